@@ -1,0 +1,33 @@
+// Package limits holds every bound on input size and work, so that docs/limits.md has one source.
+package limits
+
+import "time"
+
+const (
+	// FileBytes bounds a suite's side file, a transcript, a golden or a cassette.
+	FileBytes = 256 << 20
+	// YAMLBytes bounds a YAML suite or catalog, which costs far more to parse than JSON.
+	YAMLBytes = 8 << 20
+	// LineBytes bounds one line of `check` input.
+	LineBytes = 64 << 20
+	// ResponseBytes bounds a provider's response or a tool's result.
+	ResponseBytes = 32 << 20
+	// ArgumentBytes bounds the arguments of one call.
+	ArgumentBytes = 2 << 20
+	// Depth bounds the nesting of arrays and objects.
+	Depth = 128
+	// NumberLength bounds the characters of one number.
+	NumberLength = 1000
+	// Exponent bounds the power of ten that a number is written with.
+	Exponent = 1000
+	// AliasValues bounds the values that YAML aliases may add to one file.
+	AliasValues = 1_000_000
+	// SchemaSteps bounds the subschema visits for one value.
+	SchemaSteps = 2_000_000
+	// PatternTime bounds the backtracking of the patterns for one value.
+	PatternTime = 500 * time.Millisecond
+	// RuleCost bounds one `assert`, in CEL cost units.
+	RuleCost = 1_000_000
+	// Suggestions is the largest list that is searched for a "did you mean".
+	Suggestions = 10_000
+)
