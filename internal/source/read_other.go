@@ -1,0 +1,5 @@
+//go:build !unix
+
+package source
+
+func readSmall(string) (string, bool) { return "", false }
