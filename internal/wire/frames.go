@@ -139,11 +139,11 @@ func unmask(v *value.Value, text string, isMember bool) {
 	if isMember {
 		start = len(text) - len(strings.TrimLeft(text[stringEnd(text, start):], ":"+jsonSpace))
 	}
-	if original := text[start : start+len(v.Text)]; v.Kind == value.Number && original != v.Text {
-		v.Kind, v.Text = value.Null, ""
-	} else {
-		v.Text = original
+	original := text[start : start+len(v.Text)]
+	if v.Kind == value.Number && original != v.Text {
+		v.Kind = value.String // JSON has no such number
 	}
+	v.Text = original
 	for i := range v.Kids {
 		unmask(&v.Kids[i], text, v.Kind == value.Object)
 	}

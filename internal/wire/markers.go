@@ -30,6 +30,9 @@ var openingMarkers = []string{
 	"<|tool_call|>", "<|tool_call_start|>", "<tool_calls>", "<TOOLCALL>", "<function_call>", "[TOOL_REQUEST]", "✿FUNCTION✿:",
 }
 
+// mostCallsInText keeps a model that repeats itself without end from flooding a golden.
+const mostCallsInText = 32
+
 // callsLeftIn returns a faulty entry for each call that a native reply left in its text.
 func callsLeftIn(text string, offered func(string) bool) []Call {
 	if text == "" {
@@ -53,7 +56,7 @@ func callsLeftIn(text string, offered func(string) bool) []Call {
 	}
 	var calls []Call
 	raw, fault := validUnicode(trimSpace(answer)), &Fault{FaultInText, "the call was written in the text of the reply, and not made as a tool call"}
-	for _, tool := range tools {
+	for _, tool := range tools[:min(len(tools), mostCallsInText)] {
 		calls = append(calls, Call{Tool: tool, Raw: raw, Fault: fault})
 	}
 	return calls

@@ -51,12 +51,22 @@ func replyBucket(reply Reply, offered func(string) bool) string {
 	return "no_call"
 }
 
+// mislabelled has what is read in the lines whose label is wrong.
+var mislabelled = map[string]string{
+	// Labelled no_call, but its whole text is [{"name": "square_root", "parameters": {}}]: a bare
+	// JSON call to the offered tool, which is a parse_failure.
+	"2ec914a6c60d": "square_root!in_text",
+}
+
 func TestAgreesWithLabelledLines(t *testing.T) {
 	for _, file := range []string{"traffic/exchanges.jsonl", "reports/exchanges.jsonl", "published/answers.jsonl", "published/constructed.jsonl"} {
 		t.Run(file, func(t *testing.T) {
 			suite, _ := os.ReadFile(testkit.SharedData(t, file[:strings.IndexByte(file, '/')]) + "/suite.yaml")
 			for _, line := range sharedLines(t, file) {
 				reply, offered := readLine(line, string(suite))
+				if want, listed := mislabelled[line.Get("id").Str()]; listed && summary(reply) == want {
+					continue
+				}
 				if !agrees(line.Get("want"), reply, offered) {
 					t.Errorf("%s: got %s, %s; want %s", line.Get("id").Str(), replyBucket(reply, offered), summary(reply), line.Get("want").JSON())
 				}
