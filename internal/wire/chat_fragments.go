@@ -106,7 +106,7 @@ func (p *partialCall) isFollowedBy(f fragment) bool {
 		restOfName := p.id != "" && f.id == "" && f.index == p.index && p.arguments.empty() && len(p.name) < longestName
 		return !restOfName
 	case f.index != p.index:
-		countsFragments := f.id != "" && f.id == p.id && !p.nesting.closed && f.arguments != "" && (p.arguments.empty() || !f.opensArguments())
+		countsFragments := f.id != "" && f.id == p.id && !p.nesting.closed && f.arguments != "" && !f.opensArguments()
 		return !countsFragments
 	case f.arguments == "":
 		return p.hasOtherID(f) && !p.idChanges && (p.nesting.closed || p.arguments.empty())

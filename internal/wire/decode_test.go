@@ -68,6 +68,8 @@ var oddities = map[string][]oddity{
 		{"a call summed up at its end", 200, sse(piece(`"index":0,"id":"a"`, "weather", oslo[:4]), piece(`"index":0`, "", oslo[4:]), wholePiece, finish), "weather" + oslo},
 		{"the same call twice", 200, sse(wholePiece, wholePiece, finish), "weather" + oslo + " weather" + oslo},
 		{"two calls without arguments at one index", 200, sse(piece(`"index":0,"id":"a"`, "cities", ""), piece(`"index":0,"id":"b"`, "cities", ""), finish), "cities{} cities{}"},
+		{"one id for a call without arguments and the next", 200, sse(piece(`"index":0,"id":"a"`, "weather", ""), piece(`"index":1,"id":"a"`, "weather", oslo), finish), "weather{} weather" + oslo},
+		{"an index that counts fragments", 200, sse(piece(`"index":0,"id":"a"`, "weather", oslo[:4]), piece(`"index":1,"id":"a"`, "weather", oslo[4:]), finish), "weather" + oslo},
 		{"only a name starts a call", 200, sse(wholePiece, piece(`"index":1,"id":"b"`, "", lima), finish), "weather!trailing"},
 		{"interleaved calls", 200, sse(piece(`"index":0`, "weather", ""), piece(`"index":1`, "weather", lima[:3]), piece(`"index":0`, "", oslo), piece(`"index":1`, "", lima[3:]), finish), "weather" + oslo + " weather" + lima},
 		{"a character cut between its surrogates", 200, strings.NewReplacer("HI", `\ud83c`, "LO", `\udf0d`).Replace(sse(piece(`"index":0`, "weather", `{"a":"HI`), piece(`"index":0`, "", `LO"}`), finish)), `weather{"a":"🌍"}`},
