@@ -119,15 +119,15 @@ func forBacktracking(plain string) string {
 
 // states counts those of the expression's automaton, near enough.
 func states(tree *syntax.Regexp) int {
-	count := 1
-	if tree.Op == syntax.OpLiteral {
-		count = len(tree.Rune)
+	switch tree.Op {
+	case syntax.OpLiteral:
+		return len(tree.Rune)
+	case syntax.OpRepeat:
+		return max(1, tree.Min, tree.Max)*states(tree.Sub[0]) + max(0, tree.Max-tree.Min)
 	}
+	count := 1
 	for _, sub := range tree.Sub {
 		count += states(sub)
-	}
-	if tree.Op == syntax.OpRepeat {
-		count *= max(1, tree.Min, tree.Max)
 	}
 	return count
 }
