@@ -27,7 +27,7 @@ const (
 	TooCostly Abstention = "too-costly"
 	// SchemaRefused: the library does not compile a schema that the built-in checker tolerates.
 	SchemaRefused Abstention = "schema-refused"
-	// NotStrictJSON: the value repeats a key, and the two checkers read it differently.
+	// NotStrictJSON: the value or the schema repeats a key, and the two checkers read it differently.
 	NotStrictJSON Abstention = "not-strict-json"
 	// Crashed: the library panicked, or gave an error that is no verdict.
 	Crashed Abstention = "crashed"

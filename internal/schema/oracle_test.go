@@ -50,3 +50,17 @@ func TestAPanicInTheLibraryIsAnAbstention(t *testing.T) {
 		t.Errorf("got %+v %q", got, reason)
 	}
 }
+
+func TestARepeatedKeywordIsNoDisagreement(t *testing.T) {
+	doc, err := value.ParseLenient(`{"items":[false],"items":{}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := Compile(doc, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, reason := s.CheckExplained(value.MustParse(`[1]`)); reason != NotStrictJSON || got.Disagreement {
+		t.Errorf("got %+v %q", got, reason)
+	}
+}

@@ -92,7 +92,7 @@ func (s *Schema) CheckExplained(v *value.Value) (Result, Abstention) {
 		return Result{Limit: c.exceeded}, ""
 	}
 	valid, reason := s.oracle.judge(s.root, v, c.patternTime)
-	if reason == "" && valid != (len(findings) == 0) && !isStrict(v) {
+	if reason == "" && valid != (len(findings) == 0) && !(isStrict(v) && isStrict(s.root.source)) {
 		reason = NotStrictJSON
 	}
 	if reason != "" {
