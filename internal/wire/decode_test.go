@@ -82,6 +82,7 @@ var oddities = map[string][]oddity{
 		{"an error in a choice", 200, sse(wholePiece, `{"choices":[{"finish_reason":"error","error":{"message":"gone"}}]}`), "error: gone"},
 		{"an error event in words", 200, sse(wholePiece) + "event: error\ndata: gone\n\n", "error: gone"},
 		{"an error field", 200, `error: {"code":500,"message":"gone"}` + "\n\n" + sse("[DONE]"), "error: gone"},
+		{"an error that is not UTF-8", 200, "error:\x9e", "error: \uFFFD"},
 		{"an empty error", 200, `{"error":{"code":null,"message":""},` + chatArguments(oslo)[1:], "weather" + oslo},
 		{"Gemini's bad call behind a gateway", 200, `{"choices":[{"message":{},"finish_reason":"error","native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`, "!reported"},
 		{"Groq's bad call names its tool", 400, `{"error":{"code":"tool_use_failed","message":"no","failed_generation":"<function=weather{}"}}`, "weather!reported"},

@@ -82,7 +82,7 @@ func (f *frames) readEvent(data string, isError bool) (readable bool) {
 		}
 		if !opensContainer(data) {
 			if isError {
-				f.objects = append(f.objects, *value.NewObject("error", data))
+				f.objects = append(f.objects, *value.NewObject("error", validUnicode(data)))
 				return true
 			}
 			_, data, _ = strings.Cut(data, "\n") // a keep-alive

@@ -20,7 +20,7 @@ func readGemini(f frames) Reply {
 	for i := range f.objects {
 		chunk := &f.objects[i]
 		if reason := member(member(chunk, "promptFeedback", "prompt_feedback"), "blockReason", "block_reason"); reason != nil {
-			return Reply{Error: "the prompt was blocked: " + argumentText(reason), Blocked: true}
+			return Reply{Error: "the prompt was blocked: " + excerpt(argumentText(reason)), Blocked: true}
 		}
 		usage = cmp.Or(member(chunk, "usageMetadata", "usage_metadata"), usage)
 		known = known || usage != nil || chunk.Get("candidates") != nil
