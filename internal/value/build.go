@@ -33,6 +33,18 @@ func NewArray(items ...*Value) *Value {
 	return array
 }
 
+// NewStrings returns an array of strings.
+func NewStrings(texts []string) *Value {
+	array := NewArray()
+	for _, text := range texts {
+		array.Kids = append(array.Kids, *NewString(text))
+	}
+	return array
+}
+
+// Verbatim returns a value that is only good for encoding, and encodes as exactly that JSON text.
+func Verbatim(json string) *Value { return &Value{Kind: Number, Text: json} }
+
 // NewObject returns an object from alternating keys and values, leaving out absent values.
 // A value is a *Value, []Value, []*Value, string, []string, int or bool.
 func NewObject(pairs ...any) *Value {
@@ -62,11 +74,7 @@ func of(x any) *Value {
 	case bool:
 		return NewBool(x)
 	case []string:
-		array := NewArray()
-		for _, text := range x {
-			array.Kids = append(array.Kids, *NewString(text))
-		}
-		return array
+		return NewStrings(x)
 	}
 	panic(fmt.Sprintf("value: no JSON form for %T", x))
 }
