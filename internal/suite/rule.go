@@ -220,3 +220,11 @@ func (r ruleReader) readAssert(body *value.Value) {
 		}
 	}
 }
+
+// Reads reports whether the rule depends on the history or on the intent, whichever is named.
+func (r *Rule) Reads(variable string) bool {
+	if r.Assert != nil {
+		return slices.ContainsFunc(r.Assert.Reads, func(path []string) bool { return path[0] == variable })
+	}
+	return map[string]string{"after": "history", "from": "history", "unique": "history", "intent": "intent"}[r.Kind] == variable
+}

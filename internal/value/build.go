@@ -140,3 +140,12 @@ func (v *Value) Go() any {
 	}
 	return nil
 }
+
+// Map returns an array with a value for each item.
+func Map[T any](items []T, each func(T) *Value) *Value {
+	array := &Value{Kind: Array, Kids: make([]Value, len(items))}
+	for i, item := range items {
+		array.Kids[i] = *each(item)
+	}
+	return array
+}

@@ -28,6 +28,16 @@ func (v *Validator) Answer(reply wire.Reply, at Situation) Answer {
 	return a
 }
 
+// DisposeRuns gives each call that ran the result of its last attempt.
+func (v *Validator) DisposeRuns(a *Answer, runs []transcript.ToolRun, at Situation) {
+	for _, run := range runs {
+		if run.Call >= 1 && run.Call <= len(a.Calls) {
+			v.Dispose(&a.Calls[run.Call-1], rules.ResultOf(&run.Attempts[len(run.Attempts)-1]), at)
+		}
+	}
+	a.Settle()
+}
+
 // Settle sets the answer's bucket from its calls'.
 func (a *Answer) Settle() {
 	if a.Error != "" {
@@ -109,12 +119,7 @@ func (j *Judge) Conversation(t *transcript.Transcript, c *suite.Case) (*Conversa
 			return nil, err
 		}
 		answer := validator.Answer(reply, at)
-		for _, run := range turn.Runs {
-			if run.Call >= 1 && run.Call <= len(answer.Calls) {
-				validator.Dispose(&answer.Calls[run.Call-1], rules.ResultOf(&run.Attempts[len(run.Attempts)-1]), at)
-			}
-		}
-		answer.Settle()
+		validator.DisposeRuns(&answer, turn.Runs, at)
 		judged.Answers[i], judged.Bucket = answer, Earliest(judged.Bucket, answer.Bucket)
 		judged.InputTokens += turn.InputTokens
 		judged.OutputTokens += turn.OutputTokens

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/callpact/callpact/internal/check"
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/parallel"
+	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/report"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+)
+
+var checkVerb = verb{
+	name: "check", arguments: "[FILE...]", summary: "Judge calls, results or exchanges from JSON Lines or other tools' cassettes.",
+	example: `echo '{"tool": "drive_to", "arguments": {"waypoint": "roof"}}' | callpact check --suite robot-ops`,
+	define: func(in *invocation) action {
+		suitePath := in.String("suite", "", "take tools and contracts from this suite: a `path`, or a name in the workspace")
+		answersPath := in.String("answers", "", "grade the dispositions and reasons in this `file` against the contract's")
+		jobs := 0
+		in.Var(&atLeast{&jobs, 1}, "jobs", "how many records to judge at once (default: one for each core)")
+		return func(ctx context.Context, args []string) (_ gate.Status, err error) {
+			c := &checking{in: in, lines: bufio.NewWriter(in.stdout)}
+			if *suitePath != "" {
+				c.suite, err = in.findSuite(*suitePath)
+			}
+			if err == nil && *answersPath != "" {
+				c.answers, err = check.LoadAnswers(*answersPath)
+			}
+			if err != nil {
+				return gate.Failed, err
+			}
+			if len(args) == 0 && screen.IsTerminal(in.stdin) {
+				return gate.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
+			}
+			checker := check.New(c.suite)
+			reader := check.Reader{Stdin: in.stdin, Batch: func(items []check.Item) error { return c.judge(ctx, checker, items, jobs) }}
+			return c.finish(reader.Read(args))
+		}
+	},
+}
+
+// findSuite loads a suite from a path or, if there is none such, by its name in the workspace.
+func (in *invocation) findSuite(typed string) (*suite.Suite, error) {
+	if _, err := os.Stat(typed); err == nil {
+		return suite.Load(typed, typed)
+	}
+	w, err := in.workspace()
+	if err != nil || strings.ContainsAny(typed, `/\`) && in.dir == "" {
+		return suite.Load(typed, typed)
+	}
+	suites, err := w.Suites([]string{typed})
+	if err != nil {
+		return nil, err
+	}
+	return suites[0], nil
+}
+
+// checking is one run of `check`.
+type checking struct {
+	in               *invocation
+	lines            *bufio.Writer
+	suite            *suite.Suite
+	answers          *check.Answers
+	records, failing int
+	faults           source.Errors
+}
+
+func (c *checking) judge(ctx context.Context, checker *check.Checker, items []check.Item, jobs int) error {
+	type judged struct {
+		verdicts []check.Verdict
+		json     string
+		err      error
+	}
+	results := make([]judged, len(items))
+	if err := parallel.Each(ctx, jobs, len(items), func(i int) {
+		r := &results[i]
+		r.verdicts, r.err = checker.Check(items[i])
+		for _, v := range r.verdicts {
+			if c.in.wantsJSON() && c.answers == nil {
+				r.json += jsonLine(value.NewObject("id", v.ID, "bucket", v.Bucket, "error", value.UnlessZero(v.Error), "calls", value.Map(v.Calls, report.CallValue)))
+			}
+		}
+	}); err != nil {
+		return err
+	}
+	for _, r := range results {
+		// A bad record costs no other its verdict.
+		if !c.faults.Full() {
+			c.faults.Add(r.err, source.Spot{})
+		}
+		c.lines.WriteString(r.json)
+		for _, v := range r.verdicts {
+			c.take(v)
+		}
+	}
+	return errors.Join(c.lines.Flush(), c.in.out.Flush())
+}
+
+func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) + "\n" }
+
+func (c *checking) take(v check.Verdict) {
+	if c.answers != nil {
+		c.grade(c.answers.Grade(v, c.suite))
+		return
+	}
+	if c.records++; v.Fails() {
+		c.failing++
+	}
+	if c.in.wantsJSON() {
+		return
+	}
+	s, name := c.in.out, screen.Bold.Sprintf("%s", v.Name())
+	if len(v.Calls) == 0 {
+		s.Line("%s  %s  %s", report.State(v.Bucket), name, value.Shorten(v.Error, 200))
+	}
+	for _, call := range v.Calls {
+		s.Line("%s  %s  %s", report.State(call.Bucket), name, report.Written(call, 160))
+		report.Judgement(s, "  ", call)
+	}
+}
+
+func (c *checking) grade(g check.Grade) {
+	if c.records++; g.Difference != "" {
+		c.failing++
+	}
+	line := value.NewObject("id", g.ID, "pass", g.Difference == "", "difference", value.UnlessZero(g.Difference))
+	if d := g.Decision; d != nil {
+		line.Kids = append(line.Kids, value.NewObject("disposition", d.Disposition, "clause", d.Clause, "reason", d.Reason).Kids...)
+	}
+	switch {
+	case c.in.wantsJSON():
+		c.lines.WriteString(jsonLine(line))
+	case g.Difference != "":
+		c.in.out.Line("%s  %s  %s", screen.Red.Sprintf("wrong"), screen.Bold.Sprintf("%s", g.ID), g.Difference)
+		if d := g.Decision; d != nil && d.Clause != "" {
+			c.in.out.Line("  %s: %s", d.Clause, d.Reason)
+		}
+	}
+}
+
+func (c *checking) finish(err error) (gate.Status, error) {
+	if err = errors.Join(c.faults.Err(), err); err != nil {
+		return gate.Failed, err
+	}
+	if c.records == 0 {
+		return gate.Failed, errors.New("the input holds nothing to check; give JSON Lines, a JSON array, or a cassette with requests to a model")
+	}
+	summary := fmt.Sprintf("%s, %d failing.", screen.Count(c.records, "record"), c.failing)
+	if c.answers != nil {
+		for _, g := range c.answers.Unused() {
+			c.grade(g)
+		}
+		summary = fmt.Sprintf("%d of %d answers pass.", c.records-c.failing, c.records)
+	}
+	if !c.in.wantsJSON() {
+		c.in.out.Line("%s", summary)
+	}
+	if c.failing > 0 {
+		return gate.Differs, c.lines.Flush()
+	}
+	return gate.Clean, c.lines.Flush()
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/report"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/suggest"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/workspace"
+)
+
+// invocation is one run of a verb: its flags and its streams.
+type invocation struct {
+	*pflag.FlagSet
+	dir, format string
+
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// out takes results, and log progress.
+	out, log *screen.Screen
+}
+
+func (in *invocation) workspace() (workspace.Workspace, error) { return workspace.Open(in.dir) }
+
+func (in *invocation) wantsJSON() bool { return in.format == "json" }
+
+// finishJSON writes a verb's document.
+func (in *invocation) finishJSON(status gate.Status, document *value.Value) (gate.Status, error) {
+	return status, report.WriteJSON(in.stdout, document)
+}
+
+// selection declares the flags by which replay and accept pick runs and cases.
+func (in *invocation) selection(o *gate.Options) {
+	in.StringArrayVar(&o.Models, "model", nil, "only this `model`, or those that match a glob (repeatable)")
+	in.caseFlag(&o.Cases)
+	in.BoolVar(&o.Execution.Off, "no-exec", false, "start no server or agent, and say what was therefore not checked")
+	in.Var(&atLeast{&o.Jobs, 1}, "jobs", "how many cases to replay at once (default: one for each core)")
+}
+
+func (in *invocation) caseFlag(globs *[]string) {
+	in.StringArrayVar(globs, "case", nil, "only the cases whose id matches this `glob` (repeatable)")
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	target  *string
+	allowed []string
+}
+
+func newChoice(target *string, allowed ...string) *choice { return &choice{target, allowed} }
+
+func (c *choice) String() string { return *c.target }
+func (c *choice) Type() string   { return "name" }
+
+func (c *choice) Set(text string) error {
+	if !slices.Contains(c.allowed, text) {
+		return errors.New("not known" + suggest.HintOrList(text, c.allowed))
+	}
+	*c.target = text
+	return nil
+}
+
+// atLeast is a flag that takes a whole number with a lower bound.
+type atLeast struct {
+	target *int
+	least  int
+}
+
+func (a *atLeast) String() string { return strconv.Itoa(*a.target) }
+func (a *atLeast) Type() string   { return "count" }
+
+func (a *atLeast) Set(text string) (err error) {
+	if *a.target, err = strconv.Atoi(text); err != nil || *a.target < a.least {
+		return fmt.Errorf("give a whole number of %d or more", a.least)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package gate
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+)
+
+// The kinds of part in a basis.
+const (
+	schemaPart       = "schema"
+	rulePart         = "rule"
+	catalogPart      = "catalog"
+	resultSchemaPart = "result-schema"
+	resultRulePart   = "result-rule"
+	policyPart       = "failure"
+	versionPart      = "version"
+)
+
+// causes holds a run's basis and today's parts. A replay without changes never needs either.
+type causes struct {
+	suite *suite.Suite
+	basis func() pin.Basis
+	today func() *pin.Parts
+}
+
+func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
+	read := func() pin.Basis {
+		if file, _ := from.read(basisName); file != nil { // one that cannot be read names no causes
+			return pin.ParseBasis(file)
+		}
+		return nil
+	}
+	return &causes{s, sync.OnceValue(read), sync.OnceValue(func() *pin.Parts { return partsOf(s) })}
+}
+
+func partsOf(s *suite.Suite) *pin.Parts {
+	parts := pin.Parts{{Kind: schemaPart, Name: "formats"}: strconv.FormatBool(s.Formats)}
+	addRules := func(kind string, tool *suite.Tool, rules []*suite.Rule) {
+		for _, rule := range rules {
+			// Unnamed rules may share a clause.
+			parts[pin.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
+		}
+	}
+	for _, catalog := range s.Catalogs {
+		parts[pin.Part{Kind: catalogPart, Name: catalog.Name}] = catalog.Fingerprint()
+	}
+	for _, tool := range s.Tools {
+		if s.Agent == nil {
+			parts[pin.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()
+		}
+		addRules(rulePart, tool, tool.Rules)
+		contract := tool.Result
+		if contract == nil {
+			continue
+		}
+		addRules(resultRulePart, tool, contract.Rules)
+		for kind, stated := range map[string]*value.Value{resultSchemaPart: contract.Document, versionPart: contract.Version} {
+			if stated != nil {
+				parts[pin.Part{Kind: kind, Tool: tool.Name}] = stated.Fingerprint()
+			}
+		}
+		for _, policy := range contract.FailuresMeaning.Members() {
+			parts[pin.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
+		}
+	}
+	return &parts
+}
+
+func (c *causes) basisOf(played playback.Played, of *suite.Case) pin.CaseBasis {
+	var raw, answers, results strings.Builder
+	for i, turn := range played.Transcript.Turns {
+		raw.WriteString(turn.Body + turn.Context.Hash + strconv.Itoa(turn.ElapsedMS))
+		answer := played.Verdict.Answers[i]
+		answers.WriteString(string(turn.Context.Style) + answer.Error)
+		if turn.Context.Suite == nil { // the schemas are then part of the recording
+			answers.WriteString(turn.Context.Request.Get("tools").Canonical())
+		}
+		for _, call := range answer.Calls {
+			answers.WriteString(call.Tool + call.Raw + "\n")
+			results.WriteString(call.Result.Value().Without("elapsed_ms").Canonical())
+		}
+	}
+	basis := pin.CaseBasis{Bytes: short(raw.String()), Answers: short(answers.String()), Results: short(results.String()), Parts: c.today()}
+	if of.Expect != nil {
+		basis.Expectation = short(of.Expect.Meaning.Canonical())
+	}
+	if of.Intent != nil {
+		basis.Intent = short(of.Intent.Canonical())
+	}
+	return basis
+}
+
+// short is a fingerprint that only has to tell two versions of one case apart.
+func short(text string) string { return value.Hash(text)[:8] }

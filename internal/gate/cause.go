@@ -1,0 +1,196 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// The names of causes.
+const (
+	RecordingCause   = "recording"
+	SchemaCause      = "schema"
+	RuleCause        = "rule"
+	CatalogCause     = "catalog"
+	ExpectationCause = "expectation"
+	CallpactCause    = "callpact"
+)
+
+// Cause is something that touches a change and differs from the basis.
+type Cause struct {
+	Name string
+	// Detail is a short sentence, such as "the rule min-window changed".
+	Detail string
+	Spot   source.Spot
+}
+
+// explainer names the causes of one case's changes.
+type explainer struct {
+	suite      *suite.Suite
+	of         *suite.Case
+	then, now  pin.CaseBasis
+	rerecorded bool
+	found      []Cause
+}
+
+// explainer returns nil where the basis does not know the case.
+func (c *causes) explainer(of *Case, played playback.Played) *explainer {
+	then, known := c.basis()[of.Key]
+	if !known {
+		return nil
+	}
+	now := c.basisOf(played, of.Source)
+	return &explainer{suite: c.suite, of: of.Source, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
+}
+
+func (e *explainer) add(name, detail string, spot source.Spot) {
+	if cause := (Cause{name, detail, spot}); !slices.Contains(e.found, cause) {
+		e.found = append(e.found, cause)
+	}
+}
+
+// addPart adds a part of the suite, if it differs.
+func (e *explainer) addPart(part pin.Part, name, subject string, spot source.Spot) {
+	switch then, now := (*e.then.Parts)[part], (*e.now.Parts)[part]; {
+	case then == now:
+	case then == "":
+		e.add(name, subject+" was added", spot)
+	case now == "":
+		e.add(name, subject+" was removed", spot)
+	default:
+		e.add(name, subject+" changed", spot)
+	}
+}
+
+func (e *explainer) addRecording(differs bool) {
+	if differs {
+		e.add(RecordingCause, "the recording changed", e.of.Spot)
+	}
+}
+
+func (e *explainer) answersChanged() bool { return e.rerecorded && e.then.Answers != e.now.Answers }
+func (e *explainer) resultsChanged() bool { return e.then.Results != e.now.Results }
+
+// take returns what was found, or else callpact itself.
+func (e *explainer) take() (found []Cause) {
+	if found, e.found = e.found, nil; len(found) == 0 {
+		return []Cause{{Name: CallpactCause, Detail: "nothing in the suite or the recording changed, so callpact itself did, or the golden was edited"}}
+	}
+	return found
+}
+
+func (e *explainer) ofVerdict(old, now *pin.Call) []Cause {
+	if e == nil {
+		return nil
+	}
+	e.findForVerdict(old, now)
+	return e.take()
+}
+
+func (e *explainer) findForVerdict(old, now *pin.Call) {
+	rewritten := !old.SameCall(now) || old.Arguments == ""
+	e.addRecording(rewritten && e.answersChanged())
+	tool := cmp.Or(e.suite.Tool(now.Tool), &suite.Tool{Name: now.Tool, Spot: e.suite.Spot})
+	structural := func(bucket string) bool { return verdict.Earliest(bucket, verdict.SchemaViolation) == bucket }
+	if now.Arguments != "" && (rewritten || structural(old.Bucket) || structural(now.Bucket)) {
+		e.addPart(pin.Part{Kind: schemaPart, Tool: tool.Name}, SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
+		e.addFormats(old.Breaks, now.Breaks)
+		e.addRecording(len(e.found) == 0 && e.answersChanged()) // an agent's schemas are in its recording
+	}
+	if structural(now.Bucket) || now.IsStandIn() || now.Bucket == "" {
+		return
+	}
+	clauses := flipped(old.Breaks, now.Breaks)
+	if rewritten {
+		// Which rules decided for a call that was never pinned is not known, so all that read its fields count.
+		clauses = append(clauses, now.Breaks...)
+		for _, rule := range tool.Rules {
+			if reads(rule, now.Arguments) {
+				clauses = append(clauses, rule.Name)
+			}
+		}
+	}
+	for _, clause := range clauses {
+		e.addRule(rulePart, tool, tool.Rules, clause)
+	}
+}
+
+func (e *explainer) addFormats(old, now []string) {
+	if slices.ContainsFunc(flipped(old, now), func(clause string) bool { return strings.HasPrefix(clause, "schema:format") }) {
+		e.addPart(pin.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+	}
+}
+
+func flipped(old, now []string) []string {
+	return slices.DeleteFunc(slices.Concat(old, now), func(clause string) bool { return slices.Contains(old, clause) && slices.Contains(now, clause) })
+}
+
+func reads(rule *suite.Rule, arguments string) bool {
+	given, _ := value.Parse(arguments)
+	return len(rule.Fields) == 0 || slices.ContainsFunc(rule.Fields, func(field suite.Field) bool { return given.Get(field[0]).Given() })
+}
+
+// addRule adds the rule behind a clause and whatever that rule reads, where they differ.
+func (e *explainer) addRule(kind string, tool *suite.Tool, rules []*suite.Rule, clause string) {
+	spot := tool.Spot
+	for _, rule := range rules {
+		if rule.Name != clause {
+			continue
+		}
+		spot = rule.Spot
+		for _, catalog := range rule.Catalogs {
+			e.addPart(pin.Part{Kind: catalogPart, Name: catalog.Name}, CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
+		}
+		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
+		if rule.Reads("intent") && e.then.Intent != e.now.Intent {
+			e.add(ExpectationCause, "the intent changed", e.of.Spot)
+		}
+	}
+	e.addPart(pin.Part{Kind: kind, Tool: tool.Name, Name: clause}, RuleCause, "the rule "+clause, spot)
+}
+
+func (e *explainer) ofDecision(old, now *pin.Call) []Cause {
+	if e == nil {
+		return nil
+	}
+	if !old.SameVerdict(now) {
+		e.findForVerdict(old, now)
+	}
+	e.addRecording(e.resultsChanged())
+	tool := cmp.Or(e.suite.Tool(now.Tool), &suite.Tool{Name: now.Tool, Spot: e.suite.Spot})
+	contract := cmp.Or(tool.Result, &suite.Contract{Spot: tool.Spot})
+	for _, clause := range []string{old.Clause, now.Clause} {
+		switch clause {
+		case "schema":
+			e.addPart(pin.Part{Kind: resultSchemaPart, Tool: tool.Name}, SchemaCause, "the result schema of "+tool.Name, contract.Spot)
+		case "version":
+			e.addPart(pin.Part{Kind: versionPart, Tool: tool.Name}, RuleCause, "the contract version of "+tool.Name, contract.Spot)
+		}
+		e.addRule(resultRulePart, tool, contract.Rules, clause)
+		e.addPart(pin.Part{Kind: policyPart, Tool: tool.Name, Name: clause}, RuleCause, "the `failures` entry "+clause, cmp.Or(contract.Failures[clause].Spot, contract.Spot))
+	}
+	if len(e.found) == 0 && (old.Clause == "schema" || now.Clause == "schema") {
+		e.addPart(pin.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+	}
+	return e.take()
+}
+
+func (e *explainer) ofExpectation() []Cause {
+	if e == nil {
+		return nil
+	}
+	expect := cmp.Or(e.of.Expect, &suite.Expectation{Spot: e.of.Spot})
+	measures := expect.MaxTokens.Given() || expect.MaxSeconds.Given()
+	e.addRecording(e.answersChanged() || e.resultsChanged() && expect.Output != nil || e.rerecorded && measures)
+	if e.then.Expectation != e.now.Expectation {
+		e.add(ExpectationCause, "the expectation changed", expect.Spot)
+	}
+	return e.take()
+}

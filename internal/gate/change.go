@@ -1,0 +1,196 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// The kinds of change.
+const (
+	Regressed = "regressed"
+	Fixed     = "fixed"
+	Changed   = "changed"
+	New       = "new"
+	Removed   = "removed"
+)
+
+// Kinds are in the order of reports.
+var Kinds = []string{Regressed, Fixed, Changed, New, Removed}
+
+// The three axes.
+const (
+	BucketAxis      = "bucket"
+	DispositionAxis = "disposition"
+	ExpectationAxis = "expectation"
+)
+
+// Change is one difference from the golden, on one axis.
+type Change struct {
+	pin.Key
+	Axis, Kind string
+	// Call counts from 1 among today's calls, or the golden's if it is gone. It is 0 for a whole case.
+	Call int
+	// Before and After have an empty State on a side that has nothing.
+	Before, After Side
+	// Findings say what is wrong today.
+	Findings []rules.Finding
+	// Causes are empty only where the golden has no basis.
+	Causes []Cause
+	// Spot is the case's place in the suite.
+	Spot source.Spot
+}
+
+// Side is one side of a change.
+type Side struct {
+	// State is a bucket, a disposition, met or missed.
+	State           string
+	Tool, Arguments string
+	Clauses         []string
+	// Attempt is 0 for a result of the first attempt.
+	Attempt int
+}
+
+func kindOf(before, after, good string) string {
+	switch {
+	case before == "":
+		return New
+	case after == "":
+		return Removed
+	case before == good && after != good:
+		return Regressed
+	case before != good && after == good:
+		return Fixed
+	}
+	return Changed
+}
+
+// wholeCase is the change for an entry that is new or removed. It shows the call that gave the bucket.
+func wholeCase(kind string, e *pin.Entry, spot source.Spot) Change {
+	side := Side{State: e.Bucket()}
+	if i := slices.IndexFunc(e.Calls, func(call pin.Call) bool { return call.Bucket == side.State }); i >= 0 {
+		side = verdictSide(&e.Calls[i])
+	}
+	change := Change{Key: e.Key, Axis: BucketAxis, Kind: kind, After: side, Causes: []Cause{{Name: RecordingCause, Detail: "the recording is new"}}, Spot: spot}
+	if kind == Removed {
+		change.Before, change.After, change.Causes[0].Detail = side, Side{}, "the case or its recording is gone"
+	}
+	return change
+}
+
+func verdictSide(c *pin.Call) Side {
+	return Side{State: c.Bucket, Tool: c.Tool, Arguments: c.Arguments, Clauses: c.Breaks}
+}
+
+func decisionSide(c *pin.Call) Side {
+	side := Side{State: c.Disposition, Tool: c.Tool, Arguments: c.Arguments, Attempt: c.Attempt}
+	if c.Clause != "" {
+		side.Clauses = []string{c.Clause}
+	}
+	return side
+}
+
+// compare lists how a case differs from its entry in the golden, which may be nil.
+func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played) (changes []Change) {
+	if before == nil {
+		return []Change{wholeCase(New, &after.Entry, after.Source.Spot)}
+	}
+	why, calls := c.explainer(after, played), played.Verdict.Calls()
+	add := func(change Change) {
+		change.Key, change.Spot = after.Key, after.Source.Spot
+		changes = append(changes, change)
+	}
+	for _, pair := range align(before.Calls, after.Calls) {
+		old, now, judged, number := &pin.Call{}, &pin.Call{}, verdict.Call{}, pair.old+1
+		if pair.old >= 0 {
+			old = &before.Calls[pair.old]
+		}
+		if pair.now >= 0 {
+			now, number = &after.Calls[pair.now], pair.now+1
+		}
+		if pair.now >= 0 && pair.now < len(calls) {
+			judged = calls[pair.now]
+		}
+		if !old.SameVerdict(now) {
+			add(Change{
+				Axis: BucketAxis, Kind: callKind(old, now, before, &after.Entry), Call: number, Before: verdictSide(old), After: verdictSide(now),
+				Findings: append(slices.Clip(judged.Findings), providerErrors(now, played.Verdict)...), Causes: why.ofVerdict(old, now),
+			})
+		}
+		// A call that came or went with an accepted result needs no second line.
+		if quiet := (pair.old < 0 || pair.now < 0) && old.Disposition+now.Disposition == rules.Accept; !old.SameDecision(now) && !quiet {
+			add(Change{
+				Axis: DispositionAxis, Kind: kindOf(old.Disposition, now.Disposition, rules.Accept), Call: number,
+				Before: decisionSide(old), After: decisionSide(now), Findings: reasons(judged.Decision), Causes: why.ofDecision(old, now),
+			})
+		}
+	}
+	if before.Expectation != after.Expectation || !slices.Equal(before.Misses, after.Misses) {
+		add(Change{
+			Axis: ExpectationAxis, Kind: kindOf(before.Expectation, after.Expectation, verdict.Met),
+			Before: Side{State: before.Expectation, Clauses: before.Misses}, After: Side{State: after.Expectation, Clauses: after.Misses},
+			Findings: cmp.Or(played.Verdict.Expectation, &verdict.Outcome{}).Misses, Causes: why.ofExpectation(),
+		})
+	}
+	return changes
+}
+
+// callKind is kindOf, but a failing call that comes or goes takes the case's own kind,
+// where that leaves or enters valid.
+func callKind(old, now *pin.Call, before, after *pin.Entry) string {
+	kind, ofCase := kindOf(old.Bucket, now.Bucket, verdict.Valid), kindOf(before.Bucket(), after.Bucket(), verdict.Valid)
+	if kind == New && now.Bucket != verdict.Valid && ofCase == Regressed || kind == Removed && old.Bucket != verdict.Valid && ofCase == Fixed {
+		return ofCase
+	}
+	return kind
+}
+
+func providerErrors(call *pin.Call, c *verdict.Conversation) (findings []rules.Finding) {
+	for _, answer := range c.Answers {
+		if call.Bucket == verdict.ProviderError && answer.Error != "" {
+			findings = append(findings, rules.Finding{Clause: verdict.ProviderError, Message: answer.Error})
+		}
+	}
+	return findings
+}
+
+func reasons(d *rules.Decision) []rules.Finding {
+	if d == nil || d.Disposition == rules.Accept {
+		return nil
+	}
+	return []rules.Finding{{Clause: d.Clause, Path: d.Path, Message: d.Reason, Spot: d.Spot}}
+}
+
+// pair holds an index on each side, or -1.
+type pair struct{ old, now int }
+
+// align pairs equal calls first, so that one inserted call does not shift all after it,
+// and then the calls between those in order.
+func align(old, now []pin.Call) (pairs []pair) {
+	written := func(calls []pin.Call) (lines []string) {
+		for _, call := range calls {
+			lines = append(lines, call.Tool+" "+call.Arguments)
+		}
+		return lines
+	}
+	i, j := 0, 0
+	for _, gap := range append(lcs.DiffLines(written(old), written(now)), lcs.Diff{Start: len(old), End: len(old), ReplStart: len(now), ReplEnd: len(now)}) {
+		for ; i < gap.End && j < gap.ReplEnd; i, j = i+1, j+1 {
+			pairs = append(pairs, pair{i, j})
+		}
+		for ; i < gap.End; i++ {
+			pairs = append(pairs, pair{i, -1})
+		}
+		for ; j < gap.ReplEnd; j++ {
+			pairs = append(pairs, pair{-1, j})
+		}
+	}
+	return pairs
+}

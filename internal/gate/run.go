@@ -1,0 +1,175 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/callpact/callpact/internal/parallel"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/workspace"
+)
+
+// aside is what a case gives beyond its entry. Most cases give none.
+type aside struct {
+	changes      []Change
+	stale        []playback.Cause
+	failure, err error
+	unacceptable string
+	abstained    int
+	unchecked    bool
+}
+
+func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, offered *playback.Offered) (*Run, error) {
+	listed := cmp.Or(s.Listed(name), &suite.Model{})
+	r := &Run{Suite: s.Suite, Model: name, Golden: workspace.GoldenName(s.Name, name), Scripted: name == suite.ScriptModel, MustPass: listed.MustPass}
+	var planErr, goldenErr error
+	var loading sync.WaitGroup
+	if !options.WithoutGoldens {
+		loading.Go(func() { r.pinned, goldenErr = readGolden(goldens, r.Golden) })
+	}
+	r.plan, planErr = s.Plan(name)
+	if loading.Wait(); planErr != nil || goldenErr != nil {
+		return nil, errors.Join(planErr, goldenErr)
+	}
+	r.HasGolden, r.causes = r.pinned != nil, newCauses(s.Suite, goldens, workspace.BasisName(r.Golden))
+	if r.Imported, planErr = r.plan.IsImported(); planErr != nil {
+		return nil, planErr
+	}
+	slots := slices.DeleteFunc(slices.Clone(r.plan.Slots), func(slot playback.Slot) bool {
+		// An import brings some cases of a suite, and is not expected to answer the others.
+		notBrought := r.Imported && slot.File == "" && r.pinned.Find(slot.Key()) == nil
+		return notBrought || !suite.Matches(options.Cases, slot.Case.ID)
+	})
+	r.Cases = make([]Case, len(slots))
+	asides := make([]*aside, len(slots))
+	if err := parallel.Each(ctx, options.Jobs, len(slots), func(i int) { r.Cases[i], asides[i] = r.play(ctx, slots[i], options, offered) }); err != nil {
+		return nil, err
+	}
+	if err := r.gather(slots, asides); err != nil {
+		return nil, err
+	}
+	r.addRemoved(options.Cases)
+	r.WrongTally = r.HasGolden && r.pinned.Tally != r.pinned.TallyLine()
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
+	if !options.Accepting {
+		r.pinned = nil
+	}
+	return r, nil
+}
+
+func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (Case, *aside) {
+	c := Case{Entry: pin.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
+	if c.Missing {
+		return c, nil
+	}
+	played, err := r.plan.Play(ctx, slot, options.Execution)
+	if err != nil {
+		return c, &aside{err: err}
+	}
+	if played.Transcript.Origin == transcript.Agent {
+		offered.Add(played.Transcript)
+	}
+	c.Entry, c.Stale, c.Failed = pin.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
+	if options.Details {
+		c.Detail = played.Verdict
+	}
+	if options.Accepting {
+		c.basis = new(r.causes.basisOf(played, slot.Case))
+	}
+	var changes []Change
+	if before := r.pinned.Find(c.Key); !options.WithoutGoldens && (before == nil || !before.Equal(&c.Entry)) {
+		changes = r.causes.compare(before, &c, played)
+	}
+	abstained, unacceptable := 0, ""
+	for _, call := range played.Verdict.Calls() {
+		if call.Abstained {
+			abstained++
+		}
+	}
+	if r.MustPass && !c.Passes() || slices.ContainsFunc(c.Calls, func(call pin.Call) bool { return call.Bucket == verdict.Disagreement }) {
+		unacceptable = strings.Join(playback.Faults(played.Verdict), "\n")
+	}
+	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked {
+		return c, nil
+	}
+	return c, &aside{changes, played.Stale, played.Failure, nil, unacceptable, abstained, played.Unchecked}
+}
+
+// gather sums the cases up in their order, so that the report is the same at any count of jobs.
+func (r *Run) gather(slots []playback.Slot, asides []*aside) error {
+	const shownErrors = 10
+	var errs []error
+	causes := map[string]int{}
+	for i := range r.Cases {
+		c, extra := &r.Cases[i], asides[i]
+		switch {
+		case c.Missing && c.Source.Pending != "":
+			r.Pending = append(r.Pending, c.Case)
+		case c.Missing:
+			r.Missing = append(r.Missing, c.Case)
+		default:
+			if r.Tally.Add(&c.Entry); r.pinned.Find(c.Key) != nil {
+				r.Before.Add(r.pinned.Find(c.Key))
+			} else if slots[i].Renamed() && c.Sample == 1 {
+				r.Renamed = append(r.Renamed, c.Case)
+			}
+		}
+		if extra == nil {
+			continue
+		}
+		if extra.err != nil && len(errs) < shownErrors && !slices.ContainsFunc(errs, func(err error) bool { return err.Error() == extra.err.Error() }) {
+			errs = append(errs, extra.err)
+		}
+		r.addAside(c, extra, causes)
+	}
+	return errors.Join(errs...)
+}
+
+func (r *Run) addAside(c *Case, extra *aside, causes map[string]int) {
+	r.Changes, r.Abstained = append(r.Changes, extra.changes...), r.Abstained+extra.abstained
+	if extra.unchecked {
+		r.Unchecked++
+	}
+	if extra.failure != nil {
+		r.Failures = append(r.Failures, Problem{c.Key, r.plan.Redactor.Text(extra.failure.Error()), c.Source.Spot})
+	}
+	if extra.unacceptable != "" {
+		r.Unacceptable = append(r.Unacceptable, Problem{c.Key, extra.unacceptable, c.Source.Spot})
+	}
+	for _, cause := range extra.stale {
+		index, known := causes[cause.Key()]
+		if !known {
+			index, causes[cause.Key()] = len(r.Stale), len(r.Stale)
+			r.Stale = append(r.Stale, Staleness{Cause: cause})
+			r.Stale[index].Breaks = nil
+		}
+		group := &r.Stale[index]
+		group.Cases = append(group.Cases, c.String())
+		for _, broken := range cause.Breaks {
+			group.Breaks = append(group.Breaks, c.String()+": "+broken)
+		}
+	}
+}
+
+// addRemoved notes the selected entries of the golden that have no case or no sample any more.
+func (r *Run) addRemoved(globs []string) {
+	if !r.HasGolden {
+		return
+	}
+	for i := range r.pinned.Entries {
+		before := &r.pinned.Entries[i]
+		if _, kept := slices.BinarySearchFunc(r.Cases, before.Key, func(c Case, key pin.Key) int { return c.Compare(key) }); kept || !suite.Matches(globs, before.Case) {
+			continue
+		}
+		r.Before.Add(before)
+		r.Changes = append(r.Changes, wholeCase(Removed, before, r.Suite.Spot))
+	}
+}

@@ -1,0 +1,118 @@
+package playback
+
+import (
+	"context"
+	"slices"
+
+	"github.com/callpact/callpact/internal/drift"
+	"github.com/callpact/callpact/internal/host"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/value"
+)
+
+// rerun executes one transcript's recorded calls again.
+type rerun struct {
+	*Run
+	played    *Played
+	execution Execution
+	tools     host.Tools
+	// aliases let a later call use the id that the server gave today for the one that it gave then.
+	aliases []drift.Alias
+}
+
+// rerunTools executes exactly the calls that were executed then, and notes each result that differs.
+func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, execution Execution) {
+	if !slices.ContainsFunc(p.Transcript.Turns, func(turn transcript.Turn) bool { return len(turn.Runs) > 0 }) {
+		return
+	}
+	again := rerun{Run: r, played: p, execution: execution, tools: host.Tools{Root: r.Workspace.Root, Suite: r.Suite.Suite}}
+	defer again.tools.Close()
+	today, causesBefore := withOwnRuns(p.Transcript), len(p.Stale)
+	for i, turn := range today.Turns {
+		calls := p.Verdict.Answers[i].Calls
+		for _, run := range turn.Runs {
+			if run.Call < 1 || run.Call > len(calls) || r.Tool(calls[run.Call-1].Tool) == nil {
+				continue
+			}
+			call := calls[run.Call-1]
+			for attempt := range run.Attempts {
+				if p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt); p.Failure != nil {
+					return
+				}
+			}
+		}
+	}
+	if len(p.Stale) > causesBefore {
+		r.noteBreaks(p, today, c)
+	}
+}
+
+// attempt repeats one attempt, and puts today's result in its place if it differs.
+func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
+	result, what := host.Fixture(tool, arguments, index+1), "a fixture of "+tool.Name+" changed"
+	switch {
+	case result != nil:
+	case r.Server == nil:
+		r.note(Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Spot})
+		return nil
+	case r.execution.Off && run.Source == transcript.FromServer:
+		r.played.Unchecked = true
+		return nil
+	case r.execution.Off:
+		r.note(Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Spot})
+		return nil
+	default:
+		var err error
+		if result, _, err = r.tools.Run(ctx, tool, drift.Translate(arguments, r.aliases, false), index+1); err != nil {
+			return err
+		}
+		what = "the result of " + tool.Name + " changed"
+	}
+	volatile := r.Volatile.And(tool.Volatile)
+	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")
+	r.aliases = append(r.aliases, volatile.Aliases(then.Get("payload"), now.Get("payload"))...)
+	now = now.With("payload", drift.Translate(now.Get("payload"), r.aliases, true))
+	if before, after := Comparable(then, volatile), Comparable(now, volatile); !value.Equal(before, after) {
+		if value.Equal(before.Without("payload"), after.Without("payload")) {
+			before, after = before.Get("payload"), after.Get("payload")
+		}
+		r.note(Cause{What: what, Diff: drift.Values(before, after), Spot: tool.Spot})
+		run.Attempts[index] = *now
+	}
+	return nil
+}
+
+// Comparable returns a stored result without its timing and what is volatile in its payload.
+func Comparable(result *value.Value, volatile drift.Volatile) *value.Value {
+	return result.Without("elapsed_ms").With("payload", volatile.Mask(result.Get("payload")))
+}
+
+func (r *rerun) note(cause Cause) {
+	same := func(other Cause) bool { return other.Key() == cause.Key() }
+	if !slices.ContainsFunc(r.played.Stale, same) {
+		r.played.Stale = append(r.played.Stale, cause)
+	}
+}
+
+// noteBreaks adds to the last cause whatever fails with today's results and did not with the recorded ones.
+func (r *Run) noteBreaks(p *Played, today *transcript.Transcript, c *suite.Case) {
+	judged, err := r.Judge.Conversation(today, c)
+	if err != nil {
+		return // the same schemas have just judged the recording
+	}
+	known := Faults(p.Verdict)
+	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(Faults(judged), func(fault string) bool { return slices.Contains(known, fault) })
+}
+
+// replaceResult puts a tool's new words in the place of each result that had the old ones.
+func replaceResult(t *transcript.Transcript, then, now *rules.Result) {
+	for _, turn := range t.Turns {
+		for _, run := range turn.Runs {
+			if value.Equal(&run.Attempts[0], then.Value()) {
+				run.Attempts[0] = *now.Value()
+			}
+		}
+	}
+}

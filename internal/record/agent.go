@@ -1,0 +1,195 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/callpact/callpact/internal/host"
+	"github.com/callpact/callpact/internal/limits"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/provider"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/value"
+)
+
+// agentTurns ends an agent that loops, where the suite sets no max_turns.
+const agentTurns = 100
+
+func (s *Session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
+	agent := s.options.Agent
+	if agent == nil {
+		agent = host.CommandAgent(s.Workspace.Root, s.Suite.Suite)
+	}
+	tap := s.NewTap(ctx, c)
+	return tap.Finish(agent(tap.ctx, c, tap))
+}
+
+// Tap forwards an agent's requests as they come, streams the responses back, and keeps the exchanges.
+type Tap struct {
+	session *Session
+	task    *value.Value
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+
+	inFlight  sync.WaitGroup
+	mutex     sync.Mutex
+	exchanges []*exchange
+	answered  int
+	cutShort  bool
+	finished  bool
+}
+
+type exchange struct {
+	request  host.Request
+	response provider.Response
+	// err says why the exchange does not belong in a transcript.
+	err    error
+	reader *io.PipeReader
+}
+
+// NewTap returns the transport for one case of a connected session.
+func (s *Session) NewTap(ctx context.Context, c *suite.Case) *Tap {
+	t := &Tap{session: s, task: s.Task(c, false)}
+	t.ctx, t.stop = context.WithCancelCause(ctx)
+	return t
+}
+
+// RoundTrip forwards one request.
+func (t *Tap) RoundTrip(r *http.Request) (*http.Response, error) {
+	request, refusal := host.ReadRequest(r)
+	if refusal != nil {
+		return refusal, nil
+	}
+	reader, writer := io.Pipe()
+	x := &exchange{request: request, reader: reader}
+	if !t.admit(x) {
+		return host.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
+	}
+	began := time.Now()
+	response, err := t.session.upstream.Open(t.ctx, r, &x.request)
+	if err != nil {
+		t.settle(x, err)
+		return nil, errors.New(t.session.redactor().Text(err.Error()))
+	}
+	header, upstream := response.Header.Clone(), response.Body
+	x.response = provider.Response{Status: response.StatusCode, ContentType: header.Get("Content-Type")}
+	keep := func(to io.Writer) error {
+		defer upstream.Close()
+		var body strings.Builder
+		_, err := io.Copy(io.MultiWriter(&body, to), io.LimitReader(upstream, limits.ResponseBytes+1))
+		x.response.Body, x.response.Elapsed = body.String(), time.Since(began)
+		if err == nil && body.Len() > limits.ResponseBytes {
+			err = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
+		}
+		if err != nil {
+			t.settle(x, err)
+			return err
+		}
+		t.settle(x, t.session.upstream.Judge(x.request, x.response, header))
+		return nil
+	}
+	if response.StatusCode < http.StatusBadRequest {
+		response.Body = reader
+		go func() { writer.CloseWithError(keep(heedless{writer})) }()
+		return response, nil
+	}
+	// An error is read whole: it may echo the key, and a model's own bad call must not be retried away.
+	_ = keep(io.Discard) // the exchange holds the failure
+	if x.err == nil {
+		response.Header.Set("X-Should-Retry", "false")
+	}
+	response.Header.Del("Content-Length")
+	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.redactor().Body(x.response.Body))), -1
+	return response, nil
+}
+
+// heedless lets a response be kept whole when the agent stops reading it early.
+type heedless struct{ io.Writer }
+
+func (h heedless) Write(p []byte) (int, error) {
+	_, _ = h.Writer.Write(p)
+	return len(p), nil
+}
+
+func (t *Tap) admit(x *exchange) bool {
+	limit := agentTurns
+	if _, set := t.session.Spots["max_turns"]; set {
+		limit = t.session.MaxTurns
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.finished || t.answered >= limit {
+		t.cutShort = t.cutShort || !t.finished
+		return false
+	}
+	t.exchanges, t.answered = append(t.exchanges, x), t.answered+1
+	t.inFlight.Add(1)
+	return true
+}
+
+func (t *Tap) settle(x *exchange, err error) {
+	defer t.inFlight.Done()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if x.err = err; err != nil {
+		t.answered--
+	}
+	if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) {
+		t.stop(err)
+	} else if len(t.exchanges)-t.answered > agentTurns {
+		t.stop(fmt.Errorf("the agent keeps retrying after: %w", err))
+	}
+}
+
+// Finish returns the transcript, given how the agent ended.
+func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
+	t.mutex.Lock()
+	t.finished = true
+	t.mutex.Unlock()
+	for _, x := range t.exchanges {
+		x.reader.Close()
+	}
+	t.inFlight.Wait()
+	stopped := context.Cause(t.ctx)
+	t.stop(nil)
+	if stopped != nil {
+		return nil, stopped
+	}
+	s, hide := t.session, t.session.redactor()
+	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort}
+	unanswered := map[string]error{}
+	for _, x := range t.exchanges {
+		// A failure in transport is forgotten once the agent's own retry has got through.
+		if unanswered[x.request.Body.Fingerprint()] = x.err; x.err == nil {
+			recording.Observe(transcript.Exchange{
+				Codec: x.request.Codec, Model: s.model.String(), Request: hide.Value(x.request.Body), Stream: x.request.Stream,
+				Status: x.response.Status, ElapsedMS: int(x.response.Elapsed.Milliseconds()),
+				ContentType: hide.Text(x.response.ContentType), Body: hide.Body(x.response.Body),
+			})
+		}
+	}
+	for _, x := range t.exchanges {
+		if err := unanswered[x.request.Body.Fingerprint()]; err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(recording.Turns) == 0 && agentErr == nil:
+		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")
+	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, host.ErrExited) || !playback.EndsInRefusal(recording)):
+		return nil, agentErr
+	}
+	return recording, nil
+}
+
+// Keep writes a transcript that a Tap made as the first sample of a case.
+func (s *Session) Keep(c *suite.Case, t *transcript.Transcript) error {
+	return s.Store.Save(t, c.ID, 1)
+}

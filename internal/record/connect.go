@@ -1,0 +1,73 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/provider"
+	"github.com/callpact/callpact/internal/schema"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/wire"
+)
+
+// Connect checks the key, the address and the mode, and prepares what the requests share.
+// It contacts nothing.
+func (s *Session) Connect() (err error) {
+	switch {
+	case s.model == nil:
+		s.context = scriptContext()
+		return nil
+	case s.options.Upstream != nil:
+		s.upstream = s.options.Upstream
+		return nil
+	case s.Agent != nil && len(s.Agent) == 0:
+		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.model)
+	}
+	options := s.options.Provider
+	options.Jobs = s.options.Jobs
+	if s.client, err = provider.Connect(*s.model, options); err != nil {
+		return err
+	}
+	if s.upstream = (chosenProvider{s.client, *s.model}); s.Agent == nil {
+		s.context, err = s.newContext()
+	}
+	return err
+}
+
+func (s *Session) newContext() (*transcript.Context, error) {
+	meaning := s.Meaning(s.Flags)
+	setup := wire.Setup{
+		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
+		Params: playback.Overlay(meaning.Get("params"), s.Flags.Get("params")), Dialect: s.client.Dialect(),
+	}
+	switch meaning.Get("mode").Str() {
+	case suite.Prompted:
+		setup.Style = wire.Text
+	case suite.Constrained:
+		if setup.Style = s.model.Provider.Constrained; setup.Style == "" {
+			return nil, fmt.Errorf("%s cannot enforce a schema, so it cannot be recorded in constrained mode; use --mode native or --mode prompted", s.model.Provider.Name)
+		}
+	}
+	for _, tool := range s.Tools {
+		setup.Tools = append(setup.Tools, wire.Tool{Name: tool.Name, Description: tool.Description})
+		if tool.Parameters != nil {
+			setup.Tools[len(setup.Tools)-1].Parameters = schema.Normalise(tool.Parameters)
+		}
+	}
+	if setup.Style.InText() && setup.System != "" {
+		setup.System += "\n\n"
+	}
+	if setup.Style.InText() {
+		setup.System += wire.Preamble(setup.Tools, setup.Style)
+	}
+	codec := wire.ByName(s.model.Provider.Protocol)
+	s.envelope = &transcript.Context{Protocol: codec.Name(), Request: codec.Envelope(setup)}
+	hide := s.redactor()
+	return (&transcript.Context{
+		Protocol: codec.Name(), Model: s.model.String(), Style: setup.Style, Stream: setup.Stream,
+		Flags: hide.Value(cmp.Or(s.Flags, value.NewObject())), Suite: hide.Value(meaning), Request: hide.Value(s.envelope.Request),
+	}).Seal(), nil
+}

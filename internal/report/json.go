@@ -1,0 +1,105 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/value"
+)
+
+// JSON renders a replay for programs.
+func JSON(w io.Writer, r *gate.Report, _ Options) error { return WriteJSON(w, Value(r)) }
+
+// WriteJSON writes a verb's JSON document.
+func WriteJSON(w io.Writer, document *value.Value) error {
+	const downToEachChange = 4
+	_, err := io.WriteString(w, printable.Block(document.Indented(downToEachChange))+"\n")
+	return err
+}
+
+// Value returns the document that JSON writes.
+func Value(r *gate.Report) *value.Value {
+	return value.NewObject(
+		"exit", int(r.Status()), "base", value.UnlessZero(r.Base), "runs", value.Map(r.Runs, runValue),
+		"unrecorded", value.Map(r.Unrecorded, func(gap gate.Unrecorded) *value.Value {
+			return value.NewObject("suite", gap.Suite.Name, "missing", gap.Cases, "pending", gap.Pending)
+		}),
+		"orphans", r.Orphans, "retired", r.Retired,
+	)
+}
+
+func runValue(run *gate.Run) *value.Value {
+	var before *value.Value
+	if run.HasGolden {
+		before = figures(&run.Before, pin.Buckets)
+	}
+	return value.NewObject(
+		"suite", run.Suite.Name, "model", run.Model, "scripted", run.Scripted, "imported", run.Imported, "exit", int(run.Status()),
+		"cases", run.Tally.Cases, "calls", run.Tally.Calls, "tally", figures(&run.Tally, pin.Buckets), "oracle_abstained", run.Abstained,
+		"dispositions", figures(&run.Tally, rules.Dispositions), "expectations", figures(&run.Tally, pin.Expectations),
+		"golden", run.Golden, "golden_tally", before, "samples", samplesValue(run.Samples()),
+		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
+		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked,
+		"failures", value.Map(run.Failures, problemValue), "unacceptable", value.Map(run.Unacceptable, problemValue),
+	)
+}
+
+func figures(t *pin.Tally, axis []string) *value.Value {
+	object := value.NewObject()
+	for _, name := range axis {
+		object = object.With(name, value.NewInt(t.Of(name)))
+	}
+	return object
+}
+
+func samplesValue(s *gate.Samples) *value.Value {
+	if s == nil {
+		return nil
+	}
+	return value.NewObject("k", s.K, "cases", s.Cases, "pass_k", value.NewNumber(strconv.FormatFloat(s.PassAll, 'g', 6, 64)), "flipping", s.Flipping)
+}
+
+func changeValue(c gate.Change) *value.Value {
+	var names []string
+	for _, cause := range c.Causes {
+		if !slices.Contains(names, cause.Name) {
+			names = append(names, cause.Name)
+		}
+	}
+	return value.NewObject(
+		"case", c.Case, "sample", c.Sample, "call", value.UnlessZero(c.Call), "axis", c.Axis, "kind", c.Kind, "cause", names,
+		"before", sideValue(c.Before), "after", sideValue(c.After), "findings", value.Map(c.Findings, FindingValue),
+		"cause_details", value.Map(c.Causes, func(cause gate.Cause) *value.Value {
+			return value.NewObject("cause", cause.Name, "detail", cause.Detail, "place", placeValue(cause.Spot))
+		}),
+	)
+}
+
+func sideValue(side gate.Side) *value.Value {
+	if side.State == "" {
+		return value.NewNull()
+	}
+	arguments, _ := value.Parse(side.Arguments) // absent where they cannot be read
+	return value.NewObject("state", side.State, "tool", value.UnlessZero(side.Tool), "arguments", arguments, "clauses", side.Clauses)
+}
+
+func stalenessValue(s gate.Staleness) *value.Value {
+	return value.NewObject("cause", s.What, "cases", s.Cases, "diff", s.Diff, "breaks", s.Breaks, "place", placeValue(s.Spot))
+}
+
+func problemValue(p gate.Problem) *value.Value {
+	return value.NewObject("case", p.Case, "sample", p.Sample, "message", p.Message)
+}
+
+// FindingValue returns a finding as every verb's JSON has it.
+func FindingValue(f rules.Finding) *value.Value {
+	return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message, "place", placeValue(f.Spot))
+}
+
+func placeValue(spot source.Spot) *value.Value { return value.UnlessZero(line(spot)) }

@@ -1,0 +1,32 @@
+// Package report renders a replay in each format. No format holds a figure across models.
+package report
+
+import (
+	"io"
+
+	"github.com/callpact/callpact/internal/gate"
+)
+
+// Format is one way to render a replay.
+type Format struct {
+	Name string
+	// Extension picks the format for an output file that was given without one.
+	Extension string
+	// Details says that the format shows conversations, so the replay must keep them.
+	Details bool
+	Write   func(w io.Writer, r *gate.Report, o Options) error
+}
+
+// Options are the user's choices for rendering.
+type Options struct {
+	// All unfolds long lists.
+	All bool
+	// Prefix leads from the root of the repository to the workspace, for formats that link to its files. It is "" or ends in a slash.
+	Prefix string
+}
+
+// Formats lists them, with the default first.
+var Formats = []Format{
+	{Name: "text", Extension: ".txt", Write: Text},
+	{Name: "json", Extension: ".json", Write: JSON},
+}

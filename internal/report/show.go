@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// Shown is one transcript, for `show`.
+type Shown struct {
+	Run  *playback.Run
+	Slot playback.Slot
+	playback.Played
+	// Raw adds each request and response as it travelled.
+	Raw bool
+}
+
+func (c Shown) attempts(turn, call int) []value.Value {
+	runs := c.Transcript.Turns[turn].Runs
+	if i := slices.IndexFunc(runs, func(run transcript.ToolRun) bool { return run.Call == call+1 }); i >= 0 {
+		return runs[i].Attempts
+	}
+	return nil
+}
+
+// Print prints the conversation in full.
+func (c Shown) Print(s *screen.Screen) {
+	t, judged := c.Transcript, c.Verdict
+	model := c.Run.Name + map[string]string{transcript.Scripted: " (scripted)", transcript.Imported: " (imported)"}[t.Origin]
+	s.Line("%s  %s", screen.Bold.Sprintf("%s  %s  %s", c.Run.Suite.Name, model, c.Slot.Case.ID), State(judged.Bucket))
+	s.Line("  %s", screen.Faint.Sprintf("%s, %d+%d tokens, %d ms", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), judged.InputTokens, judged.OutputTokens, judged.ElapsedMS))
+	for _, message := range t.Task.Get("earlier").Items() {
+		s.Block("  "+message.Get("role").Str()+"| ", message.Get("content").Str())
+	}
+	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt))
+	for i, answer := range judged.Answers {
+		s.Line("  %s", screen.Faint.Sprintf("turn %d", i+1))
+		if c.Raw {
+			s.Block("    request| ", t.Request(i).JSON())
+			s.Block("    response| ", t.Turns[i].Body)
+		}
+		s.Block("    model| ", answer.Text)
+		if answer.Error != "" {
+			s.Line("    %s  %s", State(verdict.ProviderError), answer.Error)
+		}
+		for j, call := range answer.Calls {
+			s.Line("    %s  %s", State(call.Bucket), Written(call, math.MaxInt))
+			for _, attempt := range c.attempts(i, j) {
+				s.Line("      result %s", attempt.Without("elapsed_ms").JSON())
+			}
+			Judgement(s, "      ", call)
+		}
+	}
+	if outcome := judged.Expectation; outcome != nil {
+		s.Line("  expectation %s", State(outcome.Name()))
+		for _, miss := range outcome.Misses {
+			s.Line("    %s", FindingLine(miss))
+		}
+	}
+	for _, cause := range c.Stale {
+		s.Line("  %s %s", screen.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
+		for _, diff := range cause.Diff {
+			s.Line("    %s", diff)
+		}
+	}
+}
+
+// Value returns the conversation as JSON.
+func (c Shown) Value() *value.Value {
+	t, judged := c.Transcript, c.Verdict
+	turns := value.NewArray()
+	for i, answer := range judged.Answers {
+		calls := value.Map(answer.Calls, CallValue)
+		for j := range calls.Kids {
+			calls.Kids[j] = *calls.Kids[j].With("attempts", &value.Value{Kind: value.Array, Kids: c.attempts(i, j)})
+		}
+		turn := value.NewObject("text", answer.Text, "error", value.UnlessZero(answer.Error), "calls", calls)
+		if c.Raw {
+			turn = playback.Overlay(turn, value.NewObject("request", t.Request(i), "status", t.Turns[i].Status, "body", t.Turns[i].Body))
+		}
+		turns.Kids = append(turns.Kids, *turn)
+	}
+	return value.NewObject(
+		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
+		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt),
+		"bucket", judged.Bucket, "turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
+		"misses", value.Map(cmp.Or(judged.Expectation, &verdict.Outcome{}).Misses, FindingValue),
+		"input_tokens", judged.InputTokens, "output_tokens", judged.OutputTokens, "elapsed_ms", judged.ElapsedMS,
+		"stale", value.Map(c.Stale, func(cause playback.Cause) *value.Value {
+			return value.NewObject("cause", cause.What, "diff", cause.Diff)
+		}),
+	)
+}

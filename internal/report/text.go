@@ -1,0 +1,195 @@
+package report
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/screen"
+)
+
+// textReport is the gate's own screen.
+type textReport struct {
+	*screen.Screen
+	// fold is how many entries of one list are shown.
+	fold int
+}
+
+// Text renders a replay for a terminal or a log.
+func Text(w io.Writer, r *gate.Report, o Options) error {
+	t := textReport{screen.New(w), 12}
+	if o.All {
+		t.fold = math.MaxInt
+	}
+	for _, group := range bySuite(r) {
+		for _, run := range group.runs {
+			Tally(t.Screen, run)
+			t.changes(run)
+			t.problems(run)
+		}
+		t.staleness(group)
+	}
+	t.gaps(r)
+	t.Line("")
+	steps := nextSteps(r)
+	for _, step := range steps {
+		t.Line("%s", step)
+	}
+	if len(steps) == 0 {
+		t.Line("%s", conclusion(r))
+	}
+	return t.Flush()
+}
+
+// Held prints what `accept` could not take, and what to do about it.
+func Held(s *screen.Screen, r *gate.Report) {
+	t := textReport{s, 12}
+	for _, group := range bySuite(r) {
+		for _, run := range group.runs {
+			if len(run.Missing)+len(run.Failures)+len(run.Unacceptable) > 0 {
+				t.Line("%s  %s", group.Name, Label(run))
+				t.problems(run)
+			}
+		}
+		t.staleness(group)
+	}
+	t.gaps(r)
+	for _, step := range nextSteps(r) {
+		if !strings.Contains(step, "callpact accept") {
+			t.Line("%s", step)
+		}
+	}
+}
+
+// Tally prints a run's heading.
+func Tally(s *screen.Screen, run *gate.Run) {
+	spans := func(axis []string) (list []screen.Span) {
+		for _, c := range counts(run, axis) {
+			colour := screen.Plain
+			if c.before != c.today {
+				colour = screen.Yellow
+			}
+			list = append(list, colour.Sprintf("%s", c))
+		}
+		return list
+	}
+	s.Line("%s  %s", screen.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), screen.Faint.Sprintf("%s", size(&run.Tally)))
+	if run.Tally.Cases+run.Before.Cases == 0 {
+		return
+	}
+	buckets := spans(pin.Buckets)
+	if run.Abstained > 0 {
+		buckets = append(buckets, screen.Faint.Sprintf("(oracle_abstained %d)", run.Abstained))
+	}
+	s.Line("  %s", buckets)
+	for i, title := range []string{"results", "expectations"} {
+		if figures := spans(pin.Axes[i+1]); len(figures) > 0 {
+			s.Line("  %s %s", screen.Faint.Sprintf("%s:", title), figures)
+		}
+	}
+}
+
+func (t textReport) changes(run *gate.Run) {
+	if !run.HasGolden && len(run.Changes) > 0 {
+		t.Line("  %s  %s, for there is no golden yet (%s)", screen.Yellow.Sprintf("%-9s", gate.New), screen.Count(len(run.Changes), "recording"), run.Golden)
+		return
+	}
+	for _, kind := range gate.Kinds {
+		changes := slices.DeleteFunc(slices.Clone(run.Changes), func(c gate.Change) bool { return c.Kind != kind })
+		t.folded(len(changes), "  ", kind, func(i int) { Change(t.Screen, changes[i]) })
+	}
+	if run.WrongTally {
+		t.Line("  %s  the tally line of %s does not add up to its cases", screen.Yellow.Sprintf("%-9s", gate.Changed), run.Golden)
+	}
+}
+
+func (t textReport) folded(count int, indent, what string, show func(index int)) {
+	for i := range min(count, t.fold) {
+		show(i)
+	}
+	if count > t.fold {
+		t.Line("%s%s", indent, screen.Faint.Sprintf("… and %d more %s (replay --all shows them)", count-t.fold, what))
+	}
+}
+
+// Change prints one change, with what is wrong and why.
+func Change(s *screen.Screen, c gate.Change) {
+	colour := map[string]screen.Colour{gate.Regressed: screen.Red, gate.Fixed: screen.Green}[c.Kind]
+	if colour == screen.Plain {
+		colour = screen.Yellow
+	}
+	s.Line("  %s  %s  %s", colour.Sprintf("%-9s", c.Kind), screen.Bold.Sprintf("%s", c.Key), transition(c))
+	const shownFindings = 5
+	for _, finding := range c.Findings[:min(len(c.Findings), shownFindings)] {
+		s.Line("    %s", FindingLine(finding))
+	}
+	if len(c.Findings) > shownFindings {
+		s.Line("    … and %d more findings", len(c.Findings)-shownFindings)
+	}
+	if c.Call > 0 || c.Axis != gate.BucketAxis { // a whole case that came or went is its own cause
+		s.Line("    %s", screen.Faint.Sprintf("cause: %s", causeLine(c)))
+	}
+}
+
+func (t textReport) problems(run *gate.Run) {
+	if len(run.Missing) > 0 {
+		t.Line("  %s  no transcript for %s", screen.Red.Sprintf("%-9s", "missing"), screen.Some(run.Missing))
+	}
+	refused := "refused"
+	if run.MustPass {
+		refused = "must_pass"
+	}
+	t.problemList("failed", run.Failures)
+	t.problemList(refused, run.Unacceptable)
+	for _, note := range notes(run) {
+		t.Line("  %s", screen.Faint.Sprintf("%s", note))
+	}
+}
+
+// problemList shows each message once, with all the cases that have it.
+func (t textReport) problemList(title string, problems []gate.Problem) {
+	var messages []string
+	cases := map[string][]string{}
+	for _, problem := range problems {
+		if cases[problem.Message] == nil {
+			messages = append(messages, problem.Message)
+		}
+		cases[problem.Message] = append(cases[problem.Message], problem.String())
+	}
+	t.folded(len(messages), "  ", title, func(i int) {
+		t.Line("  %s  %s", screen.Red.Sprintf("%-9s", title), screen.Bold.Sprintf("%s", screen.Some(cases[messages[i]])))
+		t.Block("    ", messages[i])
+	})
+}
+
+func (t textReport) staleness(group suiteRuns) {
+	causes := group.staleCauses()
+	t.folded(len(causes), "", "causes of staleness", func(i int) {
+		cause := causes[i]
+		t.Line("%s  %s %s", screen.Bold.Sprintf("%s", group.Name), screen.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
+		for _, diff := range cause.Diff {
+			t.Line("    %s", map[string]screen.Colour{"- ": screen.Red, "+ ": screen.Green}[diff[:min(2, len(diff))]].Sprintf("%s", diff))
+		}
+		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", screen.Red.Sprintf("breaks"), cause.Breaks[i]) })
+		for _, touched := range cause.touches {
+			t.Line("    %s", screen.Faint.Sprintf("in %s", touched))
+		}
+	})
+}
+
+func (t textReport) gaps(r *gate.Report) {
+	for _, gap := range r.Unrecorded {
+		name := screen.Bold.Sprintf("%s", gap.Suite.Name)
+		if len(gap.Cases) > 0 {
+			t.Line("%s  %s no model has a transcript for %s", name, screen.Red.Sprintf("missing:"), screen.Some(gap.Cases))
+		}
+		t.folded(len(gap.Pending), "", "pending", func(i int) {
+			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Suite.Case(gap.Pending[i]).Pending)
+		})
+	}
+	t.folded(len(r.Orphans), "", "orphans", func(i int) { t.Line("%s %s", screen.Yellow.Sprintf("orphan:"), r.Orphans[i]) })
+	t.folded(len(r.Retired), "", "removed", func(i int) { t.Line("%s the run behind %s", screen.Yellow.Sprintf("removed:"), r.Retired[i]) })
+}

@@ -1,0 +1,268 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/drift"
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// Label returns a run's name, and says so if no model that callpact asked is behind it.
+func Label(run *gate.Run) string {
+	switch {
+	case run.Scripted:
+		return run.Model + " (scripted)"
+	case run.Imported:
+		return run.Model + " (imported)"
+	}
+	return run.Model
+}
+
+// count is one figure of a tally, such as "valid 34→33".
+type count struct {
+	name          string
+	before, today int
+}
+
+func (c count) String() string {
+	if c.before != c.today {
+		return fmt.Sprintf("%s %d→%d", c.name, c.before, c.today)
+	}
+	return fmt.Sprintf("%s %d", c.name, c.today)
+}
+
+// counts returns the figures on one axis that are not 0, today or in the golden. Valid is always there.
+func counts(run *gate.Run, axis []string) (figures []count) {
+	for _, name := range axis {
+		c := count{name, run.Before.Of(name), run.Tally.Of(name)}
+		if !run.HasGolden {
+			c.before = c.today
+		}
+		if c.before+c.today > 0 || name == verdict.Valid {
+			figures = append(figures, c)
+		}
+	}
+	return figures
+}
+
+func size(t *pin.Tally) string {
+	return screen.Count(t.Cases, "case") + ", " + screen.Count(t.Calls, "call")
+}
+
+// line returns file:line, or "" for what has no place in the suite.
+func line(spot source.Spot) string {
+	if place := spot.Place(); place.File != "" {
+		return fmt.Sprintf("%s:%d", place.File, place.Line)
+	}
+	return ""
+}
+
+func placed(text string, spot source.Spot) string {
+	if at := line(spot); at != "" {
+		return text + " (" + at + ")"
+	}
+	return text
+}
+
+// FindingLine returns a finding with its clause and place.
+func FindingLine(f rules.Finding) string { return placed(f.Clause, f.Spot) + ": " + f.Message }
+
+func causeLine(c gate.Change) string {
+	if len(c.Causes) == 0 {
+		return "not known, for the golden has no basis file"
+	}
+	parts := make([]string, len(c.Causes))
+	for i, cause := range c.Causes {
+		if parts[i] = cause.Detail; cause.Name != gate.RecordingCause {
+			parts[i] = placed(cause.Detail, cause.Spot)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// transition says in one line what a change is, such as "valid → semantic_violation  go {…}".
+func transition(c gate.Change) string {
+	before, after := c.Before, c.After
+	subject := map[string]string{gate.DispositionAxis: "result ", gate.ExpectationAxis: "expectation "}[c.Axis]
+	switch {
+	case before.State == "":
+		return subject + after.State + "  " + written(after)
+	case after.State == "":
+		return subject + before.State + "  " + written(before)
+	case before.State != after.State:
+		return subject + before.State + " → " + after.State + "  " + rewriting(before, after)
+	case c.Axis != gate.BucketAxis || before.Tool == after.Tool && before.Arguments == after.Arguments:
+		return strings.TrimSpace(after.Tool+" "+clausesOf(before)) + " → " + clausesOf(after) + ", " + subject + "still " + after.State
+	}
+	return rewriting(before, after) + ", still " + after.State
+}
+
+func clausesOf(side gate.Side) string {
+	if side.Attempt > 0 {
+		return strings.TrimSpace(fmt.Sprintf("%s attempt %d", strings.Join(side.Clauses, ", "), side.Attempt))
+	}
+	if len(side.Clauses) == 0 {
+		return "attempt 1"
+	}
+	return strings.Join(side.Clauses, ", ")
+}
+
+func written(side gate.Side) string {
+	return strings.TrimSpace(side.Tool + " " + value.Shorten(side.Arguments, 160))
+}
+
+// rewriting shows a call, or only the arguments that differ where the tool is the same.
+func rewriting(before, after gate.Side) string {
+	old, oldErr := value.Parse(before.Arguments)
+	now, nowErr := value.Parse(after.Arguments)
+	switch {
+	case written(before) == "" || before.Tool == after.Tool && before.Arguments == after.Arguments:
+		return written(after)
+	case written(after) == "":
+		return "was " + written(before)
+	case before.Tool != after.Tool || oldErr != nil || nowErr != nil || value.Equal(old, now):
+		return written(before) + " → " + written(after)
+	}
+	var parts []string
+	for _, difference := range drift.Differences(old, now) {
+		parts = append(parts, difference.String())
+	}
+	return after.Tool + " " + screen.Some(parts)
+}
+
+// suiteRuns are the runs of one suite.
+type suiteRuns struct {
+	*suite.Suite
+	runs []*gate.Run
+}
+
+func bySuite(r *gate.Report) (groups []suiteRuns) {
+	for _, run := range r.Runs {
+		if len(groups) == 0 || groups[len(groups)-1].Suite != run.Suite {
+			groups = append(groups, suiteRuns{Suite: run.Suite})
+		}
+		last := &groups[len(groups)-1]
+		last.runs = append(last.runs, run)
+	}
+	return groups
+}
+
+// sharedCause is a cause of staleness, once for a suite, with the cases that it touches in each run.
+type sharedCause struct {
+	playback.Cause
+	touches []string
+}
+
+func (s suiteRuns) staleCauses() (causes []sharedCause) {
+	indexes := map[string]int{}
+	for _, run := range s.runs {
+		for _, stale := range run.Stale {
+			index, known := indexes[stale.Key()]
+			if !known {
+				index, indexes[stale.Key()] = len(causes), len(causes)
+				causes = append(causes, sharedCause{Cause: playback.Cause{What: stale.What, Diff: stale.Diff, Spot: stale.Spot}})
+			}
+			cases, shared := screen.Some(stale.Cases), &causes[index]
+			if len(stale.Cases) > 3 {
+				cases = screen.Count(len(stale.Cases), "recording")
+			}
+			shared.touches = append(shared.touches, run.Model+": "+cases)
+			for _, broken := range stale.Breaks {
+				if !slices.Contains(shared.Breaks, broken) {
+					shared.Breaks = append(shared.Breaks, broken)
+				}
+			}
+		}
+	}
+	return causes
+}
+
+func recordCommand(run *gate.Run) string {
+	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
+		return "CALLPACT_RECORD=" + screen.Argument(run.Model) + " go test -count=1"
+	}
+	return "callpact record --model " + screen.Argument(run.Model) + " " + screen.Argument(run.Suite.Name)
+}
+
+// notes returns what is worth saying about a run and does not fail it.
+func notes(run *gate.Run) (lines []string) {
+	if len(run.Pending) > 0 {
+		var reasons []string
+		for _, id := range run.Pending {
+			reasons = append(reasons, id+" ("+run.Suite.Case(id).Pending+")")
+		}
+		lines = append(lines, "pending: "+screen.Some(reasons))
+	}
+	if len(run.Renamed) > 0 {
+		lines = append(lines, "renamed, and kept the recording: "+screen.Some(run.Renamed))
+	}
+	if what := "the server was not run, so its results"; run.Unchecked > 0 {
+		if run.Suite.Agent != nil {
+			what = "the agent was not run, so its requests and tool results"
+		}
+		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, screen.Count(run.Unchecked, "case")))
+	}
+	if s := run.Samples(); s != nil {
+		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, screen.Count(s.Cases, "sampled case"))
+		if len(s.Flipping) > 0 {
+			text += "; flipping: " + screen.Some(s.Flipping)
+		}
+		lines = append(lines, text)
+	}
+	return lines
+}
+
+// nextSteps returns what must be done for the gate to pass, as sentences that end in a command.
+// It is empty for a clean report.
+func nextSteps(r *gate.Report) (steps []string) {
+	for _, run := range r.Runs {
+		if len(run.Stale)+len(run.Missing) > 0 {
+			steps = append(steps, "Recordings are stale or missing. Record them with: "+recordCommand(run))
+		}
+		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
+			steps = append(steps, "Or remove that orphan golden with: callpact prune "+screen.Argument(run.Suite.Name))
+		}
+		if len(run.Failures) > 0 {
+			steps = append(steps, fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with: callpact replay --no-exec", screen.Count(len(run.Failures), "case"), run.Model))
+		}
+		if len(run.Unacceptable) > 0 {
+			steps = append(steps, fmt.Sprintf("%s of %s cannot be accepted. See the first with: callpact show %s %s",
+				screen.Count(len(run.Unacceptable), "case"), run.Model, screen.Argument(run.Suite.Name), screen.Argument(run.Unacceptable[0].Case)))
+		}
+	}
+	for _, gap := range r.Unrecorded {
+		if len(gap.Cases) > 0 {
+			steps = append(steps, "Recordings are missing. Record them with: callpact record --model PROVIDER/NAME "+screen.Argument(gap.Suite.Name))
+		}
+	}
+	for _, group := range bySuite(r) {
+		if slices.ContainsFunc(group.runs, func(run *gate.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
+			steps = append(steps, "Verdicts differ from the goldens. Accept them with: callpact accept "+screen.Argument(group.Name))
+		}
+	}
+	if len(r.Orphans) > 0 {
+		steps = append(steps, "Orphans belong to no case, run or suite. Remove them with: callpact prune")
+	}
+	return steps
+}
+
+// conclusion is the last line of a report that has no next step.
+func conclusion(r *gate.Report) string {
+	switch {
+	case r.Base == "":
+		return "Every verdict matches its golden."
+	case r.Status() == gate.Clean:
+		return "Every verdict matches its golden at " + r.Base + "."
+	}
+	return "Verdicts differ from the goldens at " + r.Base + "."
+}
