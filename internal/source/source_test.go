@@ -51,9 +51,10 @@ func TestYAMLFaultsNameTheirPlace(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for text, want := range map[string]string{
-		"a: 1\nb:\n\tc: 2\n":                  "f:3:1: found a tab",
-		"a: 1\nb: 2\na: 3\n":                  `f:3:1: the key "a" is already set on line 1`,
-		"a: 1\n---\nb: 2\n":                   "f:3:1: found a second YAML document",
+		"a: 1\nb:\n\tc: 2\n": "f:3:1: found a tab",
+		"a: 1\nb: 2\na: 3\n": `f:3:1: the key "a" is already set on line 1`,
+		"a: 1\n---\nb: 2\n":  "f:3:1: found a second YAML document",
+		"x: 1\na:\n  b: 1\n  c:\n    - 1\n   d: 2\ne: 3\n": "f:6:1: not valid YAML",
 		"a: &a [*a]\n":                        "refers to itself",
 		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n": "f:2:1: found a merge conflict",
 		"a: 1e999999999\n":                    "f:1:4: the exponent",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -65,17 +66,28 @@ func (f *File) yamlError(err error) *Error {
 			line, message = n, rest
 		}
 	}
-	// The parser often names the line before a tab, or the start of the block that holds it.
-	aboutTabs := strings.Contains(message, "tab character") || strings.Contains(message, "cannot start any token")
-	for _, start := range f.lines()[min(line, len(f.lines()))-1:] {
-		if rest := strings.TrimLeft(f.Text[start:], " "); aboutTabs && strings.HasPrefix(rest, "\t") {
-			return f.Errorf(len(f.Text)-len(rest), "found a tab in the indentation; YAML is indented with spaces only")
-		}
+	line = f.firstLineWith(err, line)
+	if rest := strings.TrimLeft(f.Text[f.lines()[line-1]:], " "); strings.HasPrefix(rest, "\t") {
+		return f.Errorf(len(f.Text)-len(rest), "found a tab in the indentation; YAML is indented with spaces only")
 	}
 	if strings.Contains(message, "max depth") {
 		return &Error{Place{f.Name, line, 1}, tooDeep}
 	}
-	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \""}
+	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \" or, within braces, \"?\""}
+}
+
+// firstLineWith finds the line at which the text starts to give that error. The parser itself
+// names the start of the enclosing block, which may be pages above.
+func (f *File) firstLineWith(err error, named int) int {
+	const searchedBytes = 256 << 10
+	starts := f.lines()
+	if named = min(max(named, 1), len(starts)); len(f.Text) > searchedBytes {
+		return named
+	}
+	return named + sort.Search(len(starts)-named, func(further int) bool {
+		partial := yaml.Unmarshal([]byte(f.Text[:starts[named+further]]), new(yaml.Node))
+		return partial != nil && partial.Error() == err.Error()
+	})
 }
 
 var tooDeep = fmt.Sprintf("nesting is deeper than the limit of %d levels; flatten it", limits.Depth)

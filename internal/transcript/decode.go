@@ -60,7 +60,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 	turns := d.need(root, "turns", value.Array)
 	t := &Transcript{
 		Model: d.need(root, "model", value.String).Text, Origin: root.Get("origin").Str(), Recorded: root.Get("recorded").Str(),
-		Task: d.need(root, "task", value.Object), CutShort: root.Get("cut_short").True(), Turns: make([]Turn, len(turns.Kids)),
+		Task: d.need(root, "task", value.Object), CutShort: root.Get("reached_max_turns").True(), Turns: make([]Turn, len(turns.Kids)),
 	}
 	if !slices.Contains([]string{Direct, Scripted, Agent, Imported}, t.Origin) {
 		d.fail(root, "`origin` is not direct, script, agent or imported")

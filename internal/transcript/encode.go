@@ -18,7 +18,7 @@ func (t *Transcript) Encode() string {
 	}
 	return value.NewObject(
 		"callpact", Version, "model", t.Model, "origin", t.Origin, "recorded", value.UnlessZero(t.Recorded),
-		"task", value.Verbatim(t.Task.JSON()), "cut_short", value.UnlessZero(t.CutShort), "turns", turns,
+		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "turns", turns,
 	).Indented(everyLevel) + "\n"
 }
 

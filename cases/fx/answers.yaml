@@ -1,0 +1,7 @@
+- {id: clean, disposition: accept, reason: "every clause holds"}
+- {id: swapped, disposition: reject, reason: "meant-pair: the call has the currencies the wrong way round"}
+- {id: negative, disposition: reject, reason: "a rate cannot be below zero"}
+- {id: old, disposition: retry, reason: "age_seconds is over a minute, and a second attempt is allowed"}
+- {id: old-again, disposition: escalate, reason: "still not fresh, and the attempts are used up"}
+- {id: closed, disposition: reject, reason: "the contract rejects market_closed"}
+- {id: slow, disposition: escalate, reason: "the contract says nothing about a timeout"}
