@@ -1,0 +1,3 @@
+lab: [{tool: go, arguments: {waypoint: lab}}]
+roof: [{tool: go, arguments: {waypoint: roof}}]
+Hurry: [{tool: go, arguments: {waypoint: lobby, speed: 1.5}}]
