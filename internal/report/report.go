@@ -29,4 +29,8 @@ type Options struct {
 var Formats = []Format{
 	{Name: "text", Extension: ".txt", Write: Text},
 	{Name: "json", Extension: ".json", Write: JSON},
+	{Name: "markdown", Extension: ".md", Write: Markdown},
+	{Name: "github", Write: GitHub},
+	{Name: "junit", Extension: ".xml", Write: JUnit},
+	{Name: "svg", Extension: ".svg", Write: SVG},
 }

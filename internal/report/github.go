@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/source"
+)
+
+var (
+	commandData     = strings.NewReplacer("%", "%25")
+	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// annotations are workflow commands, one to a line.
+type annotations struct {
+	strings.Builder
+	prefix string
+	// fold is how many entries of one list are shown.
+	fold int
+}
+
+// GitHub renders a replay as annotations for GitHub Actions. That shows only the first few of
+// each level, so the order is that of importance.
+func GitHub(w io.Writer, r *gate.Report, o Options) error {
+	a := &annotations{prefix: o.Prefix, fold: 50}
+	if o.All {
+		a.fold = math.MaxInt
+	}
+	a.changes(r, "error", func(kind string) bool { return kind == gate.Regressed })
+	for _, list := range troublesByKind(r) {
+		for _, t := range list[:min(len(list), a.fold)] {
+			lines := append(append([]string{t.message}, t.detail...), t.remarks...)
+			a.add("error", t.place, t.kind+": "+t.subject, lines...)
+		}
+		if len(list) > a.fold {
+			a.add("error", source.Place{}, list[0].kind, "There are more of these (replay --all shows them).")
+		}
+	}
+	a.changes(r, "warning", func(kind string) bool { return kind != gate.Regressed })
+	steps := nextSteps(r)
+	if len(steps) == 0 {
+		steps = []string{conclusion(r)}
+	}
+	a.add("notice", source.Place{}, "callpact: "+headline(r), steps...)
+	for _, run := range r.Runs {
+		a.add("notice", source.Place{}, runName(run), append(append([]string{size(&run.Tally)}, tallyLines(run)...), allNotes(run)...)...)
+	}
+	for _, gap := range r.Unrecorded {
+		if len(gap.Pending) > 0 {
+			a.add("notice", source.Place{}, gap.Suite.Name, pendingNote(gap))
+		}
+	}
+	_, err := io.WriteString(w, a.String())
+	return err
+}
+
+func (a *annotations) changes(r *gate.Report, level string, wanted func(kind string) bool) {
+	for _, run := range r.Runs {
+		for _, changes := range changesByKind(run) {
+			kind := changes[0].Kind
+			if !wanted(kind) {
+				continue
+			}
+			if !run.HasGolden {
+				a.add(level, run.Suite.Spot.Place(), kind+": "+runName(run), noGolden(run))
+				continue
+			}
+			for _, c := range changes[:min(len(changes), a.fold)] {
+				a.add(level, blamedPlace(c), kind+": "+c.String()+" · "+runName(run), changeLines(c)...)
+			}
+			if rest := len(changes) - a.fold; rest > 0 {
+				a.add(level, source.Place{}, kind+": "+runName(run), screen.Count(rest, "more change")+" (replay --all shows them)")
+			}
+		}
+	}
+}
+
+// blamedPlace prefers a broken rule that is also a cause, then any broken rule, then a cause, then the case.
+func blamedPlace(c gate.Change) source.Place {
+	var both, broken, causes []source.Spot
+	for _, finding := range c.Findings {
+		broken = append(broken, finding.Spot)
+	}
+	for _, cause := range c.Causes {
+		if cause.Name != gate.RecordingCause {
+			causes = append(causes, cause.Spot)
+		}
+		if slices.Contains(broken, cause.Spot) {
+			both = append(both, cause.Spot)
+		}
+	}
+	return firstPlace(slices.Concat(both, broken, causes, []source.Spot{c.Spot})...)
+}
+
+func (a *annotations) add(level string, place source.Place, title string, lines ...string) {
+	var properties, message []string
+	property := func(name, text string) {
+		properties = append(properties, name+"="+commandProperty.Replace(printable.Line(text)))
+	}
+	if place.File != "" {
+		property("file", a.prefix+place.File)
+	}
+	if place.Line > 0 {
+		property("line", strconv.Itoa(place.Line))
+	}
+	property("title", title)
+	for _, text := range lines[:min(len(lines), a.fold)] {
+		message = append(message, commandData.Replace(printable.Line(text)))
+	}
+	if len(lines) > a.fold {
+		message = append(message, "… (replay --all shows the rest)")
+	}
+	a.WriteString(logSafe.Replace(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))))
+}

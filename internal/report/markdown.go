@@ -1,0 +1,245 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/screen"
+)
+
+const (
+	// markdownLimit leaves some of GitHub's 65,536 characters for what a workflow adds to the comment.
+	markdownLimit = 64_000
+	// openEntries is how many entries of a list show before the rest are folded.
+	openEntries = 5
+)
+
+// allowance is how much of a report is written.
+type allowance struct {
+	// entries bounds each list of one run, runs each list across runs, and width each outside text.
+	entries, runs, width int
+}
+
+// tighter gives up long lists first, then runs, and the texts themselves last.
+func (a allowance) tighter() allowance {
+	switch {
+	case a.entries > 1:
+		a.entries = a.entries * 2 / 3
+	case a.runs > 1:
+		a.runs = a.runs * 2 / 3
+	default:
+		a.width /= 2
+	}
+	return a
+}
+
+type markdown struct {
+	strings.Builder
+	allowance
+	unfolded bool
+	// cut is set once anything has been left out.
+	cut bool
+}
+
+// Markdown renders a replay as a pull request's comment or a job's summary.
+func Markdown(w io.Writer, r *gate.Report, o Options) error {
+	byKind := troublesByKind(r)
+	room := allowance{entries: 100, runs: 300, width: 400}
+	if o.All {
+		room.entries = 2000
+	}
+	for ; ; room = room.tighter() {
+		m := &markdown{allowance: room, unfolded: o.All}
+		if m.report(r, byKind); m.Len() <= markdownLimit {
+			_, err := io.WriteString(w, m.String())
+			return err
+		}
+	}
+}
+
+func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
+
+func (m *markdown) report(r *gate.Report, byKind [][]trouble) {
+	mark := "❌"
+	if r.Status() == gate.Clean {
+		mark = "✅"
+	}
+	m.line("## %s callpact: %s", mark, headline(r))
+	if r.Base != "" {
+		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
+	}
+	m.tallies(r.Runs)
+	m.changes(r, gate.Regressed)
+	for _, list := range byKind {
+		m.line("\n### %s\n", list[0].kind)
+		m.list(len(list), m.entries, false, func(i int) { m.trouble(list[i]) })
+	}
+	for _, kind := range gate.Kinds[1:] {
+		m.changes(r, kind)
+	}
+	m.notes(r)
+	if steps := nextSteps(r); len(steps) > 0 {
+		m.line("\n### Next steps\n")
+		m.list(len(steps), m.runs, false, func(i int) {
+			sentence, command := splitStep(steps[i])
+			m.line("- %s %s", m.prose(sentence), m.code(command))
+		})
+	}
+	if m.cut {
+		m.line("\n> This summary is cut short to fit in a comment. `callpact replay --all` shows everything.")
+	}
+}
+
+// list writes at most limit entries, and folds the later ones. A list that spans models is not counted.
+func (m *markdown) list(length, limit int, counted bool, entry func(index int)) {
+	more := func(n int) string {
+		if counted {
+			return fmt.Sprintf("%d more", n)
+		}
+		return "more"
+	}
+	shown := min(length, limit)
+	folds := !m.unfolded && shown > openEntries+1
+	for i := range shown {
+		if folds && i == openEntries {
+			m.line("\n<details><summary>Show %s</summary>\n", more(length-i))
+		}
+		entry(i)
+	}
+	if shown < length {
+		m.cut = true
+		m.line("- … and %s", more(length-shown))
+	}
+	if folds {
+		m.line("\n</details>")
+	}
+}
+
+func (m *markdown) someLines(lines []string) []string {
+	if limit := max(m.entries/4, 4); len(lines) > limit {
+		m.cut = true
+		return append(slices.Clip(lines[:limit]), "…")
+	}
+	return lines
+}
+
+func (m *markdown) tallies(runs []*gate.Run) {
+	if len(runs) == 0 {
+		return
+	}
+	header := []string{"Suite", "Model", "Changes"}
+	var axes [][]string
+	for i, axis := range pin.Axes {
+		if slices.ContainsFunc(runs, func(run *gate.Run) bool { return len(counts(run, axis)) > 0 }) {
+			header, axes = append(header, capitalised(axisTitles[i])), append(axes, axis)
+		}
+	}
+	m.line("\n| %s |\n%s|", strings.Join(header, " | "), strings.Repeat("|---", len(header)))
+	for _, run := range runs[:min(len(runs), m.runs)] {
+		row := []string{m.cell(run.Suite.Name), m.cell(run.Model) + origin(run) + "<br>" + size(&run.Tally), changeCounts(run)}
+		for _, axis := range axes {
+			row = append(row, figuresCell(counts(run, axis)))
+		}
+		m.line("| %s |", strings.Join(row, " | "))
+	}
+	if len(runs) > m.runs {
+		m.cut = true
+		m.line("\n… and %s.", screen.Count(len(runs)-m.runs, "more run"))
+	}
+}
+
+func origin(run *gate.Run) string { return strings.TrimPrefix(Label(run), run.Model) }
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+func changeCounts(run *gate.Run) string {
+	parts := changeSummary(run)
+	if len(parts) == 0 {
+		parts = []string{"none"}
+	} else if run.Changes[0].Kind == gate.Regressed {
+		parts[0] = "**" + parts[0] + "**"
+	}
+	for _, state := range runStates(run) {
+		parts = append(parts, "**"+state+"**")
+	}
+	return strings.Join(parts, "<br>")
+}
+
+func figuresCell(figures []count) string {
+	parts := make([]string, len(figures))
+	for i, c := range figures {
+		if parts[i] = c.String(); c.before != c.today {
+			parts[i] = "**" + parts[i] + "**"
+		}
+	}
+	return strings.Join(parts, "<br>")
+}
+
+func (m *markdown) changes(r *gate.Report, kind string) {
+	shown := 0
+	for _, run := range r.Runs {
+		for _, changes := range changesByKind(run) {
+			if changes[0].Kind != kind {
+				continue
+			}
+			if shown++; shown > m.runs {
+				m.cut = true
+				return
+			}
+			m.line("\n### %s: %s · %s%s\n", capitalised(kind), m.code(run.Suite.Name), m.code(run.Model), origin(run))
+			if !run.HasGolden {
+				m.line("- %s", m.prose(noGolden(run)))
+				continue
+			}
+			m.list(len(changes), m.entries, true, func(i int) { m.change(changes[i]) })
+		}
+	}
+}
+
+func (m *markdown) change(c gate.Change) {
+	m.line("- **%s** %s", m.code(c.String()), m.prose(strings.TrimSpace(transition(c))))
+	shown := min(len(c.Findings), openEntries)
+	for _, f := range c.Findings[:shown] {
+		m.line("  - %s%s: %s", m.code(f.Clause), m.prose(placed("", f.Spot)), m.prose(f.Message))
+	}
+	if shown < len(c.Findings) {
+		m.line("  - … and %s", screen.Count(len(c.Findings)-shown, "more finding"))
+	}
+	if hasCause(c) {
+		m.line("  - _cause:_ %s", m.prose(causeLine(c)))
+	}
+}
+
+func (m *markdown) trouble(t trouble) {
+	m.line("- **%s** %s", m.code(t.subject), m.prose(t.message))
+	if t.kind == staleTrouble && len(t.detail) > 0 {
+		m.fenced("diff", t.detail)
+	} else if len(t.detail) > 0 {
+		m.fenced("text", t.detail)
+	}
+	for _, remark := range m.someLines(t.remarks) {
+		m.line("  - %s", m.prose(remark))
+	}
+}
+
+func (m *markdown) notes(r *gate.Report) {
+	var lines []string
+	for _, run := range r.Runs {
+		for _, note := range allNotes(run) {
+			lines = append(lines, m.code(runName(run))+" "+m.prose(note))
+		}
+	}
+	for _, gap := range r.Unrecorded {
+		if len(gap.Pending) > 0 {
+			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap)))
+		}
+	}
+	if len(lines) > 0 {
+		m.line("\n### Notes\n")
+		m.list(len(lines), m.runs, false, func(i int) { m.line("- %s", lines[i]) })
+	}
+}

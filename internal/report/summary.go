@@ -1,0 +1,128 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// headline says how the replay ended. It has no figure, since any would be a sum across models.
+func headline(r *gate.Report) string {
+	regressed := slices.ContainsFunc(r.Runs, func(run *gate.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == gate.Regressed })
+	changed := slices.ContainsFunc(r.Runs, func(run *gate.Run) bool { return len(run.Changes) > 0 })
+	switch status := r.Status(); {
+	case status == gate.Clean:
+		return "Every verdict matches its golden"
+	case status == gate.Failed:
+		return "A suite's program failed"
+	case status == gate.Stale && regressed:
+		return "Verdicts regressed, and recordings are stale or missing"
+	case status == gate.Stale:
+		return "Recordings are stale or missing"
+	case regressed:
+		return "Verdicts regressed"
+	case changed:
+		return "Verdicts changed, and none regressed"
+	}
+	return "No verdict changed, but the gate fails"
+}
+
+func runName(run *gate.Run) string { return run.Suite.Name + " · " + Label(run) }
+
+// axisTitles name pin.Axes.
+var axisTitles = [...]string{"buckets", "results", "expectations"}
+
+// tallyLines returns a run's figures, one line for each axis that has any.
+func tallyLines(run *gate.Run) (lines []string) {
+	for i, axis := range pin.Axes {
+		var figures []string
+		for _, c := range counts(run, axis) {
+			figures = append(figures, c.String())
+		}
+		if len(figures) > 0 {
+			lines = append(lines, axisTitles[i]+": "+strings.Join(figures, ", "))
+		}
+	}
+	return lines
+}
+
+// passes sets what a schema check lets through against what the whole contract does.
+func passes(t *pin.Tally) string {
+	valid := t.Of(verdict.Valid)
+	return fmt.Sprintf("a schema check passes %d of %d, the contract passes %d", valid+t.Of(verdict.SemanticViolation), t.Cases, valid)
+}
+
+// allNotes is notes, and the oracle's abstentions for formats that have no room for them in the tally.
+func allNotes(run *gate.Run) []string {
+	if run.Abstained == 0 {
+		return notes(run)
+	}
+	return append(notes(run), fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", screen.Count(run.Abstained, "call")))
+}
+
+// pendingNote names the pending cases that no run covers.
+func pendingNote(gap gate.Unrecorded) string {
+	var reasons []string
+	for _, id := range gap.Pending {
+		reasons = append(reasons, id+" ("+gap.Suite.Case(id).Pending+")")
+	}
+	return "pending: " + screen.Some(reasons)
+}
+
+// noGolden stands for all the changes of a run that has never been accepted.
+func noGolden(run *gate.Run) string {
+	return placedIn(screen.Count(len(run.Changes), "recording")+", for there is no golden yet", run.Golden)
+}
+
+// hasCause is false for a whole case that came or went, which is its own cause.
+func hasCause(c gate.Change) bool { return c.Call > 0 || c.Axis != gate.BucketAxis }
+
+// changeLines returns a change with its findings and its cause.
+func changeLines(c gate.Change) []string {
+	lines := []string{strings.TrimSpace(transition(c))}
+	for _, finding := range c.Findings {
+		lines = append(lines, FindingLine(finding))
+	}
+	if hasCause(c) {
+		lines = append(lines, "cause: "+causeLine(c))
+	}
+	return lines
+}
+
+// splitStep parts one of nextSteps into its sentence and its command.
+func splitStep(step string) (sentence, command string) {
+	sentence, command, _ = strings.Cut(step, " with: ")
+	return sentence + " with:", command
+}
+
+// logSafe defuses the runner commands that CI systems find in the middle of a line.
+var logSafe = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
+
+// runStates names, in a word or two each, what fails a run besides its changes.
+func runStates(run *gate.Run) (states []string) {
+	for _, state := range []struct {
+		name  string
+		holds bool
+	}{
+		{"failed", len(run.Failures) > 0}, {"stale", len(run.Stale) > 0}, {"missing", len(run.Missing) > 0},
+		{"cannot be accepted", len(run.Unacceptable) > 0}, {"wrong tally", run.WrongTally},
+	} {
+		if state.holds {
+			states = append(states, state.name)
+		}
+	}
+	return states
+}
+
+// changeSummary counts a run's changes by kind, as in "2 regressed".
+func changeSummary(run *gate.Run) (parts []string) {
+	for _, changes := range changesByKind(run) {
+		parts = append(parts, fmt.Sprintf("%d %s", len(changes), changes[0].Kind))
+	}
+	return parts
+}

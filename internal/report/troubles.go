@@ -1,0 +1,148 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/source"
+)
+
+// The kinds of trouble, which are also their headings.
+const (
+	failedTrouble       = "Failed"
+	staleTrouble        = "Stale"
+	missingTrouble      = "Missing"
+	unacceptableTrouble = "Cannot be accepted"
+	tallyTrouble        = "Wrong tally"
+	orphanTrouble       = "Orphan"
+	retiredTrouble      = "Run removed"
+)
+
+var troubleKinds = []string{failedTrouble, staleTrouble, missingTrouble, unacceptableTrouble, tallyTrouble, orphanTrouble, retiredTrouble}
+
+const (
+	wrongTallyMessage = "the golden's tally line does not add up to its cases"
+	orphanMessage     = "it belongs to no case, run or suite"
+	retiredMessage    = "the run behind this golden is gone"
+)
+
+// trouble is something other than a change that fails the gate.
+type trouble struct {
+	kind string
+	// subject is a suite, a run or a file.
+	subject, message string
+	// detail is shown as it is laid out, and remarks as sentences.
+	detail, remarks []string
+	place           source.Place
+}
+
+// troubles lists them in the order of troubleKinds.
+func troubles(r *gate.Report) (list []trouble) {
+	for _, group := range bySuite(r) {
+		for _, run := range group.runs {
+			list = append(list, runTroubles(run)...)
+		}
+		for _, cause := range group.staleCauses() {
+			list = append(list, trouble{
+				kind: staleTrouble, subject: group.Name, message: placed(cause.What, cause.Spot), detail: cause.Diff,
+				remarks: append(prefixed("in ", cause.touches), prefixed("breaks ", cause.Breaks)...), place: firstPlace(cause.Spot, group.Spot),
+			})
+		}
+	}
+	for _, gap := range r.Unrecorded {
+		if len(gap.Cases) > 0 {
+			list = append(list, trouble{
+				kind: missingTrouble, subject: gap.Suite.Name, message: "no model has a transcript for " + screen.Some(gap.Cases),
+				place: gap.Suite.Case(gap.Cases[0]).Spot.Place(),
+			})
+		}
+	}
+	for _, file := range r.Orphans {
+		list = append(list, trouble{kind: orphanTrouble, subject: file, message: orphanMessage, place: source.Place{File: file}})
+	}
+	for _, file := range r.Retired {
+		list = append(list, trouble{kind: retiredTrouble, subject: file, message: retiredMessage})
+	}
+	slices.SortStableFunc(list, func(a, b trouble) int { return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind) })
+	return list
+}
+
+func runTroubles(run *gate.Run) []trouble {
+	refusal := "the schema checkers disagree on "
+	if run.MustPass {
+		refusal = "must_pass allows no failure in "
+	}
+	list := append(
+		problemTroubles(run, failedTrouble, "the suite's program failed in ", run.Failures),
+		problemTroubles(run, unacceptableTrouble, refusal, run.Unacceptable)...)
+	if len(run.Missing) > 0 {
+		list = append(list, trouble{
+			kind: missingTrouble, subject: runName(run), message: "no transcript for " + screen.Some(run.Missing),
+			place: run.Suite.Case(run.Missing[0]).Spot.Place(),
+		})
+	}
+	if run.WrongTally {
+		list = append(list, trouble{kind: tallyTrouble, subject: runName(run), message: placedIn(wrongTallyMessage, run.Golden), place: source.Place{File: run.Golden}})
+	}
+	return list
+}
+
+// problemTroubles gives each message once, with all the cases that have it.
+func problemTroubles(run *gate.Run, kind, lead string, problems []gate.Problem) (list []trouble) {
+	var firsts []gate.Problem
+	cases := map[string][]string{}
+	for _, problem := range problems {
+		if cases[problem.Message] == nil {
+			firsts = append(firsts, problem)
+		}
+		cases[problem.Message] = append(cases[problem.Message], problem.String())
+	}
+	for _, first := range firsts {
+		list = append(list, trouble{
+			kind: kind, subject: runName(run), message: lead + screen.Some(cases[first.Message]),
+			detail: strings.Split(strings.TrimSpace(first.Message), "\n"), place: first.Spot.Place(),
+		})
+	}
+	return list
+}
+
+// troublesByKind splits the troubles into one list for each kind that occurs.
+func troublesByKind(r *gate.Report) [][]trouble {
+	return streaks(troubles(r), func(t trouble) string { return t.kind })
+}
+
+// changesByKind splits a run's changes into one list for each kind that occurs, regressions first.
+func changesByKind(run *gate.Run) [][]gate.Change {
+	return streaks(run.Changes, func(c gate.Change) string { return c.Kind })
+}
+
+// streaks splits a list wherever the key changes.
+func streaks[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	for start, end := 0, 0; start < len(items); start = end {
+		for end = start + 1; end < len(items) && key(items[end]) == key(items[start]); {
+			end++
+		}
+		groups = append(groups, items[start:end])
+	}
+	return groups
+}
+
+func firstPlace(spots ...source.Spot) source.Place {
+	for _, spot := range spots {
+		if place := spot.Place(); place.File != "" {
+			return place
+		}
+	}
+	return source.Place{}
+}
+
+func prefixed(prefix string, texts []string) (lines []string) {
+	for _, text := range texts {
+		lines = append(lines, prefix+text)
+	}
+	return lines
+}
+
+func placedIn(text, file string) string { return text + " (" + file + ")" }
