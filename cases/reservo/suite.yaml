@@ -80,6 +80,8 @@ tools:
       rules:
         - {name: confirmed, assert: result.confirmed}
       failures: {room_taken: reject}
+    lint_ignore:
+      idempotent-writes: A room is booked at most once, so a repeat fails with room_taken and books nothing.
 
   - name: cancel_booking
     description: Cancel a booking by its id. Not for changing one.
@@ -101,6 +103,8 @@ tools:
       rules:
         - {name: cancelled, assert: result.cancelled}
       failures: {unknown_booking: reject}
+    lint_ignore:
+      idempotent-writes: The booking id serves as the key, so a repeat fails with unknown_booking and cancels nothing.
 
 cases:
   - id: list_all_rooms

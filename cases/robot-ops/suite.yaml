@@ -124,6 +124,9 @@ tools:
       properties:
         topic: {type: string, enum: [battery, position, load], description: What to read.}
 
+lint_ignore:
+  idempotent-writes: Each case is one call that is never run or retried. A real dispatcher would need keys.
+
 cases:
   - id: go-to-packing
     prompt: Head over to packing.

@@ -1,0 +1,74 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	vagueVerbs   wordList = "do handle manage perform"
+	vagueObjects wordList = "action anything data function helper info it object something stuff thing things tool util"
+	// After one of these a word such as "order" reads as a noun.
+	attributes wordList = "agent api data details handler helper history id info manager service tool"
+)
+
+var (
+	versionWord    = pattern(`^v?\d+$`)
+	verbThenObject = pattern(`^\s*(\pL+?)(?:e?s)? (?:a|an|the|one|all|each|every|this) `)
+)
+
+func checkVerbName(t *subject) {
+	words := slices.DeleteFunc(ownWords(t.Name), versionWord().MatchString)
+	verb := t.verbIndex(words)
+	if verb < 0 {
+		t.report(t.Spot, "", t.betterName("", words), "the name %s does not start with a verb, so it does not say what the tool does", t.Name)
+		return
+	}
+	objects := slices.Delete(slices.Clone(words), verb, verb+1)
+	switch {
+	case vagueVerbs.has(words[verb]):
+		t.report(t.Spot, "", t.betterName("", objects), "the verb %q in %s could mean any action", words[verb], t.Name)
+	case !slices.ContainsFunc(objects, func(word string) bool { return !vagueObjects.has(word) }):
+		t.report(t.Spot, "", t.betterName(words[verb], nil), "the name %s does not say what the tool acts on", t.Name)
+	}
+}
+
+// verbIndex returns the position of the name's verb, or -1. A plain verb may follow a prefix
+// (slack_send_message) or its object (web_search).
+func (t *subject) verbIndex(words []string) int {
+	if len(words) == 0 {
+		return -1
+	}
+	first := words[0]
+	readsAsNoun := isNounOrVerb(first) && len(words) == 2 && (attributes.has(words[1]) || words[1] == "status") && openingVerb(t.Description) != first
+	if plain := slices.IndexFunc(words, isPlainVerb); plain >= 0 && !vagueVerbs.has(first) && (plain == 0 || !isVerb(first)) {
+		return plain
+	}
+	if isVerb(first) && !readsAsNoun || vagueVerbs.has(first) || t.usesAsVerb(first) {
+		return 0
+	}
+	return -1
+}
+
+// usesAsVerb recognises a verb that no list has, from a description such as "Water the plants".
+func (t *subject) usesAsVerb(word string) bool {
+	match := verbThenObject().FindStringSubmatch(t.Description)
+	return match != nil && (strings.EqualFold(match[1], word) || strings.EqualFold(match[1]+"e", word))
+}
+
+// betterName suggests a name from what is known. VERB and OBJECT stand for the rest.
+func (t *subject) betterName(verb string, objects []string) string {
+	objects = slices.DeleteFunc(slices.Clone(objects), vagueObjects.has)
+	if last := lastWord(objects); verb == "" && len(objects) > 1 && writeNouns.has(last) {
+		verb, objects = last, objects[:len(objects)-1]
+	}
+	switch verb = cmp.Or(verb, openingVerb(t.Description)); verb {
+	case "return":
+		verb = "get"
+	case "", "use", "process":
+		verb = "VERB"
+	}
+	objects = slices.DeleteFunc(objects, func(word string) bool { return word == verb })
+	return "name it for one action and its object: " + verb + "_" + cmp.Or(strings.Join(objects, "_"), "OBJECT")
+}

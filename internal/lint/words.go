@@ -1,0 +1,62 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// wordList is words apart by white space. As a constant it costs nothing at start-up.
+type wordList string
+
+func (list wordList) has(word string) bool {
+	for entry := range strings.FieldsSeq(string(list)) {
+		if entry == word {
+			return true
+		}
+	}
+	return false
+}
+
+func (list wordList) hasAny(words []string) bool { return slices.ContainsFunc(words, list.has) }
+
+// pattern compiles a case-blind expression when it is first used, to keep start-up fast.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
+}
+
+// splitName returns the lower-case words of a name in snake, kebab, dotted or camel case.
+func splitName(name string) []string {
+	var spaced strings.Builder
+	runes := []rune(name)
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) {
+			endsAcronym := i+1 < len(runes) && unicode.IsLower(runes[i+1])
+			if !unicode.IsUpper(runes[i-1]) || endsAcronym {
+				spaced.WriteByte(' ')
+			}
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func lastWord(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
+
+// withSuffix adds a word to a name, in the name's own style.
+func withSuffix(name, word string) string {
+	if name != strings.ToLower(name) && !strings.Contains(name, "_") {
+		return name + strings.ToUpper(word[:1]) + word[1:]
+	}
+	return name + "_" + word
+}
+
+// quoted lists names in backticks.
+func quoted(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
