@@ -32,5 +32,6 @@ var Formats = []Format{
 	{Name: "markdown", Extension: ".md", Write: Markdown},
 	{Name: "github", Write: GitHub},
 	{Name: "junit", Extension: ".xml", Write: JUnit},
+	{Name: "html", Extension: ".html", Details: true, Write: HTML},
 	{Name: "svg", Extension: ".svg", Write: SVG},
 }

@@ -40,15 +40,19 @@ var axisTitles = [...]string{"buckets", "results", "expectations"}
 // tallyLines returns a run's figures, one line for each axis that has any.
 func tallyLines(run *gate.Run) (lines []string) {
 	for i, axis := range pin.Axes {
-		var figures []string
-		for _, c := range counts(run, axis) {
-			figures = append(figures, c.String())
-		}
-		if len(figures) > 0 {
-			lines = append(lines, axisTitles[i]+": "+strings.Join(figures, ", "))
+		if figures := counts(run, axis); len(figures) > 0 {
+			lines = append(lines, axisTitles[i]+": "+joinCounts(figures))
 		}
 	}
 	return lines
+}
+
+func joinCounts(figures []count) string {
+	parts := make([]string, len(figures))
+	for i, c := range figures {
+		parts[i] = c.String()
+	}
+	return strings.Join(parts, ", ")
 }
 
 // passes sets what a schema check lets through against what the whole contract does.

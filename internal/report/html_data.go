@@ -1,0 +1,184 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/report/page"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+)
+
+// pool holds each distinct value once. Across thousands of cases, most turns and changes repeat.
+type pool struct {
+	items   []value.Value
+	indexes map[string]int
+}
+
+func (p *pool) add(v *value.Value) *value.Value {
+	text := v.JSON()
+	index, known := p.indexes[text]
+	if !known {
+		index, p.indexes[text] = len(p.items), len(p.items)
+		p.items = append(p.items, *value.Verbatim(text))
+	}
+	return value.NewInt(index)
+}
+
+type pagePools struct{ turns, changes pool }
+
+// pageData is what the page's script shows, in the shape that page/assets/data.d.ts declares.
+func pageData(r *gate.Report) *value.Value {
+	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}}
+	suites := value.Map(bySuite(r), p.suite)
+	return value.NewObject("buckets", pin.Buckets, "kinds", gate.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
+}
+
+func shownLine(text string) *value.Value { return value.UnlessZero(printable.Line(text)) }
+
+func shownBlock(text string) *value.Value {
+	const longest = 20_000
+	return value.UnlessZero(printable.Block(value.Shorten(strings.ReplaceAll(text, "\r\n", "\n"), longest)))
+}
+
+func unlessEmpty(array *value.Value) *value.Value {
+	if len(array.Kids) == 0 {
+		return nil
+	}
+	return array
+}
+
+// gridRow is one sample of one case, in each run of its suite.
+type gridRow struct {
+	key pin.Key
+	// cases has nil for a run that does not cover the case, or no longer does.
+	cases   []*gate.Case
+	changes [][]gate.Change
+}
+
+func (s suiteRuns) gridRows() (rows []*gridRow) {
+	byKey := map[pin.Key]*gridRow{}
+	at := func(key pin.Key) *gridRow {
+		if byKey[key] == nil {
+			byKey[key] = &gridRow{key, make([]*gate.Case, len(s.runs)), make([][]gate.Change, len(s.runs))}
+			rows = append(rows, byKey[key])
+		}
+		return byKey[key]
+	}
+	for column, run := range s.runs {
+		for i := range run.Cases {
+			at(run.Cases[i].Key).cases[column] = &run.Cases[i]
+		}
+		for _, c := range run.Changes {
+			// Without a golden every case is new, which the run's card says once.
+			if row := at(c.Key); run.HasGolden {
+				row.changes[column] = append(row.changes[column], c)
+			}
+		}
+	}
+	slices.SortFunc(rows, func(a, b *gridRow) int { return a.key.Compare(b.key) })
+	return rows
+}
+
+func (p *pagePools) suite(s suiteRuns) *value.Value {
+	rows := value.Map(s.gridRows(), func(row *gridRow) *value.Value {
+		cells := value.NewArray()
+		for column := range s.runs {
+			cells.Kids = append(cells.Kids, *p.cell(row.cases[column], row.changes[column]))
+		}
+		source := cmp.Or(s.Case(row.key.Case), &suite.Case{})
+		earlier := value.Map(source.Earlier, func(m suite.Message) *value.Value {
+			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(m.Content))
+		})
+		// Encoded at once, so that a large suite is never held as a tree.
+		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", shownBlock(source.Prompt), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
+	})
+	models := value.Map(s.runs, func(run *gate.Run) *value.Value { return shownLine(Label(run)) })
+	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
+}
+
+func (p *pagePools) cell(c *gate.Case, changes []gate.Change) *value.Value {
+	changed := unlessEmpty(value.Map(changes, p.change))
+	switch {
+	case c == nil && changed == nil:
+		return value.NewNull()
+	case c == nil:
+		return value.NewObject("state", gate.Removed, "changes", changed)
+	case c.Missing && c.Source.Pending != "":
+		return value.NewObject("state", "pending", "reason", shownLine(c.Source.Pending))
+	case c.Missing:
+		return value.NewObject("state", "missing")
+	}
+	detail := cmp.Or(c.Detail, &verdict.Conversation{})
+	misses := value.Map(cmp.Or(detail.Expectation, &verdict.Outcome{}).Misses, shownFinding)
+	return value.NewObject(
+		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
+		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
+	)
+}
+
+func (p *pagePools) change(c gate.Change) *value.Value {
+	var cause *value.Value
+	if hasCause(c) {
+		cause = shownLine(causeLine(c))
+	}
+	return p.changes.add(value.NewObject(
+		"kind", c.Kind, "text", shownLine(strings.TrimSpace(transition(c))), "findings", unlessEmpty(value.Map(c.Findings, shownFinding)), "cause", cause,
+	))
+}
+
+func (p *pagePools) turn(a verdict.Answer) *value.Value {
+	return p.turns.add(value.NewObject("text", shownBlock(a.Text), "error", shownBlock(a.Error), "calls", unlessEmpty(value.Map(a.Calls, shownCall))))
+}
+
+func shownFinding(f rules.Finding) *value.Value {
+	return value.NewObject("clause", shownLine(f.Clause), "message", shownLine(f.Message), "place", shownLine(line(f.Spot)))
+}
+
+func shownCall(c verdict.Call) *value.Value {
+	arguments := value.NewObject("text", shownBlock(c.Raw), "findings", unlessEmpty(value.Map(c.Findings, shownFinding)))
+	if c.Arguments != nil {
+		arguments = marked(c.Arguments, c.Findings, func(rules.Finding) bool { return true })
+	}
+	return value.NewObject("tool", shownLine(value.Shorten(c.Tool, 200)), "bucket", c.Bucket, "arguments", arguments, "result", shownResult(c))
+}
+
+func shownResult(c verdict.Call) *value.Value {
+	d := c.Decision
+	if d == nil {
+		return nil
+	}
+	var payload, reason *value.Value
+	if c.Result.Payload != nil || len(d.Findings) > 0 {
+		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
+		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f rules.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") })
+	}
+	if d.Disposition != rules.Accept {
+		reason = shownFinding(rules.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
+	}
+	var facts []string
+	for _, member := range c.Result.Value().Without("payload", "elapsed_ms").Members() {
+		facts = append(facts, member.Key+" "+value.Shorten(member.Text, 200))
+	}
+	return value.NewObject("disposition", d.Disposition, "facts", shownLine(strings.Join(facts, " · ")), "payload", payload, "reason", reason)
+}
+
+// marked lays a value out, with each finding on the lines of its field.
+func marked(v *value.Value, findings []rules.Finding, mayBeAbsent func(rules.Finding) bool) *value.Value {
+	marks := make([]page.Mark, len(findings))
+	for i, f := range findings {
+		marks[i] = page.Mark{Path: f.Path, Absent: mayBeAbsent(f)}
+	}
+	text, spans := page.List(v, marks)
+	list := value.Map(findings, shownFinding)
+	for i, span := range spans {
+		list.Kids[i] = *list.Kids[i].With("first", value.UnlessZero(span.First)).With("last", value.UnlessZero(span.Last))
+	}
+	return value.NewObject("text", text, "findings", unlessEmpty(list))
+}

@@ -1,0 +1,34 @@
+import { openConversation } from "./conversation.js";
+import { button, byId, changeEntry, changesOf, data, el } from "./dom.js";
+import { pager } from "./pager.js";
+
+/** @typedef {{answer: Answer, change: Change}} Listed */
+
+/** @param {Listed} listed */
+function rankOf({ change }) {
+  return data.kinds.indexOf(change.kind);
+}
+
+/** @param {Listed[]} page */
+function changeList(page) {
+  const entries = page.map(({ answer, change }) => changeEntry(change, el("p", "", button("link", () => openConversation(answer), answer.row.id))));
+  return el("div", "panel", ...entries);
+}
+
+/** Lists each run's changes on their own, since no count may span models. Runs with regressions come first. */
+export function showChanges() {
+  const runs = data.suites.flatMap((suite) => suite.models.map((model, column) => ({
+    suite,
+    model,
+    listed: suite.rows
+      .flatMap((row) => changesOf(row.cells[column]).map((change) => ({ answer: { suite, row, column }, change })))
+      .toSorted((a, b) => rankOf(a) - rankOf(b)),
+  })));
+  const changed = runs.filter(({ listed }) => listed.length > 0).toSorted((a, b) => rankOf(a.listed[0]) - rankOf(b.listed[0]));
+  for (const { suite, model, listed } of changed) {
+    const pages = pager("Changes", 6, changeList);
+    pages.show(listed);
+    byId("changes").append(el("h3", "", model, el("span", "aside", ` on ${suite.name}`)), pages.element);
+  }
+  byId("changes").hidden = changed.length === 0;
+}

@@ -1,0 +1,87 @@
+// The data that the report embeds for its script. Whatever is empty is left out.
+
+interface Data {
+  buckets: string[];
+  /** The kinds of change, the gravest first. */
+  kinds: string[];
+  suites: Suite[];
+  /** Cells refer to these two by index. */
+  turns: Turn[];
+  changes: Change[];
+}
+
+interface Suite {
+  name: string;
+  system?: string;
+  models: string[];
+  rows: Row[];
+}
+
+interface Row {
+  id: string;
+  prompt?: string;
+  earlier?: { role: string; text?: string }[];
+  /** One for each model, and null where its run does not cover the case. */
+  cells: (Cell | null)[];
+}
+
+interface Cell {
+  /** A bucket, or missing, pending or removed. */
+  state: string;
+  /** Why the case is pending. */
+  reason?: string;
+  expectation?: "met" | "missed";
+  misses?: Finding[];
+  stale?: true;
+  failed?: true;
+  turns?: number[];
+  changes?: number[];
+}
+
+interface Turn {
+  text?: string;
+  error?: string;
+  calls?: Call[];
+}
+
+interface Call {
+  tool?: string;
+  bucket: string;
+  arguments: Listing;
+  result?: Result;
+}
+
+interface Result {
+  disposition: string;
+  facts: string;
+  payload?: Listing;
+  reason?: Finding;
+}
+
+interface Listing {
+  text?: string;
+  findings?: Finding[];
+}
+
+interface Finding {
+  clause: string;
+  message: string;
+  place?: string;
+  /** The lines of the listing that it marks, counted from 1. */
+  first?: number;
+  last?: number;
+}
+
+interface Change {
+  kind: string;
+  text: string;
+  findings?: Finding[];
+  cause?: string;
+}
+
+/** One model's answer to one case. */
+interface Answer {
+  suite: Suite;
+  row: Row;
+  column: number;
+}

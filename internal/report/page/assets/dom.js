@@ -1,0 +1,90 @@
+/** @typedef {Node | string | false | undefined} Child */
+
+/** @type {Data} */
+export const data = JSON.parse(byId("data").textContent ?? "");
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Builds an element. A string is always text: the page never parses markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export function el(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children.filter((child) => child !== false && child !== undefined));
+  return element;
+}
+
+/**
+ * @param {string} className
+ * @param {() => void} action
+ * @param {Child[]} children
+ */
+export function button(className, action, ...children) {
+  const element = el("button", className, ...children);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** @type {Record<string, string>} */
+const symbols = {
+  valid: "✓", semantic_violation: "!", schema_violation: "✕", unknown_tool: "?",
+  parse_failure: "{", no_call: "–", provider_error: "⊘", validator_disagreement: "≠",
+};
+
+/**
+ * Shows a bucket by symbol and by name, so that it needs no colour.
+ * @param {string} name
+ */
+export function state(name) {
+  const symbol = el("span", `symbol ${name}`, symbols[name] ?? "");
+  symbol.ariaHidden = "true";
+  return el("span", "state", symbol, name);
+}
+
+/** @type {Record<string, string>} */
+const tones = {
+  accept: "good", met: "good", fixed: "good",
+  regressed: "bad", reject: "bad", escalate: "bad", failed: "bad",
+  retry: "warn", missed: "warn", stale: "warn",
+};
+
+/**
+ * Shows a kind of change, a disposition or an outcome.
+ * @param {string} name
+ */
+export function badge(name) {
+  return el("span", `badge ${tones[name] ?? ""}`, name);
+}
+
+/** @param {Finding} found */
+export function finding(found) {
+  return el("span", "finding", el("b", "", found.clause), " ", found.message, " ", found.place && el("span", "place", found.place));
+}
+
+/** @param {Cell} cell */
+export function turnsOf(cell) {
+  return (cell.turns ?? []).map((index) => data.turns[index]);
+}
+
+/** @param {Cell | null} cell */
+export function changesOf(cell) {
+  return (cell?.changes ?? []).map((index) => data.changes[index]);
+}
+
+/**
+ * @param {Change} change
+ * @param {Child} heading
+ */
+export function changeEntry(change, heading) {
+  const cause = change.cause && el("p", "note", "cause: ", change.cause);
+  const body = el("div", "", heading, el("p", "transition", change.text), ...(change.findings ?? []).map(finding), cause);
+  return el("div", "entry", badge(change.kind), body);
+}

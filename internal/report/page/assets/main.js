@@ -1,0 +1,10 @@
+import { showChanges } from "./changes.js";
+import { byId, data } from "./dom.js";
+import { watchFilters } from "./filters.js";
+import { grid } from "./grid.js";
+
+const grids = data.suites.map(grid);
+showChanges();
+watchFilters((filters) => grids.forEach(({ apply }) => apply(filters)));
+byId("grids").append(...grids.map(({ element }) => element));
+byId("cases").hidden = grids.length === 0;
