@@ -16,7 +16,7 @@ accept: build
 	@$(CALLPACT) accept $(SELECTION)
 
 build:
-	@go build -o $(CALLPACT) ./cmd/callpact
+	@go build -buildvcs=false -o $(CALLPACT) ./cmd/callpact
 
 install:
 	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') go install ./cmd/callpact

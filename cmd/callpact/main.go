@@ -29,7 +29,7 @@ type verb struct {
 type action func(ctx context.Context, args []string) (gate.Status, error)
 
 func verbs() []verb {
-	return []verb{recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, pruneVerb, versionVerb}
+	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, lintVerb, importVerb, pruneVerb, refreshVerb, versionVerb}
 }
 
 func main() {

@@ -50,9 +50,6 @@ func (c *Checker) Check(item Item) ([]Verdict, error) {
 		return c.checkCassette(item)
 	}
 	line, err := ParseLine(item)
-	if err == nil {
-		err = line.validate()
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +60,7 @@ func (c *Checker) Check(item Item) ([]Verdict, error) {
 	at := verdict.Situation{History: line.history(), Intent: line.Get("intent")}
 	answer := validator.Answer(reply, at)
 	if result := rules.ResultOf(line.Get("result")); result != nil && len(answer.Calls) > 1 {
-		return nil, line.fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
+		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
 	} else if result != nil && len(answer.Calls) == 1 {
 		validator.Dispose(&answer.Calls[0], result, at)
 		answer.Settle()
@@ -81,7 +78,7 @@ func (c *Checker) mode() string {
 func (c *Checker) read(line Line) (wire.Reply, *verdict.Validator, error) {
 	request := line.Request()
 	if request == nil && c.suite == nil {
-		return wire.Reply{}, nil, line.fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
+		return wire.Reply{}, nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
 	}
 	var codec wire.Codec
 	var err error
@@ -108,7 +105,7 @@ func (c *Checker) read(line Line) (wire.Reply, *verdict.Validator, error) {
 		return wire.Reply{Text: line.Get("text").Text, Calls: wire.PromptedCalls(line.Get("text").Text, later)}
 	})
 	if err != nil {
-		err = line.fault("request", "%v", err)
+		err = line.Fault("request", "%v", err)
 	}
 	return reply, validator, err
 }

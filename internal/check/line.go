@@ -38,7 +38,7 @@ func ParseLine(item Item) (Line, error) {
 	if l.Kind != value.Object {
 		return l, l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
 	}
-	return l, nil
+	return l, l.validate()
 }
 
 func (l Line) errorAt(offset int, format string, args ...any) error {
@@ -50,7 +50,8 @@ func (l Line) errorAt(offset int, format string, args ...any) error {
 	return &source.Error{Place: place, Message: fmt.Sprintf(format, args...)}
 }
 
-func (l Line) fault(key, format string, args ...any) error {
+// Fault returns an error at one of the line's keys, or else at its start.
+func (l Line) Fault(key, format string, args ...any) error {
 	return l.errorAt(int(cmp.Or(l.Get(key), l.Value).Offset), format, args...)
 }
 
@@ -71,22 +72,22 @@ func (l Line) validate() error {
 	for _, known := range kindOfKey {
 		// An unknown key is ignored, and `status` is known only to an exchange.
 		if member := l.Get(known.key); member.Given() && member.Kind != known.kind && (known.key != "status" || l.IsExchange()) {
-			return l.fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
+			return l.Fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
 		}
 	}
 	if !l.IsExchange() && !l.Get("tool").Given() && !l.Get("text").Given() {
-		return l.fault("", "the record has nothing to check; give it `tool` and `arguments`, or `text`, or `protocol` and `body`")
+		return l.Fault("", "the record has nothing to check; give it `tool` and `arguments`, or `text`, or `protocol` and `body`")
 	}
 	// Only a model's own words may be past the limits of strict JSON.
 	for _, key := range []string{"history", "intent", "result"} {
 		if member := l.Get(key); member.Given() {
 			if _, err := value.Parse(member.Text); err != nil {
-				return l.fault(key, "`%s` is not strict JSON: %v; correct it", key, err)
+				return l.Fault(key, "`%s` is not strict JSON: %v; correct it", key, err)
 			}
 		}
 	}
 	if mode := l.Get("mode"); mode.Given() && !slices.Contains(suite.Modes, mode.Str()) {
-		return l.fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
+		return l.Fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
 	}
 	return nil
 }
@@ -102,7 +103,7 @@ func (l Line) Codec() (wire.Codec, error) {
 	if codec := wire.ByName(protocol.Str()); codec != nil {
 		return codec, nil
 	}
-	return nil, l.fault("protocol", "`protocol` is %s%s", protocol.Brief(), suggest.HintOrList(protocol.Str(), wire.Names()))
+	return nil, l.Fault("protocol", "`protocol` is %s%s", protocol.Brief(), suggest.HintOrList(protocol.Str(), wire.Names()))
 }
 
 // Request returns the line's request, which may have come as a string of JSON, or nil.

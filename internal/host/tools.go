@@ -79,3 +79,18 @@ func (t *Tools) Close() {
 		t.server.Close()
 	}
 }
+
+// ListTools starts a server only to ask for its tools, and returns them as a file for `tools_from`.
+func ListTools(ctx context.Context, root string, argv []string, limit time.Duration) (string, error) {
+	server, err := StartServer(ctx, root, argv, limit)
+	var tools *value.Value
+	if err == nil {
+		defer server.Close()
+		tools, err = server.List(ctx, limit)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the server (%s) %w", strings.Join(argv, " "), err)
+	}
+	const downToEachProperty = 5
+	return value.NewObject("tools", tools).Indented(downToEachProperty) + "\n", nil
+}

@@ -72,3 +72,6 @@ func (o *Offered) Check(s *suite.Suite) error {
 	}
 	return faults.Err()
 }
+
+// Agree reports whether all requests that offer a tool give it the same schema.
+func (o *Offered) Agree(name string) bool { return len(o.byName[name]) == 1 }

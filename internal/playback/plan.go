@@ -12,6 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/portable"
 	"github.com/callpact/callpact/internal/redact"
+	"github.com/callpact/callpact/internal/suggest"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/transcript"
 	"github.com/callpact/callpact/internal/verdict"
@@ -217,4 +218,29 @@ func (r *Run) Label() string {
 		return r.Name + " (scripted)"
 	}
 	return r.Name
+}
+
+// OpenCase opens the suite of that name in the workspace at dir, and finds one of its cases.
+func OpenCase(dir, suiteName, caseID string) (*Suite, *suite.Case, error) {
+	s, err := OpenNamed(dir, suiteName)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.Case(caseID) == nil {
+		return nil, nil, s.Spot.Errorf("the suite has no case %q%s", caseID, suggest.HintOrList(caseID, s.CaseIDs()))
+	}
+	return s, s.Case(caseID), nil
+}
+
+// OpenNamed opens the suite of that name in the workspace at dir.
+func OpenNamed(dir, suiteName string) (*Suite, error) {
+	w, err := workspace.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	suites, err := w.SuitesWithCases([]string{suiteName})
+	if err != nil {
+		return nil, err
+	}
+	return Open(w, suites[0]), nil
 }

@@ -125,4 +125,4 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes [
 }
 
 // Key is the same for causes that read the same.
-func (c Cause) Key() string { return c.What + "\n" + strings.Join(c.Diff, "\n") }
+func (c Cause) Key() string { return strings.Join(append([]string{c.What}, c.Diff...), "\n") }

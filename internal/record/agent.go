@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -191,5 +192,12 @@ func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
 
 // Keep writes a transcript that a Tap made as the first sample of a case.
 func (s *Session) Keep(c *suite.Case, t *transcript.Transcript) error {
-	return s.Store.Save(t, c.ID, 1)
+	task := Task{Slot: playback.Slot{Case: c, Sample: 1}, Reason: "forced"}
+	if i := slices.IndexFunc(s.Slots, func(slot playback.Slot) bool { return slot.Key() == task.Key() }); i >= 0 {
+		task.File = s.Slots[i].File
+	}
+	if i := slices.IndexFunc(s.Tasks, func(planned Task) bool { return planned.Key() == task.Key() }); i >= 0 {
+		task = s.Tasks[i]
+	}
+	return s.keep(&task, t)
 }

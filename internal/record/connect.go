@@ -2,7 +2,10 @@ package record
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/provider"
@@ -18,10 +21,7 @@ import (
 func (s *Session) Connect() (err error) {
 	switch {
 	case s.model == nil:
-		s.context = scriptContext()
-		return nil
-	case s.options.Upstream != nil:
-		s.upstream = s.options.Upstream
+		s.context = transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)
 		return nil
 	case s.Agent != nil && len(s.Agent) == 0:
 		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.model)
@@ -35,6 +35,25 @@ func (s *Session) Connect() (err error) {
 		s.context, err = s.newContext()
 	}
 	return err
+}
+
+// PlanInProcess is Plan and Connect for a Go agent, whose requests go through base to where it addressed them.
+func PlanInProcess(ctx context.Context, s *playback.Suite, options Options, base http.RoundTripper) (*Session, error) {
+	if s.Agent == nil {
+		return nil, s.Spot.Errorf("a Go agent is recorded into a suite that says so; add `agent: %s`", suite.InProcess)
+	}
+	session, err := Plan(ctx, s, options)
+	if err != nil {
+		return nil, err
+	}
+	if session.model == nil {
+		return nil, errors.New("a script has no agent; record it with: callpact record --model script")
+	}
+	if base == nil {
+		base = http.DefaultTransport
+	}
+	session.upstream = &ownTransport{base: base, model: *session.model}
+	return session, nil
 }
 
 func (s *Session) newContext() (*transcript.Context, error) {

@@ -83,7 +83,8 @@ func opening(codec wire.Codec, c *suite.Case) (items []*value.Value) {
 
 func (s *Session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (provider.Response, error) {
 	if s.model == nil {
-		return scriptedResponse(c.Script.At(turn)), nil
+		authored := transcript.AuthoredTurn(s.context, c.Script.At(turn).Items())
+		return provider.Response{Status: authored.Status, ContentType: authored.ContentType, Body: authored.Body}, nil
 	}
 	if c.Prompt == "" {
 		return provider.Response{}, c.Spot.Errorf("the case has only a script; give it a `prompt`, or leave it out of this run with `cases` under `models`")

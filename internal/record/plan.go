@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/callpact/callpact/internal/parallel"
@@ -29,7 +30,7 @@ type Session struct {
 	// model is nil for the script.
 	model    *provider.Model
 	client   *provider.Client
-	upstream Upstream
+	upstream upstream
 	// context is what is stored, and envelope what is sent: the same but for redaction.
 	context, envelope *transcript.Context
 }
@@ -55,7 +56,7 @@ func Plan(ctx context.Context, s *playback.Suite, options Options) (*Session, er
 	session := &Session{Run: run, options: options}
 	session.addSamples()
 	found := make([]existing, len(run.Slots))
-	if err := parallel.Each(ctx, 0, len(found), func(i int) { found[i] = session.inspect(ctx, run.Slots[i]) }); err != nil {
+	if err := parallel.Each(ctx, min(options.Jobs, runtime.GOMAXPROCS(0)), len(found), func(i int) { found[i] = session.inspect(ctx, run.Slots[i]) }); err != nil {
 		return nil, err
 	}
 	var latest existing

@@ -29,9 +29,8 @@ type Options struct {
 	Force, Stream bool
 	Samples, Jobs int
 	Provider      provider.Options
-	// Agent, if set, stands in for an in-process agent, whose requests then go to Upstream.
-	Agent    host.Agent
-	Upstream Upstream
+	// Agent, if set, stands in for the suite's `agent`.
+	Agent host.Agent
 }
 
 // The outcomes of a task.
@@ -144,6 +143,10 @@ func (s *Session) essence(t *transcript.Transcript, judged *verdict.Conversation
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
 	for i, answer := range judged.Answers {
 		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text}))
+		if t.Origin == transcript.Agent {
+			_, asked := t.Turns[i].Context.Codec().Prompt(t.Request(i))
+			parts = append(parts, value.NewString(asked))
+		}
 		for _, call := range answer.Calls {
 			written, volatile := call.Arguments, s.Volatile
 			if written == nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/callpact/callpact/internal/wire"
 )
 
-// Upstream is where an agent's requests go while it is recorded.
-type Upstream interface {
+// upstream is where an agent's requests go while it is recorded.
+type upstream interface {
 	// Open sends a request, and may first change it to what is really sent.
 	Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error)
 	// Judge returns nil if a response belongs in a transcript.
@@ -48,24 +48,24 @@ func (p chosenProvider) Judge(request host.Request, response provider.Response, 
 	return p.Client.Judge(request.Body.JSON(), response, header)
 }
 
-// OwnTransport sends an in-process agent's requests where the agent itself addressed them.
-type OwnTransport struct {
-	Base http.RoundTripper
-	// Model is the name that the run is recorded under, which the requests must ask for.
-	Model provider.Model
+// ownTransport sends an in-process agent's requests where the agent itself addressed them.
+type ownTransport struct {
+	base http.RoundTripper
+	// model is the name that the run is recorded under, which the requests must ask for.
+	model provider.Model
 
 	mutex   sync.Mutex
 	secrets []string
 }
 
 // Open sends the request, and learns the secrets that it carries.
-func (t *OwnTransport) Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error) {
+func (t *ownTransport) Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error) {
 	asked := request.Body.Get("model").Str()
 	if inPath := wire.ModelInPath(original.URL.Path); inPath != "" {
 		asked = inPath
 	}
-	if asked != t.Model.Name {
-		return nil, fmt.Errorf("%w: the agent asks for the model %q, and the run is named %s; record it under the name that it asks for", errMisfit, asked, t.Model)
+	if asked != t.model.Name {
+		return nil, fmt.Errorf("%w: the agent asks for the model %q, and the run is named %s; record it under the name that it asks for", errMisfit, asked, t.model)
 	}
 	t.learn(original.Header, original.URL.Query().Get("key"))
 	outgoing, err := http.NewRequestWithContext(ctx, original.Method, original.URL.String(), strings.NewReader(request.Body.Text))
@@ -74,7 +74,7 @@ func (t *OwnTransport) Open(ctx context.Context, original *http.Request, request
 	}
 	outgoing.Header = original.Header.Clone()
 	outgoing.Header.Del("Accept-Encoding") // the transport then hands over plain bytes
-	response, err := t.Base.RoundTrip(outgoing)
+	response, err := t.base.RoundTrip(outgoing)
 	if err == nil {
 		for _, cookie := range response.Cookies() {
 			t.learn(nil, cookie.Value)
@@ -83,7 +83,7 @@ func (t *OwnTransport) Open(ctx context.Context, original *http.Request, request
 	return response, err
 }
 
-func (t *OwnTransport) learn(header http.Header, secret string) {
+func (t *ownTransport) learn(header http.Header, secret string) {
 	found := []string{secret}
 	for name, values := range header {
 		if name = strings.ToLower(name); strings.Contains(name, "auth") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "token") || name == "cookie" {
@@ -100,7 +100,7 @@ func (t *OwnTransport) learn(header http.Header, secret string) {
 }
 
 // Judge refuses what a second try might change.
-func (t *OwnTransport) Judge(request host.Request, response provider.Response, _ http.Header) error {
+func (t *ownTransport) Judge(request host.Request, response provider.Response, _ http.Header) error {
 	if provider.Storable(request.Codec, response) {
 		return nil
 	}
@@ -108,7 +108,7 @@ func (t *OwnTransport) Judge(request host.Request, response provider.Response, _
 }
 
 // Secrets returns the keys and cookies that have passed through.
-func (t *OwnTransport) Secrets() []string {
+func (t *ownTransport) Secrets() []string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	return slices.Clone(t.secrets)

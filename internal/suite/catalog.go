@@ -75,8 +75,8 @@ func (c *Catalog) Fingerprint() string {
 	return value.Hash(strings.Join(marked, "\x00"))
 }
 
-// Reading returns the catalog that a new listing for its snapshot file would give.
-func (c *Catalog) Reading(listing string) (*Catalog, error) {
+// EntriesOf returns the entries that the catalog would have with that text in its snapshot file.
+func (c *Catalog) EntriesOf(listing string) ([]string, error) {
 	file, err := source.Decode(c.FileName, listing)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (c *Catalog) Reading(listing string) (*Catalog, error) {
 	fresh := &Catalog{Name: c.Name, FileName: c.FileName, column: c.column}
 	r := newReader(file, "")
 	r.readSnapshot(fresh)
-	return fresh, r.faults.Err()
+	return fresh.Entries, r.faults.Err()
 }
 
 func (c *Catalog) add(kind value.Kind, text string) {

@@ -1,5 +1,12 @@
 package suite
 
+import _ "embed"
+
+// EditorSchema is a JSON Schema for suite.yaml, which gives editors completion.
+//
+//go:embed suite.schema.json
+var EditorSchema string
+
 // RuleKinds are the keys of which a rule has exactly one.
 var RuleKinds = []string{"catalog", "exclusive", "at_least_one", "together", "require", "forbid", "ordered", "after", "from", "unique", "assert", "echo", "intent"}
 

@@ -22,8 +22,8 @@ const FileName = "suite.yaml"
 // Its error lists every fault with its place.
 func Load(location, name string) (*Suite, error) { return load(location, name, true) }
 
-// LoadCatalogs is Load for `refresh`: it reads only the catalogs, and not the files that commands make.
-func LoadCatalogs(location, name string) (*Suite, error) { return load(location, name, false) }
+// LoadCommands is Load for `refresh`: it reads the suite's commands, and none of the files that they make.
+func LoadCommands(location, name string) (*Suite, error) { return load(location, name, false) }
 
 func load(location, name string, whole bool) (*Suite, error) {
 	if info, err := os.Stat(location); err == nil && info.IsDir() {
@@ -57,6 +57,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 		r.suite.Spots[root.Kids[i].Key] = r.spot(&root.Kids[i])
 	}
 	r.readCatalogs(root.Get("catalogs"), whole)
+	r.readPrograms(root)
 	if whole {
 		r.readOptions(root)
 		r.readTools(root)
@@ -99,6 +100,17 @@ func (r *reader) readOptions(root *value.Value) {
 	s.Formats = r.flag(root.Get("formats"), true)
 	s.Volatile = r.volatile(root.Get("volatile"))
 	s.LintIgnore = r.lintIgnore(root.Get("lint_ignore"))
+	for _, item := range oneOrMore(root.Get("redact")) {
+		if pattern, err := regexp.Compile(r.text(&item)); err != nil {
+			r.fail(&item, "%v; write the pattern in RE2 syntax", err)
+		} else {
+			s.Redact = append(s.Redact, pattern)
+		}
+	}
+}
+
+func (r *reader) readPrograms(root *value.Value) {
+	s := r.suite
 	s.Server, s.Agent = r.command(root.Get("server")), []string{}
 	if root.Get("agent").Str() != InProcess {
 		s.Agent = r.command(root.Get("agent"))
@@ -119,13 +131,11 @@ func (r *reader) readOptions(root *value.Value) {
 		Call:  r.duration(timeouts.Get("call"), 30*time.Second),
 		Agent: r.duration(timeouts.Get("agent"), time.Minute),
 	}
-	for _, item := range oneOrMore(root.Get("redact")) {
-		if pattern, err := regexp.Compile(r.text(&item)); err != nil {
-			r.fail(&item, "%v; write the pattern in RE2 syntax", err)
-		} else {
-			s.Redact = append(s.Redact, pattern)
-		}
+	path := func(named value.Value) string {
+		location, _ := r.locate(&named)
+		return location
 	}
+	s.ToolFiles, s.CaseFiles = namesOf(oneOrMore(root.Get("tools_from")), path), namesOf(oneOrMore(root.Get("cases_from")), path)
 }
 
 func (r *reader) volatile(v *value.Value) (exempt drift.Volatile) {

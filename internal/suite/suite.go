@@ -57,6 +57,8 @@ type Suite struct {
 	Tools    []*Tool
 	Cases    []Case
 
+	// ToolFiles and CaseFiles are the paths in `tools_from` and `cases_from`.
+	ToolFiles, CaseFiles []string
 	// ToolUses are the places that name a tool, for suites whose tools come from an agent.
 	ToolUses []ToolUse
 	// Spots are the places of the top-level keys.

@@ -46,6 +46,23 @@ func Open(dir string) (Workspace, error) {
 	}
 }
 
+// OpenOrStart is Open for the verbs that may begin a workspace: failing that, it is dir, or the current folder.
+func OpenOrStart(dir string) (Workspace, error) {
+	if w, err := Open(dir); err == nil {
+		return w, nil
+	}
+	root, err := filepath.Abs(dir)
+	return Workspace{root}, err
+}
+
+// CheckSuiteName refuses a name for a new suite that is not safe as a folder on every system.
+func CheckSuiteName(name string) error {
+	if lower := strings.ToLower(name); portable.Name(lower) != lower {
+		return fmt.Errorf("%q cannot name a suite's folder; use letters, digits, dots, hyphens and underscores", name)
+	}
+	return nil
+}
+
 // Path returns the location of a slash-separated name within the workspace.
 func (w Workspace) Path(name string) string { return filepath.Join(w.Root, filepath.FromSlash(name)) }
 

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/starter"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/workspace"
+)
+
+var initVerb = verb{
+	name: "init", summary: "Start a workspace, from an example or from your own tools or agent.",
+	example: "callpact init --agent 'python3 agent.py' --prompt 'Will it rain in Oslo?'",
+	define: func(in *invocation) action {
+		var own starter.Own
+		tools := in.String("tools", "", "start from this OpenAI, Anthropic, Gemini or MCP tool list (a `file`)")
+		server := in.String("mcp", "", "start from the tools of the MCP server that this `command` runs")
+		agent := in.String("agent", "", "start from the agent that this `command` runs")
+		in.StringVar(&own.Name, "suite", "", "the new suite's `name` (default: tools, mcp or agent)")
+		in.StringArrayVar(&own.Prompts, "prompt", nil, "a first case's `text` (repeatable)")
+		return func(ctx context.Context, args []string) (_ gate.Status, err error) {
+			var sources []string
+			for _, name := range []string{"tools", "mcp", "agent"} {
+				if in.Changed(name) {
+					sources = append(sources, name)
+				}
+			}
+			switch {
+			case len(args) > 0:
+				return gate.Failed, errors.New("init takes no arguments; put a command in quotes, and name a folder with --dir")
+			case len(sources) > 1:
+				return gate.Failed, errors.New("--" + strings.Join(sources, " and --") + " each start a suite; give one at a time")
+			case len(sources) == 0 && (own.Name != "" || len(own.Prompts) > 0):
+				return gate.Failed, errors.New("the example comes with its name and prompts; add --tools, --mcp or --agent to start your own suite")
+			}
+			own.Name = cmp.Or(own.Name, strings.Join(sources, ""), starter.ExampleName)
+			// Always here, never in a workspace above: whoever types init means this folder.
+			own.Workspace.Root, err = filepath.Abs(in.dir)
+			if err = errors.Join(err, workspace.CheckSuiteName(own.Name), os.MkdirAll(own.Workspace.Root, 0o755)); err != nil {
+				return gate.Failed, err
+			}
+			var files starter.Files
+			switch strings.Join(sources, "") {
+			case "tools":
+				files, err = own.FromTools(*tools)
+			case "mcp":
+				files, err = own.FromServer(ctx, *server)
+			case "agent":
+				files, err = own.FromAgent(*agent)
+			default:
+				files, err = starter.Example()
+			}
+			if err != nil {
+				return gate.Failed, err
+			}
+			return finishInit(in, own, files, len(sources) == 0)
+		}
+	},
+}
+
+func finishInit(in *invocation, own starter.Own, files starter.Files, isExample bool) (gate.Status, error) {
+	written, err := files.Write(own.Workspace)
+	if err != nil {
+		return gate.Failed, err
+	}
+	next := []string{"callpact replay"}
+	if !isExample {
+		next = []string{"callpact record --model PROVIDER/NAME " + own.Name, "callpact accept " + own.Name, "callpact replay"}
+	}
+	if in.dir != "" {
+		next = append([]string{"cd " + screen.Argument(in.dir)}, next...)
+	}
+	if in.wantsJSON() {
+		return in.finishJSON(gate.Clean, value.NewObject("suite", own.Name, "files", written, "next", next))
+	}
+	suiteFile := path.Join(workspace.Cases, own.Name, suite.FileName)
+	in.out.Line("Wrote %s and %s.", suiteFile, screen.Count(len(written)-1, "other file"))
+	if isExample {
+		in.out.Line("It comes with a real model's recordings. Next:")
+	} else {
+		in.out.Line("Put your own prompts and contracts in it. Next:")
+	}
+	in.out.Block("  ", strings.Join(next, "\n"))
+	return gate.Clean, nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"path"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/refresh"
+	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/workspace"
+)
+
+var refreshVerb = verb{
+	name: "refresh", arguments: "[SUITE...]", summary: "Run the catalogs' commands, and rewrite their snapshot files.", example: "callpact refresh robot-ops",
+	define: func(in *invocation) action {
+		withTools := in.Bool("tools", false, "also rewrite the tools_from file of a suite with a server, from that server's list")
+		return func(ctx context.Context, args []string) (gate.Status, error) {
+			w, err := in.workspace()
+			if err != nil {
+				return gate.Failed, err
+			}
+			names, err := w.Resolve(args)
+			var outcomes []refresh.Outcome
+			for _, name := range names {
+				folder := path.Join(workspace.Cases, name)
+				s, fault := suite.LoadCommands(w.Path(folder), folder)
+				if err = errors.Join(err, fault); fault != nil {
+					continue
+				}
+				if outcomes = append(outcomes, refresh.Catalogs(ctx, w, s)...); *withTools {
+					outcomes = append(outcomes, refresh.Tools(ctx, w, s)...)
+				}
+			}
+			return reportRefresh(in, outcomes, err)
+		}
+	},
+}
+
+func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (gate.Status, error) {
+	for _, o := range outcomes {
+		if err = errors.Join(err, o.Err); o.Err != nil || in.wantsJSON() {
+			continue
+		}
+		in.out.Line("%s  lists %d", screen.Bold.Sprintf("%s", o.File), o.Entries)
+		if len(o.Added) > 0 {
+			in.out.Line("  %s %s", screen.Green.Sprintf("added"), screen.Some(o.Added))
+		}
+		if len(o.Removed) > 0 {
+			in.out.Line("  %s %s", screen.Red.Sprintf("removed"), screen.Some(o.Removed))
+		}
+	}
+	if in.wantsJSON() {
+		_, failed := in.finishJSON(gate.Clean, value.NewObject("snapshots", value.Map(outcomes, func(o refresh.Outcome) *value.Value {
+			return value.NewObject("suite", o.Suite, "file", o.File, "refreshed", o.Err == nil, "entries", o.Entries, "added", o.Added, "removed", o.Removed)
+		})))
+		return gate.Clean, errors.Join(err, failed)
+	}
+	if len(outcomes) == 0 && err == nil {
+		in.out.Line("No catalog has a `command`, so there is nothing to refresh.")
+	}
+	return gate.Clean, err
+}

@@ -1,0 +1,131 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/atomicfile"
+	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/portable"
+	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/starter"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/workspace"
+)
+
+// Count is what an import did for one model.
+type Count struct {
+	Model string
+	// Skipped had a transcript already, which is never overwritten.
+	Imported, Skipped int
+}
+
+// Write adds the cases to the suite of that name, making it if need be, and saves the transcripts.
+func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
+	if len(im.conversations) == 0 {
+		return nil, errors.New("the input holds nothing to import; give a cassette with requests to a model, or `check` lines")
+	}
+	judge := verdict.NewJudge(im.Into)
+	for _, c := range im.conversations {
+		if c.Model == suite.ScriptModel {
+			return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
+		}
+		if _, err := judge.Conversation(c.Transcript, nil); err != nil {
+			return nil, fmt.Errorf("%s: %w; leave this recording out", c.id, err)
+		}
+	}
+	if err := im.writeCases(w, name); err != nil {
+		return nil, err
+	}
+	var counts []Count
+	store := w.Store(name)
+	for _, c := range im.conversations {
+		index := slices.IndexFunc(counts, func(count Count) bool { return count.Model == c.Model })
+		if index < 0 {
+			index, counts = len(counts), append(counts, Count{Model: c.Model})
+		}
+		if _, err := os.Stat(store.Path(portable.Name(c.Model), transcript.FileName(c.id, 1))); err == nil {
+			counts[index].Skipped++
+		} else if err := store.Save(c.Transcript, c.id, 1); err != nil {
+			return counts, err
+		} else {
+			counts[index].Imported++
+		}
+	}
+	return counts, nil
+}
+
+// literal keeps braces in an imported text from being read as a placeholder.
+func literal(text string) string { return strings.ReplaceAll(text, "{{catalog", "{ {catalog") }
+
+func (im *Import) writeCases(w workspace.Workspace, name string) error {
+	var lines strings.Builder
+	seen := map[string]bool{}
+	for _, c := range im.conversations {
+		if !seen[c.id] && (im.Into == nil || im.Into.Case(c.id) == nil) {
+			lines.WriteString(value.NewObject("id", c.id, "prompt", literal(c.Task.Get("prompt").Str()), "intent", c.intent).JSON() + "\n")
+		}
+		seen[c.id] = true
+	}
+	if im.Into == nil {
+		_, err := im.newSuite(path.Join(workspace.Cases, name), lines.String()).Write(w)
+		return err
+	}
+	if lines.Len() == 0 {
+		return nil
+	}
+	list := slices.IndexFunc(im.Into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
+	if list < 0 {
+		// The suite's own file is the user's to edit, so the cases wait beside it.
+		if _, err := (starter.Files{path.Join(workspace.Cases, name, "imported.jsonl"): lines.String()}).Write(w); err != nil {
+			return err
+		}
+		im.Remaining = "Add this line to " + im.Into.Spot.File.Name + ": cases_from: imported.jsonl"
+		return nil
+	}
+	file, err := source.Read(im.Into.CaseFiles[list], w.Name(im.Into.CaseFiles[list]))
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(im.Into.CaseFiles[list], strings.TrimRight(file.Text, "\n")+"\n"+lines.String())
+}
+
+func (im *Import) newSuite(folder, cases string) starter.Files {
+	var offered playback.Offered
+	for _, c := range im.conversations {
+		offered.Add(c.Transcript)
+	}
+	tools, first := value.NewArray(), (*suite.Tool)(nil)
+	for _, tool := range offered.Tools() {
+		// Where recordings disagree on a schema, the suite states none, and each keeps its own.
+		if _, err := verdict.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
+			tool.Parameters = nil
+		}
+		tools.Kids = append(tools.Kids, *value.NewObject("name", tool.Name, "description", value.UnlessZero(tool.Description), "parameters", tool.Parameters))
+		if first == nil {
+			first = &suite.Tool{Name: tool.Name, Parameters: tool.Parameters}
+		}
+	}
+	files, text := starter.Files{folder + "/cases.jsonl": cases}, starter.Header
+	system := im.conversations[0].system
+	if system != "" && !slices.ContainsFunc(im.conversations, func(c conversation) bool { return c.system != system }) {
+		text += "system: " + printable.JSON(value.Quote(literal(system))) + "\n"
+	}
+	if text += "cases_from: cases.jsonl\n"; first == nil {
+		text += "tools: []\n"
+	} else {
+		const downToEachProperty = 4
+		text += "tools_from: tools.json\n" + starter.ContractHint(first)
+		files[folder+"/tools.json"] = tools.Indented(downToEachProperty) + "\n"
+	}
+	files[folder+"/"+suite.FileName] = text
+	return files
+}

@@ -1,0 +1,152 @@
+// Package replay holds the validator, so that the contract that gates CI can guard production too,
+// and a transport that answers a Go agent from a transcript. It never contacts a model.
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/rules"
+	"github.com/callpact/callpact/internal/suggest"
+	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/wire"
+)
+
+// Validator judges calls and results by a suite's contracts. It is safe for many goroutines.
+type Validator struct {
+	validator *verdict.Validator
+	lookups   map[string]Lookup
+}
+
+// Lookup reports whether an entry is in a catalog. A number comes as its JSON literal.
+// An error breaks the rule, since one that cannot be evaluated never passes.
+type Lookup func(ctx context.Context, entry string) (bool, error)
+
+// Option changes a Validator as it is made.
+type Option func(*Validator)
+
+// WithCatalog puts a live look-up in the place of a catalog's entries.
+func WithCatalog(name string, lookup Lookup) Option {
+	return func(v *Validator) { v.lookups[name] = lookup }
+}
+
+// NewValidator returns the validator for a suite's tools.
+func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
+	loaded := (*suite.Handle)(s).Suite()
+	v := &Validator{verdict.New(loaded), map[string]Lookup{}}
+	for _, option := range options {
+		option(v)
+	}
+	for name := range v.lookups {
+		if loaded.Catalog(name) == nil {
+			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, loaded.CatalogNames()))
+		}
+	}
+	var err error
+	if loaded.Mode == suite.Constrained {
+		v.validator, err = verdict.NewStrict(loaded)
+	}
+	return v, err
+}
+
+// Call is a call as a model made it.
+type Call struct {
+	Tool string
+	// Arguments is the text that the model wrote. It need not be JSON.
+	Arguments string
+	// History holds the calls of earlier turns, for the rules that look back.
+	History []Step
+	// Intent is a JSON object of what the user meant, for `intent` rules. It may be nil.
+	Intent json.RawMessage
+}
+
+// Step is an earlier call and its result.
+type Step struct {
+	Tool, Arguments string
+	Result          Result
+}
+
+// Result is what a tool claims to have done. It succeeded if Error is empty.
+type Result struct {
+	// Payload is JSON. Anything else is taken as a string.
+	Payload json.RawMessage
+	// Error is the class of a failure, as the contract's `failures` names it.
+	Error   string
+	Partial bool
+	// Attempt counts from 1; 0 is the first, too.
+	Attempt int
+	// ContractVersion, if set, must be the contract's `version`.
+	ContractVersion string
+}
+
+// Verdict is what the two layers make of a call.
+type Verdict struct {
+	// Bucket is valid, semantic_violation, schema_violation, unknown_tool, parse_failure or validator_disagreement.
+	Bucket   string
+	Findings []Finding
+}
+
+// Valid reports whether the call may be run.
+func (v Verdict) Valid() bool { return v.Bucket == verdict.Valid }
+
+// Finding is one broken clause. Its Message is fit to be sent to the model, and its wording may change.
+type Finding struct{ Clause, Path, Message string }
+
+// The dispositions.
+const (
+	Accept   = "accept"
+	Reject   = "reject"
+	Retry    = "retry"
+	Escalate = "escalate"
+)
+
+// Decision is what a contract makes of a result.
+type Decision struct {
+	Disposition, Clause, Reason string
+	// Backoff is how long to wait before a Retry.
+	Backoff time.Duration
+}
+
+// Validate judges a call before it is run.
+func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
+	judged := v.validator.Call(call.read(), v.situation(ctx, call))
+	outcome := Verdict{Bucket: judged.Bucket}
+	for _, finding := range judged.Findings {
+		outcome.Findings = append(outcome.Findings, Finding{finding.Clause, finding.Path, finding.Message})
+	}
+	return outcome
+}
+
+// Judge decides on the result of a call.
+func (v *Validator) Judge(ctx context.Context, call Call, result Result) Decision {
+	at := v.situation(ctx, call)
+	judged := v.validator.Call(call.read(), at)
+	v.validator.Dispose(&judged, result.read(), at)
+	return Decision{judged.Decision.Disposition, judged.Decision.Clause, judged.Decision.Reason, judged.Decision.Backoff}
+}
+
+func (c Call) read() wire.Call { return wire.NewCall(c.Tool, value.NewString(c.Arguments)) }
+
+func (r Result) read() *rules.Result {
+	result := rules.ResultOfText(string(r.Payload), r.Error != "")
+	result.Error, result.Partial, result.Attempt, result.ContractVersion = r.Error, r.Partial, max(r.Attempt, 1), value.UnlessZero(r.ContractVersion)
+	return result
+}
+
+func (v *Validator) situation(ctx context.Context, call Call) verdict.Situation {
+	at := verdict.Situation{Lookups: map[string]rules.Lookup{}}
+	at.Intent, _ = value.Parse(string(call.Intent)) // one that cannot be read is absent, and its rules say so
+	for _, step := range call.History {
+		arguments := Call{Arguments: step.Arguments}.read().Arguments
+		at.History = append(at.History, rules.Earlier{Tool: step.Tool, Arguments: arguments, Result: step.Result.read()})
+	}
+	for name, lookup := range v.lookups {
+		at.Lookups[name] = func(entry *value.Value) (bool, error) { return lookup(ctx, entry.Text) }
+	}
+	return at
+}
