@@ -31,6 +31,7 @@ func TestConstrainedFields(t *testing.T) {
 		`a: {type: string, description: "The genre (rock, pop, jazz, etc.)"}`:                  "",
 		`a: {type: string, description: "The user: name or id."}`:                              "",
 		`a: {type: string, description: "The place (city, country)."}`:                         "",
+		`a: {type: string, description: "In the format 'City, State' or 'City, Country'."}`:    "",
 		`a: {type: number, description: "Positive is clockwise."}`:                             "",
 		`a: {type: integer, description: "Must not exceed the order's total."}`:                "",
 		`a: {type: object, additionalProperties: {type: string}}`:                              "",
@@ -46,12 +47,13 @@ func TestConstrainedFields(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	expectOfArguments(t, "units", map[string]string{
-		`timeout: {type: integer}`:                                  "timeout_seconds",
-		`amount: {type: integer}, currency: {type: string}`:         "amount_cents",
-		`min_price: {type: number}`:                                 "min_price_cents",
-		`maxDistance: {type: number}`:                               "maxDistanceMeters",
-		`width: {type: integer, description: The width in pixels.}`: "width_pixels",
-		`target: {type: number, description: In degrees Celsius.}`:  "target_celsius",
+		`timeout: {type: integer}`:                                   "timeout_seconds",
+		`amount: {type: integer}, currency: {type: string}`:          "amount_cents",
+		`min_price: {type: number}`:                                  "min_price_cents",
+		`economy: {type: number, description: In miles per gallon.}`: "economy_miles_per_gallon",
+		`maxDistance: {type: number}`:                                "maxDistanceMeters",
+		`width: {type: integer, description: The width in pixels.}`:  "width_pixels",
+		`target: {type: number, description: In degrees Celsius.}`:   "target_celsius",
 
 		`timeout_ms: {type: integer}, amountCents: {type: integer}`:                       "",
 		`hours: {type: integer, description: The length in hours.}`:                       "",

@@ -20,6 +20,8 @@ var (
 	// Without such words, only a list that stands apart, or is in quotes, is taken for the whole set.
 	listedChoices = pattern(`(?:^|[:(] ?|\b(?:must|can|should) be:? )` + choices + listEnd)
 	quotedChoices = pattern(`(` + quotedChoice + `(?:, ` + quotedChoice + `)*,? or ` + quotedChoice + `)`)
+	// "In the format 'City, State' or 'City'" lists layouts, not values.
+	layoutChoices = pattern(`\b(format( of)?|formatted as|form( of)?) ['"]`)
 	oneChoice     = pattern(anyChoice)
 	glosses       = pattern(`\([^()]*\)`)
 )
@@ -33,7 +35,7 @@ func wishedEnum(f *field, text string) *wish {
 		return nil
 	}
 	match := announcedChoices().FindStringSubmatch(text)
-	if match == nil {
+	if match == nil && !layoutChoices().MatchString(text) {
 		match = quotedChoices().FindStringSubmatch(text)
 	}
 	if match == nil {

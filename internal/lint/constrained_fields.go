@@ -87,7 +87,7 @@ var (
 )
 
 func wishedFormat(f *field, text string) *wish {
-	if !f.holds("string") || f.has("format", "pattern") {
+	if !f.holds("string") || f.has("format", "pattern") || lastWord(splitName(f.name)) == "format" {
 		return nil
 	}
 	stamp, layout := stampWording().FindString(text), layoutWording().FindString(text)

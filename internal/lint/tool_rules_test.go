@@ -9,7 +9,8 @@ import (
 
 func TestVerbName(t *testing.T) {
 	for _, name := range strings.Fields(`issue_refund getWeather list-files book_room refund_order slack_send_message web_search
-		github.create_issue orders.create mcp__shop__order_item get_user_v2 tokenize_text unarchive_thread GetHTTPStatus process_payment`) {
+		github.create_issue orders.create mcp__shop__order_item get_user_v2 tokenize_text unarchive_thread GetHTTPStatus process_payment
+		employee.fetch_data network.scan is_open`) {
 		expect(t, name, lintList(t, "[{name: "+name+"}]"), "verb-name", "")
 	}
 	expectOfTools(t, "verb-name", map[string]string{
@@ -17,6 +18,9 @@ func TestVerbName(t *testing.T) {
 		"name: report_status, description: Report your status.": "",
 		"name: ordersV2Refund":                                  "refund_orders",
 		"name: weather, description: Returns the weather.":      "get_weather",
+		"name: array_sort, description: Sorts a list.":          "",
+		"name: Media_3_PlayMovie":                               "",
+		"name: ordersV2Refund, description: Refunds orders.":    "does not start with a verb",
 		"name: order_status":                                    "does not start with a verb",
 		"name: customer_order_history":                          "does not start with a verb",
 		"name: refundHandler":                                   "does not start with a verb",

@@ -39,23 +39,27 @@ func usualUnit(word string) string {
 }
 
 var (
-	statedUnit = pattern(`(?:\bin |\bnumber of |\()((?:milli|micro|nano)?seconds|ms|minutes|hours|days|cents|dollars|euros|usd|eur|` +
+	statedUnit = pattern(`(?:\bin |\bnumber of |\()((?:milli|micro|nano)?seconds|ms|minutes|hours|days|weeks|months|years|cents|dollars|euros|usd|eur|` +
 		`(?:kilo|centi|milli)?met(?:er|re)s|km|cm|mm|miles|feet|inches|(?:kilo)?grams|kg|pounds|lbs|(?:kilo|mega|giga)?bytes|[kmg]b|` +
-		`pixels|percent|celsius|fahrenheit|radians|degrees|mph)\b(?: (celsius|fahrenheit))?`)
+		`pixels|percent|celsius|fahrenheit|kelvin|radians|degrees?|mph)\b` +
+		`( (?:celsius|fahrenheit)| per \w+(?: squared)?|/\w+)?`)
 	unitless = pattern(`\b(sampling|random(ness)?|creativ\w+|multiplier|factor|relative|ranking|importance|playback|amount of|number of|how many)\b`)
 )
 
 func checkUnits(t *subject) {
 	for _, f := range t.arguments.descendants() {
 		words := splitName(f.name)
-		if !f.holds("integer", "number") || hasUnit(words) || conventional.has(lastWord(words)) || unitIsAnArgument(f) {
+		if !f.holds("integer", "number") || hasUnit(words) || conventional.has(lastWord(words)) {
 			continue
 		}
 		description := t.description(f)
-		if match := statedUnit().FindStringSubmatch(description); match != nil {
-			unit := lastWord(splitName(strings.ToLower(match[0])))
+		if match := statedUnit().FindStringSubmatch(description); match != nil && !unitIsAnArgument(f) {
+			unit := strings.ReplaceAll(strings.ToLower(match[1]+match[2]), "/", " per ")
+			if match[2] != "" && strings.HasPrefix(unit, "degree") && !strings.Contains(unit, " per ") {
+				_, unit, _ = strings.Cut(unit, " ") // the scale says it all
+			}
 			t.reportField(f, "rename it "+withSuffix(f.name, unit), "is in %s, and its name does not say so", unit)
-		} else if unit := usualUnit(quantityWord(words)); unit != "" && !unitless().MatchString(description) && !isDecimalMoney(f, unit) {
+		} else if unit := usualUnit(quantityWord(words)); unit != "" && !unitless().MatchString(description) && !unitIsAnArgument(f) && !isDecimalMoney(f, unit) {
 			t.reportField(f, "add the unit that you mean, as in "+withSuffix(f.name, unit), "is a quantity with no unit in its name")
 		}
 	}

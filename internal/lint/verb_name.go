@@ -48,7 +48,13 @@ func (t *subject) verbIndex(words []string) int {
 	if isVerb(first) && !readsAsNoun || vagueVerbs.has(first) || t.usesAsVerb(first) {
 		return 0
 	}
-	return -1
+	// The description settles a word that could be either, as in array_sort: "Sorts a list".
+	// A name with a version in it is an endpoint's, and gets no such benefit of the doubt.
+	if slices.ContainsFunc(splitName(t.Name), versionWord().MatchString) {
+		return -1
+	}
+	opening := openingVerb(t.Description)
+	return slices.IndexFunc(words, func(word string) bool { return word == opening || strings.HasSuffix(word, "ize") && isVerb(word) })
 }
 
 // usesAsVerb recognises a verb that no list has, from a description such as "Water the plants".

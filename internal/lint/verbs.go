@@ -4,7 +4,7 @@ import "strings"
 
 // Verbs that can hardly be anything else, so that they count anywhere in a name.
 const (
-	readVerbs wordList = `analyse analyze ask browse calculate check choose classify compare compute convert
+	readVerbs wordList = `analyse analyze ask browse calc calculate check choose classify compare compute convert
 		decode decrypt describe detect determine discover divide download encode encrypt evaluate explain
 		explore extract fetch find generate geocode get grep identify inspect list listen load locate look
 		lookup multiply navigate observe parse predict read recall recommend render resolve retrieve scrape
@@ -21,9 +21,9 @@ const (
 		take turn use`
 )
 
-// Verbs that are nouns as well, and so count only at the start of a name.
+// Verbs that are often something else, mostly nouns, and so count only at the start of a name.
 const (
-	readNouns wordList = `count crawl diff display estimate filter forecast format group match measure monitor
+	readNouns wordList = `count crawl diff display estimate filter forecast format group has help is match measure monitor
 		ping preview query quote rank research review sample scan sort sum test trace track view watch`
 	writeNouns wordList = `archive ban block book change charge checkout comment commit copy credit debit deposit
 		dispatch drop email grant import issue lock mark merge message move order place purchase push record
@@ -53,13 +53,19 @@ func isVerb(word string) bool {
 	return verbEnding().MatchString(word)
 }
 
+var namespaceEnd = pattern(`[.:/]|__|_\d+_`)
+
 // ownWords returns the words of a tool's name without a namespace such as "github." or "mcp__fs__".
 func ownWords(name string) []string {
-	parts := strings.FieldsFunc(strings.ReplaceAll(name, "__", "."), func(r rune) bool { return strings.ContainsRune(".:/", r) })
-	if words := splitName(lastWord(parts)); len(words) > 1 {
+	words, all := splitName(lastWord(namespaceEnd().Split(name, -1))), splitName(name)
+	switch {
+	case len(words) > 1 && !vagueObjects.has(words[1]):
 		return words
+	case len(words) > 0 && len(words) < len(all) && isVerb(words[0]):
+		// In "orders.create" and "orders.get_data" the namespace is the object.
+		return append(words, all[:len(all)-len(words)]...)
 	}
-	return splitName(name) // in "orders.create" the namespace is the object
+	return all
 }
 
 // openingVerb returns the verb that a description starts with, in its plain form, or "".

@@ -50,12 +50,17 @@ func lastWord(words []string) string {
 	return words[len(words)-1]
 }
 
-// withSuffix adds a word to a name, in the name's own style.
-func withSuffix(name, word string) string {
-	if name != strings.ToLower(name) && !strings.Contains(name, "_") {
-		return name + strings.ToUpper(word[:1]) + word[1:]
+// withSuffix adds words to a name, in the name's own style.
+func withSuffix(name, words string) string {
+	isCamel := name != strings.ToLower(name) && !strings.Contains(name, "_")
+	for word := range strings.FieldsSeq(words) {
+		if isCamel {
+			name += strings.ToUpper(word[:1]) + word[1:]
+		} else {
+			name += "_" + word
+		}
 	}
-	return name + "_" + word
+	return name
 }
 
 // quoted lists names in backticks.
