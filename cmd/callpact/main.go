@@ -29,7 +29,7 @@ type verb struct {
 type action func(ctx context.Context, args []string) (gate.Status, error)
 
 func verbs() []verb {
-	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, lintVerb, importVerb, pruneVerb, refreshVerb, versionVerb}
+	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, versionVerb}
 }
 
 func main() {
