@@ -52,8 +52,8 @@ export function state(name) {
 /** @type {Record<string, string>} */
 const tones = {
   accept: "good", met: "good", fixed: "good",
-  regressed: "bad", reject: "bad", escalate: "bad", failed: "bad",
-  retry: "warn", missed: "warn", stale: "warn",
+  regressed: "bad loud", reject: "bad", escalate: "bad", failed: "bad",
+  retry: "warn", missed: "warn",
 };
 
 /**
