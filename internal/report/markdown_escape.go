@@ -28,8 +28,7 @@ func (m *markdown) cell(text string) string {
 // It must not start a line, where a number could start a list.
 func (m *markdown) prose(text string) string {
 	var parts []string
-	stretches := streaks(strings.Split(m.clean(text), " "), isPlainWord)
-	for _, words := range stretches {
+	for _, words := range streaks(splitWords(m.clean(text)), isPlainWord) {
 		if stretch := strings.Join(words, " "); isPlainWord(words[0]) {
 			parts = append(parts, stretch)
 		} else {
@@ -39,13 +38,33 @@ func (m *markdown) prose(text string) string {
 	return strings.Join(parts, " ")
 }
 
+// splitWords splits a text at its spaces, but keeps each JSON string whole.
+func splitWords(text string) (words []string) {
+	start, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] == '\\' && quoted:
+			i++
+		case text[i] == '"':
+			quoted = !quoted
+		case text[i] == ' ' && !quoted:
+			words, start = append(words, text[start:i]), i+1
+		}
+	}
+	return append(words, text[start:])
+}
+
 const openingPunctuation, closingPunctuation = "(", ").,:;?"
 
 func isPlainWord(word string) bool {
 	word = strings.TrimRight(strings.TrimLeft(word, openingPunctuation), closingPunctuation)
-	return !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '→' && r != '…'
-	})
+	only := func(others string) bool {
+		return !strings.ContainsFunc(word, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(others, r)
+		})
+	}
+	// An underscore starts no emphasis between letters or digits.
+	return only("'→…") || only("_") && word == strings.Trim(word, "_")
 }
 
 func codeWithinPunctuation(text string) string {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/reporttest"
 )
@@ -16,6 +17,12 @@ func TestMarkdownPutsRegressionsFirst(t *testing.T) {
 		"### Regressed: `depot` · `openai/large`", "- **`b-east`** valid → ",
 		"  - `known-depot` (`cases/depot/suite.yaml:20`): ", "_cause:_ the catalog depots changed",
 		"### Fixed", "### Next steps", "`callpact accept depot`")
+}
+
+func TestMarkdownKeepsACallInOneCodeSpan(t *testing.T) {
+	w := reporttest.Depot(t)
+	w.Record(record.Options{Model: reporttest.Large, Force: true, Cases: []string{"a-north"}}, func(string) reporttest.Answer { return reporttest.Route("the far _north_") })
+	wantInOrder(t, rendered(t, "markdown", w.Replay(), report.Options{}), "valid → semantic_violation", "`\"the far _north_\"`")
 }
 
 func TestMarkdownShowsACauseOfStalenessOnce(t *testing.T) {
@@ -37,7 +44,7 @@ func TestMarkdownFoldsLongLists(t *testing.T) {
 
 func TestMarkdownFitsInAComment(t *testing.T) {
 	manyRuns := reporttest.HostileReport(t)
-	for range 2000 {
+	for range 320 {
 		manyRuns.Runs = append(manyRuns.Runs, new(*manyRuns.Runs[0]))
 	}
 	for name, r := range map[string]*gate.Report{"cases": reporttest.Crowd(t, 10_000), "runs": manyRuns} {

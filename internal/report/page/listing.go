@@ -67,7 +67,7 @@ func (l *listing) add(line string) { l.lines = append(l.lines, printable.Line(li
 func (l *listing) write(v *value.Value, indent, label, comma string) {
 	first := len(l.lines) + 1
 	if compact := v.JSON(); !l.open[v] && (len(compact) <= inlineLength || len(v.Kids) == 0) {
-		l.add(indent + label + value.Shorten(compact, shownText) + comma)
+		l.add(indent + label + value.Shorten(spaced(v), shownText) + comma)
 	} else {
 		l.add(indent + label + compact[:1])
 		l.writeKids(v, indent+"  ")
@@ -76,6 +76,23 @@ func (l *listing) write(v *value.Value, indent, label, comma string) {
 	for _, mark := range l.on[v] {
 		l.spans[mark] = Span{first, len(l.lines)}
 	}
+}
+
+// spaced is JSON on one line, with spaces at which a narrow screen can break it.
+func spaced(v *value.Value) string {
+	if len(v.Kids) == 0 {
+		return v.JSON()
+	}
+	parts := make([]string, len(v.Kids))
+	for i := range v.Kids {
+		if parts[i] = spaced(&v.Kids[i]); v.Kind == value.Object {
+			parts[i] = value.Quote(v.Kids[i].Key) + ": " + parts[i]
+		}
+	}
+	if v.Kind == value.Object {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
 }
 
 func (l *listing) writeKids(v *value.Value, indent string) {

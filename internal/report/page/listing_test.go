@@ -12,10 +12,10 @@ func TestAMarkLandsOnItsField(t *testing.T) {
 	v := value.MustParse(`{"stops":[{"depot":"a"},{"depot":"b"}],"a.b":1.50,"` + long + `":2,"many":[` + strings.Repeat("0,", 99) + `7]}`)
 	for path, want := range map[string]string{
 		"stops[1].depot":      `"depot": "b"`,
-		"stops[0]":            `{"depot":"a"},`,
+		"stops[0]":            `{"depot": "a"},`,
 		"stops[1].window.end": `"window.end": (missing)`,
-		"stops.depot":         `"stops": [{"depot":"a"},{"depot":"b"}],`,
-		"stops[5]":            `"stops": [{"depot":"a"},{"depot":"b"}],`,
+		"stops.depot":         `"stops": [{"depot": "a"}, {"depot": "b"}],`,
+		"stops[5]":            `"stops": [{"depot": "a"}, {"depot": "b"}],`,
 		`"a.b"`:               `"a.b": 1.50,`,
 		long[:80] + "…":       `"` + long + `": 2,`,
 		"many[99]":            "7",
@@ -31,7 +31,7 @@ func TestAMarkLandsOnItsField(t *testing.T) {
 
 func TestAMarkWithoutAFieldLeavesAShortValueOnOneLine(t *testing.T) {
 	text, spans := List(value.MustParse(`{"a":1}`), []Mark{{Path: "", Absent: true}, {Path: "b"}})
-	if text != `{"a":1}` || spans[0] != (Span{}) || spans[1] != (Span{}) {
+	if text != `{"a": 1}` || spans[0] != (Span{}) || spans[1] != (Span{}) {
 		t.Errorf("got %s with %v", text, spans)
 	}
 }

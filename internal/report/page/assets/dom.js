@@ -66,7 +66,7 @@ export function badge(name) {
 
 /** @param {Finding} found */
 export function finding(found) {
-  return el("span", "finding", el("b", "", found.clause), " ", found.message, " ", found.place && el("span", "place", found.place));
+  return el("span", "finding", el("b", "", found.clause), " ", found.message, "\u2002", found.place && el("span", "place", found.place));
 }
 
 /** @param {Cell} cell */
