@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/callpact/callpact/internal/check"
@@ -50,7 +51,9 @@ var checkVerb = verb{
 
 // findSuite loads a suite from a path or, if there is none such, by its name in the workspace.
 func (in *invocation) findSuite(typed string) (*suite.Suite, error) {
-	if _, err := os.Stat(typed); err == nil {
+	// A file or folder that only shares a suite's name, such as its built server, is not that suite.
+	_, notFolder := os.Stat(filepath.Join(typed, suite.FileName))
+	if _, err := os.Stat(typed); notFolder == nil || err == nil && strings.ContainsAny(typed, `./\`) {
 		return suite.Load(typed, typed)
 	}
 	w, err := in.workspace()

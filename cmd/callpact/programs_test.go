@@ -48,7 +48,7 @@ func fileText(path string) string {
 }
 
 // serverMain is an MCP server that answers each tool with its entry in results.json,
-// in which PID becomes its process id and ARGS the call's arguments.
+// in which ARGS becomes the call's arguments.
 func serverMain() {
 	appendTo("pids.txt", fmt.Sprintln(os.Getpid()))
 	appendTo("keys.txt", os.Getenv("OPENAI_API_KEY")+"\n")
@@ -64,7 +64,7 @@ func serverMain() {
 		case "tools/call":
 			appendTo("calls.txt", params.Get("name").Str()+" "+params.Get("arguments").JSON()+"\n")
 			misbehave(params.Get("arguments").JSON())
-			results := strings.NewReplacer("PID", fmt.Sprint(os.Getpid()), "ARGS", params.Get("arguments").JSON()).Replace(fileText("results.json"))
+			results := strings.ReplaceAll(fileText("results.json"), "ARGS", params.Get("arguments").JSON())
 			result = value.MustParse(results).Get(params.Get("name").Str()).JSON()
 		default:
 			continue

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -22,6 +23,8 @@ import (
 	"github.com/callpact/callpact/internal/testkit/mock"
 	"github.com/callpact/callpact/internal/value"
 )
+
+var rewrite = flag.Bool("rewrite", false, "rewrite the outputs that scripts and docs expect")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
@@ -46,7 +49,7 @@ func TestMain(m *testing.M) {
 //	copydir FROM TO           copy a folder
 //	gone PIDFILE              check that the processes listed in a file have ended
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata/script", Setup: setUp, Cmds: commands, RequireUniqueNames: true})
+	testscript.Run(t, testscript.Params{Dir: "testdata/script", Setup: setUp, Cmds: commands, UpdateScripts: *rewrite})
 }
 
 func setUp(env *testscript.Env) error {
@@ -93,7 +96,9 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 	"example": func(ts *testscript.TestScript, _ bool, _ []string) {
 		copyMissing(ts, filepath.Join(testkit.Root(), "cmd", "callpact", "testdata", "base"), ts.MkAbs("."))
 	},
-	"copydir": func(ts *testscript.TestScript, _ bool, args []string) { copyMissing(ts, ts.MkAbs(args[0]), ts.MkAbs(args[1])) },
+	"copydir": func(ts *testscript.TestScript, _ bool, args []string) {
+		copyMissing(ts, ts.MkAbs(args[0]), ts.MkAbs(args[1]))
+	},
 	"requests": func(ts *testscript.TestScript, _ bool, args []string) {
 		requests := ts.Value("model").(*mock.Model).TakeRequests()
 		ts.Check(os.WriteFile(ts.MkAbs("requests.txt"), []byte(strings.Join(requests, "\n")+"\n"), 0o644))

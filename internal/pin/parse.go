@@ -28,7 +28,7 @@ func Parse(file *source.File) (*Golden, error) {
 	g := &Golden{Entries: make([]Entry, 0, strings.Count(body, "\ncase "))}
 	offset, ended := len(first)+1, false
 	for raw := range strings.Lines(body) {
-		switch line := strings.TrimSpace(raw); {
+		switch line := strings.Trim(raw, " \t\n"); {
 		case line == "":
 		case line == "end" && !ended:
 			ended = true

@@ -43,7 +43,7 @@ func runValue(run *gate.Run) *value.Value {
 		"suite", run.Suite.Name, "model", run.Model, "scripted", run.Scripted, "imported", run.Imported, "exit", int(run.Status()),
 		"cases", run.Tally.Cases, "calls", run.Tally.Calls, "tally", figures(&run.Tally, pin.Buckets), "oracle_abstained", run.Abstained,
 		"dispositions", figures(&run.Tally, rules.Dispositions), "expectations", figures(&run.Tally, pin.Expectations),
-		"golden", run.Golden, "golden_tally", before, "samples", samplesValue(run.Samples()),
+		"golden", run.Golden, "golden_tally", before, "wrong_tally", run.WrongTally, "samples", samplesValue(run.Samples()),
 		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
 		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked,
 		"failures", value.Map(run.Failures, problemValue), "unacceptable", value.Map(run.Unacceptable, problemValue),

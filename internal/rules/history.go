@@ -22,7 +22,9 @@ func (e *evaluation) successes(tool string) iter.Seq[Earlier] {
 // repeats reports whether a successful call to the tool had the rule's fields as this call has them.
 func (e *evaluation) repeats(tool string) bool {
 	for earlier := range e.successes(tool) {
-		differs := func(field suite.Field) bool { return !same(gather(e.Arguments, field), gather(earlier.Arguments, field)) }
+		differs := func(field suite.Field) bool {
+			return !same(gather(e.Arguments, field), gather(earlier.Arguments, field))
+		}
 		if !slices.ContainsFunc(e.rule.Fields, differs) {
 			return true
 		}

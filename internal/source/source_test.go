@@ -38,8 +38,8 @@ func TestEveryEncodingReadsAlike(t *testing.T) {
 }
 
 func TestYAMLScalarsStayAsTyped(t *testing.T) {
-	v, err := decoded(t, "f", "base: &b {x: 1.90}\nv: [007, 2024-01-02, no, '1', .5, 0x1F, +44, ~, True, !!str 3, {<<: *b, y: 2}]").YAML()
-	const want = `["007","2024-01-02","no","1",0.5,"0x1F","+44",null,true,"3",{"y":2,"x":1.90}]`
+	v, err := decoded(t, "f", "base: &b {x: 1.90}\nv: [007, 2024-01-02, no, '1', .5, 0x1F, +44, ~, True, !!str 3, Why ? Why?, {<<: *b, y: 2}]").YAML()
+	const want = `["007","2024-01-02","no","1",0.5,"0x1F","+44",null,true,"3","Why ? Why?",{"y":2,"x":1.90}]`
 	if err != nil || v.Get("v").JSON() != want {
 		t.Errorf("got %s, %v", v.Get("v").JSON(), err)
 	}

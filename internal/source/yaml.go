@@ -8,9 +8,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"gopkg.in/yaml.v3"
 
 	"github.com/callpact/callpact/internal/limits"
@@ -39,7 +37,7 @@ func (f *File) YAML() (*value.Value, error) {
 	if len(f.Text) > limits.YAMLBytes {
 		return nil, f.Errorf(0, "the file is larger than the limit of %d MiB for YAML; move its long lists to JSON Lines, CSV or text files", limits.YAMLBytes>>20)
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(f.Text))
+	decoder := yaml.NewDecoder(strings.NewReader(hideQuestionMarks(f.Text)))
 	var first, second yaml.Node
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
 		return value.NewNull(), nil
@@ -55,6 +53,22 @@ func (f *File) YAML() (*value.Value, error) {
 	v := w.walk(first.Content[0], limits.Depth)
 	return &v, w.faults.Err()
 }
+
+// hiddenQuestionMark is a noncharacter, which Unicode keeps for a program's own use.
+const hiddenQuestionMark = "\uFDD0"
+
+// hideQuestionMarks works around yaml.v3, which refuses {prompt: Is it raining?} though YAML allows it.
+// One that starts a line is an explicit key, and stays.
+func hideQuestionMarks(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		content := len(line) - len(strings.TrimLeft(line, " -?"))
+		out.WriteString(line[:content] + strings.ReplaceAll(line[content:], "?", hiddenQuestionMark))
+	}
+	return out.String()
+}
+
+func textOf(node *yaml.Node) string { return strings.ReplaceAll(node.Value, hiddenQuestionMark, "?") }
 
 func (f *File) yamlError(err error) *Error {
 	if conflict := f.Conflict(); conflict != nil {
@@ -73,7 +87,7 @@ func (f *File) yamlError(err error) *Error {
 	if strings.Contains(message, "max depth") {
 		return &Error{Place{f.Name, line, 1}, tooDeep}
 	}
-	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \" or, within braces, \"?\""}
+	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \""}
 }
 
 // firstLineWith finds the line at which the text starts to give that error. The parser itself
@@ -85,138 +99,9 @@ func (f *File) firstLineWith(err error, named int) int {
 		return named
 	}
 	return named + sort.Search(len(starts)-named, func(further int) bool {
-		partial := yaml.Unmarshal([]byte(f.Text[:starts[named+further]]), new(yaml.Node))
+		partial := yaml.Unmarshal([]byte(hideQuestionMarks(f.Text[:starts[named+further]])), new(yaml.Node))
 		return partial != nil && partial.Error() == err.Error()
 	})
 }
 
 var tooDeep = fmt.Sprintf("nesting is deeper than the limit of %d levels; flatten it", limits.Depth)
-
-type yamlWalker struct {
-	file    *File
-	faults  Errors
-	open    map[*yaml.Node]bool // the aliases being expanded
-	aliased int
-	stopped bool
-	last    struct{ line, col, offset int } // keeps offsets linear on one long line
-}
-
-func (w *yamlWalker) offset(node *yaml.Node) int32 {
-	if node.Line != w.last.line || node.Column < w.last.col {
-		starts := w.file.lines()
-		w.last.line, w.last.col, w.last.offset = node.Line, 1, starts[min(max(node.Line, 1), len(starts))-1]
-	}
-	for ; w.last.col < node.Column; w.last.col++ {
-		_, size := utf8.DecodeRuneInString(w.file.Text[w.last.offset:])
-		w.last.offset += size
-	}
-	return int32(w.last.offset)
-}
-
-func (w *yamlWalker) fail(node *yaml.Node, format string, args ...any) {
-	if !w.stopped {
-		w.faults = append(w.faults, w.file.Errorf(int(w.offset(node)), format, args...))
-		w.stopped = w.faults.Full()
-	}
-}
-
-func (w *yamlWalker) stop(node *yaml.Node, format string, args ...any) {
-	w.fail(node, format, args...)
-	w.stopped = true
-}
-
-func (w *yamlWalker) walk(node *yaml.Node, depth int) value.Value {
-	if len(w.open) > 0 {
-		// A long scalar counts for more, because it is copied wherever the value is written out.
-		if w.aliased += 1 + len(node.Value)/64; w.aliased > limits.AliasValues {
-			w.stop(node, "aliases expand to more than the limit of %d values; remove the nested aliases", limits.AliasValues)
-		}
-	}
-	if depth == 0 {
-		w.stop(node, "%s", tooDeep)
-	}
-	if w.stopped {
-		return value.Value{}
-	}
-	v := value.Value{Offset: w.offset(node)}
-	switch node.Kind {
-	case yaml.AliasNode:
-		if w.open[node.Alias] {
-			w.stop(node, "the alias *%s refers to itself; break the cycle, or use $ref in a schema", node.Value)
-			break
-		}
-		w.open[node.Alias] = true
-		defer delete(w.open, node.Alias)
-		return w.walk(node.Alias, depth)
-	case yaml.SequenceNode:
-		v.Kind, v.Kids = value.Array, make([]value.Value, len(node.Content))
-		for i, item := range node.Content {
-			v.Kids[i] = w.walk(item, depth-1)
-		}
-	case yaml.MappingNode:
-		v.Kind, v.Kids = value.Object, w.members(node, depth)
-	default:
-		v.Kind, v.Text = w.scalar(node)
-	}
-	return v
-}
-
-func (w *yamlWalker) members(node *yaml.Node, depth int) []value.Value {
-	var members, merged []value.Value
-	lines := map[string]int{}
-	for i := 0; i < len(node.Content); i += 2 {
-		key, offset := node.Content[i], w.offset(node.Content[i])
-		member := w.walk(node.Content[i+1], depth-1)
-		switch {
-		case key.Kind != yaml.ScalarNode:
-			w.fail(key, "found a key that is not plain text; if this is a {{placeholder}}, put the whole value in quotes")
-		case key.Tag == "!!merge":
-			merged = append(merged, member.Members()...)
-			for _, item := range member.Items() {
-				merged = append(merged, item.Members()...)
-			}
-		case lines[key.Value] > 0:
-			w.fail(key, "the key %q is already set on line %d; remove one", key.Value, lines[key.Value])
-		default:
-			lines[key.Value], member.Key, member.Offset = key.Line, key.Value, offset
-			members = append(members, member)
-		}
-	}
-	for _, member := range merged {
-		if lines[member.Key] == 0 {
-			lines[member.Key] = node.Line
-			members = append(members, member)
-		}
-	}
-	return members
-}
-
-func (w *yamlWalker) scalar(node *yaml.Node) (value.Kind, string) {
-	text := node.Value
-	if node.Style&^yaml.TaggedStyle != 0 || node.Style != 0 && node.Tag == "!!str" {
-		return value.String, text
-	}
-	switch node.Tag {
-	case "!!null":
-		return value.Null, ""
-	case "!!bool":
-		return value.Bool, strings.ToLower(text)
-	}
-	number := text
-	if strings.HasPrefix(strings.TrimPrefix(text, "-"), ".") {
-		number = strings.Replace(text, ".", "0.", 1)
-	}
-	if !IsNumber(number) {
-		return value.String, text
-	}
-	if err := value.CheckNumber(number, 0); err != nil {
-		w.fail(node, "%v; if it is text, put it in quotes", err)
-	}
-	return value.Number, number
-}
-
-// IsNumber reports whether a text is written as a JSON number.
-func IsNumber(text string) bool {
-	digit := func(c byte) bool { return '0' <= c && c <= '9' }
-	return text != "" && (text[0] == '-' || digit(text[0])) && digit(text[len(text)-1]) && jsontext.Value(text).IsValid()
-}
