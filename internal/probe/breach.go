@@ -37,7 +37,7 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 // breach looks for a scene that breaks only the goal's rule, and else for one that breaks it at all.
 func (t *tool) breach(g goal, bases []scene) (breach scene, found bool) {
 	for _, base := range bases {
-		s, alone := t.search(t.armed(base, g.rule), g, longSearch)
+		s, alone := t.search(t.armed(base, g.rule), g, g.rule.effort())
 		if alone {
 			return s, true
 		}
@@ -75,7 +75,7 @@ func (t *tool) addTwist(name string, w twist, base scene) {
 	if start.twist = w; w.rule.Kind == "unique" && w.how != repeated {
 		name, g = passing(arguments)+"/"+w.rule.Name, goal{}
 	}
-	s, reached := t.search(start, g, longSearch/4)
+	s, reached := t.search(start, g, w.rule.effort())
 	if reached || !w.rule.probed && slices.Contains(t.assess(s, g).broken, g.rule) {
 		t.add(name+"/"+w.String(), s)
 	}

@@ -8,8 +8,11 @@ import (
 	"github.com/callpact/callpact/internal/value"
 )
 
-// maxCombinations bounds the work of one proof.
-const maxCombinations = 20_000
+// These bound the work of one proof: the values of one field, and of all together.
+const (
+	maxValues       = 1000
+	maxCombinations = 20_000
+)
 
 // proveDead returns why a rule cannot be broken, or "" if that is not shown. A proof goes through
 // every combination of values for the rule's fields, with one value standing for all that the rule
@@ -111,7 +114,7 @@ func standIns(rule *Rule, f field, root shape.Shape) (values []*value.Value, kno
 	if rule.Kind == "catalog" && named == nil && at.IsList() && at.Only(value.Array) {
 		at = at.Element()
 	}
-	if values, finite := at.Every(maxCombinations); finite {
+	if values, finite := at.Every(maxValues); finite {
 		return values, true
 	}
 	switch numeric := at.Only(value.Number); {

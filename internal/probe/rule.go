@@ -39,6 +39,16 @@ func newRule(tool string, declared *suite.Rule, on side) *Rule {
 	return r
 }
 
+// effort is the budget of a search for a breach. A dead rule gets a short one, as a check on the proof.
+func (r *Rule) effort() int {
+	if r.whyDead != "" {
+		return shortSearch
+	} else if r.Assert != nil {
+		return longSearch
+	}
+	return longSearch / 4
+}
+
 // Status returns one of the four constants.
 func (r *Rule) Status() string {
 	switch {

@@ -38,6 +38,15 @@ func (t *tool) put(s scene, f field, v *value.Value, every bool) scene {
 	return s.with(f.side, t.root(f.side).Put(s.roots[f.side], f.path, v, every))
 }
 
+func (t *tool) isUnderList(f field) bool {
+	for depth := range f.path {
+		if t.root(f.side).At(f.path[:depth]).IsList() {
+			return true
+		}
+	}
+	return false
+}
+
 // line returns a scene as the input of `check`.
 func (t *tool) line(s scene) *value.Value {
 	line := value.NewObject("tool", t.name, "arguments", s.roots[arguments])

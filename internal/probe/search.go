@@ -10,8 +10,10 @@ import (
 
 // A search looks at this many scenes at most.
 const (
-	longSearch  = 3000
+	longSearch  = 1200
 	shortSearch = 100
+
+	repeatsPerScene = 4
 )
 
 // goal is what a scene should be. The zero goal is one that breaks nothing.
@@ -104,12 +106,13 @@ func (t *tool) search(start scene, g goal, budget int) (scene, bool) {
 		queue = queue[1:]
 		for next := range t.moves(from.scene, from.assessment, g) {
 			key := value.Hash(value.NewObject("a", next.roots[arguments], "p", next.roots[payload], "e", next.extra).Sorted())
-			if seen[key] {
+			// A scene that comes up again costs less, but a small space is full of them.
+			if tried++; tried > budget*repeatsPerScene {
+				return best.scene, false
+			} else if seen[key] {
 				continue
 			}
-			if seen[key], tried = true, tried+1; tried > budget {
-				return best.scene, false
-			}
+			seen[key], tried = true, tried+repeatsPerScene-1
 			reached := step{next, t.assess(next, g)}
 			at, _ := slices.BinarySearchFunc(queue, reached.cost, func(queued step, cost int) int { return 2*(queued.cost-cost) - 1 })
 			if queue = slices.Insert(queue, at, reached); reached.cost < best.cost {
@@ -135,7 +138,7 @@ func (t *tool) moves(s scene, a assessment, g goal) iter.Seq[scene] {
 			for _, f := range fields {
 				for _, v := range t.candidates(s, f, rule) {
 					// A breach goes into the last element only, where a lazy check would miss it.
-					if !yield(t.put(s, f, v, false)) || !yield(t.put(s, f, v, true)) {
+					if !yield(t.put(s, f, v, false)) || t.isUnderList(f) && !yield(t.put(s, f, v, true)) {
 						return false
 					}
 				}

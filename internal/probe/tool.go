@@ -63,6 +63,13 @@ func newTools(set *Set, offered []wire.Tool) (tools []*tool, err error) {
 		}
 		tools, peers[t.name] = append(tools, t), t
 	}
+	// Until an agent is recorded, a rule may name a tool of which nothing else is known.
+	for _, use := range s.ToolUses {
+		if peers[use.Name] == nil {
+			anything, _ := shape.New(nil, false)
+			peers[use.Name] = &tool{name: use.Name, documents: [2]*shape.Document{anything, anything}}
+		}
+	}
 	return tools, nil
 }
 
@@ -91,6 +98,9 @@ func (t *tool) lacks(format string, args ...any) {
 }
 
 func (t *tool) construct() {
+	for _, rule := range t.rules {
+		rule.whyDead = t.proveDead(rule)
+	}
 	calls, valid := t.constructSide(scene{}, arguments)
 	if calls == nil {
 		calls = []scene{{roots: [2]*value.Value{value.NewObject()}}}
@@ -101,11 +111,6 @@ func (t *tool) construct() {
 			t.lacks("a result, which needs a valid call")
 		} else if results, accepted := t.constructSide(calls[0], payload); accepted {
 			t.addFailures(results[0])
-		}
-	}
-	for _, rule := range t.rules {
-		if !rule.probed {
-			rule.whyDead = t.proveDead(rule)
 		}
 	}
 }

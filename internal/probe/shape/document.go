@@ -24,6 +24,7 @@ const (
 // Document is one schema. It is not safe for many goroutines.
 type Document struct {
 	root            *value.Value
+	whole           Shape
 	oracle          *schema.Schema
 	formats, draft7 bool
 	anchors         map[string]*value.Value
@@ -54,6 +55,7 @@ func New(doc *value.Value, formats bool) (*Document, error) {
 		relaxed: map[*value.Value]*value.Value{}, enums: map[*value.Value]map[string]bool{}, texts: map[[2]string]*schema.Schema{},
 	}
 	schema.Walk(d.root, d.survey)
+	d.whole = d.shape(d.expand(d.root))
 	return d, nil
 }
 

@@ -32,10 +32,10 @@ func (s Shape) Every(limit int) (values []*value.Value, finite bool) {
 		if f.allows(value.Number) {
 			low, high := f.interval()
 			step := f.step(low)
-			finite = finite && (f.onlyIntegers() || f.all("multipleOf") != nil)
+			steps := new(big.Rat).Quo(new(big.Rat).Sub(high, low), step)
+			finite = finite && (f.onlyIntegers() || f.all("multipleOf") != nil) && steps.Sign() >= 0 && steps.Cmp(big.NewRat(int64(limit), 1)) < 0
 			for x := floorTo(low, step); finite && x.Cmp(high) <= 0; x = x.Add(x, step) {
 				choices = append(choices, number(x))
-				finite = len(choices) <= limit
 			}
 		}
 		return append(choices, value.NewBool(true), value.NewBool(false), value.NewNull())

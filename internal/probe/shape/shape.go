@@ -11,10 +11,22 @@ import (
 type Shape struct {
 	doc   *Document
 	forms []form
+	known *known
+}
+
+// known remembers what a search asks of a shape again and again.
+type known struct {
+	members map[string]Shape
+	element *Shape
+	values  []*value.Value
+}
+
+func (d *Document) shape(forms []form) Shape {
+	return Shape{d, forms, &known{members: map[string]Shape{}}}
 }
 
 // Root returns the shape of the whole value.
-func (d *Document) Root() Shape { return Shape{d, d.expand(d.root)} }
+func (d *Document) Root() Shape { return d.whole }
 
 // Values returns values that fit the whole schema, the plainest first.
 func (d *Document) Values() []*value.Value { return d.valuesAt(place{d.root}, maxDepth) }
@@ -24,13 +36,13 @@ func (s Shape) join(forms []form) Shape {
 	if len(forms) > maxForms {
 		forms, s.doc.cut = forms[:maxForms], true
 	}
-	return Shape{s.doc, forms}
+	return s.doc.shape(forms)
 }
 
 // Branches returns a shape for each way of fitting this one.
 func (s Shape) Branches() (branches []Shape) {
 	for _, f := range s.forms {
-		branches = append(branches, Shape{s.doc, []form{f}})
+		branches = append(branches, s.doc.shape([]form{f}))
 	}
 	return branches
 }
@@ -55,13 +67,17 @@ func (s Shape) Allows(kind value.Kind) bool {
 
 // Element returns the shape of an array's elements.
 func (s Shape) Element() Shape {
+	if s.known.element != nil {
+		return *s.known.element
+	}
 	var forms []form
 	for _, f := range s.forms {
 		for index := f.positional(); index >= 0 && f.means(value.Array); index-- {
 			forms = append(forms, s.doc.forms(f.item(index))...)
 		}
 	}
-	return s.join(forms)
+	s.known.element = new(s.join(forms))
+	return *s.known.element
 }
 
 // objects returns the forms whose properties a field's next name may mean: these, and their elements'.
@@ -80,11 +96,14 @@ func (s Shape) objects() (forms []form) {
 // At follows a field, through arrays.
 func (s Shape) At(field []string) Shape {
 	for _, name := range field {
-		var forms []form
-		for _, f := range s.objects() {
-			forms = append(forms, s.doc.forms(f.member(name))...)
+		if _, ok := s.known.members[name]; !ok {
+			var forms []form
+			for _, f := range s.objects() {
+				forms = append(forms, s.doc.forms(f.member(name))...)
+			}
+			s.known.members[name] = s.join(forms)
 		}
-		s = s.join(forms)
+		s = s.known.members[name]
 	}
 	return s
 }
@@ -111,7 +130,10 @@ func (s Shape) collect(propose func(form) []*value.Value) (values []*value.Value
 
 // Values returns some values that may stand here, the plainest first.
 func (s Shape) Values() []*value.Value {
-	return s.collect(func(f form) []*value.Value { return f.values(maxDepth) })
+	if s.known.values == nil {
+		s.known.values = slices.Clip(s.collect(func(f form) []*value.Value { return f.values(maxDepth) }))
+	}
+	return s.known.values
 }
 
 // Near returns the numbers that may stand here at and on each side of a pivot.

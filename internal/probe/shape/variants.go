@@ -59,7 +59,16 @@ func (d *Document) Variants(base *value.Value) (variants []Variant, whole bool) 
 			*kept = v
 		}
 	}
+	// A value that breaks a branch breaks its union too, and the branch's keyword is the better name.
+	slices.SortStableFunc(variants, func(a, b Variant) int { return a.vagueness() - b.vagueness() })
 	return slices.DeleteFunc(variants, func(v Variant) bool { return v.Value == nil && (!v.Breaks || v.excused) }), w.count < maxVariants
+}
+
+func (v Variant) vagueness() int {
+	if v.Name == "anyOf" || v.Name == "oneOf" {
+		return 1
+	}
+	return 0
 }
 
 func (d *Document) confirmVariant(v *Variant) bool {
