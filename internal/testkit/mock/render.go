@@ -45,9 +45,10 @@ func chat(a answer) (plain string, events []string) {
 	chunk := func(delta, finish string) {
 		events = append(events, wrap("chat.completion.chunk", fmt.Sprintf(`"choices":[{"index":0,"delta":%s,"finish_reason":%s}]`, delta, finish)))
 	}
-	for _, half := range halves(a.text) {
-		chunk(`{"role":"assistant","content":`+quote(half)+`}`, "null")
-	}
+	// The role comes once: OpenAI's Python client joins the pieces of every text field, this one too.
+	text := halves(a.text)
+	chunk(`{"role":"assistant","content":`+quote(text[0])+`}`, "null")
+	chunk(`{"content":`+quote(text[1])+`}`, "null")
 	var calls []string
 	finish, toolCalls := `"stop"`, ""
 	for i, c := range a.calls {
