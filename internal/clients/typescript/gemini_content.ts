@@ -1,0 +1,19 @@
+// One tool call and its answer, through Gemini's generateContent.
+import { GoogleGenAI, type Part } from "@google/genai";
+import { getWeather, model, run, schema, system, tool } from "./harness.ts";
+
+await run("GOOGLE_GEMINI_BASE_URL", async (prompt, streamed) => {
+  const tools = [{ functionDeclarations: [{ ...tool, parametersJsonSchema: schema }] }];
+  const chat = new GoogleGenAI({}).chats.create({ model, config: { systemInstruction: system, tools } });
+  const ask = async (message: Part[]): Promise<Part[]> => {
+    const chunks = streamed ? await chat.sendMessageStream({ message }) : [await chat.sendMessage({ message })];
+    const parts: Part[] = [];
+    for await (const chunk of chunks) parts.push(...(chunk.candidates?.[0]?.content?.parts ?? []));
+    return parts;
+  };
+
+  const results = (await ask([{ text: prompt }])).flatMap(({ functionCall: call }) =>
+    call ? [{ functionResponse: { name: call.name, response: getWeather(call.args) } }] : [],
+  );
+  return (await ask(results)).map((part) => part.text ?? "").join("");
+});
