@@ -1,9 +1,11 @@
 # MODEL, SUITE and BASE_URL are as for the callpact command; ARGS holds any other flags.
 CALLPACT := bin/callpact
-PREFIX ?=
 SELECTION = $(if $(MODEL),--model '$(MODEL)') $(ARGS) $(SUITE)
+TAGS := browser,clients,live
+ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
-.PHONY: replay record accept build install test lint
+.PHONY: replay record accept build install dist lint lint-scripts bench differential \
+	test test-race test-browser test-clients test-install test-live
 
 replay: build
 	@$(CALLPACT) replay $(SELECTION)
@@ -21,10 +23,38 @@ build:
 install:
 	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') go install ./cmd/callpact
 
-test:
-	go test ./...
+dist:
+	@sh internal/release/dist.sh $(PLATFORMS)
 
 lint:
-	@unformatted=$$(gofmt -l $$(go list -f '{{.Dir}}' ./...)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
-	go vet ./...
-	go tool staticcheck ./...
+	@unformatted=$$(gofmt -l cmd internal cases golden recorder replay transcripts); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
+	go vet -tags $(TAGS) ./...
+	go tool staticcheck -tags $(TAGS) ./...
+
+lint-scripts:
+	shellcheck .ci/run $$(git ls-files '*.sh')
+	go run $(ACTIONLINT) docs/examples/workflow.yml
+
+test:
+	go test $(TESTFLAGS) ./...
+
+test-race:
+	go test -race -timeout 30m ./...
+
+test-browser:
+	internal/report/browser/run.sh
+
+test-clients:
+	internal/clients/run.sh
+
+test-install:
+	@sh internal/release/test-install.sh
+
+test-live:
+	WEIGHTS='$(abspath $(WEIGHTS))' go test -tags live -count=1 -timeout 60m -v -run Live ./cmd/callpact
+
+differential:
+	internal/schema/differential/run.sh
+
+bench:
+	@sh internal/bench/run.sh $(ARGS)

@@ -1,19 +1,11 @@
 package main
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-)
+import "runtime"
 
-// headroom is never touched, so it takes no real memory. The collector counts it as live,
-// and so stays idle through a small replay and runs seldom in a large one.
-var headroom []byte
-
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		headroom = make([]byte, 24<<20)
-		runtime.KeepAlive(headroom)
-		debug.SetGCPercent(100)
-	}
+// withHeadroom runs work while the collector counts a block as live that is never touched, and so takes
+// no real memory. The collector then stays idle through a small replay, and runs seldom in a large one.
+func withHeadroom(work func()) {
+	headroom := make([]byte, 12<<20)
+	work()
+	runtime.KeepAlive(headroom)
 }

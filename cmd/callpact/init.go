@@ -87,7 +87,7 @@ func finishInit(in *invocation, own starter.Own, files starter.Files, isExample 
 	if isExample {
 		in.out.Line("It comes with a real model's recordings. Next:")
 	} else {
-		in.out.Line("Put your own prompts and contracts in it. Next:")
+		in.out.Line("Put your own prompts and contracts in it. Next (add --base-url for a server of your own):")
 	}
 	in.out.Block("  ", strings.Join(next, "\n"))
 	return gate.Clean, nil

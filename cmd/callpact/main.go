@@ -33,7 +33,6 @@ func verbs() []verb {
 }
 
 func main() {
-	tuneCollector()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -44,7 +43,7 @@ func main() {
 		time.Sleep(interruptGrace)
 		os.Exit(int(gate.Failed))
 	}()
-	os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+	withHeadroom(func() { os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))) })
 }
 
 const interruptGrace = 2 * time.Second

@@ -13,7 +13,7 @@ echo '== Install'
 [ -x "$cache/venv/bin/pip" ] || python3 -m venv "$cache/venv"
 pip install --quiet --disable-pip-version-check -r $clients/requirements.txt
 for folder in $agents $clients; do
-  (cd $folder && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+  (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
 done
 go build -buildvcs=false -o "$cache/callpact" ./cmd/callpact
 

@@ -122,7 +122,7 @@ func (p *Player) explain(request host.Request, asked *value.Value) Cause {
 	_, items := transcript.Split(request.Codec, request.Body)
 	then, now := p.recorded.Turns[nearest].Context.Codec().Results(p.recorded.Items(nearest)), request.Codec.Results(items)
 	for i := range min(len(then), len(now)) {
-		replaceResult(p.today, rules.ResultOfText(then[i].Text, then[i].IsError), rules.ResultOfText(now[i].Text, now[i].IsError))
+		replaceResult(p.today, rules.ResultOfAgent(then[i].Text, then[i].IsError), rules.ResultOfAgent(now[i].Text, now[i].IsError))
 	}
 	return cause
 }

@@ -33,9 +33,12 @@ func (d *decoder) need(v *value.Value, key string, kind value.Kind) *value.Value
 	return &value.Value{Offset: v.Offset}
 }
 
-func open(file *source.File) (*decoder, *value.Value, error) {
+// isBody picks a turn's response, which its codec will parse.
+func isBody(key string, depth int) bool { return depth == 3 && key == "body" }
+
+func open(file *source.File, unread func(key string, depth int) bool) (*decoder, *value.Value, error) {
 	// Lenient, because a transcript holds whatever a model wrote, nested a few levels deeper.
-	root, err := value.ParseLenient(file.Text)
+	root, err := value.ParseAround(file.Text, unread)
 	if err != nil {
 		if conflict := file.Conflict(); conflict != nil {
 			return nil, nil, conflict
@@ -53,7 +56,7 @@ func open(file *source.File) (*decoder, *value.Value, error) {
 
 // Decode reads a transcript. contexts finds a context by its hash, and gives nil if there is none.
 func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*Transcript, error) {
-	d, root, err := open(file)
+	d, root, err := open(file, isBody)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +128,7 @@ func (d *decoder) body(turn *value.Value) string {
 
 // DecodeContext reads the context that is stored under a hash.
 func DecodeContext(file *source.File, hash string) (*Context, error) {
-	d, root, err := open(file)
+	d, root, err := open(file, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (t *Transcript) attach(result wire.ToolResult, continued int) {
 			turn := &t.Turns[index]
 			for i, call := range turn.Context.Codec().Decode(turn.Status, turn.Body).Calls {
 				if answers(call) && !slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Call == i+1 }) {
-					attempt := rules.ResultOfText(result.Text, result.IsError).Value()
+					attempt := rules.ResultOfAgent(result.Text, result.IsError).Value()
 					turn.Runs = append(turn.Runs, ToolRun{i + 1, FromAgent, []value.Value{*attempt}})
 					return
 				}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,14 +27,18 @@ func (e *SyntaxError) Error() string { return e.Message }
 
 // Parse reads exactly one strict JSON value: no duplicate keys, no lone surrogates, nothing past
 // a limit. Its error is a *SyntaxError. The result shares the text's memory.
-func Parse(text string) (*Value, error) { return parse(text, true) }
+func Parse(text string) (*Value, error) { return parse(text, true, nil) }
 
 // ParseLenient reads a server's envelope, where a model's mistake may be embedded. It lets through
 // what Parse refuses in well-formed JSON; pass a part's Text to Parse to judge that part.
-func ParseLenient(text string) (*Value, error) {
-	v, err := parse(text, false)
+func ParseLenient(text string) (*Value, error) { return ParseAround(text, nil) }
+
+// ParseAround is ParseLenient, but the objects under the keys that unread picks, at that depth
+// below the root, are only checked: they get their Text and no Kids.
+func ParseAround(text string, unread func(key string, depth int) bool) (*Value, error) {
+	v, err := parse(text, false, unread)
 	if err != nil && err.(*SyntaxError).Code == "limit" {
-		return parse(flattenBelow(text, lenientDepth), false)
+		return parse(flattenBelow(text, lenientDepth), false, unread)
 	}
 	return v, err
 }
@@ -57,58 +60,79 @@ type parser struct {
 	buffer  bytes.Buffer
 	text    string
 	strict  bool
+	unread  func(key string, depth int) bool
 	pending []Value // the kids of the containers that are still open
+	// slab is room for a small text's values, so that it takes one allocation.
+	slab []Value
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
-func parse(text string, strict bool) (*Value, error) {
+func parse(text string, strict bool, unread func(string, int) bool) (*Value, error) {
+	const slabText = 2 << 10
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
-	p.text, p.strict, p.pending = text, strict, p.pending[:0]
+	p.text, p.strict, p.unread, p.pending, p.slab = text, strict, unread, p.pending[:0], nil
+	if len(text) <= slabText && unread == nil {
+		p.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
+	}
 	p.buffer.Reset()
 	p.buffer.WriteString(text)
-	depth := limits.Depth
 	if strict {
 		p.decoder.Reset(&p.buffer)
 	} else {
 		p.decoder.Reset(&p.buffer, lenient...)
-		depth = lenientDepth
 	}
-	v := new(Value)
-	if err := p.read(v, depth); err != nil {
+	if err := p.read("", 0); err != nil {
 		return nil, explain(err, text)
 	}
 	if rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); rest != "" {
 		return nil, &SyntaxError{"trailing", len(text) - len(rest), "more text follows the JSON value"}
 	}
-	return v, nil
+	return &p.take(0)[0], nil
 }
 
-func (p *parser) read(v *Value, depth int) error {
+// take moves the pending values from that index on to where they stay.
+func (p *parser) take(first int) (kids []Value) {
+	if n := len(p.pending) - first; n <= len(p.slab) {
+		kids, p.slab = p.slab[:n:n], p.slab[n:]
+	} else {
+		kids = make([]Value, n)
+	}
+	copy(kids, p.pending[first:])
+	p.pending = p.pending[:first]
+	return kids
+}
+
+// read adds the next value to the pending ones.
+func (p *parser) read(key string, depth int) error {
 	kind := p.decoder.PeekKind()
-	if kind == '{' || kind == '[' {
-		return p.readContainer(v, kind == '{', depth)
+	if kind == '[' || kind == '{' && (p.unread == nil || !p.unread(key, depth)) {
+		return p.readContainer(key, kind == '{', depth)
 	}
 	literal, offset, err := p.readLiteral()
 	if err != nil {
 		return err
 	}
-	v.Offset = int32(offset)
+	v := Value{Key: key, Offset: int32(offset), Text: literal}
 	switch kind {
 	case '"':
 		v.Kind, v.Text = String, p.unquote(literal)
 	case 't', 'f':
-		v.Kind, v.Text = Bool, literal
+		v.Kind = Bool
+	case '{':
+		v.Kind = Object
 	case '0':
-		v.Kind, v.Text = Number, literal
-		if p.strict {
-			return CheckNumber(literal, offset)
+		if v.Kind = Number; p.strict {
+			err = CheckNumber(literal, offset)
 		}
+	default:
+		v.Text = ""
 	}
-	return nil
+	p.pending = append(p.pending, v)
+	return err
 }
 
 func (p *parser) readLiteral() (literal string, offset int, err error) {
@@ -129,41 +153,42 @@ func (p *parser) unquote(literal string) string {
 	return string(text)
 }
 
-func (p *parser) readContainer(v *Value, isObject bool, depth int) error {
+func (p *parser) readContainer(key string, isObject bool, depth int) error {
 	if _, err := p.decoder.ReadToken(); err != nil {
 		return err
 	}
 	start, first := int(p.decoder.InputOffset())-1, len(p.pending)
-	if depth == 0 {
+	if p.strict && depth == limits.Depth || depth == lenientDepth {
 		return &SyntaxError{"limit", start, fmt.Sprintf("nesting is deeper than the limit of %d levels", limits.Depth)}
 	}
+	kind, readKid := Array, (*parser).readElement
+	if isObject {
+		kind, readKid = Object, (*parser).readMember
+	}
 	for next := p.decoder.PeekKind(); next != '}' && next != ']'; next = p.decoder.PeekKind() {
-		var kid Value
-		var keyOffset int
-		if isObject {
-			literal, offset, err := p.readLiteral()
-			if err != nil {
-				return err
-			}
-			kid.Key, keyOffset = p.unquote(literal), offset
-		}
-		if err := p.read(&kid, depth-1); err != nil {
+		if err := readKid(p, depth+1); err != nil {
 			return err
 		}
-		if isObject {
-			kid.Offset = int32(keyOffset)
-		}
-		p.pending = append(p.pending, kid)
 	}
 	if _, err := p.decoder.ReadToken(); err != nil {
 		return err
 	}
-	v.Kind, v.Offset, v.Text = Array, int32(start), p.text[start:p.decoder.InputOffset()]
-	if isObject {
-		v.Kind = Object
-	}
-	v.Kids, p.pending = slices.Clone(p.pending[first:]), p.pending[:first]
+	kids := p.take(first)
+	p.pending = append(p.pending, Value{kind, int32(start), key, p.text[start:p.decoder.InputOffset()], kids})
 	return nil
+}
+
+func (p *parser) readElement(depth int) error { return p.read("", depth) }
+
+func (p *parser) readMember(depth int) error {
+	literal, offset, err := p.readLiteral()
+	if err == nil {
+		err = p.read(p.unquote(literal), depth)
+	}
+	if err == nil {
+		p.pending[len(p.pending)-1].Offset = int32(offset)
+	}
+	return err
 }
 
 // CheckNumber refuses a number literal, found at that offset, that is past a limit.
