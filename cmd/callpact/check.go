@@ -86,7 +86,9 @@ func (c *checking) judge(ctx context.Context, checker *check.Checker, items []ch
 	results := make([]judged, len(items))
 	if err := parallel.Each(ctx, jobs, len(items), func(i int) {
 		r := &results[i]
-		r.verdicts, r.err = checker.Check(items[i])
+		if r.verdicts, r.err = checker.Check(items[i]); r.err != nil && c.in.wantsJSON() {
+			r.json = jsonLine(value.NewObject("id", value.NewNull(), "bucket", value.NewNull(), "error", r.err.Error(), "calls", value.NewArray()))
+		}
 		for _, v := range r.verdicts {
 			if c.in.wantsJSON() && c.answers == nil {
 				r.json += jsonLine(value.NewObject("id", v.ID, "bucket", v.Bucket, "error", value.UnlessZero(v.Error), "calls", value.Map(v.Calls, report.CallValue)))

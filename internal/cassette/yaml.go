@@ -14,8 +14,8 @@ import (
 // parseYAML reads YAML that a recorder wrote. Unlike a file that a person typed, it has binary
 // scalars, follows YAML 1.1 on numbers, and may hold a model's mistakes, which must get through.
 func parseYAML(file *source.File) (*value.Value, error) {
-	if len(file.Text) > limits.YAMLBytes {
-		return nil, file.Errorf(0, "the cassette is larger than the limit of %d MiB for YAML; split it, or record it as JSON", limits.YAMLBytes>>20)
+	if err := file.CheckYAMLSize("split the cassette, or record it as JSON"); err != nil {
+		return nil, err
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(file.Text), &document); err != nil {

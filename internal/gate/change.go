@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/rules"
@@ -166,31 +164,4 @@ func reasons(d *rules.Decision) []rules.Finding {
 		return nil
 	}
 	return []rules.Finding{{Clause: d.Clause, Path: d.Path, Message: d.Reason, Spot: d.Spot}}
-}
-
-// pair holds an index on each side, or -1.
-type pair struct{ old, now int }
-
-// align pairs equal calls first, so that one inserted call does not shift all after it,
-// and then the calls between those in order.
-func align(old, now []pin.Call) (pairs []pair) {
-	written := func(calls []pin.Call) (lines []string) {
-		for _, call := range calls {
-			lines = append(lines, call.Tool+" "+call.Arguments)
-		}
-		return lines
-	}
-	i, j := 0, 0
-	for _, gap := range append(lcs.DiffLines(written(old), written(now)), lcs.Diff{Start: len(old), End: len(old), ReplStart: len(now), ReplEnd: len(now)}) {
-		for ; i < gap.End && j < gap.ReplEnd; i, j = i+1, j+1 {
-			pairs = append(pairs, pair{i, j})
-		}
-		for ; i < gap.End; i++ {
-			pairs = append(pairs, pair{i, -1})
-		}
-		for ; j < gap.ReplEnd; j++ {
-			pairs = append(pairs, pair{-1, j})
-		}
-	}
-	return pairs
 }

@@ -4,10 +4,12 @@ package limits
 import "time"
 
 const (
-	// FileBytes bounds a suite's side file, a transcript, a golden or a cassette.
+	// FileBytes bounds a suite's side file, a transcript, a golden or a JSON cassette.
 	FileBytes = 256 << 20
-	// YAMLBytes bounds a YAML suite or catalog, which costs far more to parse than JSON.
-	YAMLBytes = 8 << 20
+	// YAMLBytes bounds a YAML file, which costs far more to parse than JSON.
+	YAMLBytes = 32 << 20
+	// YAMLEntries bounds its lines and commas, since the parser's memory follows those.
+	YAMLEntries = 2_000_000
 	// LineBytes bounds one line of `check` input.
 	LineBytes = 64 << 20
 	// ResponseBytes bounds a provider's response or a tool's result.

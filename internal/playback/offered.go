@@ -49,7 +49,7 @@ func (o *Offered) Tools() (tools []wire.Tool) {
 // Check reports each tool that the suite names and no request offers, and each field that no
 // version of its tool's schema declares.
 func (o *Offered) Check(s *suite.Suite) error {
-	if o.byName == nil {
+	if o.byName == nil || s.Mode == suite.Prompted { // whose tools are only in the prompt's text
 		return nil
 	}
 	var faults source.Errors

@@ -18,6 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/transcript"
 	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/wire"
 )
 
 // agentTurns ends an agent that loops, where the suite sets no max_turns.
@@ -165,12 +166,16 @@ func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
 	}
 	s, hide := t.session, t.session.redactor()
 	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort}
+	style := wire.Tools
+	if s.Mode == suite.Prompted {
+		style = wire.Text
+	}
 	unanswered := map[string]error{}
 	for _, x := range t.exchanges {
 		// A failure in transport is forgotten once the agent's own retry has got through.
 		if unanswered[x.request.Body.Fingerprint()] = x.err; x.err == nil {
 			recording.Observe(transcript.Exchange{
-				Codec: x.request.Codec, Model: s.model.String(), Request: hide.Value(x.request.Body), Stream: x.request.Stream,
+				Codec: x.request.Codec, Model: s.model.String(), Request: hide.Value(x.request.Body), Stream: x.request.Stream, Style: style,
 				Status: x.response.Status, ElapsedMS: int(x.response.Elapsed.Milliseconds()),
 				ContentType: hide.Text(x.response.ContentType), Body: hide.Body(x.response.Body),
 			})

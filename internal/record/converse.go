@@ -86,9 +86,6 @@ func (s *Session) respond(ctx context.Context, c *suite.Case, turn int, items []
 		authored := transcript.AuthoredTurn(s.context, c.Script.At(turn).Items())
 		return provider.Response{Status: authored.Status, ContentType: authored.ContentType, Body: authored.Body}, nil
 	}
-	if c.Prompt == "" {
-		return provider.Response{}, c.Spot.Errorf("the case has only a script; give it a `prompt`, or leave it out of this run with `cases` under `models`")
-	}
 	return s.client.Send(ctx, s.envelope.With(items).JSON(), s.context.Stream)
 }
 

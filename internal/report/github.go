@@ -45,11 +45,7 @@ func GitHub(w io.Writer, r *gate.Report, o Options) error {
 		}
 	}
 	a.changes(r, "warning", func(kind string) bool { return kind != gate.Regressed })
-	steps := nextSteps(r)
-	if len(steps) == 0 {
-		steps = []string{conclusion(r)}
-	}
-	a.add("notice", source.Place{}, "callpact: "+headline(r), steps...)
+	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
 		a.add("notice", source.Place{}, runName(run), append(append([]string{size(&run.Tally)}, tallyLines(run)...), allNotes(run)...)...)
 	}

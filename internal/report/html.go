@@ -36,8 +36,7 @@ func (h *htmlSummary) header(r *gate.Report) {
 	if steps := nextSteps(r); len(steps) > 0 {
 		h.Printf(`<ul class="steps" aria-label="Next steps">`)
 		for _, step := range steps {
-			sentence, command := splitStep(step)
-			h.Printf("<li>%s <code>%s</code></li>\n", sentence, command)
+			h.Printf("<li>%s <code>%s</code></li>\n", step.sentence, step.command)
 		}
 		h.Printf("</ul>")
 	}

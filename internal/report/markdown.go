@@ -85,8 +85,7 @@ func (m *markdown) report(r *gate.Report, byKind [][]trouble) {
 	if steps := nextSteps(r); len(steps) > 0 {
 		m.line("\n### Next steps\n")
 		m.list(len(steps), m.runs, false, func(i int) {
-			sentence, command := splitStep(steps[i])
-			m.line("- %s %s", m.prose(sentence), m.code(command))
+			m.line("- %s %s", m.prose(steps[i].sentence), m.code(steps[i].command))
 		})
 	}
 	if m.cut {

@@ -98,12 +98,6 @@ func changeLines(c gate.Change) []string {
 	return lines
 }
 
-// splitStep parts one of nextSteps into its sentence and its command.
-func splitStep(step string) (sentence, command string) {
-	sentence, command, _ = strings.Cut(step, " with: ")
-	return sentence + " with:", command
-}
-
 // logSafe defuses the runner commands that CI systems find in the middle of a line.
 var logSafe = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
 

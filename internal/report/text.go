@@ -1,10 +1,10 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/pin"
@@ -34,12 +34,8 @@ func Text(w io.Writer, r *gate.Report, o Options) error {
 	}
 	t.gaps(r)
 	t.Line("")
-	steps := nextSteps(r)
-	for _, step := range steps {
-		t.Line("%s", step)
-	}
-	if len(steps) == 0 {
-		t.Line("%s", conclusion(r))
+	for _, line := range closingLines(r) {
+		t.Line("%s", line)
 	}
 	return t.Flush()
 }
@@ -57,10 +53,8 @@ func Held(s *screen.Screen, r *gate.Report) {
 		t.staleness(group)
 	}
 	t.gaps(r)
-	for _, step := range nextSteps(r) {
-		if !strings.Contains(step, "callpact accept") {
-			t.Line("%s", step)
-		}
+	for _, step := range slices.Concat(mendingSteps(r), pruneSteps(r)) {
+		t.Line("%s", step)
 	}
 }
 
@@ -121,7 +115,11 @@ func Change(s *screen.Screen, c gate.Change) {
 	if colour == screen.Plain {
 		colour = screen.Yellow
 	}
-	s.Line("  %s  %s  %s", colour.Sprintf("%-9s", c.Kind), screen.Bold.Sprintf("%s", c.Key), transition(c))
+	subject := c.String()
+	if c.Call > 1 {
+		subject += fmt.Sprintf(", call %d", c.Call)
+	}
+	s.Line("  %s  %s  %s", colour.Sprintf("%-9s", c.Kind), screen.Bold.Sprintf("%s", subject), transition(c))
 	const shownFindings = 5
 	for _, finding := range c.Findings[:min(len(c.Findings), shownFindings)] {
 		s.Line("    %s", FindingLine(finding))

@@ -187,13 +187,6 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 	return causes
 }
 
-func recordCommand(run *gate.Run) string {
-	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
-		return "CALLPACT_RECORD=" + screen.Argument(run.Model) + " go test -count=1"
-	}
-	return "callpact record --model " + screen.Argument(run.Model) + " " + screen.Argument(run.Suite.Name)
-}
-
 // notes returns what is worth saying about a run and does not fail it.
 func notes(run *gate.Run) (lines []string) {
 	if len(run.Pending) > 0 {
@@ -220,49 +213,4 @@ func notes(run *gate.Run) (lines []string) {
 		lines = append(lines, text)
 	}
 	return lines
-}
-
-// nextSteps returns what must be done for the gate to pass, as sentences that end in a command.
-// It is empty for a clean report.
-func nextSteps(r *gate.Report) (steps []string) {
-	for _, run := range r.Runs {
-		if len(run.Stale)+len(run.Missing) > 0 {
-			steps = append(steps, "Recordings are stale or missing. Record them with: "+recordCommand(run))
-		}
-		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
-			steps = append(steps, "Or remove that orphan golden with: callpact prune "+screen.Argument(run.Suite.Name))
-		}
-		if len(run.Failures) > 0 {
-			steps = append(steps, fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with: callpact replay --no-exec", screen.Count(len(run.Failures), "case"), run.Model))
-		}
-		if len(run.Unacceptable) > 0 {
-			steps = append(steps, fmt.Sprintf("%s of %s cannot be accepted. See the first with: callpact show %s %s",
-				screen.Count(len(run.Unacceptable), "case"), run.Model, screen.Argument(run.Suite.Name), screen.Argument(run.Unacceptable[0].Case)))
-		}
-	}
-	for _, gap := range r.Unrecorded {
-		if len(gap.Cases) > 0 {
-			steps = append(steps, "Recordings are missing. Record them with: callpact record --model PROVIDER/NAME "+screen.Argument(gap.Suite.Name))
-		}
-	}
-	for _, group := range bySuite(r) {
-		if slices.ContainsFunc(group.runs, func(run *gate.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
-			steps = append(steps, "Verdicts differ from the goldens. Accept them with: callpact accept "+screen.Argument(group.Name))
-		}
-	}
-	if len(r.Orphans) > 0 {
-		steps = append(steps, "Orphans belong to no case, run or suite. Remove them with: callpact prune")
-	}
-	return steps
-}
-
-// conclusion is the last line of a report that has no next step.
-func conclusion(r *gate.Report) string {
-	switch {
-	case r.Base == "":
-		return "Every verdict matches its golden."
-	case r.Status() == gate.Clean:
-		return "Every verdict matches its golden at " + r.Base + "."
-	}
-	return "Verdicts differ from the goldens at " + r.Base + "."
 }

@@ -14,8 +14,7 @@ import (
 const headerRows = 30
 
 // Column returns the cells under a CSV header, trimmed, without the empty ones. The header is found
-// whatever the separator, letter case or spacing, and below any title. With no name, the table
-// must have a single column.
+// whatever the separator, letter case or spacing, and below any title.
 func (f *File) Column(name string) ([]string, error) {
 	header, err := f.findHeader(name)
 	if err != nil {
@@ -82,7 +81,7 @@ func (f *File) findHeader(name string) (csvHeader, error) {
 				widest = slices.Clone(record)
 			}
 			matches := func(cell string) bool {
-				return filled([]string{cell}) > 0 && (name == "" || folded(cell) == folded(name))
+				return name != "" && folded(cell) == folded(name)
 			}
 			if column := slices.IndexFunc(record, matches); column >= 0 && filled(record) > bestFilled {
 				line, _ := reader.FieldPos(0)
@@ -103,8 +102,9 @@ func (f *File) findHeader(name string) (csvHeader, error) {
 		widest[i] = strings.TrimSpace(widest[i])
 	}
 	switch {
-	case name == "" && best.matches != 1:
-		return best, f.Errorf(0, "the table does not have exactly one column; say which with `column`%s", suggest.HintOrList("", widest))
+	case name == "":
+		// Even a single column is ambiguous: its first line may be a header or an entry.
+		return best, f.Errorf(0, "a table needs the `column` to read (a list without a header is a .txt file)%s", suggest.HintOrList("", widest))
 	case best.matches == 0:
 		return best, f.Errorf(0, "no column is headed %q%s", name, suggest.HintOrList(name, widest))
 	case best.matches > 1:

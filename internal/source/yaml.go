@@ -15,12 +15,17 @@ import (
 	"github.com/callpact/callpact/internal/value"
 )
 
-// Data parses the file as its extension says: JSON, JSON Lines (as an array), or else YAML.
+// Data parses the file as JSON Lines (giving an array) if it looks like them, and otherwise as its
+// extension says: JSON, or else YAML.
 func (f *File) Data() (*value.Value, error) {
-	switch strings.ToLower(path.Ext(f.Name)) {
-	case ".json":
+	first, rest, _ := strings.Cut(strings.TrimSpace(f.Text), "\n")
+	severalRecords := strings.HasPrefix(first, "{") && strings.HasSuffix(strings.TrimSpace(first), "}") && strings.HasPrefix(strings.TrimSpace(rest), "{")
+	switch extension := strings.ToLower(path.Ext(f.Name)); {
+	case extension == ".csv" || extension == ".tsv":
+		return nil, f.Errorf(0, "only a catalog can be a table; save this as JSON Lines, JSON or YAML")
+	case extension == ".json" && !severalRecords:
 		return f.JSON()
-	case ".jsonl", ".ndjson":
+	case extension == ".jsonl" || extension == ".ndjson" || severalRecords:
 		lines := value.NewArray()
 		return lines, f.JSONLines(func(v *value.Value) { lines.Kids = append(lines.Kids, *v) })
 	}
@@ -34,8 +39,8 @@ func (f *File) YAML() (*value.Value, error) {
 	if v, err := value.Parse(f.Text); err == nil {
 		return v, nil
 	}
-	if len(f.Text) > limits.YAMLBytes {
-		return nil, f.Errorf(0, "the file is larger than the limit of %d MiB for YAML; move its long lists to JSON Lines, CSV or text files", limits.YAMLBytes>>20)
+	if err := f.CheckYAMLSize("move its long lists to JSON Lines, CSV or text files"); err != nil {
+		return nil, err
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(hideQuestionMarks(f.Text)))
 	var first, second yaml.Node
@@ -52,6 +57,14 @@ func (f *File) YAML() (*value.Value, error) {
 	}
 	v := w.walk(first.Content[0], limits.Depth)
 	return &v, w.faults.Err()
+}
+
+// CheckYAMLSize refuses, with a remedy, a file that is too large to parse as YAML.
+func (f *File) CheckYAMLSize(remedy string) error {
+	if len(f.Text) > limits.YAMLBytes || strings.Count(f.Text, "\n")+strings.Count(f.Text, ",") > limits.YAMLEntries {
+		return f.Errorf(0, "the file is past the limit for YAML, which is %d MiB and %d lines and commas; %s", limits.YAMLBytes>>20, limits.YAMLEntries, remedy)
+	}
+	return nil
 }
 
 // hiddenQuestionMark is a noncharacter, which Unicode keeps for a program's own use.

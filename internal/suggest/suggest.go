@@ -21,6 +21,9 @@ func Nearest(name string, candidates []string) string {
 		if gap := len(candidate) - len(name); gap >= bound || -gap >= bound || len(candidate) > longestName {
 			continue
 		}
+		if bound == 1 && !strings.EqualFold(name, candidate) {
+			continue // only another letter case could still be closer
+		}
 		if d := distance(name, strings.ToLower(candidate), bound); d < bound {
 			best, bound = candidate, d
 		}

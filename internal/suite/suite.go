@@ -136,7 +136,10 @@ func (s *Suite) Covers(run string, c *Case) bool {
 			return false
 		}
 	}
-	return model != ScriptModel || c.Script != nil
+	if model == ScriptModel {
+		return c.Script != nil
+	}
+	return c.Script == nil || c.Prompt != ""
 }
 
 // Matches reports whether an id fits one of the globs, in which * and ? stand for any characters,

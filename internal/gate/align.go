@@ -1,0 +1,52 @@
+package gate
+
+import (
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/callpact/callpact/internal/pin"
+)
+
+// pair holds an index on each side, or -1.
+type pair struct{ old, now int }
+
+// align pairs equal calls first, so that one inserted call does not shift all after it.
+// Between those it pairs calls to the same tool, and between those whatever is left, in order.
+func align(old, now []pin.Call) []pair {
+	return alignBy(old, now, pair{}, pair{len(old), len(now)}, []func(pin.Call) string{
+		func(c pin.Call) string { return c.Tool + " " + c.Arguments },
+		func(c pin.Call) string { return c.Tool },
+	})
+}
+
+func alignBy(old, now []pin.Call, from, to pair, keys []func(pin.Call) string) (pairs []pair) {
+	if len(keys) == 0 {
+		return inOrder(from, to)
+	}
+	keysOf := func(calls []pin.Call) (lines []string) {
+		for _, call := range calls {
+			lines = append(lines, keys[0](call))
+		}
+		return lines
+	}
+	at := from
+	for _, gap := range lcs.DiffLines(keysOf(old[from.old:to.old]), keysOf(now[from.now:to.now])) {
+		start := pair{from.old + gap.Start, from.now + gap.ReplStart}
+		pairs, at = append(pairs, inOrder(at, start)...), pair{from.old + gap.End, from.now + gap.ReplEnd}
+		pairs = append(pairs, alignBy(old, now, start, at, keys[1:])...)
+	}
+	return append(pairs, inOrder(at, to)...)
+}
+
+func inOrder(from, to pair) (pairs []pair) {
+	for at := from; at.old < to.old || at.now < to.now; at = (pair{at.old + 1, at.now + 1}) {
+		next := at
+		if at.old >= to.old {
+			next.old = -1
+		}
+		if at.now >= to.now {
+			next.now = -1
+		}
+		pairs = append(pairs, next)
+	}
+	return pairs
+}

@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/screen"
+)
+
+// step is one thing to do for the gate to pass: a sentence that leads to a command.
+type step struct{ sentence, command string }
+
+func (s step) String() string { return s.sentence + " " + s.command }
+
+// nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
+func nextSteps(r *gate.Report) []step {
+	return slices.Concat(mendingSteps(r), acceptSteps(r), pruneSteps(r))
+}
+
+// closingLines returns the next steps as text, or else the conclusion.
+func closingLines(r *gate.Report) (lines []string) {
+	for _, s := range nextSteps(r) {
+		lines = append(lines, s.String())
+	}
+	if len(lines) == 0 {
+		return []string{conclusion(r)}
+	}
+	return lines
+}
+
+func mendingSteps(r *gate.Report) (steps []step) {
+	for _, run := range r.Runs {
+		name := screen.Argument(run.Suite.Name)
+		if len(run.Stale)+len(run.Missing) > 0 {
+			steps = append(steps, step{"Recordings are stale or missing. Record them with:", recordCommand(run)})
+		}
+		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
+			steps = append(steps, step{"Or remove that orphan golden with:", "callpact prune " + name})
+		}
+		if len(run.Failures) > 0 {
+			sentence := fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with:", screen.Count(len(run.Failures), "case"), run.Model)
+			steps = append(steps, step{sentence, "callpact replay --no-exec"})
+		}
+		if len(run.Unacceptable) > 0 {
+			sentence := fmt.Sprintf("%s of %s cannot be accepted. See the first with:", screen.Count(len(run.Unacceptable), "case"), run.Model)
+			steps = append(steps, step{sentence, "callpact show " + name + " " + screen.Argument(run.Unacceptable[0].Case)})
+		}
+	}
+	for _, gap := range r.Unrecorded {
+		if len(gap.Cases) > 0 {
+			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&gate.Run{Suite: gap.Suite, Model: "PROVIDER/NAME"})})
+		}
+	}
+	return steps
+}
+
+func acceptSteps(r *gate.Report) (steps []step) {
+	for _, group := range bySuite(r) {
+		if slices.ContainsFunc(group.runs, func(run *gate.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
+			steps = append(steps, step{"Verdicts differ from the goldens. Accept them with:", "callpact accept " + screen.Argument(group.Name)})
+		}
+	}
+	return steps
+}
+
+func pruneSteps(r *gate.Report) []step {
+	if len(r.Orphans) == 0 {
+		return nil
+	}
+	return []step{{"Orphans belong to no case, run or suite. Remove them with:", "callpact prune"}}
+}
+
+func recordCommand(run *gate.Run) string {
+	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
+		return "CALLPACT_RECORD=" + screen.Argument(run.Model) + " go test -count=1"
+	}
+	return "callpact record --model " + screen.Argument(run.Model) + " " + screen.Argument(run.Suite.Name)
+}
+
+// conclusion is the last line of a report that has no next step.
+func conclusion(r *gate.Report) string {
+	switch {
+	case r.Base == "":
+		return "Every verdict matches its golden."
+	case r.Status() == gate.Clean:
+		return "Every verdict matches its golden at " + r.Base + "."
+	}
+	return "Verdicts differ from the goldens at " + r.Base + "."
+}
