@@ -61,7 +61,7 @@ func startServer(t *testing.T, ready string, argv ...string) {
 	t.Fatalf("%s did not start:\n%s", argv[0], readFile(t, log))
 }
 
-func output(t *testing.T, argv ...string) string {
+func printedBy(t *testing.T, argv ...string) string {
 	out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%q: %v\n%s", argv, err, out)
@@ -78,14 +78,14 @@ func TestLiveServers(t *testing.T) {
 		t.Setenv(name, setting)
 	}
 	startServer(t, ollama, "ollama", "serve")
-	output(t, "sh", filepath.Join(files, "create.sh"), "live", os.Getenv("WEIGHTS"))
+	printedBy(t, "sh", filepath.Join(files, "create.sh"), "live", os.Getenv("WEIGHTS"))
 	t.Run("Ollama", func(t *testing.T) {
 		recordLive(t, "ollama/live", ollama, "native", "prompted", "constrained")
 		t.Run("an overflow is stored, and not cut", func(t *testing.T) { recordOverflow(t, "ollama/live", ollama, "--param", "num_ctx=512") })
 		mustSay(t, gate.Failed, "ollama pull", "record", "--dir", liveWorkspace(t, liveSuite), "--model", "absent", "--base-url", ollama)
 	})
 
-	gguf := regexp.MustCompile(`(?m)^FROM (.+)$`).FindStringSubmatch(output(t, "ollama", "show", "--modelfile", "live"))[1]
+	gguf := regexp.MustCompile(`(?m)^FROM (.+)$`).FindStringSubmatch(printedBy(t, "ollama", "show", "--modelfile", "live"))[1]
 	port := freePort(t)
 	llama := "http://127.0.0.1:" + port
 	startServer(t, llama+"/health", "llama-server", "--model", gguf, "--port", port, "--ctx-size", "1024", "--parallel", "1",

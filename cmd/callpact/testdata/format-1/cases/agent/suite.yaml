@@ -1,0 +1,3 @@
+callpact: 1
+agent: [test-agent]
+cases: [{id: oslo, prompt: Oslo?}]
