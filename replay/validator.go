@@ -38,6 +38,11 @@ func WithCatalog(name string, lookup Lookup) Option {
 // NewValidator returns the validator for a suite's tools.
 func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	loaded := (*suite.Handle)(s).Suite()
+	for _, tool := range loaded.Tools {
+		if loaded.Agent != nil && tool.Parameters == nil {
+			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; state its `parameters`, or use `tools_from`", tool.Name)
+		}
+	}
 	v := &Validator{verdict.New(loaded), map[string]Lookup{}}
 	for _, option := range options {
 		option(v)

@@ -37,3 +37,10 @@ func TestALookUpThatFailsBreaksTheRule(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnAgentsSuiteNeedsItsSchemas(t *testing.T) {
+	suite, _ := cases.Load("../docs/agents/cases/library")
+	if _, err := replay.NewValidator(suite); err == nil || !strings.Contains(err.Error(), "state its `parameters`") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -31,7 +31,7 @@ var acceptVerb = verb{
 			if err != nil {
 				return gate.Failed, err
 			}
-			choose := func(run *gate.Run) []pin.Key { return run.Acceptable() }
+			choose := func(run *gate.Run) ([]pin.Key, error) { return run.Acceptable(), nil }
 			if *interactive {
 				choose = newReview(ctx, in).choose
 			}
@@ -40,11 +40,14 @@ var acceptVerb = verb{
 	},
 }
 
-func accept(in *invocation, result *gate.Report, choose func(*gate.Run) []pin.Key) (gate.Status, error) {
+func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]pin.Key, error)) (gate.Status, error) {
 	status, document := gate.Clean, report.Value(result)
 	for i, run := range result.Runs {
-		keys := choose(run)
-		if err := run.Accept(keys); err != nil {
+		keys, err := choose(run)
+		if err == nil {
+			err = run.Accept(keys)
+		}
+		if err != nil {
 			return gate.Failed, err
 		}
 		// Changes are what accept is for, so only what it could not take counts.

@@ -71,7 +71,7 @@ func reportImport(in *invocation, name string, counts []importer.Count, remainin
 	for _, c := range counts {
 		in.out.Line("%s  imported %s", screen.Bold.Sprintf("%s  %s", name, c.Model), screen.Count(c.Imported, "transcript"))
 		if c.Skipped > 0 {
-			in.out.Line("  skipped %d that the suite already has", c.Skipped)
+			in.out.Line("  skipped %d whose ids already have a transcript; if they are other recordings, give them other ids or another --suite", c.Skipped)
 		}
 	}
 	in.out.Block("", remaining)

@@ -32,6 +32,7 @@ func TestWhatAModelWritesPastALimitIsAParseFailure(t *testing.T) {
 		"deep nesting":     `{"tool": "t", "arguments": {"n":` + strings.Repeat("[", 200_000) + strings.Repeat("]", 200_000) + `}}`,
 		"unclosed objects": value.NewObject("text", strings.Repeat(`so {"tool": `, 400_000)).JSON(),
 		"size":             `{"tool": "t", "arguments": {"x": "` + strings.Repeat("a", 3<<20) + `"}}`,
+		"many values":      `{"tool": "t", "arguments": {"x": [` + strings.Repeat("0,", 5<<20) + `0]}}`,
 		"backtracking":     `{"tool": "t", "arguments": {"s": "` + strings.Repeat("a", 60) + `!"}}`,
 	} {
 		if status, out := checkIn(t, map[string]string{"suite.yaml": suite, "lines.jsonl": line}); status != gate.Differs || !strings.HasPrefix(out, "parse_failure") {

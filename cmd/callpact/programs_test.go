@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -89,7 +90,7 @@ func agentMain() {
 
 func converse(prompt string) {
 	tools := value.MustParse(`[{"type":"function","function":{"name":"get_weather","parameters":
-		{"type":"object","required":["city"],"properties":{"city":{"type":"string"}}}}}]`)
+		{"type":"object","required":["city"],"properties":{"city":{"type":"` + cmp.Or(os.Getenv("CITY_TYPE"), "string") + `"}}}}}]`)
 	messages := []*value.Value{value.NewObject("role", "system", "content", fileText("system.txt")), value.NewObject("role", "user", "content", prompt)}
 	for {
 		message := post(value.NewObject("model", "agents-own", "messages", messages, "tools", tools)).Get("choices").At(0).Get("message")

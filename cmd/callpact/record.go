@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ var recordVerb = verb{
 		dryRun := in.Bool("dry-run", false, "list what would be asked for, and contact no model")
 		in.StringVar(&o.Provider.BaseURL, "base-url", "", "the server's `URL`, in place of the provider's own")
 		in.StringArrayVar(&o.Provider.Headers, "header", nil, "send this `'Name: value'` with each request (repeatable)")
-		in.Func("param", "set a request parameter, as `KEY=VALUE`; KEY=null removes it (repeatable, remembered)", func(text string) error { return addParam(&o, text) })
+		params := in.StringArray("param", nil, "set a request parameter, as `KEY=VALUE`; KEY=null removes it (repeatable, remembered)")
 		in.Var(newChoice(&o.Mode, suite.Modes...), "mode", "native, prompted or constrained, in place of the suite's (remembered)")
 		in.BoolVar(&o.Forget, "forget", false, "drop the remembered --param and --mode")
 		in.BoolVar(&o.Stream, "stream", false, "ask for streamed responses")
@@ -38,6 +39,11 @@ var recordVerb = verb{
 		in.DurationVar(&o.Provider.Timeout, "timeout", 10*time.Minute, "the time limit for each request")
 		in.Var(&atLeast{&o.Provider.Retries, 0}, "retries", "how often to repeat a request that failed in transport")
 		return func(ctx context.Context, args []string) (gate.Status, error) {
+			for _, text := range *params {
+				if err := addParam(&o, text); err != nil {
+					return gate.Failed, fmt.Errorf("--param: %w", err)
+				}
+			}
 			meter := newProgress(in.stderr)
 			o.Provider.OnRetry = meter.retrying
 			sessions, err := planRecording(ctx, in, o, args)
@@ -59,6 +65,10 @@ func addParam(o *record.Options, text string) error {
 	key, typed, found := strings.Cut(text, "=")
 	if !found || key == "" {
 		return errors.New("write it as KEY=VALUE, or KEY=null to remove the parameter")
+	}
+	if name := strings.ToLower(key); slices.ContainsFunc([]string{"api_key", "apikey", "api-key", "secret", "password", "authorization", "access_token"},
+		func(word string) bool { return strings.Contains(name, word) }) {
+		return errors.New("parameters are stored with the recordings, so they cannot carry a credential; use the provider's key variable, or --header")
 	}
 	setting, err := value.Parse(typed)
 	if typed == "" {

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func newReview(ctx context.Context, in *invocation) *review {
 	return &review{ctx: ctx, in: in, input: bufio.NewReader(in.stdin)}
 }
 
-func (r *review) choose(run *gate.Run) (chosen []pin.Key) {
+func (r *review) choose(run *gate.Run) (chosen []pin.Key, err error) {
 	keys, s := run.Acceptable(), r.in.out
 	for i, key := range keys {
 		answer := r.standing
@@ -44,6 +45,9 @@ func (r *review) choose(run *gate.Run) (chosen []pin.Key) {
 			}
 			answer = r.ask()
 		}
+		if answer == controlC {
+			return nil, errors.New("interrupted, and this model's golden is as it was")
+		}
 		if answer == 'A' || answer == 'q' {
 			r.standing = answer
 		}
@@ -51,28 +55,31 @@ func (r *review) choose(run *gate.Run) (chosen []pin.Key) {
 			chosen = append(chosen, key)
 		}
 	}
-	return chosen
+	return chosen, nil
 }
 
-// ask returns a, s, A or q. The end of the input, and an interrupt, keep what was accepted so far.
+const controlC, controlD, controlZ = 3, 4, 26
+
+// ask returns a, s, A, q or controlC. The end of the input is q.
 func (r *review) ask() rune {
 	r.in.out.Line("%s", screen.Bold.Sprintf("[a] accept  [s] skip  [A] accept all the rest  [q] skip all the rest"))
 	for r.in.out.Flush() == nil && r.ctx.Err() == nil {
-		const controlC, controlD = 3, 4
 		switch key, err := r.readKey(); {
-		case err != nil || key == controlC || key == controlD || unicode.ToLower(key) == 'q':
+		case key == controlC || key == controlZ:
+			return controlC
+		case err != nil || key == controlD || unicode.ToLower(key) == 'q':
 			return 'q'
-		case key == 'a' || key == 'y':
+		case key == 'a':
 			r.in.out.Line("%s", screen.Green.Sprintf("accepted"))
 			return 'a'
-		case key == 's' || key == 'n':
+		case key == 's':
 			r.in.out.Line("%s", screen.Yellow.Sprintf("skipped"))
 			return 's'
 		case key == 'A':
 			return key
 		}
 	}
-	return 'q'
+	return controlC
 }
 
 func (r *review) readKey() (rune, error) {
@@ -91,7 +98,7 @@ func (r *review) readKey() (rune, error) {
 	}
 	line, err := r.input.ReadString('\n')
 	if line = strings.TrimSpace(line); line != "" {
-		return rune(line[0]), nil
+		return rune(strings.NewReplacer("y", "a", "n", "s").Replace(line[:1])[0]), nil
 	}
 	return 0, err
 }

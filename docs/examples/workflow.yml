@@ -29,6 +29,8 @@ jobs:
         run: callpact replay --base "$BASE" --no-exec --format markdown >>"$GITHUB_STEP_SUMMARY" || test $? -ne 2
       - name: Gate
         run: callpact replay --format text --format github --format html=report.html
+      - name: Find rules that can never fire
+        run: callpact probe
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -148,8 +148,9 @@ func (c *Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 	for _, x := range item.Exchanges {
 		t.Observe(Observed(x, c.mode()))
 	}
-	var at verdict.Situation
+	var answers []verdict.Answer
 	for i, turn := range t.Turns {
+		at := verdict.Situation{History: verdict.HistoryAfter(&t, answers)}
 		codec, style := turn.Context.Codec(), turn.Context.Style
 		reply, validator, err := c.readWith(codec, item.Exchanges[i].Request, style, func(offers func(string) bool) wire.Reply {
 			return wire.Read(codec, style, turn.Status, turn.Body, i > 0, offers)
@@ -161,7 +162,7 @@ func (c *Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 		if c.suite != nil { // without contracts there is nothing to decide on a result
 			validator.DisposeRuns(&answer, turn.Runs, at)
 		}
-		at = at.After(answer)
+		answers = append(answers, answer)
 		verdicts = append(verdicts, Verdict{value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), answer})
 	}
 	return verdicts, nil

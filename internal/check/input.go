@@ -92,7 +92,7 @@ func (r *Reader) readStream(name string, stream io.Reader, onlyCassette bool) er
 			return fmt.Errorf("%s:1:1: %w", name, err)
 		}
 	}
-	if first, err := value.ParseLenient(head.String()); err == nil && first.Kind == value.Object && !onlyCassette && !looksLikeCassette(first) {
+	if first, err := value.ParseAround(head.String(), isArguments); err == nil && first.Kind == value.Object && !onlyCassette && !looksLikeCassette(first) {
 		return r.readLines(name, bufio.NewReaderSize(io.MultiReader(strings.NewReader(head.String()), reader), reader.Size()))
 	}
 	if n, err := io.Copy(&head, io.LimitReader(reader, limits.FileBytes+1)); err != nil {
@@ -120,7 +120,7 @@ func (r *Reader) readWhole(name, text string, onlyCassette bool) error {
 	if err != nil {
 		return err
 	}
-	whole, err := value.ParseLenient(file.Text)
+	whole, err := value.ParseAround(file.Text, func(_ string, depth int) bool { return depth == 1 })
 	start := strings.TrimSpace(file.Text)
 	switch {
 	case start == "":

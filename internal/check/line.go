@@ -32,7 +32,7 @@ func ParseLine(item Item) (Line, error) {
 	}
 	l.text = strings.TrimRight(text, "\r\n")
 	var err error
-	if l.Value, err = value.ParseLenient(l.text); err != nil {
+	if l.Value, err = value.ParseAround(l.text, isArguments); err != nil {
 		return l, l.errorAt(err.(*value.SyntaxError).Offset, "not valid JSON: %v; give one JSON object to a line, a JSON array of them, or a cassette", err)
 	}
 	if l.Kind != value.Object {
@@ -40,6 +40,9 @@ func ParseLine(item Item) (Line, error) {
 	}
 	return l, l.validate()
 }
+
+// isArguments picks a call's arguments, which are parsed strictly later, if their size allows.
+func isArguments(key string, depth int) bool { return depth == 1 && key == "arguments" }
 
 func (l Line) errorAt(offset int, format string, args ...any) error {
 	place, before := l.place, l.text[:min(offset, len(l.text))]
@@ -86,8 +89,29 @@ func (l Line) validate() error {
 			}
 		}
 	}
+	for _, record := range append(slices.Clip(l.Get("history").Items()), *l.Value) {
+		if err := l.validateResult(record.Get("result")); err != nil {
+			return err
+		}
+	}
 	if mode := l.Get("mode"); mode.Given() && !slices.Contains(suite.Modes, mode.Str()) {
 		return l.Fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
+	}
+	return nil
+}
+
+func (l Line) validateResult(result *value.Value) error {
+	if !result.Given() {
+		return nil
+	}
+	if !slices.ContainsFunc([]string{"status", "payload", "error", "partial"}, func(key string) bool { return result.Get(key) != nil }) {
+		return l.errorAt(int(result.Offset), `this result has no status; write it as {"status": "ok", "payload": ...}`)
+	}
+	if partial := result.Get("partial"); partial.Given() && partial.Kind != value.Bool {
+		return l.errorAt(int(partial.Offset), "`partial` is %s; make it true or false", partial.Brief())
+	}
+	if attempt := result.Get("attempt"); attempt.Given() && attempt.IntOr(-1) < 0 {
+		return l.errorAt(int(attempt.Offset), "`attempt` is %s; make it a whole number, counted from 1", attempt.Brief())
 	}
 	return nil
 }

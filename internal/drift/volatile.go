@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ func (m *Volatile) Add(entry string) error {
 func (m Volatile) And(other Volatile) Volatile {
 	return Volatile{slices.Concat(m.fields, other.fields), slices.Concat(m.patterns, other.patterns)}
 }
+
+// Patterns returns what the patterns alone exempt.
+func (m Volatile) Patterns() Volatile { return Volatile{patterns: m.patterns} }
 
 func (m Volatile) exempts(path []string) bool {
 	return slices.ContainsFunc(m.fields, func(field []string) bool {
@@ -82,7 +86,9 @@ type Alias struct {
 }
 
 // Aliases pairs the volatile values of a recorded result with those of today's.
-func (m Volatile) Aliases(recorded, now *value.Value) []Alias { return m.aliases(nil, nil, recorded, now) }
+func (m Volatile) Aliases(recorded, now *value.Value) []Alias {
+	return m.aliases(nil, nil, recorded, now)
+}
 
 func (m Volatile) aliases(found []Alias, path []string, recorded, now *value.Value) []Alias {
 	if !recorded.Given() || !now.Given() {
@@ -102,24 +108,34 @@ func (m Volatile) aliases(found []Alias, path []string, recorded, now *value.Val
 }
 
 // Translate returns v with each recorded id replaced by today's or, going back, the reverse.
-// A number could be anything, so it is replaced only under the id's own name.
+// A number could be anything, so it is replaced only under a name like the id's own.
 func Translate(v *value.Value, aliases []Alias, back bool) *value.Value {
 	if v == nil || len(aliases) == 0 {
 		return v
 	}
+	return translate(v, "", aliases, back)
+}
+
+// alike takes id, booking_id and booking_ids for one another.
+func alike(name, other string) bool {
+	name, other = strings.TrimSuffix(strings.ToLower(name), "s"), strings.TrimSuffix(strings.ToLower(other), "s")
+	return name != "" && (strings.HasSuffix(name, other) || strings.HasSuffix(other, name))
+}
+
+func translate(v *value.Value, name string, aliases []Alias, back bool) *value.Value {
 	for _, alias := range aliases {
 		from, to := alias.Recorded, alias.Now
 		if back {
 			from, to = to, from
 		}
-		if value.Equal(v, from) && (v.Kind == value.String || strings.HasSuffix(v.Key, alias.Field)) {
+		if value.Equal(v, from) && (v.Kind == value.String || alike(name, alias.Field)) {
 			return new(to.Named(v.Key))
 		}
 	}
 	translated := *v
 	translated.Kids = slices.Clone(v.Kids)
 	for i := range v.Kids {
-		translated.Kids[i] = *Translate(&v.Kids[i], aliases, back)
+		translated.Kids[i] = *translate(&v.Kids[i], cmp.Or(v.Kids[i].Key, name), aliases, back)
 	}
 	return &translated
 }

@@ -14,6 +14,10 @@ import (
 	"github.com/callpact/callpact/internal/value"
 )
 
+const longestString = 2 * limits.ArgumentBytes
+
+func errTooLong() ref.Val { return types.NewErr("a string grows past the cost limit") }
+
 type operation struct {
 	name  string
 	exact func(z, x, y *big.Rat) *big.Rat
@@ -63,8 +67,8 @@ func (op operation) applyToOthers(left, right ref.Val) ref.Val {
 	if adder, ok := left.(traits.Adder); ok && op.name == "+" && toRat(left) == nil {
 		sum := adder.Add(right)
 		// CEL's cost limit does not see this function's work, so doubling is stopped here.
-		if text, ok := sum.(types.String); ok && len(text) > 2*limits.ArgumentBytes {
-			return types.NewErr("a string grows past the cost limit")
+		if text, ok := sum.(types.String); ok && len(text) > longestString {
+			return errTooLong()
 		}
 		return sum
 	}

@@ -38,7 +38,7 @@ var Variables = []string{"args", "catalogs", "history", "result", "intent"}
 
 // The environment takes milliseconds to build, so suites without an assert never pay for it.
 var environment = sync.OnceValues(func() (*cel.Env, error) {
-	options := []cel.EnvOption{cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(), cel.Variable(scopeName, cel.DynType), memberFunction()}
+	options := []cel.EnvOption{cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(), cel.Variable(scopeName, cel.DynType), memberFunction(), replaceFunction()}
 	for _, name := range Variables {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
@@ -55,6 +55,7 @@ func Compile(source string) (*Program, error) {
 	if issues.Err() != nil {
 		return nil, firstIssue(issues)
 	}
+	selectCatalogs(parsed.NativeRep())
 	p := &Program{Source: source, Reads: reads(parsed.NativeRep().Expr())}
 	rewrite(parsed.NativeRep())
 	checked, issues := env.Check(parsed)

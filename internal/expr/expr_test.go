@@ -16,7 +16,7 @@ func (s scope) Member(catalog string, v *value.Value) (bool, error) {
 }
 
 var example = scope{value.MustParse(`{"args": {"n": 7, "f": 7.0, "a": 0.1, "b": 0.2, "none": null, "room": "Focus",
-	"big": 9007199254740993, "xs": [1, 2.5], "o": {"z": 1, "y": 2}, "long": [` + strings.Repeat("1,", 999) + `1]}}`)}
+	"text": "` + strings.Repeat("a", 60_000) + `", "big": 9007199254740993, "xs": [1, 2.5], "o": {"z": 1, "y": 2}, "long": [` + strings.Repeat("1,", 999) + `1]}}`)}
 
 func holds(source string) (bool, error) {
 	program, err := Compile(source)
@@ -34,6 +34,7 @@ func TestExpressionsThatHold(t *testing.T) {
 		"!has(args.none) && args.none == null && args.absent == null && args.n != null",
 		"args.room in catalogs.rooms && !(args.n in catalogs.rooms) && args.f in [7, 8]",
 		"args.xs.map(x, x * 2) == [2, 5] && args.o.map(k, k) == ['y', 'z'] && args.o == {'z': 1, 'y': 2}",
+		"args.room in catalogs['rooms'] && args.room.replace('o', 'oo') == 'Foocus' && args.xs[0] == 1",
 		"args.room + '!' == 'Focus!' && args.room.lowerAscii().startsWith('fo')",
 		"timestamp('2026-01-02T00:00:00Z') - timestamp('2026-01-01T00:00:00Z') == duration('24h')",
 	} {
@@ -47,6 +48,7 @@ func TestExpressionsThatCannotBeEvaluated(t *testing.T) {
 	for source, want := range map[string]string{
 		"args.typo != 'admin'": "no such key", "args.n / 0 > 1": "division by zero", "args.n": "not true or false", "'x'": "not true or false",
 		"intent.x == 1": "there is no intent", "arg.n > 1": "undeclared reference", "args.n >": "at character", "args.room * 2 == 1": "no meaning",
+		"args.text.replace('a', args.text) != ''":                      "limit",
 		"args.long.all(a, args.long.all(b, args.long.all(c, a == c)))": "limit",
 	} {
 		if _, err := holds(source); err == nil || !strings.Contains(err.Error(), want) {

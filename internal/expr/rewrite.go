@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"strings"
+
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
@@ -9,9 +11,21 @@ import (
 )
 
 const (
-	scopeName  = "callpact_scope"
-	memberName = "in catalogs"
+	scopeName   = "callpact_scope"
+	replaceName = "bounded replace"
+	memberName  = "in catalogs"
 )
+
+// selectCatalogs turns catalogs["a-b"], the only way to write such a name, into the same tree as catalogs.name.
+func selectCatalogs(tree *ast.AST) {
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if call := e.AsCall(); call.FunctionName() == operators.Index && call.Args()[0].AsIdent() == "catalogs" {
+			if name, ok := call.Args()[1].AsLiteral().(types.String); ok {
+				e.SetKindCase(ast.NewExprFactory().NewSelect(e.ID(), call.Args()[0], string(name)))
+			}
+		}
+	}))
+}
 
 // rewrite bends CEL to JSON: there is one kind of number, and null is the same as absent.
 func rewrite(tree *ast.AST) {
@@ -28,6 +42,8 @@ func rewrite(tree *ast.AST) {
 		}
 		operator, left, right := e.AsCall().FunctionName(), e.AsCall().Args()[0], e.AsCall().Args()[1]
 		switch {
+		case operator == "replace" && e.AsCall().IsMemberFunction():
+			e.SetKindCase(factory.NewCall(e.ID(), replaceName, e.AsCall().Target(), left, right))
 		case arithmetic[operator].name != "" && right.Kind() != ast.ListKind:
 			e.SetKindCase(factory.NewCall(e.ID(), arithmetic[operator].name, left, right))
 		case operator == operators.In && right.Kind() == ast.SelectKind && right.AsSelect().Operand().AsIdent() == "catalogs":
@@ -62,4 +78,16 @@ func memberFunction() cel.EnvOption {
 		return types.Bool(found)
 	}
 	return cel.Function(memberName, cel.Overload(memberName, []*cel.Type{cel.DynType, cel.StringType, cel.DynType}, cel.BoolType, cel.FunctionBinding(member)))
+}
+
+// replaceFunction refuses a result that is too large. CEL would count its cost only after making it.
+func replaceFunction() cel.EnvOption {
+	replace := func(args ...ref.Val) ref.Val {
+		text, old, replacement := string(args[0].(types.String)), string(args[1].(types.String)), string(args[2].(types.String))
+		if strings.Count(text, old)*len(replacement) > longestString {
+			return errTooLong()
+		}
+		return types.String(strings.ReplaceAll(text, old, replacement))
+	}
+	return cel.Function(replaceName, cel.Overload(replaceName, []*cel.Type{cel.StringType, cel.StringType, cel.StringType}, cel.StringType, cel.FunctionBinding(replace)))
 }

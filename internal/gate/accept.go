@@ -6,6 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/atomicfile"
 	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/workspace"
 )
 
@@ -30,6 +31,9 @@ func (r *Run) held() map[pin.Key]bool {
 	}
 	for _, problem := range r.Unacceptable {
 		held[problem.Key] = true
+	}
+	for key, former := range r.former {
+		held[former] = held[key]
 	}
 	return held
 }
@@ -76,7 +80,7 @@ func (r *Run) Accept(keys []pin.Key) error {
 	if err := atomicfile.Write(w.Path(workspace.BasisName(r.Golden)), basis.Render(r.causes.today())); err != nil {
 		return err
 	}
-	return r.plan.MoveRenamed()
+	return r.plan.MoveRenamed(func(slot playback.Slot) bool { return g.Find(slot.Key()) != nil })
 }
 
 func setOf(keys []pin.Key) map[pin.Key]bool {

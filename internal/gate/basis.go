@@ -19,6 +19,7 @@ const (
 	resultSchemaPart = "result-schema"
 	resultRulePart   = "result-rule"
 	policyPart       = "failure"
+	orderPart        = "order"
 	versionPart      = "version"
 )
 
@@ -45,6 +46,8 @@ func partsOf(s *suite.Suite) *pin.Parts {
 		for _, rule := range rules {
 			// Unnamed rules may share a clause.
 			parts[pin.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
+			order := pin.Part{Kind: orderPart, Tool: tool.Name}
+			parts[order] = value.Hash(parts[order] + rule.Name)
 		}
 	}
 	for _, catalog := range s.Catalogs {

@@ -41,13 +41,13 @@ type explainer struct {
 }
 
 // explainer returns nil where the basis does not know the case.
-func (c *causes) explainer(of *Case, played playback.Played) *explainer {
-	then, known := c.basis()[of.Key]
+func (c *causes) explainer(pinned pin.Key, of *suite.Case, played playback.Played) *explainer {
+	then, known := c.basis()[pinned]
 	if !known {
 		return nil
 	}
-	now := c.basisOf(played, of.Source)
-	return &explainer{suite: c.suite, of: of.Source, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
+	now := c.basisOf(played, of)
+	return &explainer{suite: c.suite, of: of, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
 }
 
 func (e *explainer) add(name, detail string, spot source.Spot) {
@@ -178,6 +178,9 @@ func (e *explainer) ofDecision(old, now *pin.Call) []Cause {
 	}
 	if len(e.found) == 0 && (old.Clause == "schema" || now.Clause == "schema") {
 		e.addPart(pin.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+	}
+	if len(e.found) == 0 { // of several broken rules, the first decides
+		e.addPart(pin.Part{Kind: orderPart, Tool: tool.Name}, RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
 	}
 	return e.take()
 }

@@ -100,7 +100,7 @@ func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played)
 	if before == nil {
 		return []Change{wholeCase(New, &after.Entry, after.Source.Spot)}
 	}
-	why, calls := c.explainer(after, played), played.Verdict.Calls()
+	why, calls := c.explainer(before.Key, after.Source, played), played.Verdict.Calls()
 	add := func(change Change) {
 		change.Key, change.Spot = after.Key, after.Source.Spot
 		changes = append(changes, change)

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -37,15 +36,14 @@ func PlanPrune(w workspace.Workspace, typed, models []string) (*Pruning, error) 
 		allRuns = append(allRuns, names...)
 	}
 	if len(typed)+len(models) == 0 {
-		strays, err := strayFolders(w)
-		for _, folder := range strays {
-			err = errors.Join(err, p.addFolder(folder))
-		}
-		if err != nil {
-			return nil, err
+		for _, folder := range strayFolders(w, suites) {
+			if err := p.addFolder(folder); err != nil {
+				return nil, err
+			}
 		}
 	}
 	slices.Sort(p.Files)
+	p.Files = slices.Compact(p.Files)
 	return p, checkModelFilter(allRuns, models)
 }
 

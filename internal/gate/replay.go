@@ -58,9 +58,8 @@ func Replay(ctx context.Context, w workspace.Workspace, options Options) (*Repor
 		return nil, errors.New("--model and --case select no recording together; widen one of them")
 	}
 	if len(options.Suites)+len(options.Models)+len(options.Cases) == 0 {
-		strays, err := strayFolders(w)
-		report.Orphans = append(report.Orphans, strays...)
-		return report, err
+		report.Strays = strayFolders(w, suites)
+		report.Orphans = append(report.Orphans, report.Strays...)
 	}
 	return report, nil
 }
@@ -169,20 +168,18 @@ func (report *Report) addUnrecorded(s *suite.Suite, runs []*Run, globs []string)
 	}
 }
 
-// strayFolders returns the folders of transcripts and goldens whose suite is gone.
-func strayFolders(w workspace.Workspace) ([]string, error) {
-	suites, err := w.SuiteNames()
-	var strays []string
+// strayFolders returns the folders of transcripts and goldens whose suite is gone or has no cases.
+func strayFolders(w workspace.Workspace, all []*suite.Suite) (strays []string) {
 	for _, top := range []string{workspace.Transcripts, workspace.Golden} {
 		for _, name := range w.Entries(top) {
 			// These folders may also hold source code, so only callpact's own files count.
 			isOurs := func(entry string) bool {
 				return entry == "_context" || strings.HasSuffix(entry, workspace.GoldenExtension)
 			}
-			if !slices.Contains(suites, name) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
+			if !slices.ContainsFunc(all, func(s *suite.Suite) bool { return s.Name == name && len(s.Cases) > 0 }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
 				strays = append(strays, top+"/"+name)
 			}
 		}
 	}
-	return strays, err
+	return strays
 }

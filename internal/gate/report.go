@@ -31,6 +31,8 @@ type Report struct {
 	Unrecorded []Unrecorded
 	// Orphans are the workspace's names for files and folders that belong to nothing.
 	Orphans []string
+	// Strays are the orphans that are a whole suite's folder.
+	Strays []string
 	// Retired are the goldens at Base whose runs are gone.
 	Retired []string
 }
@@ -67,6 +69,8 @@ type Run struct {
 	Renamed []string
 	// Unchecked counts the cases whose server or agent was not run.
 	Unchecked int
+	// NeverRan have a valid call without a result, from before its tool could run or its rules allowed it.
+	NeverRan []string
 	// Failures are the cases whose server or agent could not do its part.
 	Failures []Problem
 	// Unacceptable are the cases with a validator disagreement, or with any failure under must_pass.
@@ -75,6 +79,8 @@ type Run struct {
 	plan   *playback.Run
 	pinned *pin.Golden
 	causes *causes
+	// former gives the key under which the golden still has a renamed case.
+	former map[pin.Key]pin.Key
 }
 
 // Case is one transcript's outcome today.

@@ -19,12 +19,12 @@ import (
 
 // aside is what a case gives beyond its entry. Most cases give none.
 type aside struct {
-	changes      []Change
-	stale        []playback.Cause
-	failure, err error
-	unacceptable string
-	abstained    int
-	unchecked    bool
+	changes             []Change
+	stale               []playback.Cause
+	failure, err        error
+	unacceptable        string
+	abstained           int
+	unchecked, neverRan bool
 }
 
 func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, offered *playback.Offered) (*Run, error) {
@@ -43,6 +43,7 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 	if r.Imported, planErr = r.plan.IsImported(); planErr != nil {
 		return nil, planErr
 	}
+	r.findFormerKeys()
 	slots := slices.DeleteFunc(slices.Clone(r.plan.Slots), func(slot playback.Slot) bool {
 		// An import brings some cases of a suite, and is not expected to answer the others.
 		notBrought := r.Imported && slot.File == "" && r.pinned.Find(slot.Key()) == nil
@@ -63,6 +64,22 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 		r.pinned = nil
 	}
 	return r, nil
+}
+
+func (r *Run) findFormerKeys() {
+	if !r.HasGolden || !slices.ContainsFunc(r.plan.Slots, playback.Slot.Renamed) {
+		return
+	}
+	byFile := map[string]pin.Key{}
+	for _, entry := range r.pinned.Entries {
+		byFile[transcript.FileName(entry.Case, entry.Sample)] = entry.Key
+	}
+	r.former = map[pin.Key]pin.Key{}
+	for _, slot := range r.plan.Slots {
+		if key, pinned := byFile[slot.File]; pinned && slot.Renamed() {
+			r.former[slot.Key()] = key
+		}
+	}
 }
 
 func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (Case, *aside) {
@@ -88,6 +105,10 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 	if before := r.pinned.Find(c.Key); !options.WithoutGoldens && (before == nil || !before.Equal(&c.Entry)) {
 		changes = r.causes.compare(before, &c, played)
 	}
+	// A rename must not hide a regression behind new and removed.
+	if former, renamed := r.former[c.Key]; renamed {
+		changes = append(changes, r.causes.compare(r.pinned.Find(former), &c, played)...)
+	}
 	abstained, unacceptable := 0, ""
 	for _, call := range played.Verdict.Calls() {
 		if call.Abstained {
@@ -97,10 +118,10 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 	if r.MustPass && !c.Passes() || slices.ContainsFunc(c.Calls, func(call pin.Call) bool { return call.Bucket == verdict.Disagreement }) {
 		unacceptable = strings.Join(playback.Faults(played.Verdict), "\n")
 	}
-	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked {
+	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked && !played.NeverRan {
 		return c, nil
 	}
-	return c, &aside{changes, played.Stale, played.Failure, nil, unacceptable, abstained, played.Unchecked}
+	return c, &aside{changes, played.Stale, played.Failure, nil, unacceptable, abstained, played.Unchecked, played.NeverRan}
 }
 
 // gather sums the cases up in their order, so that the report is the same at any count of jobs.
@@ -137,6 +158,9 @@ func (r *Run) addAside(c *Case, extra *aside, causes map[string]int) {
 	r.Changes, r.Abstained = append(r.Changes, extra.changes...), r.Abstained+extra.abstained
 	if extra.unchecked {
 		r.Unchecked++
+	}
+	if extra.neverRan {
+		r.NeverRan = append(r.NeverRan, c.String())
 	}
 	if extra.failure != nil {
 		r.Failures = append(r.Failures, Problem{c.Key, r.plan.Redactor.Text(extra.failure.Error()), c.Source.Spot})

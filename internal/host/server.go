@@ -139,6 +139,10 @@ func (s *Server) Call(ctx context.Context, tool string, arguments *value.Value, 
 			texts = append(texts, part.Get("text").Str())
 		}
 	}
+	// Python's SDK sends a list as one block for each element.
+	if list := "[" + strings.Join(texts, ",") + "]"; len(texts) > 1 && json.Valid([]byte(list)) {
+		texts = []string{list}
+	}
 	if structured := answer.Get("structuredContent"); structured.Given() {
 		texts = []string{structured.JSON()}
 	}

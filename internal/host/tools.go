@@ -45,7 +45,7 @@ func (t *Tools) Run(ctx context.Context, tool *suite.Tool, arguments *value.Valu
 		return result, transcript.FromFixture, nil
 	}
 	if t.Suite.Server == nil {
-		return nil, "", tool.Spot.Errorf("no fixture of %s matches %s; add one (without `when` it matches any call), or give the suite a `server`",
+		return nil, "", tool.Entry.Errorf("no fixture of %s matches %s; add one (without `when` it matches any call), or give the suite a `server`",
 			tool.Name, value.Shorten(arguments.Sorted(), 200))
 	}
 	if result, err = t.callServer(ctx, tool, arguments); err != nil {

@@ -48,7 +48,8 @@ func (im *Import) Add(item check.Item) error {
 	if err != nil {
 		return err
 	}
-	id, mode := cmp.Or(line.Get("case"), line.ID()).Text, cmp.Or(line.Get("mode").Str(), im.mode())
+	// Without an id a line is named for its content, since the next file has the same line numbers.
+	id, mode := cmp.Or(line.Get("case"), line.Get("id"), value.NewString("line-"+value.Hash(line.Text)[:8])).Text, cmp.Or(line.Get("mode").Str(), im.mode())
 	codec, err := line.Codec()
 	switch request := line.Request(); {
 	case line.IsExchange() && err != nil:

@@ -63,15 +63,12 @@ func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
 	return counts, nil
 }
 
-// literal keeps braces in an imported text from being read as a placeholder.
-func literal(text string) string { return strings.ReplaceAll(text, "{{catalog", "{ {catalog") }
-
 func (im *Import) writeCases(w workspace.Workspace, name string) error {
 	var lines strings.Builder
 	seen := map[string]bool{}
 	for _, c := range im.conversations {
 		if !seen[c.id] && (im.Into == nil || im.Into.Case(c.id) == nil) {
-			lines.WriteString(value.NewObject("id", c.id, "prompt", literal(c.Task.Get("prompt").Str()), "intent", c.intent).JSON() + "\n")
+			lines.WriteString(value.NewObject("id", c.id, "prompt", suite.Literal(c.Task.Get("prompt").Str()), "intent", c.intent).JSON() + "\n")
 		}
 		seen[c.id] = true
 	}
@@ -117,7 +114,7 @@ func (im *Import) newSuite(folder, cases string) starter.Files {
 	files, text := starter.Files{folder + "/cases.jsonl": cases}, starter.Header
 	system := im.conversations[0].system
 	if system != "" && !slices.ContainsFunc(im.conversations, func(c conversation) bool { return c.system != system }) {
-		text += "system: " + printable.JSON(value.Quote(literal(system))) + "\n"
+		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"
 	}
 	if text += "cases_from: cases.jsonl\n"; first == nil {
 		text += "tools: []\n"

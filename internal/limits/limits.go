@@ -18,6 +18,8 @@ const (
 	ArgumentBytes = 2 << 20
 	// Depth bounds the nesting of arrays and objects.
 	Depth = 128
+	// Values bounds the values in one JSON text, each of which takes far more memory than its bytes.
+	Values = 4_000_000
 	// NumberLength bounds the characters of one number.
 	NumberLength = 1000
 	// Exponent bounds the power of ten that a number is written with.

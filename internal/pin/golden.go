@@ -80,6 +80,9 @@ func Of(key Key, c *verdict.Conversation) Entry {
 		}
 		if call.Decision != nil {
 			pinned.Disposition, pinned.Clause = call.Decision.Disposition, strings.Clone(call.Decision.Clause)
+			if pinned.Clause == call.Result.Error && strings.Contains(pinned.Clause, " ") {
+				pinned.Clause = "error" // it is a sentence, and rewording it must not change a golden
+			}
 			if call.Result.Attempt > 1 {
 				pinned.Attempt = call.Result.Attempt
 			}

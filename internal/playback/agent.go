@@ -71,7 +71,8 @@ func (s *Suite) NewPlayer(t *transcript.Transcript) *Player {
 
 // meaning is what two requests must share to match. The model is left out, because record replaces it.
 func (p *Player) meaning(request host.Request) *value.Value {
-	body := p.volatile.Mask(request.Body.Without("model"))
+	// A volatile field's value may change, but not its place in a tool's schema.
+	body := p.volatile.Mask(request.Body.Without("model", "tools")).With("tools", p.volatile.Patterns().Mask(request.Body.Get("tools")))
 	return body.With("stream", value.NewBool(request.Stream)).With("protocol", value.NewString(request.Codec.Name()))
 }
 
@@ -118,7 +119,7 @@ func (p *Player) explain(request host.Request, asked *value.Value) Cause {
 		return cause
 	}
 	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
-	cause.Diff = drift.Values(p.requests[nearest], asked)
+	cause.Diff, cause.MayBeVolatile = drift.Values(p.requests[nearest], asked), true
 	_, items := transcript.Split(request.Codec, request.Body)
 	then, now := p.recorded.Turns[nearest].Context.Codec().Results(p.recorded.Items(nearest)), request.Codec.Results(items)
 	for i := range min(len(then), len(now)) {

@@ -1,80 +1,16 @@
-// Package playback turns a workspace's transcripts into verdicts, and says which are stale.
-// It never contacts a model.
 package playback
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/portable"
-	"github.com/callpact/callpact/internal/redact"
-	"github.com/callpact/callpact/internal/suggest"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/workspace"
 )
-
-// Suite is a suite with its transcripts.
-type Suite struct {
-	*suite.Suite
-	Workspace workspace.Workspace
-	Store     *transcript.Store
-	Judge     *verdict.Judge
-	// Redactor applies the suite's own patterns.
-	Redactor *redact.Redactor
-}
-
-// Open pairs a suite with its transcripts.
-func Open(w workspace.Workspace, s *suite.Suite) *Suite {
-	return &Suite{s, w, w.Store(s.Name), verdict.NewJudge(s), redact.New(nil, s.Redact)}
-}
-
-// RunNames returns the sorted names of the runs that are listed or recorded.
-func (s *Suite) RunNames() ([]string, error) {
-	var names []string
-	for _, model := range s.Models {
-		names = append(names, model.Name)
-	}
-	folders, err := s.Store.Folders()
-	for _, folder := range folders {
-		files, err := s.Store.Files(folder)
-		if err != nil {
-			return nil, err
-		}
-		if len(files) == 0 {
-			continue
-		}
-		first := slices.Min(files)
-		t, err := s.Store.Load(folder, first)
-		if err != nil {
-			return nil, err
-		}
-		if portable.Name(t.Model) != folder {
-			return nil, s.misplaced(t, folder, first)
-		}
-		names = append(names, t.Model)
-	}
-	slices.Sort(names)
-	return slices.Compact(names), err
-}
-
-func (s *Suite) misplaced(t *transcript.Transcript, folder, file string) error {
-	return fmt.Errorf("%s:1:1: this transcript is %s's, and it is in another model's folder; move it back to %s, or delete it",
-		s.Store.NameOf(folder, file), t.Model, s.Store.NameOf(portable.Name(t.Model), ""))
-}
-
-// Selects reports whether one of the typed model names or globs means the run. None selects all.
-func Selects(typed []string, run string) bool {
-	return suite.Matches(typed, run) || slices.ContainsFunc(typed, func(text string) bool {
-		full, _ := suite.ModelName(text)
-		return full == run
-	})
-}
 
 // Run is one model's recordings of a suite.
 type Run struct {
@@ -186,10 +122,10 @@ func (r *Run) Load(file string) (*transcript.Transcript, error) {
 	return t, err
 }
 
-// MoveRenamed gives the transcripts of renamed cases their new names.
-func (r *Run) MoveRenamed() error {
+// MoveRenamed gives the transcripts of renamed cases their new names, where it is ready for that.
+func (r *Run) MoveRenamed(ready func(Slot) bool) error {
 	for i, slot := range r.Slots {
-		if slot.Renamed() {
+		if slot.Renamed() && ready(slot) {
 			r.Slots[i].File = transcript.FileName(slot.Case.ID, slot.Sample)
 			if err := os.Rename(r.Store.Path(r.Folder, slot.File), r.Store.Path(r.Folder, r.Slots[i].File)); err != nil {
 				return err
@@ -199,14 +135,18 @@ func (r *Run) MoveRenamed() error {
 	return nil
 }
 
-// IsImported reports whether the run came from another tool's recordings, going by its first transcript.
-func (r *Run) IsImported() (bool, error) {
-	first := slices.IndexFunc(r.Slots, func(slot Slot) bool { return slot.File != "" })
-	if first < 0 {
-		return false, nil
+// IsImported reports whether all of the run came from another tool's recordings.
+func (r *Run) IsImported() (imported bool, err error) {
+	for _, slot := range r.Slots {
+		if slot.File == "" {
+			continue
+		}
+		t, err := r.Load(slot.File)
+		if imported = err == nil && t.Origin == transcript.Imported; !imported {
+			return false, err
+		}
 	}
-	t, err := r.Load(r.Slots[first].File)
-	return err == nil && t.Origin == transcript.Imported, err
+	return imported, nil
 }
 
 // Key returns the slot's key in a golden.
@@ -218,29 +158,4 @@ func (r *Run) Label() string {
 		return r.Name + " (scripted)"
 	}
 	return r.Name
-}
-
-// OpenCase opens the suite of that name in the workspace at dir, and finds one of its cases.
-func OpenCase(dir, suiteName, caseID string) (*Suite, *suite.Case, error) {
-	s, err := OpenNamed(dir, suiteName)
-	if err != nil {
-		return nil, nil, err
-	}
-	if s.Case(caseID) == nil {
-		return nil, nil, s.Spot.Errorf("the suite has no case %q%s", caseID, suggest.HintOrList(caseID, s.CaseIDs()))
-	}
-	return s, s.Case(caseID), nil
-}
-
-// OpenNamed opens the suite of that name in the workspace at dir.
-func OpenNamed(dir, suiteName string) (*Suite, error) {
-	w, err := workspace.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	suites, err := w.SuitesWithCases([]string{suiteName})
-	if err != nil {
-		return nil, err
-	}
-	return Open(w, suites[0]), nil
 }

@@ -27,6 +27,8 @@ type Played struct {
 	Stale   []Cause
 	// Unchecked is set where a server or an agent was not run.
 	Unchecked bool
+	// NeverRan is set where a call that could run today has no recorded result.
+	NeverRan bool
 	// Failure is set where one of them could not do its part.
 	Failure error
 }

@@ -6,10 +6,12 @@ import (
 
 	"github.com/callpact/callpact/internal/drift"
 	"github.com/callpact/callpact/internal/host"
+	"github.com/callpact/callpact/internal/redact"
 	"github.com/callpact/callpact/internal/rules"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/transcript"
 	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/verdict"
 )
 
 // rerun executes one transcript's recorded calls again.
@@ -24,10 +26,14 @@ type rerun struct {
 
 // rerunTools executes exactly the calls that were executed then, and notes each result that differs.
 func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, execution Execution) {
+	tools := host.Tools{Root: r.Workspace.Root, Suite: r.Suite.Suite}
+	for _, call := range p.Verdict.Calls() {
+		p.NeverRan = p.NeverRan || call.Bucket == verdict.Valid && call.Result == nil && tools.CanRun(r.Tool(call.Tool))
+	}
 	if !slices.ContainsFunc(p.Transcript.Turns, func(turn transcript.Turn) bool { return len(turn.Runs) > 0 }) {
 		return
 	}
-	again := rerun{Run: r, played: p, execution: execution, tools: host.Tools{Root: r.Workspace.Root, Suite: r.Suite.Suite}}
+	again := rerun{Run: r, played: p, execution: execution, tools: tools}
 	defer again.tools.Close()
 	today, causesBefore := withOwnRuns(p.Transcript), len(p.Stale)
 	for i, turn := range today.Turns {
@@ -52,16 +58,19 @@ func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, executio
 // attempt repeats one attempt, and puts today's result in its place if it differs.
 func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
 	result, what := host.Fixture(tool, arguments, index+1), "a fixture of "+tool.Name+" changed"
-	switch {
+	switch redacted := r.Redactor != nil && redact.Shows(arguments.JSON()); {
+	case redacted: // the call cannot be made as it was
+		r.played.Unchecked = true
+		return nil
 	case result != nil:
 	case r.Server == nil:
-		r.note(Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Spot})
+		r.note(Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
 		return nil
 	case r.execution.Off && run.Source == transcript.FromServer:
 		r.played.Unchecked = true
 		return nil
 	case r.execution.Off:
-		r.note(Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Spot})
+		r.note(Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
 		return nil
 	default:
 		var err error
@@ -78,7 +87,7 @@ func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.
 		if value.Equal(before.Without("payload"), after.Without("payload")) {
 			before, after = before.Get("payload"), after.Get("payload")
 		}
-		r.note(Cause{What: what, Diff: drift.Values(before, after), Spot: tool.Spot})
+		r.note(Cause{What: what, Diff: drift.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
 		run.Attempts[index] = *now
 	}
 	return nil

@@ -22,6 +22,8 @@ type Cause struct {
 	// Breaks are the anchors and contracts that today's tool results break.
 	Breaks []string
 	Spot   source.Spot
+	// MayBeVolatile is set where a program's output differs, which it may do on every run.
+	MayBeVolatile bool
 }
 
 // Task returns what a case gives a model, in the form that transcripts keep.
@@ -107,10 +109,10 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes [
 		return []Cause{{What: "the suite has an agent now, which did not hold this conversation", Spot: r.Spots["agent"]}}
 	case t.Origin == transcript.Direct:
 		causes = r.staleContext(t.Turns[0].Context)
-		if turns := len(t.Turns); turns > r.MaxTurns || t.CutShort && turns < r.MaxTurns {
-			what := fmt.Sprintf("max_turns is now %d, which would end the conversation elsewhere", r.MaxTurns)
-			causes = append(causes, Cause{What: what, Spot: r.Spots["max_turns"]})
-		}
+	}
+	if turns, limit := len(t.Turns), r.TurnLimit(); t.Origin != transcript.Scripted && (turns > limit || t.CutShort && turns < limit) {
+		what := fmt.Sprintf("max_turns is now %d, which would end the conversation elsewhere", limit)
+		causes = append(causes, Cause{What: what, Spot: r.Spots["max_turns"]})
 	}
 	if len(t.Task.Kids) == 1 && t.Task.Kids[0].Text == c.Prompt && c.Earlier == nil && t.Origin != transcript.Scripted {
 		return causes // the usual case, without building the task

@@ -41,11 +41,18 @@ func (v *vault) keepCookies(response *http.Response) {
 	defer v.mu.Unlock()
 	for _, line := range response.Header.Values("Set-Cookie") {
 		pair, _, _ := strings.Cut(line, ";")
-		if cookie := cookieValue(pair); cookie != "" && !slices.Contains(v.cookies, cookie) {
+		if cookie := cookieValue(pair); cookie != "" && !isPreference(pair) && !slices.Contains(v.cookies, cookie) {
 			v.cookies = append(v.cookies, cookie)
 		}
 	}
 	v.cookies = v.cookies[max(0, len(v.cookies)-keptCookies):]
+}
+
+// isPreference spares a cookie such as region=us-east-1, whose value a model may well write too.
+func isPreference(pair string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(pair), "=")
+	return slices.ContainsFunc([]string{"region", "zone", "locale", "lang", "country", "currency", "theme", "model", "version"},
+		func(word string) bool { return strings.Contains(name, word) })
 }
 
 func cookieValue(pair string) string {

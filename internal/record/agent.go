@@ -21,8 +21,8 @@ import (
 	"github.com/callpact/callpact/internal/wire"
 )
 
-// agentTurns ends an agent that loops, where the suite sets no max_turns.
-const agentTurns = 100
+// failedRequests ends an agent that retries for ever.
+const failedRequests = 100
 
 func (s *Session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
 	agent := s.options.Agent
@@ -121,13 +121,9 @@ func (h heedless) Write(p []byte) (int, error) {
 }
 
 func (t *Tap) admit(x *exchange) bool {
-	limit := agentTurns
-	if _, set := t.session.Spots["max_turns"]; set {
-		limit = t.session.MaxTurns
-	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.finished || t.answered >= limit {
+	if t.finished || t.answered >= t.session.TurnLimit() {
 		t.cutShort = t.cutShort || !t.finished
 		return false
 	}
@@ -145,7 +141,7 @@ func (t *Tap) settle(x *exchange, err error) {
 	}
 	if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) {
 		t.stop(err)
-	} else if len(t.exchanges)-t.answered > agentTurns {
+	} else if len(t.exchanges)-t.answered > failedRequests {
 		t.stop(fmt.Errorf("the agent keeps retrying after: %w", err))
 	}
 }

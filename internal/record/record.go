@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/callpact/callpact/internal/host"
@@ -56,7 +57,10 @@ type Task struct {
 // Record asks for the tasks, and calls done after each, one at a time. Each transcript is written as it
 // arrives. An error stopped the run; a task's own failure is in the task.
 func (s *Session) Record(ctx context.Context, done func(*Task)) error {
-	if err := s.MoveRenamed(); err != nil {
+	replaced := func(slot playback.Slot) bool {
+		return slices.ContainsFunc(s.Tasks, func(task Task) bool { return task.Case == slot.Case })
+	}
+	if err := s.MoveRenamed(replaced); err != nil {
 		return err
 	}
 	s.Store.Sweep(s.Folder)

@@ -6,12 +6,16 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/value"
 )
 
 // shortestSecret spares dummy keys such as "x" or "ollama", which would mangle answers.
 const shortestSecret = 8
+
+// placeholders are longer dummy keys that people give to local servers.
+var placeholders = []string{"anything", "whatever", "something", "placeholder", "not-needed", "not-used", "required", "lm-studio", "lmstudio", "llama.cpp"}
 
 // Redactor replaces secrets and the matches of patterns with [redacted]. A nil *Redactor changes
 // nothing. It is safe for many goroutines.
@@ -20,11 +24,11 @@ type Redactor struct {
 	patterns []*regexp.Regexp
 }
 
-// New returns a Redactor, or nil if there is nothing to redact. Secrets under 8 bytes are ignored.
+// New returns a Redactor, or nil if there is nothing to redact. Dummy keys are ignored.
 func New(secrets []string, patterns []*regexp.Regexp) *Redactor {
 	r := &Redactor{patterns: slices.Clone(patterns)}
 	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
+		if len(secret) >= shortestSecret && !slices.Contains(placeholders, secret) {
 			// Undoing percent signs does not find a space that a query wrote as a plus.
 			r.secrets = append(r.secrets, secret, url.QueryEscape(secret))
 		}
@@ -103,3 +107,6 @@ func (r *Redactor) changedKids(v *value.Value) []value.Value {
 	}
 	return kids
 }
+
+// Shows reports whether something was redacted in a text.
+func Shows(text string) bool { return strings.Contains(text, mark) }

@@ -45,7 +45,7 @@ func runValue(run *gate.Run) *value.Value {
 		"dispositions", figures(&run.Tally, rules.Dispositions), "expectations", figures(&run.Tally, pin.Expectations),
 		"golden", run.Golden, "golden_tally", before, "wrong_tally", run.WrongTally, "samples", samplesValue(run.Samples()),
 		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
-		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked,
+		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked, "never_ran", run.NeverRan,
 		"failures", value.Map(run.Failures, problemValue), "unacceptable", value.Map(run.Unacceptable, problemValue),
 	)
 }

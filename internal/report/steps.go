@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/screen"
@@ -48,6 +50,15 @@ func mendingSteps(r *gate.Report) (steps []step) {
 		}
 	}
 	for _, gap := range r.Unrecorded {
+		if len(gap.Cases) > 0 && len(r.Strays) > 0 {
+			var moves []string
+			for _, stray := range r.Strays {
+				if path.Base(stray) == path.Base(r.Strays[0]) {
+					moves = append(moves, "git mv "+screen.Argument(stray)+" "+screen.Argument(path.Dir(stray)+"/"+gap.Suite.Name))
+				}
+			}
+			steps = append(steps, step{"If the suite was renamed, do nothing else, and keep its recordings with:", strings.Join(moves, " && ")})
+		}
 		if len(gap.Cases) > 0 {
 			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&gate.Run{Suite: gap.Suite, Model: "PROVIDER/NAME"})})
 		}

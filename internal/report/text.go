@@ -176,6 +176,9 @@ func (t textReport) staleness(group suiteRuns) {
 			t.Line("    %s", screen.Faint.Sprintf("in %s", touched))
 		}
 	})
+	if slices.ContainsFunc(causes, func(c sharedCause) bool { return c.MayBeVolatile && len(c.Breaks) == 0 }) {
+		t.Line("    %s", screen.Faint.Sprintf("If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."))
+	}
 }
 
 func (t textReport) gaps(r *gate.Report) {

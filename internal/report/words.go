@@ -170,7 +170,7 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 			index, known := indexes[stale.Key()]
 			if !known {
 				index, indexes[stale.Key()] = len(causes), len(causes)
-				causes = append(causes, sharedCause{Cause: playback.Cause{What: stale.What, Diff: stale.Diff, Spot: stale.Spot}})
+				causes = append(causes, sharedCause{Cause: playback.Cause{What: stale.What, Diff: stale.Diff, Spot: stale.Spot, MayBeVolatile: stale.MayBeVolatile}})
 			}
 			cases, shared := screen.Some(stale.Cases), &causes[index]
 			if len(stale.Cases) > 3 {
@@ -200,10 +200,16 @@ func notes(run *gate.Run) (lines []string) {
 		lines = append(lines, "renamed, and kept the recording: "+screen.Some(run.Renamed))
 	}
 	if what := "the server was not run, so its results"; run.Unchecked > 0 {
+		if len(run.Suite.Redact) > 0 {
+			what = "a call with redacted arguments, or any under --no-exec, is not run, so results"
+		}
 		if run.Suite.Agent != nil {
 			what = "the agent was not run, so its requests and tool results"
 		}
 		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, screen.Count(run.Unchecked, "case")))
+	}
+	if len(run.NeverRan) > 0 {
+		lines = append(lines, "not checked: a valid call has no recorded result in "+screen.Some(run.NeverRan)+"; record --force runs it")
 	}
 	if s := run.Samples(); s != nil {
 		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, screen.Count(s.Cases, "sampled case"))

@@ -60,14 +60,17 @@ func (e *evaluation) unique() {
 
 func (e *evaluation) from() {
 	for i, target := range e.rule.Targets {
-		seen := map[string]bool{}
+		seen, remedy := map[string]bool{}, "look it up there first"
 		for earlier := range e.successes(target.Tool) {
+			if gather(earlier.Result.Payload, target.Field) == nil {
+				remedy = "its result has no " + target.Field.String()
+			}
 			cell{value: gather(earlier.Result.Payload, target.Field)}.leaves(func(c cell) { seen[c.value.Canonical()] = true })
 		}
 		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
 			row[0].leaves(func(c cell) {
 				if !seen[c.value.Canonical()] {
-					e.broken(c.path(), "%s is %s, which no earlier result of %s gave; look it up there first", c.path(), c.value.Brief(), target.Tool)
+					e.broken(c.path(), "%s is %s, which no earlier result of %s gave; %s", c.path(), c.value.Brief(), target.Tool, remedy)
 				}
 			})
 		})

@@ -189,7 +189,7 @@ func BenchmarkCatalog(b *testing.B) {
 
 func TestAnAgentsToolFailsByReturningAnError(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"error": null, "n": 1}`: "ok ", `{"error": false}`: "ok ", `error`: "ok ",
+		`{"error": null, "n": 1}`: "ok ", `{"error": false}`: "ok ", `error`: "ok ", `Error: not found`: "error ",
 		`{"error": "not_found"}`: "error not_found", `{"error": "No such book."}`: "error ", `{"error": "No.", "code": "gone"}`: "error gone",
 	} {
 		if result := rules.ResultOfAgent(text, false); result.Status+" "+result.Error != want {

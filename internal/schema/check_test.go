@@ -40,6 +40,8 @@ func TestVerdicts(t *testing.T) {
 		valid              bool
 	}{
 		{"true is no number", `{"type":"number"}`, `true`, false},
+		{"1.0 repeats 1 in a long array", `{"uniqueItems":true}`, `[1,2,3,4,5,6,7,8,9,1.0]`, false},
+		{"key order does not make an item unique", `{"uniqueItems":true}`, `[{"a":1,"b":2},2,3,4,5,6,7,8,9,{"b":2,"a":1}]`, false},
 		{"1.0 is an integer", `{"type":"integer"}`, `1.0`, true},
 		{"true is not in [1]", `{"enum":[1]}`, `true`, false},
 		{"big integers stay apart", `{"maximum":9007199254740992}`, `9007199254740993`, false},

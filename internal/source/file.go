@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/limits"
@@ -23,7 +24,10 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []int
+	lastPlaced atomic.Pointer[mark]
 }
+
+type mark struct{ offset, col int }
 
 // Read reads and decodes the file at path. A missing file's error matches fs.ErrNotExist.
 func Read(path, name string) (*File, error) {
@@ -73,7 +77,16 @@ func (f *File) Place(offset int) Place {
 	offset = min(max(offset, 0), len(f.Text))
 	starts := f.lines()
 	line := sort.SearchInts(starts, offset+1)
-	return Place{f.Name, line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1}
+	// Counting on from the last place keeps a walk along one long line linear.
+	from := &mark{starts[line-1], 1}
+	if last := f.lastPlaced.Load(); last != nil && from.offset <= last.offset && last.offset <= offset {
+		from = last
+	}
+	here := &mark{offset, from.col + utf8.RuneCountInString(f.Text[from.offset:offset])}
+	if offset == len(f.Text) || utf8.RuneStart(f.Text[offset]) {
+		f.lastPlaced.Store(here)
+	}
+	return Place{f.Name, line, here.col}
 }
 
 func (f *File) lines() []int {

@@ -55,12 +55,13 @@ func TestYAMLFaultsNameTheirPlace(t *testing.T) {
 		"a: 1\nb: 2\na: 3\n": `f:3:1: the key "a" is already set on line 1`,
 		"a: 1\n---\nb: 2\n":  "f:3:1: found a second YAML document",
 		"x: 1\na:\n  b: 1\n  c:\n    - 1\n   d: 2\ne: 3\n": "f:6:1: not valid YAML",
-		"a: &a [*a]\n":                        "refers to itself",
-		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n": "f:2:1: found a merge conflict",
-		"a: 1e999999999\n":                    "f:1:4: the exponent",
-		"a: {{catalogs.x}}\n":                 "put the whole value in quotes",
-		"a: " + strings.Repeat("[", 200_000):  "nesting is deeper",
-		bomb:                                  "aliases expand",
+		"a: Refund order #1042\n":                          "f:1:4: YAML reads \"#1042\" as a comment",
+		"a: &a [*a]\n":                                     "refers to itself",
+		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n":              "f:2:1: found a merge conflict",
+		"a: 1e999999999\n":                                 "f:1:4: the exponent",
+		"a: {{catalogs.x}}\n":                              "put the whole value in quotes",
+		"a: " + strings.Repeat("[", 200_000):               "nesting is deeper",
+		bomb:                                               "aliases expand",
 	} {
 		if _, err := decoded(t, "f", text).YAML(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q gave %v, want %s", text, err, want)

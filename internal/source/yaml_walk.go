@@ -116,6 +116,9 @@ func (w *yamlWalker) scalar(node *yaml.Node) (value.Kind, string) {
 	if node.Style&^yaml.TaggedStyle != 0 || node.Style != 0 && node.Tag == "!!str" {
 		return value.String, text
 	}
+	if comment := node.LineComment; node.Tag == "!!str" && len(comment) > 1 && '0' <= comment[1] && comment[1] <= '9' {
+		w.fail(node, "YAML reads %s as a comment; put the text in quotes, or a space after the #", value.NewString(comment).Brief())
+	}
 	switch node.Tag {
 	case "!!null":
 		return value.Null, ""

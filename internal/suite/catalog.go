@@ -169,35 +169,6 @@ func (r *reader) readEntries(c *Catalog, list *value.Value) {
 	}
 }
 
-// expand returns a text with each {{catalogs.NAME}} replaced by the catalog's entries.
-func (r *reader) expand(v *value.Value) string {
-	rest := r.text(v)
-	var out strings.Builder
-	for {
-		before, after, opened := strings.Cut(rest, "{{")
-		inside, tail, closed := strings.Cut(after, "}}")
-		if !opened || !closed {
-			if out.Len() == 0 {
-				return rest
-			}
-			return out.String() + rest
-		}
-		out.WriteString(before)
-		scope, name, _ := strings.Cut(strings.TrimSpace(inside), ".")
-		if scope != "catalogs" && suggest.Nearest(scope, []string{"catalogs"}) == "" {
-			out.WriteString("{{") // the prompt's own braces
-			rest = after
-			continue
-		}
-		if scope != "catalogs" {
-			r.fail(v, "unknown placeholder {{%s}}; did you mean {{catalogs.%s}}?", inside, name)
-		} else if c := r.catalog(name, v); c != nil {
-			out.WriteString(strings.Join(c.Entries, ", "))
-		}
-		rest = tail
-	}
-}
-
 // catalog returns the catalog of that name, or nil after reporting the place that names it.
 func (r *reader) catalog(name string, at *value.Value) *Catalog {
 	c := r.suite.Catalog(name)

@@ -45,7 +45,11 @@ func (r *reader) section(v *value.Value, name string) bool {
 	for i := range v.Kids {
 		// An x- key is the user's own, for YAML anchors or other tools.
 		if key := v.Kids[i].Key; !slices.Contains(Keys[name], key) && !strings.HasPrefix(key, "x-") && key != "$schema" {
-			r.fail(&v.Kids[i], "unknown key %q in this %s%s", key, name, suggest.HintOrList(key, Keys[name]))
+			remedy := suggest.HintOrList(key, Keys[name])
+			if !v.Kids[i].Given() && suggest.Nearest(key, Keys[name]) == "" {
+				remedy = "; within braces, put a text that holds a comma in quotes"
+			}
+			r.fail(&v.Kids[i], "unknown key %q in this %s%s", key, name, remedy)
 		}
 	}
 	return true

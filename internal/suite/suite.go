@@ -183,3 +183,13 @@ func NewHandle(s *Suite) *Handle { return &Handle{s} }
 
 // Suite unwraps the suite.
 func (h *Handle) Suite() *Suite { return h.suite }
+
+// TurnLimit returns how many answers a conversation may have. An agent ends its own, so where the
+// suite sets no limit, it gets one that only stops a loop.
+func (s *Suite) TurnLimit() int {
+	const agentTurns = 100
+	if _, set := s.Spots["max_turns"]; s.Agent != nil && !set {
+		return agentTurns
+	}
+	return s.MaxTurns
+}

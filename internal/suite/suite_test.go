@@ -114,3 +114,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyCatalogPlaceholdersAreReplaced(t *testing.T) {
+	const odd = `{{catalog}} {{ catalog.title }} {{catalogs.none}} \{{catalogs.c}} {"a": {{`
+	text := value.NewObject("callpact", 1, "tools", value.NewArray(), "catalogs", value.NewObject("c", []string{"a", "b"}), "system", "{{ catalogs.c }} "+Literal(odd))
+	if s, err := Parse(&source.File{Text: text.JSON()}, ""); err != nil || s.System != "a, b "+odd {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}

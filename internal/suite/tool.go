@@ -25,7 +25,8 @@ type Tool struct {
 	Volatile   drift.Volatile
 	LintIgnore *value.Value
 
-	Spot source.Spot
+	// Spot is where the tool is defined, and Entry where the suite adds to it, if that is elsewhere.
+	Spot, Entry source.Spot
 	// SchemaFile is the file that the offsets in Parameters point into.
 	SchemaFile *source.File
 
@@ -123,7 +124,7 @@ func (r *reader) readDefinition(entry *value.Value, listed map[string]bool, hasL
 	case tool == nil:
 		tool = r.addTool(name, entry)
 	}
-	listed[name] = true
+	listed[name], tool.Entry = true, r.spot(entry)
 	r.suite.ToolUses = append(r.suite.ToolUses, ToolUse{name, r.spot(entry)})
 	if entry.Get("description").Given() {
 		tool.Description = r.expand(entry.Get("description"))
@@ -139,7 +140,7 @@ func (r *reader) readDefinition(entry *value.Value, listed map[string]bool, hasL
 }
 
 func (r *reader) addTool(name string, at *value.Value) *Tool {
-	tool := &Tool{Name: name, Spot: r.spot(at), SchemaFile: r.file}
+	tool := &Tool{Name: name, Spot: r.spot(at), Entry: r.spot(at), SchemaFile: r.file}
 	r.suite.Tools, r.suite.toolByName[name] = append(r.suite.Tools, tool), tool
 	return tool
 }

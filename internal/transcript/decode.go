@@ -104,7 +104,7 @@ func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 		if len(attempts) == 0 || slices.ContainsFunc(attempts, func(attempt value.Value) bool { return attempt.Kind != value.Object }) {
 			d.fail(&run, "`attempts` is not a list of results")
 		}
-		turn.Runs = append(turn.Runs, ToolRun{d.need(&run, "call", value.Number).IntOr(0), run.Get("source").Str(), attempts})
+		turn.Runs = append(turn.Runs, ToolRun{d.need(&run, "call", value.Number).IntOr(0), run.Get("source").Str(), attempts, run.Get("seen").IntOr(0)})
 	}
 }
 

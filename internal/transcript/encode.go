@@ -29,7 +29,7 @@ func (turn *Turn) encode(index int) *value.Value {
 	}
 	var runs *value.Value
 	for _, run := range turn.Runs {
-		entry := value.NewObject("call", run.Call, "source", run.Source, "attempts", oneToALine(run.Attempts))
+		entry := value.NewObject("call", run.Call, "source", run.Source, "seen", value.UnlessZero(run.Seen), "attempts", oneToALine(run.Attempts))
 		runs = &value.Value{Kind: value.Array, Kids: append(runs.Items(), *entry)}
 	}
 	bodyKey, body := encodeBody(turn.Body)

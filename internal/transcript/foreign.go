@@ -65,7 +65,11 @@ func (t *Transcript) attach(result wire.ToolResult, continued int) {
 			for i, call := range turn.Context.Codec().Decode(turn.Status, turn.Body).Calls {
 				if answers(call) && !slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Call == i+1 }) {
 					attempt := rules.ResultOfAgent(result.Text, result.IsError).Value()
-					turn.Runs = append(turn.Runs, ToolRun{i + 1, FromAgent, []value.Value{*attempt}})
+					run := ToolRun{Call: i + 1, Source: FromAgent, Attempts: []value.Value{*attempt}}
+					if index != len(t.Turns)-2 {
+						run.Seen = len(t.Turns)
+					}
+					turn.Runs = append(turn.Runs, run)
 					return
 				}
 			}

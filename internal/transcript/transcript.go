@@ -63,6 +63,8 @@ type ToolRun struct {
 	Source string
 	// Attempts are results as in a `check` line.
 	Attempts []value.Value
+	// Seen is the turn, counted from 1, whose request first carried the result. It is 0 for the very next.
+	Seen int
 }
 
 // Context is what many requests share.

@@ -65,7 +65,7 @@ func TestObserveRebuildsRequestsAndAttachesResults(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	long := withBody("data: x\n\n")
 	long.Append(Turn{Context: bare, Status: 200, Body: "{}"}, value.MustParse(`[1]`).Kids)
-	long.Append(Turn{Context: bare, Status: 200, Body: "\xff", Runs: []ToolRun{{1, FromServer, value.MustParse(`[{}]`).Kids}}}, value.MustParse(`[1, 2]`).Kids)
+	long.Append(Turn{Context: bare, Status: 200, Body: "\xff", Runs: []ToolRun{{1, FromServer, value.MustParse(`[{}]`).Kids, 5}}}, value.MustParse(`[1, 2]`).Kids)
 	f.Add(long.Encode())
 	f.Add(bare.Encode())
 	f.Fuzz(func(t *testing.T, text string) {

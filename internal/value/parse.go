@@ -37,10 +37,13 @@ func ParseLenient(text string) (*Value, error) { return ParseAround(text, nil) }
 // below the root, are only checked: they get their Text and no Kids.
 func ParseAround(text string, unread func(key string, depth int) bool) (*Value, error) {
 	v, err := parse(text, false, unread)
-	if err != nil && err.(*SyntaxError).Code == "limit" {
-		return parse(flattenBelow(text, lenientDepth), false, unread)
+	if err == nil || err.(*SyntaxError).Code == "truncated" {
+		return v, err
 	}
-	return v, err
+	if flat := flattenBelow(text, lenientDepth); len(flat) < len(text) {
+		return parse(flat, false, unread)
+	}
+	return nil, err
 }
 
 // MustParse is Parse for a text that the program itself holds.
@@ -60,6 +63,7 @@ type parser struct {
 	buffer  bytes.Buffer
 	text    string
 	strict  bool
+	values  int
 	unread  func(key string, depth int) bool
 	pending []Value // the kids of the containers that are still open
 	// slab is room for a small text's values, so that it takes one allocation.
@@ -73,8 +77,10 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 func parse(text string, strict bool, unread func(string, int) bool) (*Value, error) {
 	const slabText = 2 << 10
 	p := parsers.Get().(*parser)
-	defer parsers.Put(p)
-	p.text, p.strict, p.unread, p.pending, p.slab = text, strict, unread, p.pending[:0], nil
+	if len(text) < 1<<20 { // a large text's buffers are not kept
+		defer parsers.Put(p)
+	}
+	p.text, p.strict, p.unread, p.pending, p.slab, p.values = text, strict, unread, p.pending[:0], nil, 0
 	if len(text) <= slabText && unread == nil {
 		p.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
 	}
@@ -108,6 +114,9 @@ func (p *parser) take(first int) (kids []Value) {
 
 // read adds the next value to the pending ones.
 func (p *parser) read(key string, depth int) error {
+	if p.values++; p.values > limits.Values {
+		return &SyntaxError{"limit", int(p.decoder.InputOffset()), fmt.Sprintf("the JSON holds more than the limit of %d values", limits.Values)}
+	}
 	kind := p.decoder.PeekKind()
 	if kind == '[' || kind == '{' && (p.unread == nil || !p.unread(key, depth)) {
 		return p.readContainer(key, kind == '{', depth)

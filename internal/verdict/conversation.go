@@ -58,6 +58,22 @@ func (at Situation) After(a Answer) Situation {
 	return at
 }
 
+// HistoryAfter returns the history of the turn that follows a transcript's first answers. An agent may
+// hold several conversations at once, so a result counts only from the request that first carries it.
+func HistoryAfter(t *transcript.Transcript, answers []Answer) []rules.Earlier {
+	var at Situation
+	for i, answer := range answers {
+		for _, run := range t.Turns[i].Runs {
+			if run.Seen > len(answers)+1 && run.Call >= 1 && run.Call <= len(answer.Calls) {
+				answer.Calls = slices.Clone(answer.Calls)
+				answer.Calls[run.Call-1].Result = nil
+			}
+		}
+		at = at.After(answer)
+	}
+	return at.History
+}
+
 // Conversation is a transcript, judged.
 type Conversation struct {
 	Bucket  string
@@ -111,9 +127,7 @@ func (j *Judge) Conversation(t *transcript.Transcript, c *suite.Case) (*Conversa
 	}
 	for i := range t.Turns {
 		turn := &t.Turns[i]
-		if i > 0 {
-			at = at.After(judged.Answers[i-1])
-		}
+		at.History = HistoryAfter(t, judged.Answers[:i])
 		reply, validator, err := j.read(t, i)
 		if err != nil {
 			return nil, err
