@@ -18,10 +18,10 @@ accept: build
 	@$(CALLPACT) accept $(SELECTION)
 
 build:
-	@go build -buildvcs=false -o $(CALLPACT) ./cmd/callpact
+	@CGO_ENABLED=0 go build -buildvcs=false -o $(CALLPACT) ./cmd/callpact
 
 install:
-	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') go install ./cmd/callpact
+	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') CGO_ENABLED=0 go install ./cmd/callpact
 
 dist:
 	@sh internal/release/dist.sh $(PLATFORMS)

@@ -33,7 +33,9 @@ func TestWhatAModelWritesPastALimitIsAParseFailure(t *testing.T) {
 		"unclosed objects": value.NewObject("text", strings.Repeat(`so {"tool": `, 400_000)).JSON(),
 		"size":             `{"tool": "t", "arguments": {"x": "` + strings.Repeat("a", 3<<20) + `"}}`,
 		"many values":      `{"tool": "t", "arguments": {"x": [` + strings.Repeat("0,", 5<<20) + `0]}}`,
-		"backtracking":     `{"tool": "t", "arguments": {"s": "` + strings.Repeat("a", 60) + `!"}}`,
+		"many values in a response": value.NewObject("protocol", "anthropic", "body",
+			`{"content": [{"type": "tool_use", "name": "t", "input": {"x": [`+strings.Repeat("0,", 5<<20)+`0]}}]}`).JSON(),
+		"backtracking": `{"tool": "t", "arguments": {"s": "` + strings.Repeat("a", 60) + `!"}}`,
 	} {
 		if status, out := checkIn(t, map[string]string{"suite.yaml": suite, "lines.jsonl": line}); status != gate.Differs || !strings.HasPrefix(out, "parse_failure") {
 			t.Errorf("%s: exit %d: %.300s", name, status, out)

@@ -33,7 +33,8 @@ func ParseLine(item Item) (Line, error) {
 	l.text = strings.TrimRight(text, "\r\n")
 	var err error
 	if l.Value, err = value.ParseAround(l.text, isArguments); err != nil {
-		return l, l.errorAt(err.(*value.SyntaxError).Offset, "not valid JSON: %v; give one JSON object to a line, a JSON array of them, or a cassette", err)
+		offset := min(err.(*value.SyntaxError).Offset, len(l.text))
+		return l, l.errorAt(offset, "not valid JSON: %v; %s", err, source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"))
 	}
 	if l.Kind != value.Object {
 		return l, l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())

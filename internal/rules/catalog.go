@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/callpact/callpact/internal/suggest"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/value"
@@ -30,6 +32,8 @@ func (e *evaluation) checkEntry(c cell, catalog *suite.Catalog) {
 		e.broken(c.path(), "%s is %s, which is not in %s", c.path(), c.value.Brief(), catalog.Name)
 	case c.value.Is(value.String) && catalog.Spells(c.value.Text) && !e.mayBeUnquoted(c.field):
 		// An entry typed as 101 serves a field that can only be a string.
+	case !catalog.Spells(c.value.Text) && (catalog.Spells(norm.NFC.String(c.value.Text)) || catalog.Spells(norm.NFD.String(c.value.Text))):
+		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)", c.path(), c.value.Brief(), catalog.Name)
 	default:
 		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, suggest.Hint(c.value.Text, catalog.Entries))
 	}

@@ -18,7 +18,7 @@ type failer interface{ Fatal(...any) }
 
 // callTo builds a call to a tool t that has those further keys.
 func callTo(t failer, keys, arguments string) *rules.Call {
-	s, err := suite.Parse(&source.File{Name: "s", Text: "callpact: 1\ncatalogs: {c: [a, b, 101, 2.5]}\ntools: [{name: find}, {name: t, " + keys + "}]"}, "")
+	s, err := suite.Parse(&source.File{Name: "s", Text: "callpact: 1\ncatalogs: {c: [a, b, 101, 2.5, é]}\ntools: [{name: find}, {name: t, " + keys + "}]"}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +91,7 @@ func TestEachKindOfRule(t *testing.T) {
 		{"name: n, assert: args.a > 1", `{}`, "a?"},
 		{"name: n, assert: args.a > 1, when: {k: 1}", `{}`, ""},
 		{`name: n, assert: "history.exists(c, c.tool == 'find' && c.arguments.q == args.q && c.result.status == 'ok')"`, `{"q": 1}`, ""},
-		{`name: n, assert: "args.x in catalogs.c && size(catalogs.c) == 4"`, `{"x": 101}`, ""},
+		{`name: n, assert: "args.x in catalogs.c && size(catalogs.c) == 5"`, `{"x": 101}`, ""},
 	} {
 		var paths []string
 		for _, finding := range callTo(t, "rules: [{"+row[0]+"}]", row[1]).Check() {
@@ -195,5 +195,11 @@ func TestAnAgentsToolFailsByReturningAnError(t *testing.T) {
 		if result := rules.ResultOfAgent(text, false); result.Status+" "+result.Error != want {
 			t.Errorf("%s gives %+v", text, result)
 		}
+	}
+}
+
+func TestAnInvisibleDifferenceFromACatalogIsNamed(t *testing.T) {
+	if findings := callTo(t, "rules: [{catalog: {x: c}}]", `{"x": "e\u0301"}`).Check(); len(findings) != 1 || !strings.Contains(findings[0].Message, "accents") {
+		t.Errorf("got %v", findings)
 	}
 }

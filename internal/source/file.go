@@ -129,11 +129,34 @@ func (f *File) JSONError(start int, err error) *Error {
 	if conflict := f.Conflict(); conflict != nil {
 		return conflict
 	}
-	return f.Errorf(start+err.(*value.SyntaxError).Offset, "not valid JSON: %v; correct it", err)
+	offset := min(start+err.(*value.SyntaxError).Offset, len(f.Text))
+	return f.Errorf(offset, "not valid JSON: %v; %s", err, JSONRemedy(f.Text[offset:], "correct it"))
+}
+
+// JSONRemedy names the usual slips, given the text from the fault on.
+func JSONRemedy(rest, otherwise string) string {
+	switch after := strings.TrimLeft(rest, ", \t\n"); {
+	case strings.HasPrefix(rest, "```"):
+		return "remove the Markdown fence"
+	case strings.HasPrefix(rest, "/"), strings.HasPrefix(rest, "#"):
+		return "remove the comment, which JSON does not allow"
+	case strings.HasPrefix(rest, ",") && (after == "" || after[0] == '}' || after[0] == ']'):
+		return "remove the trailing comma"
+	}
+	return otherwise
 }
 
 // JSONLines calls each for the value on every line that is not blank. Offsets are the file's.
+// A file that is one array gives its elements instead.
 func (f *File) JSONLines(each func(*value.Value)) error {
+	if strings.HasPrefix(strings.TrimSpace(f.Text), "[") {
+		if array, err := value.Parse(f.Text); err == nil {
+			for i := range array.Kids {
+				each(&array.Kids[i])
+			}
+			return nil
+		}
+	}
 	var faults Errors
 	start := 0
 	for line := range strings.Lines(f.Text) {

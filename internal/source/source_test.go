@@ -56,6 +56,8 @@ func TestYAMLFaultsNameTheirPlace(t *testing.T) {
 		"a: 1\n---\nb: 2\n":  "f:3:1: found a second YAML document",
 		"x: 1\na:\n  b: 1\n  c:\n    - 1\n   d: 2\ne: 3\n": "f:6:1: not valid YAML",
 		"a: Refund order #1042\n":                          "f:1:4: YAML reads \"#1042\" as a comment",
+		"a: 1\nb:\u00a02\nc: 3\n":                          "f:2:3: found a no-break space",
+		"```yaml\na: 1\n```":                               "Markdown fence",
 		"a: &a [*a]\n":                                     "refers to itself",
 		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n":              "f:2:1: found a merge conflict",
 		"a: 1e999999999\n":                                 "f:1:4: the exponent",
@@ -92,5 +94,16 @@ func TestColumnOfASpreadsheet(t *testing.T) {
 		if _, err := decoded(t, "f", text).Column("id"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestJSONSlipsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{"[1,\n]": "trailing comma", "// note\n[]": "remove the comment", "```json\n[]": "Markdown fence"} {
+		if _, err := decoded(t, "f.json", text).Data(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %s", text, err, want)
+		}
+	}
+	if v, err := decoded(t, "f.jsonl", "[\n{},\n{}\n]").Data(); err != nil || v.JSON() != "[{},{}]" {
+		t.Errorf("an array in a .jsonl file gave %s, %v", v.JSON(), err)
 	}
 }

@@ -97,6 +97,12 @@ func (f *File) yamlError(err error) *Error {
 	if rest := strings.TrimLeft(f.Text[f.lines()[line-1]:], " "); strings.HasPrefix(rest, "\t") {
 		return f.Errorf(len(f.Text)-len(rest), "found a tab in the indentation; YAML is indented with spaces only")
 	}
+	if at := strings.Index(f.Text, ":\u00a0"); at >= 0 && f.Place(at).Line >= line-1 && f.Place(at).Line <= line {
+		return f.Errorf(at+1, "found a no-break space after the colon; type a plain space")
+	}
+	if strings.HasPrefix(f.Text[f.lines()[line-1]:], "```") {
+		return &Error{Place{f.Name, line, 1}, "not valid YAML; remove the Markdown fence"}
+	}
 	if strings.Contains(message, "max depth") {
 		return &Error{Place{f.Name, line, 1}, tooDeep}
 	}

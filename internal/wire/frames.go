@@ -3,6 +3,7 @@ package wire
 import (
 	"strings"
 
+	"github.com/callpact/callpact/internal/limits"
 	"github.com/callpact/callpact/internal/value"
 )
 
@@ -104,15 +105,38 @@ func (f *frames) readEvent(data string, isError bool) (readable bool) {
 // parseEnvelope also reads the NaN and Infinity that Python servers write. Objects and arrays keep
 // their true text, so arguments that hold one are still judged as they were written.
 func parseEnvelope(text string) (*value.Value, error) {
-	parsed, err := value.ParseLenient(text)
+	parsed, err := parseSparingly(text)
 	if err == nil || err.(*value.SyntaxError).Code != "syntax" {
 		return parsed, err
 	}
 	masked := maskNonFinite(text)
-	if parsed, err = value.ParseLenient(masked); err == nil && len(parsed.Text) == len(trimSpace(text)) {
+	if parsed, err = parseSparingly(masked); err == nil && len(parsed.Text) == len(trimSpace(text)) {
 		unmask(parsed, text, false)
 	}
 	return parsed, err
+}
+
+// parseSparingly builds no tree for arguments that are past the size limit: it could take forty times their bytes.
+func parseSparingly(text string) (*value.Value, error) {
+	if len(text) <= limits.ArgumentBytes {
+		return value.ParseLenient(text)
+	}
+	parsed, err := value.ParseAround(text, func(key string, _ int) bool { return key == "input" || key == "args" || key == "arguments" })
+	if err == nil {
+		readSmallArguments(parsed)
+	}
+	return parsed, err
+}
+
+func readSmallArguments(v *value.Value) {
+	for i := range v.Kids {
+		readSmallArguments(&v.Kids[i])
+	}
+	if v.Kind == value.Object && len(v.Kids) == 0 && len(v.Text) <= limits.ArgumentBytes {
+		if read, err := value.ParseLenient(v.Text); err == nil {
+			v.Kids = read.Kids
+		}
+	}
 }
 
 // maskNonFinite puts a zero of the same width for each NaN and Infinity.
