@@ -1,5 +1,5 @@
 # MODEL, SUITE and BASE_URL are as for the callpact command; ARGS holds any other flags.
-CALLPACT := bin/callpact
+CALLPACT := go run ./cmd/callpact
 SELECTION = $(if $(MODEL),--model '$(MODEL)') $(ARGS) $(SUITE)
 TAGS := browser,clients,live
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
@@ -7,18 +7,18 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 .PHONY: replay record accept build install dist lint lint-scripts bench differential \
 	test test-race test-browser test-clients test-install test-live
 
-replay: build
+replay:
 	@$(CALLPACT) replay $(SELECTION)
 
-record: build
+record:
 	@test -n '$(MODEL)' || { echo 'No model is named; give one, as in: make record MODEL=ollama/qwen2.5:7b-instruct' >&2; exit 2; }
 	@$(CALLPACT) record $(if $(BASE_URL),--base-url '$(BASE_URL)') $(SELECTION)
 
-accept: build
+accept:
 	@$(CALLPACT) accept $(SELECTION)
 
 build:
-	@CGO_ENABLED=0 go build -buildvcs=false -o $(CALLPACT) ./cmd/callpact
+	@CGO_ENABLED=0 go build -buildvcs=false -o bin/callpact ./cmd/callpact
 
 install:
 	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') CGO_ENABLED=0 go install ./cmd/callpact

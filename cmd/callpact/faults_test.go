@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -231,10 +232,11 @@ func TestAKillAtRandomMomentsLeavesEveryTranscriptWhole(t *testing.T) {
 	s := newSite(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 12 {
-		reached, target := make(chan struct{}, 1), int(s.requests.Load())+1+random.IntN(faultCases)
+		reached, target := make(chan struct{}), int(s.requests.Load())+1+random.IntN(faultCases)
+		signal := sync.OnceFunc(func() { close(reached) })
 		s.setFault(func(n int, _ http.ResponseWriter, _ *http.Request) bool {
-			if n == target {
-				reached <- struct{}{}
+			if n >= target {
+				signal()
 			}
 			return false
 		})

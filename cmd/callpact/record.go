@@ -168,12 +168,12 @@ func summarise(in *invocation, sessions []*record.Session, dryRun bool, stopped 
 }
 
 func printSession(s *screen.Screen, session *record.Session, counts map[string]int, dryRun bool) {
-	words := map[string]string{record.Unchanged: "answered the same", "": "not asked"}
-	if counts["current"] = session.Current; dryRun {
+	words := map[string]string{record.Unchanged: "answered the same", "": "not asked", "imported": "imported, and so skipped"}
+	if counts["current"], counts["imported"] = session.Current-session.Imported, session.Imported; dryRun {
 		words[""] = "to ask for"
 	}
 	var parts []string
-	for _, outcome := range []string{record.Recorded, record.Unchanged, record.Failed, "", "current"} {
+	for _, outcome := range []string{record.Recorded, record.Unchanged, record.Failed, "", "current", "imported"} {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], cmp.Or(words[outcome], outcome)))
 		}

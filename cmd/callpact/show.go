@@ -72,7 +72,7 @@ func findShown(ctx context.Context, in *invocation, typed, models, globs []strin
 		}
 	}
 	if len(shown) == 0 {
-		return nil, fmt.Errorf("no selected model has a transcript for %s; record one with: callpact record --model MODEL --case %s", strings.Join(globs, ", "), globs[0])
+		return nil, fmt.Errorf("no selected model has a transcript for %s; check --model against what replay lists, or record one with: callpact record --model MODEL --case %s", strings.Join(globs, ", "), globs[0])
 	}
 	return shown, nil
 }

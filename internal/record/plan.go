@@ -20,8 +20,8 @@ import (
 type Session struct {
 	*playback.Run
 	Tasks []Task
-	// Current counts the selected transcripts that need no recording.
-	Current int
+	// Current counts the selected transcripts that need no recording, and Imported those of them that never do.
+	Current, Imported int
 	// Flags are the mode and params in force beyond the suite's, and Remembered says that some came from earlier recordings.
 	Flags      *value.Value
 	Remembered bool
@@ -77,8 +77,8 @@ func Plan(ctx context.Context, s *playback.Suite, options Options) (*Session, er
 		}
 		if reason := session.need(slot, found[i]); reason != "" {
 			session.Tasks = append(session.Tasks, Task{Slot: slot, Reason: reason})
-		} else {
-			session.Current++
+		} else if session.Current++; found[i].origin == transcript.Imported {
+			session.Imported++
 		}
 	}
 	return session, nil

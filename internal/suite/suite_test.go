@@ -105,7 +105,7 @@ func FuzzParse(f *testing.F) {
 		"cases: [{id: c, messages: [{role: user, content: '{{catalogs.c}}'}], script: [{tool: a}], expect: {output: {a: 1}}}]\nmodels: [{model: a, cases: c}]")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := source.Decode("f", text)
-		// The fuzzer is kept from naming files of this machine.
+		// The fuzzer is kept from naming real files.
 		if err != nil || strings.Contains(text, "file") || strings.Contains(text, "_from") {
 			return
 		}
