@@ -8,7 +8,6 @@ import (
 
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/value"
 	"github.com/callpact/callpact/internal/versus"
 )
 
@@ -35,16 +34,7 @@ var compareVerb = verb{
 			if len(comparisons) == 0 {
 				return gate.Failed, fmt.Errorf("%s and %s are not two runs with a case in common; record both on one suite", args[0], args[1])
 			}
-			if in.wantsJSON() {
-				return in.finishJSON(gate.Clean, value.NewObject("comparisons", value.Map(comparisons, versus.Comparison.Value)))
-			}
-			for i, comparison := range comparisons {
-				if i > 0 {
-					in.out.Line("")
-				}
-				comparison.Print(in.out)
-			}
-			return gate.Clean, nil
+			return finishSections(in, "comparisons", comparisons)
 		}
 	},
 }

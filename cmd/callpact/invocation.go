@@ -37,6 +37,26 @@ func (in *invocation) finishJSON(status gate.Status, document *value.Value) (gat
 	return status, report.WriteJSON(in.stdout, document)
 }
 
+// section is a part of a verb's output that has both forms.
+type section interface {
+	Print(*screen.Screen)
+	Value() *value.Value
+}
+
+// finishSections writes sections as a JSON list under a key, or as text with a blank line between them.
+func finishSections[S section](in *invocation, key string, sections []S) (gate.Status, error) {
+	if in.wantsJSON() {
+		return in.finishJSON(gate.Clean, value.NewObject(key, value.Map(sections, S.Value)))
+	}
+	for i, s := range sections {
+		if i > 0 {
+			in.out.Line("")
+		}
+		s.Print(in.out)
+	}
+	return gate.Clean, nil
+}
+
 // selection declares the flags by which replay and accept pick runs and cases.
 func (in *invocation) selection(o *gate.Options) {
 	in.StringArrayVar(&o.Models, "model", nil, "only this `model`, or those that match a glob (repeatable)")

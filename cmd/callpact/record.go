@@ -88,10 +88,7 @@ func planRecording(ctx context.Context, in *invocation, o record.Options, args [
 	if err != nil {
 		return nil, err
 	}
-	suites, err := w.SuitesWithCases(args)
-	if err == nil {
-		err = gate.CheckCaseFilter(suites, o.Cases)
-	}
+	suites, err := gate.SelectSuites(w, args, o.Cases)
 	if err != nil {
 		return nil, err
 	}

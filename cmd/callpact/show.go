@@ -10,7 +10,6 @@ import (
 	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
 )
 
 var showVerb = verb{
@@ -34,16 +33,7 @@ var showVerb = verb{
 			for i := range shown {
 				shown[i].Raw = *raw
 			}
-			if in.wantsJSON() {
-				return in.finishJSON(gate.Clean, value.NewObject("cases", value.Map(shown, report.Shown.Value)))
-			}
-			for i, c := range shown {
-				if i > 0 {
-					in.out.Line("")
-				}
-				c.Print(in.out)
-			}
-			return gate.Clean, nil
+			return finishSections(in, "cases", shown)
 		}
 	},
 }
@@ -53,10 +43,7 @@ func findShown(ctx context.Context, in *invocation, typed, models, globs []strin
 	if err != nil {
 		return nil, err
 	}
-	suites, err := w.SuitesWithCases(typed)
-	if err == nil {
-		err = gate.CheckCaseFilter(suites, globs)
-	}
+	suites, err := gate.SelectSuites(w, typed, globs)
 	if err != nil {
 		return nil, err
 	}

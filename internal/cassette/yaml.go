@@ -22,10 +22,7 @@ func parseYAML(file *source.File) (*value.Value, error) {
 		_, err = file.YAML() // which places the same fault and words it
 		return nil, err
 	}
-	c := converter{file: file, lineStarts: []int{0}}
-	for line := range strings.Lines(file.Text) {
-		c.lineStarts = append(c.lineStarts, c.lineStarts[len(c.lineStarts)-1]+len(line))
-	}
+	c := converter{file: file}
 	root := c.convert(&document, deepest, false)
 	return &root, c.err
 }
@@ -34,14 +31,13 @@ func parseYAML(file *source.File) (*value.Value, error) {
 const deepest = 4 * limits.Depth
 
 type converter struct {
-	file       *source.File
-	lineStarts []int
-	aliased    int
-	err        error
+	file    *source.File
+	aliased int
+	err     error
 }
 
 func (c *converter) offset(node *yaml.Node) int {
-	return c.lineStarts[min(max(node.Line, 1), len(c.lineStarts))-1] + node.Column - 1
+	return c.file.LineStart(node.Line) + node.Column - 1
 }
 
 func (c *converter) convert(node *yaml.Node, depth int, inAlias bool) value.Value {

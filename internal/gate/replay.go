@@ -29,11 +29,8 @@ type Options struct {
 
 // Replay judges the selected transcripts and compares them with their goldens. It writes nothing.
 func Replay(ctx context.Context, w workspace.Workspace, options Options) (*Report, error) {
-	suites, err := w.SuitesWithCases(options.Suites)
+	suites, err := SelectSuites(w, options.Suites, options.Cases)
 	if err != nil {
-		return nil, err
-	}
-	if err := CheckCaseFilter(suites, options.Cases); err != nil {
 		return nil, err
 	}
 	goldens, err := openGoldens(ctx, w, options.Base)
@@ -64,18 +61,22 @@ func Replay(ctx context.Context, w workspace.Workspace, options Options) (*Repor
 	return report, nil
 }
 
-// CheckCaseFilter refuses a --case that matches no case of the suites.
-func CheckCaseFilter(suites []*suite.Suite, globs []string) error {
+// SelectSuites loads the typed suites that have cases, and refuses a case glob that matches none of those.
+func SelectSuites(w workspace.Workspace, typed, globs []string) ([]*suite.Suite, error) {
+	suites, err := w.SuitesWithCases(typed)
+	if err != nil || len(globs) == 0 {
+		return suites, err
+	}
+	var ids []string
+	for _, s := range suites {
+		ids = append(ids, s.CaseIDs()...)
+	}
 	for _, glob := range globs {
-		var ids []string
-		for _, s := range suites {
-			ids = append(ids, s.CaseIDs()...)
-		}
 		if !slices.ContainsFunc(ids, func(id string) bool { return suite.Matches([]string{glob}, id) }) {
-			return fmt.Errorf("%q matches no case%s", glob, suggest.HintOrList(glob, ids))
+			return nil, fmt.Errorf("%q matches no case%s", glob, suggest.HintOrList(glob, ids))
 		}
 	}
-	return nil
+	return suites, nil
 }
 
 func checkModelFilter(runs, typed []string) error {

@@ -137,8 +137,9 @@ func (r *Run) gather(slots []playback.Slot, asides []*aside) error {
 		case c.Missing:
 			r.Missing = append(r.Missing, c.Case)
 		default:
-			if r.Tally.Add(&c.Entry); r.pinned.Find(c.Key) != nil {
-				r.Before.Add(r.pinned.Find(c.Key))
+			r.Tally.Add(&c.Entry)
+			if before := r.pinned.Find(c.Key); before != nil {
+				r.Before.Add(before)
 			} else if slots[i].Renamed() && c.Sample == 1 {
 				r.Renamed = append(r.Renamed, c.Case)
 			}

@@ -2,11 +2,9 @@ package lint
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/workspace"
 )
 
 // recordings are what lint takes from a suite's transcripts.
@@ -18,12 +16,7 @@ type recordings struct {
 
 func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
 	r := &recordings{results: map[string][]result{}}
-	cases := filepath.Dir(s.Dir)
-	if filepath.Base(cases) != workspace.Cases || filepath.Base(s.Spot.File.Name) != suite.FileName {
-		return r, nil // a suite outside a workspace has none
-	}
-	w := workspace.Workspace{Root: filepath.Dir(cases)}
-	return r, playback.Open(w, s).Each(ctx, nil, r.take)
+	return r, playback.EachOf(ctx, s, r.take)
 }
 
 func (r *recordings) take(run *playback.Run, slot playback.Slot, played playback.Played) {

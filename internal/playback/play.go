@@ -3,12 +3,14 @@ package playback
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/callpact/callpact/internal/host"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/transcript"
 	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 // Execution says which of the user's programs a replay runs.
@@ -113,4 +115,13 @@ func (s *Suite) Each(ctx context.Context, wanted func(run string, c *suite.Case)
 		}
 	}
 	return err
+}
+
+// EachOf is Each over all transcripts of a suite that was loaded from anywhere. One outside a workspace has none.
+func EachOf(ctx context.Context, s *suite.Suite, visit func(*Run, Slot, Played)) error {
+	cases := filepath.Dir(s.Dir)
+	if filepath.Base(cases) != workspace.Cases || filepath.Base(s.Spot.File.Name) != suite.FileName {
+		return nil
+	}
+	return Open(workspace.Workspace{Root: filepath.Dir(cases)}, s).Each(ctx, nil, visit)
 }

@@ -28,6 +28,11 @@ func Block(text string) string { return escape(text, true) }
 // JSON returns compact JSON with the same meaning, in which every character is safe.
 func JSON(text string) string { return escape(text, false) }
 
+// Log defuses the runner commands that CI systems find in the middle of a line.
+func Log(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", `##\[`), "##vso[", `##vso\[`)
+}
+
 func escape(text string, keepLayout bool) string {
 	unsafe := func(r rune) bool { return !Is(r) && (!keepLayout || r != '\n' && r != '\t') }
 	if !strings.ContainsFunc(text, unsafe) && utf8.ValidString(text) {

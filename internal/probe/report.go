@@ -3,8 +3,6 @@ package probe
 import (
 	"context"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/callpact/callpact/internal/check"
@@ -13,7 +11,6 @@ import (
 	"github.com/callpact/callpact/internal/source"
 	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/workspace"
 )
 
 // The ways in which a verdict can differ from its label.
@@ -134,13 +131,9 @@ type recordings struct {
 	offered playback.Offered
 }
 
-// readRecordings finds none for a suite that is not in a workspace.
 func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
-	r, cases := &recordings{models: map[breach][]string{}}, filepath.Dir(s.Dir)
-	if filepath.Base(cases) != workspace.Cases || path.Base(s.Spot.Place().File) != suite.FileName {
-		return r, nil
-	}
-	err := playback.Open(workspace.Workspace{Root: filepath.Dir(cases)}, s).Each(ctx, nil, func(run *playback.Run, _ playback.Slot, played playback.Played) {
+	r := &recordings{models: map[breach][]string{}}
+	err := playback.EachOf(ctx, s, func(run *playback.Run, _ playback.Slot, played playback.Played) {
 		if s.Agent != nil {
 			r.offered.Add(played.Transcript)
 		}

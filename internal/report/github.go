@@ -51,7 +51,7 @@ func GitHub(w io.Writer, r *gate.Report, o Options) error {
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			a.add("notice", source.Place{}, gap.Suite.Name, pendingNote(gap))
+			a.add("notice", source.Place{}, gap.Suite.Name, pendingNote(gap.Suite, gap.Pending))
 		}
 	}
 	_, err := io.WriteString(w, a.String())
@@ -114,5 +114,5 @@ func (a *annotations) add(level string, place source.Place, title string, lines 
 	if len(lines) > a.fold {
 		message = append(message, "… (replay --all shows the rest)")
 	}
-	a.WriteString(logSafe.Replace(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))))
+	a.WriteString(printable.Log(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))))
 }

@@ -51,7 +51,7 @@ func (h *htmlSummary) models(r *gate.Report) {
 	h.Printf("</div>")
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			h.Printf(`<p class="note">%s · %s</p>`, gap.Suite.Name, pendingNote(gap))
+			h.Printf(`<p class="note">%s · %s</p>`, gap.Suite.Name, pendingNote(gap.Suite, gap.Pending))
 		}
 	}
 	h.Printf("</section>\n")

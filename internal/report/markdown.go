@@ -234,7 +234,7 @@ func (m *markdown) notes(r *gate.Report) {
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap)))
+			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap.Suite, gap.Pending)))
 		}
 	}
 	if len(lines) > 0 {

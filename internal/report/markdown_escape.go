@@ -12,7 +12,7 @@ import (
 // So any outside text that is not plain words is written as code.
 
 func (m *markdown) clean(text string) string {
-	return value.Shorten(logSafe.Replace(printable.Line(text)), m.width)
+	return value.Shorten(printable.Log(printable.Line(text)), m.width)
 }
 
 // code returns a text as one code span.

@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/suite"
 	"github.com/callpact/callpact/internal/verdict"
 )
 
@@ -69,11 +70,11 @@ func allNotes(run *gate.Run) []string {
 	return append(notes(run), fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", screen.Count(run.Abstained, "call")))
 }
 
-// pendingNote names the pending cases that no run covers.
-func pendingNote(gap gate.Unrecorded) string {
+// pendingNote names a suite's pending cases, with their reasons.
+func pendingNote(s *suite.Suite, ids []string) string {
 	var reasons []string
-	for _, id := range gap.Pending {
-		reasons = append(reasons, id+" ("+gap.Suite.Case(id).Pending+")")
+	for _, id := range ids {
+		reasons = append(reasons, id+" ("+s.Case(id).Pending+")")
 	}
 	return "pending: " + screen.Some(reasons)
 }
@@ -97,9 +98,6 @@ func changeLines(c gate.Change) []string {
 	}
 	return lines
 }
-
-// logSafe defuses the runner commands that CI systems find in the middle of a line.
-var logSafe = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
 
 // runStates names, in a word or two each, what fails a run besides its changes.
 func runStates(run *gate.Run) (states []string) {

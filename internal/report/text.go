@@ -79,7 +79,7 @@ func Tally(s *screen.Screen, run *gate.Run) {
 		buckets = append(buckets, screen.Faint.Sprintf("(oracle_abstained %d)", run.Abstained))
 	}
 	s.Line("  %s", buckets)
-	for i, title := range []string{"results", "expectations"} {
+	for i, title := range axisTitles[1:] {
 		if figures := spans(pin.Axes[i+1]); len(figures) > 0 {
 			s.Line("  %s %s", screen.Faint.Sprintf("%s:", title), figures)
 		}
@@ -88,12 +88,11 @@ func Tally(s *screen.Screen, run *gate.Run) {
 
 func (t textReport) changes(run *gate.Run) {
 	if !run.HasGolden && len(run.Changes) > 0 {
-		t.Line("  %s  %s, for there is no golden yet (%s)", screen.Yellow.Sprintf("%-9s", gate.New), screen.Count(len(run.Changes), "recording"), run.Golden)
+		t.Line("  %s  %s", screen.Yellow.Sprintf("%-9s", gate.New), noGolden(run))
 		return
 	}
-	for _, kind := range gate.Kinds {
-		changes := slices.DeleteFunc(slices.Clone(run.Changes), func(c gate.Change) bool { return c.Kind != kind })
-		t.folded(len(changes), "  ", kind, func(i int) { Change(t.Screen, changes[i]) })
+	for _, changes := range changesByKind(run) {
+		t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
 	}
 	if run.WrongTally {
 		t.Line("  %s  the tally line of %s does not add up to its cases", screen.Yellow.Sprintf("%-9s", gate.Changed), run.Golden)
@@ -127,7 +126,7 @@ func Change(s *screen.Screen, c gate.Change) {
 	if len(c.Findings) > shownFindings {
 		s.Line("    … and %d more findings", len(c.Findings)-shownFindings)
 	}
-	if c.Call > 0 || c.Axis != gate.BucketAxis { // a whole case that came or went is its own cause
+	if hasCause(c) {
 		s.Line("    %s", screen.Faint.Sprintf("cause: %s", causeLine(c)))
 	}
 }

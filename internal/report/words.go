@@ -147,12 +147,8 @@ type suiteRuns struct {
 }
 
 func bySuite(r *gate.Report) (groups []suiteRuns) {
-	for _, run := range r.Runs {
-		if len(groups) == 0 || groups[len(groups)-1].Suite != run.Suite {
-			groups = append(groups, suiteRuns{Suite: run.Suite})
-		}
-		last := &groups[len(groups)-1]
-		last.runs = append(last.runs, run)
+	for _, runs := range streaks(r.Runs, func(run *gate.Run) *suite.Suite { return run.Suite }) {
+		groups = append(groups, suiteRuns{runs[0].Suite, runs})
 	}
 	return groups
 }
@@ -190,11 +186,7 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 // notes returns what is worth saying about a run and does not fail it.
 func notes(run *gate.Run) (lines []string) {
 	if len(run.Pending) > 0 {
-		var reasons []string
-		for _, id := range run.Pending {
-			reasons = append(reasons, id+" ("+run.Suite.Case(id).Pending+")")
-		}
-		lines = append(lines, "pending: "+screen.Some(reasons))
+		lines = append(lines, pendingNote(run.Suite, run.Pending))
 	}
 	if len(run.Renamed) > 0 {
 		lines = append(lines, "renamed, and kept the recording: "+screen.Some(run.Renamed))

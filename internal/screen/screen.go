@@ -81,7 +81,7 @@ func inert(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, "::", `\::`, 1)
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(line, "##[", `##\[`), "##vso[", `##vso\[`)
+	return printable.Log(line)
 }
 
 // Block prints each line of a text behind a prefix.

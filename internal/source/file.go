@@ -89,6 +89,12 @@ func (f *File) Place(offset int) Place {
 	return Place{f.Name, line, here.col}
 }
 
+// LineStart returns the offset of a line, counted from 1, or of the nearest one that the file has.
+func (f *File) LineStart(line int) int {
+	starts := f.lines()
+	return starts[min(max(line, 1), len(starts))-1]
+}
+
 func (f *File) lines() []int {
 	f.indexOnce.Do(func() {
 		offset := 0

@@ -23,8 +23,7 @@ type yamlWalker struct {
 
 func (w *yamlWalker) offset(node *yaml.Node) int32 {
 	if node.Line != w.last.line || node.Column < w.last.col {
-		starts := w.file.lines()
-		w.last.line, w.last.col, w.last.offset = node.Line, 1, starts[min(max(node.Line, 1), len(starts))-1]
+		w.last.line, w.last.col, w.last.offset = node.Line, 1, w.file.LineStart(node.Line)
 	}
 	for ; w.last.col < node.Column; w.last.col++ {
 		_, size := utf8.DecodeRuneInString(w.file.Text[w.last.offset:])
