@@ -24,7 +24,7 @@ install:
 	$(if $(PREFIX),GOBIN='$(abspath $(PREFIX))/bin') CGO_ENABLED=0 go install ./cmd/callpact
 
 dist:
-	@sh internal/release/dist.sh $(PLATFORMS)
+	@sh internal/dev/release/dist.sh $(PLATFORMS)
 
 lint:
 	@unformatted=$$(gofmt -l cmd internal cases golden recorder replay transcripts); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
@@ -45,16 +45,16 @@ test-browser:
 	internal/report/browser/run.sh
 
 test-clients:
-	internal/clients/run.sh
+	internal/dev/clients/run.sh
 
 test-install:
-	@sh internal/release/test-install.sh
+	@sh internal/dev/release/test-install.sh
 
 test-live:
 	WEIGHTS='$(abspath $(WEIGHTS))' go test -tags live -count=1 -timeout 60m -v -run Live ./cmd/callpact
 
 differential:
-	internal/schema/differential/run.sh
+	internal/dev/differential/run.sh
 
 bench:
-	@sh internal/bench/run.sh $(ARGS)
+	@sh internal/dev/bench/run.sh $(ARGS)

@@ -4,7 +4,7 @@ package cases
 import (
 	"encoding/json"
 
-	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // Suite is a loaded suite. It never changes, so many goroutines may share it.

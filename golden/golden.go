@@ -7,7 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Result is the outcome of the gate.

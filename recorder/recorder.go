@@ -5,9 +5,9 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Transport sends a Go agent's requests where the agent addressed them, and keeps the exchanges of one case.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/portable"
-	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Transport answers a Go agent's requests from one case's transcript. It never forwards one.
@@ -19,7 +19,7 @@ func NewTransport(dir, suite, model, caseID string) (*Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := s.Store.Load(portable.Name(model), transcript.FileName(caseID, 1))
+	t, err := s.Store.Load(filename.Name(model), transcript.FileName(caseID, 1))
 	if err != nil {
 		return nil, fmt.Errorf("%w; record the case first", err)
 	}

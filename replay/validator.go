@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/suggest"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Validator judges calls and results by a suite's contracts. It is safe for many goroutines.
 type Validator struct {
-	validator *verdict.Validator
+	validator *judge.Validator
 	lookups   map[string]Lookup
 }
 
@@ -43,7 +43,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; state its `parameters`, or use `tools_from`", tool.Name)
 		}
 	}
-	v := &Validator{verdict.New(loaded), map[string]Lookup{}}
+	v := &Validator{judge.New(loaded), map[string]Lookup{}}
 	for _, option := range options {
 		option(v)
 	}
@@ -54,7 +54,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	}
 	var err error
 	if loaded.Mode == suite.Constrained {
-		v.validator, err = verdict.NewStrict(loaded)
+		v.validator, err = judge.NewStrict(loaded)
 	}
 	return v, err
 }
@@ -97,7 +97,7 @@ type Verdict struct {
 }
 
 // Valid reports whether the call may be run.
-func (v Verdict) Valid() bool { return v.Bucket == verdict.Valid }
+func (v Verdict) Valid() bool { return v.Bucket == judge.Valid }
 
 // Finding is one broken clause. Its Message is fit to be sent to the model, and its wording may change.
 type Finding struct{ Clause, Path, Message string }
@@ -137,18 +137,18 @@ func (v *Validator) Judge(ctx context.Context, call Call, result Result) Decisio
 
 func (c Call) read() wire.Call { return wire.NewCall(c.Tool, value.NewString(c.Arguments)) }
 
-func (r Result) read() *rules.Result {
-	result := rules.ResultOfText(string(r.Payload), r.Error != "")
+func (r Result) read() *contract.Result {
+	result := contract.ResultOfText(string(r.Payload), r.Error != "")
 	result.Error, result.Partial, result.Attempt, result.ContractVersion = r.Error, r.Partial, max(r.Attempt, 1), value.UnlessZero(r.ContractVersion)
 	return result
 }
 
-func (v *Validator) situation(ctx context.Context, call Call) verdict.Situation {
-	at := verdict.Situation{Lookups: map[string]rules.Lookup{}}
+func (v *Validator) situation(ctx context.Context, call Call) judge.Situation {
+	at := judge.Situation{Lookups: map[string]contract.Lookup{}}
 	at.Intent, _ = value.Parse(string(call.Intent)) // one that cannot be read is absent, and its rules say so
 	for _, step := range call.History {
 		arguments := Call{Arguments: step.Arguments}.read().Arguments
-		at.History = append(at.History, rules.Earlier{Tool: step.Tool, Arguments: arguments, Result: step.Result.read()})
+		at.History = append(at.History, contract.Earlier{Tool: step.Tool, Arguments: arguments, Result: step.Result.read()})
 	}
 	for name, lookup := range v.lookups {
 		at.Lookups[name] = func(entry *value.Value) (bool, error) { return lookup(ctx, entry.Text) }

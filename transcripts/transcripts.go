@@ -4,7 +4,7 @@ package transcripts
 import (
 	"path/filepath"
 
-	"github.com/callpact/callpact/internal/transcript"
+	"github.com/callpact/callpact/internal/format/transcript"
 )
 
 // Exchange is one request to a model, and its response.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 var acceptVerb = verb{
@@ -31,7 +31,7 @@ var acceptVerb = verb{
 			if err != nil {
 				return gate.Failed, err
 			}
-			choose := func(run *gate.Run) ([]pin.Key, error) { return run.Acceptable(), nil }
+			choose := func(run *gate.Run) ([]goldenfile.Key, error) { return run.Acceptable(), nil }
 			if *interactive {
 				choose = newReview(ctx, in).choose
 			}
@@ -40,7 +40,7 @@ var acceptVerb = verb{
 	},
 }
 
-func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]pin.Key, error)) (gate.Status, error) {
+func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]goldenfile.Key, error)) (gate.Status, error) {
 	status, document := gate.Clean, report.Value(result)
 	for i, run := range result.Runs {
 		keys, err := choose(run)
@@ -55,7 +55,7 @@ func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]pin.K
 			status = gate.Worst(status, own)
 		}
 		entry := document.Get("runs").At(i)
-		*entry = *entry.Without("exit").With("accepted", value.Map(keys, func(key pin.Key) *value.Value { return value.NewString(key.String()) }))
+		*entry = *entry.Without("exit").With("accepted", value.Map(keys, func(key goldenfile.Key) *value.Value { return value.NewString(key.String()) }))
 		if !in.wantsJSON() {
 			printAccepted(in.out, run, len(keys))
 		}
@@ -70,13 +70,13 @@ func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]pin.K
 	return status, nil
 }
 
-func printAccepted(s *screen.Screen, run *gate.Run, accepted int) {
-	heading := screen.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run))
+func printAccepted(s *terminal.Screen, run *gate.Run, accepted int) {
+	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run))
 	switch skipped := len(run.Acceptable()) - accepted; {
 	case skipped > 0:
-		s.Line("%s  accepted %s, skipped %d", heading, screen.Count(accepted, "case"), skipped)
+		s.Line("%s  accepted %s, skipped %d", heading, terminal.Count(accepted, "case"), skipped)
 	case accepted > 0:
-		s.Line("%s  accepted %s into %s", heading, screen.Count(accepted, "case"), run.Golden)
+		s.Line("%s  accepted %s into %s", heading, terminal.Count(accepted, "case"), run.Golden)
 	case run.WrongTally:
 		s.Line("%s  corrected the tally of %s", heading, run.Golden)
 	default:

@@ -9,15 +9,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/callpact/callpact/internal/check"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/parallel"
-	"github.com/callpact/callpact/internal/printable"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/check"
 )
 
 var checkVerb = verb{
@@ -39,7 +39,7 @@ var checkVerb = verb{
 			if err != nil {
 				return gate.Failed, err
 			}
-			if len(args) == 0 && screen.IsTerminal(in.stdin) {
+			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return gate.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
 			}
 			checker := check.New(c.suite)
@@ -123,7 +123,7 @@ func (c *checking) take(v check.Verdict) {
 	if c.in.wantsJSON() {
 		return
 	}
-	s, name := c.in.out, screen.Bold.Sprintf("%s", v.Name())
+	s, name := c.in.out, terminal.Bold.Sprintf("%s", v.Name())
 	if len(v.Calls) == 0 {
 		s.Line("%s  %s  %s", report.State(v.Bucket), name, value.Shorten(v.Error, 200))
 	}
@@ -145,7 +145,7 @@ func (c *checking) grade(g check.Grade) {
 	case c.in.wantsJSON():
 		c.lines.WriteString(jsonLine(line))
 	case g.Difference != "":
-		c.in.out.Line("%s  %s  %s", screen.Red.Sprintf("wrong"), screen.Bold.Sprintf("%s", g.ID), g.Difference)
+		c.in.out.Line("%s  %s  %s", terminal.Red.Sprintf("wrong"), terminal.Bold.Sprintf("%s", g.ID), g.Difference)
 		if d := g.Decision; d != nil && d.Clause != "" {
 			c.in.out.Line("  %s: %s", d.Clause, d.Reason)
 		}
@@ -159,7 +159,7 @@ func (c *checking) finish(err error) (gate.Status, error) {
 	if c.records == 0 {
 		return gate.Failed, errors.New("the input holds nothing to check; give JSON Lines, a JSON array, or a cassette with requests to a model")
 	}
-	summary := fmt.Sprintf("%s, %d failing.", screen.Count(c.records, "record"), c.failing)
+	summary := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, "record"), c.failing)
 	if c.answers != nil {
 		for _, g := range c.answers.Unused() {
 			c.grade(g)

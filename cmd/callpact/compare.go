@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/compare"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/versus"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 var compareVerb = verb{
@@ -39,13 +39,13 @@ var compareVerb = verb{
 	},
 }
 
-func pairRuns(runs []*gate.Run, first, second string) (comparisons []versus.Comparison) {
+func pairRuns(runs []*gate.Run, first, second string) (comparisons []compare.Comparison) {
 	for _, a := range runs {
 		for _, b := range runs {
 			if a != b && a.Suite == b.Suite && playback.Selects([]string{first}, a.Model) && playback.Selects([]string{second}, b.Model) {
-				comparisons = append(comparisons, versus.Compare(a, b))
+				comparisons = append(comparisons, compare.Compare(a, b))
 			}
 		}
 	}
-	return slices.DeleteFunc(comparisons, func(c versus.Comparison) bool { return c.Cases == 0 })
+	return slices.DeleteFunc(comparisons, func(c compare.Comparison) bool { return c.Cases == 0 })
 }

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // corrected gives the reason for each verdict in a frozen workspace that a later release put right,

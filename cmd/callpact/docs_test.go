@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/dev/testkit"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/testkit"
-	"github.com/callpact/callpact/internal/value"
 )
 
 var (

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/callpact/callpact/internal/dev/mock"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/testkit/mock"
 	"github.com/callpact/callpact/transcripts"
 )
 

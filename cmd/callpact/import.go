@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/callpact/callpact/internal/check"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/importer"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/check"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 var importVerb = verb{
@@ -22,7 +22,7 @@ var importVerb = verb{
 		name := in.String("suite", "imported", "the `name` of the suite to make, or to add to")
 		in.StringVar(&im.Model, "model", "", "the `model` that answered, where the recordings do not say")
 		return func(_ context.Context, args []string) (gate.Status, error) {
-			if len(args) == 0 && screen.IsTerminal(in.stdin) {
+			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return gate.Failed, errors.New("there is nothing to import; name files or folders, or pipe JSON Lines in")
 			}
 			w, err := openImportTarget(in.dir, *name, &im)
@@ -69,12 +69,12 @@ func reportImport(in *invocation, name string, counts []importer.Count, remainin
 		})))
 	}
 	for _, c := range counts {
-		in.out.Line("%s  imported %s", screen.Bold.Sprintf("%s  %s", name, c.Model), screen.Count(c.Imported, "transcript"))
+		in.out.Line("%s  imported %s", terminal.Bold.Sprintf("%s  %s", name, c.Model), terminal.Count(c.Imported, "transcript"))
 		if c.Skipped > 0 {
 			in.out.Line("  skipped %d whose ids already have a transcript; if they are other recordings, give them other ids or another --suite", c.Skipped)
 		}
 	}
 	in.out.Block("", remaining)
-	in.out.Line("Pin their verdicts with: callpact accept %s", screen.Argument(name))
+	in.out.Line("Pin their verdicts with: callpact accept %s", terminal.Argument(name))
 	return gate.Clean, nil
 }

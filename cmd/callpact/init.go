@@ -9,19 +9,19 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/starter"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/scaffold"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 var initVerb = verb{
 	name: "init", summary: "Start a workspace, from an example or from your own tools or agent.",
 	example: "callpact init --agent 'python3 agent.py' --prompt 'Will it rain in Oslo?'",
 	define: func(in *invocation) action {
-		var own starter.Own
+		var own scaffold.Own
 		tools := in.String("tools", "", "start from this OpenAI, Anthropic, Gemini or MCP tool list (a `file`)")
 		server := in.String("mcp", "", "start from the tools of the MCP server that this `command` runs")
 		agent := in.String("agent", "", "start from the agent that this `command` runs")
@@ -42,13 +42,13 @@ var initVerb = verb{
 			case len(sources) == 0 && (own.Name != "" || len(own.Prompts) > 0):
 				return gate.Failed, errors.New("the example comes with its name and prompts; add --tools, --mcp or --agent to start your own suite")
 			}
-			own.Name = cmp.Or(own.Name, strings.Join(sources, ""), starter.ExampleName)
+			own.Name = cmp.Or(own.Name, strings.Join(sources, ""), scaffold.ExampleName)
 			// Always here, never in a workspace above: whoever types init means this folder.
 			own.Workspace.Root, err = filepath.Abs(in.dir)
 			if err = errors.Join(err, workspace.CheckSuiteName(own.Name), os.MkdirAll(own.Workspace.Root, 0o755)); err != nil {
 				return gate.Failed, err
 			}
-			var files starter.Files
+			var files scaffold.Files
 			switch strings.Join(sources, "") {
 			case "tools":
 				files, err = own.FromTools(*tools)
@@ -57,7 +57,7 @@ var initVerb = verb{
 			case "agent":
 				files, err = own.FromAgent(*agent)
 			default:
-				files, err = starter.Example()
+				files, err = scaffold.Example()
 			}
 			if err != nil {
 				return gate.Failed, err
@@ -67,7 +67,7 @@ var initVerb = verb{
 	},
 }
 
-func finishInit(in *invocation, own starter.Own, files starter.Files, isExample bool) (gate.Status, error) {
+func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExample bool) (gate.Status, error) {
 	written, err := files.Write(own.Workspace)
 	if err != nil {
 		return gate.Failed, err
@@ -77,13 +77,13 @@ func finishInit(in *invocation, own starter.Own, files starter.Files, isExample 
 		next = []string{"callpact record --model PROVIDER/NAME " + own.Name, "callpact accept " + own.Name, "callpact replay"}
 	}
 	if in.dir != "" {
-		next = append([]string{"cd " + screen.Argument(in.dir)}, next...)
+		next = append([]string{"cd " + terminal.Argument(in.dir)}, next...)
 	}
 	if in.wantsJSON() {
 		return in.finishJSON(gate.Clean, value.NewObject("suite", own.Name, "files", written, "next", next))
 	}
 	suiteFile := path.Join(workspace.Cases, own.Name, suite.FileName)
-	in.out.Line("Wrote %s and %s.", suiteFile, screen.Count(len(written)-1, "other file"))
+	in.out.Line("Wrote %s and %s.", suiteFile, terminal.Count(len(written)-1, "other file"))
 	if isExample {
 		in.out.Line("It comes with a real model's recordings. Next:")
 	} else {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/suggest"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // invocation is one run of a verb: its flags and its streams.
@@ -25,7 +25,7 @@ type invocation struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// out takes results, and log progress.
-	out, log *screen.Screen
+	out, log *terminal.Screen
 }
 
 func (in *invocation) workspace() (workspace.Workspace, error) { return workspace.Open(in.dir) }
@@ -39,7 +39,7 @@ func (in *invocation) finishJSON(status gate.Status, document *value.Value) (gat
 
 // section is a part of a verb's output that has both forms.
 type section interface {
-	Print(*screen.Screen)
+	Print(*terminal.Screen)
 	Value() *value.Value
 }
 

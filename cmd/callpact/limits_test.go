@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/value"
 )
 
 func checkIn(t *testing.T, files map[string]string) (gate.Status, string) {

@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/testkit"
-	"github.com/callpact/callpact/internal/value"
 )
 
 const liveSuite = `callpact: 1

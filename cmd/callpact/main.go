@@ -15,9 +15,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/suggest"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // verb is one command. define declares its flags and returns its action.
@@ -49,7 +49,7 @@ func main() {
 const interruptGrace = 2 * time.Second
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) gate.Status {
-	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr, out: screen.New(stdout), log: screen.New(stderr)}
+	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr, out: terminal.New(stdout), log: terminal.New(stderr)}
 	status, err := dispatch(ctx, in, args)
 	if err = errors.Join(err, in.out.Flush()); err != nil {
 		status = gate.Failed
@@ -115,7 +115,7 @@ func (v verb) run(ctx context.Context, in *invocation, args []string) (gate.Stat
 	return act(ctx, in.Args())
 }
 
-func overview(s *screen.Screen) {
+func overview(s *terminal.Screen) {
 	s.Block("", "callpact records a model's tool calls once, and replays them offline against your contracts.\n\nUsage:\n  callpact COMMAND [flags]\n\nCommands:")
 	for _, v := range verbs() {
 		s.Line("  %-8s  %s", v.name, v.summary)

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/suggest"
 )
 
 // output is one format, and its file or "" for standard output.

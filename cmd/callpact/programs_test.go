@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // misbehave does what a word in an argument or a prompt asks of a test program.

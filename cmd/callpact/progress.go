@@ -10,21 +10,21 @@ import (
 
 	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // progress shows a recording as it goes: a line for each case, and on a terminal a bar below them.
 type progress struct {
 	mutex           sync.Mutex
 	stream          io.Writer
-	log             *screen.Screen
+	log             *terminal.Screen
 	hasBar          bool
 	finished, total int
 	began           time.Time
 }
 
 func newProgress(stream io.Writer) *progress {
-	return &progress{stream: stream, log: screen.New(stream), hasBar: screen.IsTerminal(stream)}
+	return &progress{stream: stream, log: terminal.New(stream), hasBar: terminal.IsTerminal(stream)}
 }
 
 // print prints lines above the bar.
@@ -51,7 +51,7 @@ func (p *progress) begin(s *record.Session) {
 		if p.finished, p.total, p.began = 0, len(s.Tasks), time.Now(); p.total == 0 {
 			return
 		}
-		p.log.Line("%s  %s  asking for %s", s.Suite.Name, s.Label(), screen.Count(p.total, "recording"))
+		p.log.Line("%s  %s  asking for %s", s.Suite.Name, s.Label(), terminal.Count(p.total, "recording"))
 		if s.Remembered {
 			p.log.Line("  with %s, as before (--forget drops that)", s.Flags.JSON())
 		}

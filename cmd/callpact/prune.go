@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/value"
 )
 
 var pruneVerb = verb{

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 var recordVerb = verb{
@@ -164,7 +164,7 @@ func summarise(in *invocation, sessions []*record.Session, dryRun bool, stopped 
 	return gate.Clean, stopped
 }
 
-func printSession(s *screen.Screen, session *record.Session, counts map[string]int, dryRun bool) {
+func printSession(s *terminal.Screen, session *record.Session, counts map[string]int, dryRun bool) {
 	words := map[string]string{record.Unchanged: "answered the same", "": "not asked", "imported": "imported, and so skipped"}
 	if counts["current"], counts["imported"] = session.Current-session.Imported, session.Imported; dryRun {
 		words[""] = "to ask for"
@@ -175,7 +175,7 @@ func printSession(s *screen.Screen, session *record.Session, counts map[string]i
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], cmp.Or(words[outcome], outcome)))
 		}
 	}
-	s.Line("%s  %s", screen.Bold.Sprintf("%s  %s", session.Suite.Name, session.Label()), strings.Join(parts, ", "))
+	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", session.Suite.Name, session.Label()), strings.Join(parts, ", "))
 	for _, task := range session.Tasks {
 		if dryRun {
 			s.Line("  %-7s  %s", task.Reason, task.Key())

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"path"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/refresh"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/refresh"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 var refreshVerb = verb{
@@ -44,12 +44,12 @@ func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (gate.
 		if err = errors.Join(err, o.Err); o.Err != nil || in.wantsJSON() {
 			continue
 		}
-		in.out.Line("%s  lists %d", screen.Bold.Sprintf("%s", o.File), o.Entries)
+		in.out.Line("%s  lists %d", terminal.Bold.Sprintf("%s", o.File), o.Entries)
 		if len(o.Added) > 0 {
-			in.out.Line("  %s %s", screen.Green.Sprintf("added"), screen.Some(o.Added))
+			in.out.Line("  %s %s", terminal.Green.Sprintf("added"), terminal.Some(o.Added))
 		}
 		if len(o.Removed) > 0 {
-			in.out.Line("  %s %s", screen.Red.Sprintf("removed"), screen.Some(o.Removed))
+			in.out.Line("  %s %s", terminal.Red.Sprintf("removed"), terminal.Some(o.Removed))
 		}
 	}
 	if in.wantsJSON() {

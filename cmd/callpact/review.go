@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // review is `accept --interactive`. On a terminal one key answers; from a pipe, one line does.
@@ -30,13 +30,13 @@ func newReview(ctx context.Context, in *invocation) *review {
 	return &review{ctx: ctx, in: in, input: bufio.NewReader(in.stdin)}
 }
 
-func (r *review) choose(run *gate.Run) (chosen []pin.Key, err error) {
+func (r *review) choose(run *gate.Run) (chosen []goldenfile.Key, err error) {
 	keys, s := run.Acceptable(), r.in.out
 	for i, key := range keys {
 		answer := r.standing
 		if answer == 0 {
 			s.Line("")
-			s.Line("%s  %s", screen.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run)), screen.Faint.Sprintf("case %d of %d", i+1, len(keys)))
+			s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run)), terminal.Faint.Sprintf("case %d of %d", i+1, len(keys)))
 			if c := run.Suite.Case(key.Case); c != nil {
 				s.Block("  user| ", c.Prompt)
 			}
@@ -62,7 +62,7 @@ const controlC, controlD, controlZ = 3, 4, 26
 
 // ask returns a, s, A, q or controlC. The end of the input is q.
 func (r *review) ask() rune {
-	r.in.out.Line("%s", screen.Bold.Sprintf("[a] accept  [s] skip  [A] accept all the rest  [q] skip all the rest"))
+	r.in.out.Line("%s", terminal.Bold.Sprintf("[a] accept  [s] skip  [A] accept all the rest  [q] skip all the rest"))
 	for r.in.out.Flush() == nil && r.ctx.Err() == nil {
 		switch key, err := r.readKey(); {
 		case key == controlC || key == controlZ:
@@ -70,10 +70,10 @@ func (r *review) ask() rune {
 		case err != nil || key == controlD || unicode.ToLower(key) == 'q':
 			return 'q'
 		case key == 'a':
-			r.in.out.Line("%s", screen.Green.Sprintf("accepted"))
+			r.in.out.Line("%s", terminal.Green.Sprintf("accepted"))
 			return 'a'
 		case key == 's':
-			r.in.out.Line("%s", screen.Yellow.Sprintf("skipped"))
+			r.in.out.Line("%s", terminal.Yellow.Sprintf("skipped"))
 			return 's'
 		case key == 'A':
 			return key
@@ -83,12 +83,12 @@ func (r *review) ask() rune {
 }
 
 func (r *review) readKey() (rune, error) {
-	if terminal, ok := r.in.stdin.(*os.File); ok && screen.IsTerminal(terminal) {
-		state, err := term.MakeRaw(int(terminal.Fd()))
+	if keyboard, ok := r.in.stdin.(*os.File); ok && terminal.IsTerminal(keyboard) {
+		state, err := term.MakeRaw(int(keyboard.Fd()))
 		if err != nil {
 			return 0, err
 		}
-		defer func() { _ = term.Restore(int(terminal.Fd()), state) }()
+		defer func() { _ = term.Restore(int(keyboard.Fd()), state) }()
 		key, _, err := r.input.ReadRune()
 		if key == '\x1b' {
 			// An arrow key ends in a letter, which must not count as an answer.

@@ -16,12 +16,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/schema"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/testkit"
-	"github.com/callpact/callpact/internal/testkit/mock"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/dev/mock"
+	"github.com/callpact/callpact/internal/dev/testkit"
+	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
 var rewrite = flag.Bool("rewrite", false, "rewrite the outputs that scripts and docs expect")

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/testkit"
-	"github.com/callpact/callpact/internal/value"
 )
 
 // callpact runs a verb in this process.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/playback"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 var showVerb = verb{

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/dev/mock"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/testkit/mock"
 	"github.com/callpact/callpact/transcripts"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/version"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/version"
 )
 
 var versionVerb = verb{
@@ -17,11 +17,11 @@ var versionVerb = verb{
 	define: func(in *invocation) action {
 		return func(context.Context, []string) (gate.Status, error) {
 			if in.wantsJSON() {
-				formats := value.NewObject("suite", suite.Version, "transcript", transcript.Version, "golden", pin.Version)
+				formats := value.NewObject("suite", suite.Version, "transcript", transcript.Version, "golden", goldenfile.Version)
 				return in.finishJSON(gate.Clean, value.NewObject("version", version.String(), "formats", formats))
 			}
 			in.out.Line("callpact %s %s/%s", version.String(), runtime.GOOS, runtime.GOARCH)
-			in.out.Line("formats: suite %d, transcript %d, golden %d", suite.Version, transcript.Version, pin.Version)
+			in.out.Line("formats: suite %d, transcript %d, golden %d", suite.Version, transcript.Version, goldenfile.Version)
 			return gate.Clean, nil
 		}
 	},

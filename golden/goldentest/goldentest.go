@@ -16,13 +16,13 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/host"
-	"github.com/callpact/callpact/internal/playback"
+	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Gate fails the test wherever `callpact replay` would fail on the named suites, or all, of the workspace at dir.
@@ -46,7 +46,7 @@ func GateAgent(t *testing.T, dir, suiteName string, agent Agent) {
 
 func (a Agent) run(ctx context.Context, c *suite.Case, transport http.RoundTripper) error {
 	if err := a(ctx, &http.Client{Transport: transport}, c.Prompt); err != nil {
-		return fmt.Errorf("the agent %w: %w", host.ErrExited, err)
+		return fmt.Errorf("the agent %w: %w", proxy.ErrExited, err)
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/testkit"
-	"github.com/callpact/callpact/internal/testkit/mock"
+	"github.com/callpact/callpact/internal/dev/mock"
+	"github.com/callpact/callpact/internal/dev/testkit"
 )
 
 func must[T any](v T, err error) T {

@@ -4,16 +4,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/callpact/callpact/internal/atomicfile"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/base/atomicfile"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Acceptable returns, in order, the cases whose changes may be accepted: not those that are stale,
 // whose program failed, or that are Unacceptable.
-func (r *Run) Acceptable() (keys []pin.Key) {
-	held, seen := r.held(), map[pin.Key]bool{}
+func (r *Run) Acceptable() (keys []goldenfile.Key) {
+	held, seen := r.held(), map[goldenfile.Key]bool{}
 	for _, change := range r.Changes {
 		if !held[change.Key] && !seen[change.Key] {
 			keys, seen[change.Key] = append(keys, change.Key), true
@@ -22,8 +22,8 @@ func (r *Run) Acceptable() (keys []pin.Key) {
 	return keys
 }
 
-func (r *Run) held() map[pin.Key]bool {
-	held := map[pin.Key]bool{}
+func (r *Run) held() map[goldenfile.Key]bool {
+	held := map[goldenfile.Key]bool{}
 	for _, c := range r.Cases {
 		if c.Missing || c.Stale || c.Failed {
 			held[c.Key] = true
@@ -40,11 +40,11 @@ func (r *Run) held() map[pin.Key]bool {
 
 // Accepted returns the golden with those cases' changes taken, and every other line as it is.
 // It is nil where there is nothing to pin. The run must have been replayed with Options.Accepting.
-func (r *Run) Accepted(keys []pin.Key) *pin.Golden {
+func (r *Run) Accepted(keys []goldenfile.Key) *goldenfile.Golden {
 	taken := setOf(keys)
-	g := &pin.Golden{Suite: r.Suite.Name, Model: r.Model}
+	g := &goldenfile.Golden{Suite: r.Suite.Name, Model: r.Model}
 	if r.pinned != nil {
-		g.Entries = slices.DeleteFunc(slices.Clone(r.pinned.Entries), func(e pin.Entry) bool { return taken[e.Key] })
+		g.Entries = slices.DeleteFunc(slices.Clone(r.pinned.Entries), func(e goldenfile.Entry) bool { return taken[e.Key] })
 	}
 	for _, c := range r.Cases {
 		if taken[c.Key] {
@@ -54,20 +54,20 @@ func (r *Run) Accepted(keys []pin.Key) *pin.Golden {
 	if len(g.Entries) == 0 && r.pinned == nil {
 		return nil
 	}
-	slices.SortFunc(g.Entries, func(a, b pin.Entry) int { return a.Compare(b.Key) })
+	slices.SortFunc(g.Entries, func(a, b goldenfile.Entry) int { return a.Compare(b.Key) })
 	return g
 }
 
 // Accept writes Accepted and its basis, and gives renamed cases' transcripts their new names.
-func (r *Run) Accept(keys []pin.Key) error {
+func (r *Run) Accept(keys []goldenfile.Key) error {
 	g := r.Accepted(keys)
 	if g == nil {
 		return nil
 	}
 	// A case that is left behind keeps its basis, so that its change still has its cause.
-	basis, held := pin.Basis{}, r.held()
+	basis, held := goldenfile.Basis{}, r.held()
 	maps.Copy(basis, r.causes.basis())
-	maps.DeleteFunc(basis, func(key pin.Key, _ pin.CaseBasis) bool { return g.Find(key) == nil })
+	maps.DeleteFunc(basis, func(key goldenfile.Key, _ goldenfile.CaseBasis) bool { return g.Find(key) == nil })
 	for _, c := range r.Cases {
 		if pinned := g.Find(c.Key); pinned != nil && !held[c.Key] && pinned.Equal(&c.Entry) {
 			basis[c.Key] = *c.basis
@@ -83,8 +83,8 @@ func (r *Run) Accept(keys []pin.Key) error {
 	return r.plan.MoveRenamed(func(slot playback.Slot) bool { return g.Find(slot.Key()) != nil })
 }
 
-func setOf(keys []pin.Key) map[pin.Key]bool {
-	set := make(map[pin.Key]bool, len(keys))
+func setOf(keys []goldenfile.Key) map[goldenfile.Key]bool {
+	set := make(map[goldenfile.Key]bool, len(keys))
 	for _, key := range keys {
 		set[key] = true
 	}

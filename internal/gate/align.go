@@ -3,7 +3,7 @@ package gate
 import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 )
 
 // pair holds an index on each side, or -1.
@@ -11,18 +11,18 @@ type pair struct{ old, now int }
 
 // align pairs equal calls first, so that one inserted call does not shift all after it.
 // Between those it pairs calls to the same tool, and between those whatever is left, in order.
-func align(old, now []pin.Call) []pair {
-	return alignBy(old, now, pair{}, pair{len(old), len(now)}, []func(pin.Call) string{
-		func(c pin.Call) string { return c.Tool + " " + c.Arguments },
-		func(c pin.Call) string { return c.Tool },
+func align(old, now []goldenfile.Call) []pair {
+	return alignBy(old, now, pair{}, pair{len(old), len(now)}, []func(goldenfile.Call) string{
+		func(c goldenfile.Call) string { return c.Tool + " " + c.Arguments },
+		func(c goldenfile.Call) string { return c.Tool },
 	})
 }
 
-func alignBy(old, now []pin.Call, from, to pair, keys []func(pin.Call) string) (pairs []pair) {
+func alignBy(old, now []goldenfile.Call, from, to pair, keys []func(goldenfile.Call) string) (pairs []pair) {
 	if len(keys) == 0 {
 		return inOrder(from, to)
 	}
-	keysOf := func(calls []pin.Call) (lines []string) {
+	keysOf := func(calls []goldenfile.Call) (lines []string) {
 		for _, call := range calls {
 			lines = append(lines, keys[0](call))
 		}

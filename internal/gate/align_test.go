@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/pin"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 )
 
 func TestAlignPrefersTheSameCallAndThenTheSameTool(t *testing.T) {
-	calls := func(text string) (list []pin.Call) {
+	calls := func(text string) (list []goldenfile.Call) {
 		for _, word := range strings.Fields(text) {
-			list = append(list, pin.Call{Tool: word[:1], Arguments: word[1:]})
+			list = append(list, goldenfile.Call{Tool: word[:1], Arguments: word[1:]})
 		}
 		return list
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // The kinds of part in a basis.
@@ -26,36 +26,36 @@ const (
 // causes holds a run's basis and today's parts. A replay without changes never needs either.
 type causes struct {
 	suite *suite.Suite
-	basis func() pin.Basis
-	today func() *pin.Parts
+	basis func() goldenfile.Basis
+	today func() *goldenfile.Parts
 }
 
 func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
-	read := func() pin.Basis {
+	read := func() goldenfile.Basis {
 		if file, _ := from.read(basisName); file != nil { // one that cannot be read names no causes
-			return pin.ParseBasis(file)
+			return goldenfile.ParseBasis(file)
 		}
 		return nil
 	}
-	return &causes{s, sync.OnceValue(read), sync.OnceValue(func() *pin.Parts { return partsOf(s) })}
+	return &causes{s, sync.OnceValue(read), sync.OnceValue(func() *goldenfile.Parts { return partsOf(s) })}
 }
 
-func partsOf(s *suite.Suite) *pin.Parts {
-	parts := pin.Parts{{Kind: schemaPart, Name: "formats"}: strconv.FormatBool(s.Formats)}
+func partsOf(s *suite.Suite) *goldenfile.Parts {
+	parts := goldenfile.Parts{{Kind: schemaPart, Name: "formats"}: strconv.FormatBool(s.Formats)}
 	addRules := func(kind string, tool *suite.Tool, rules []*suite.Rule) {
 		for _, rule := range rules {
 			// Unnamed rules may share a clause.
-			parts[pin.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
-			order := pin.Part{Kind: orderPart, Tool: tool.Name}
+			parts[goldenfile.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
+			order := goldenfile.Part{Kind: orderPart, Tool: tool.Name}
 			parts[order] = value.Hash(parts[order] + rule.Name)
 		}
 	}
 	for _, catalog := range s.Catalogs {
-		parts[pin.Part{Kind: catalogPart, Name: catalog.Name}] = catalog.Fingerprint()
+		parts[goldenfile.Part{Kind: catalogPart, Name: catalog.Name}] = catalog.Fingerprint()
 	}
 	for _, tool := range s.Tools {
 		if s.Agent == nil {
-			parts[pin.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()
+			parts[goldenfile.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()
 		}
 		addRules(rulePart, tool, tool.Rules)
 		contract := tool.Result
@@ -65,17 +65,17 @@ func partsOf(s *suite.Suite) *pin.Parts {
 		addRules(resultRulePart, tool, contract.Rules)
 		for kind, stated := range map[string]*value.Value{resultSchemaPart: contract.Document, versionPart: contract.Version} {
 			if stated != nil {
-				parts[pin.Part{Kind: kind, Tool: tool.Name}] = stated.Fingerprint()
+				parts[goldenfile.Part{Kind: kind, Tool: tool.Name}] = stated.Fingerprint()
 			}
 		}
 		for _, policy := range contract.FailuresMeaning.Members() {
-			parts[pin.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
+			parts[goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
 		}
 	}
 	return &parts
 }
 
-func (c *causes) basisOf(played playback.Played, of *suite.Case) pin.CaseBasis {
+func (c *causes) basisOf(played playback.Played, of *suite.Case) goldenfile.CaseBasis {
 	var raw, answers, results strings.Builder
 	for i, turn := range played.Transcript.Turns {
 		raw.WriteString(turn.Body + turn.Context.Hash + strconv.Itoa(turn.ElapsedMS))
@@ -89,7 +89,7 @@ func (c *causes) basisOf(played playback.Played, of *suite.Case) pin.CaseBasis {
 			results.WriteString(call.Result.Value().Without("elapsed_ms").Canonical())
 		}
 	}
-	basis := pin.CaseBasis{Bytes: short(raw.String()), Answers: short(answers.String()), Results: short(results.String()), Parts: c.today()}
+	basis := goldenfile.CaseBasis{Bytes: short(raw.String()), Answers: short(answers.String()), Results: short(results.String()), Parts: c.today()}
 	if of.Expect != nil {
 		basis.Expectation = short(of.Expect.Meaning.Canonical())
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // The names of causes.
@@ -35,13 +35,13 @@ type Cause struct {
 type explainer struct {
 	suite      *suite.Suite
 	of         *suite.Case
-	then, now  pin.CaseBasis
+	then, now  goldenfile.CaseBasis
 	rerecorded bool
 	found      []Cause
 }
 
 // explainer returns nil where the basis does not know the case.
-func (c *causes) explainer(pinned pin.Key, of *suite.Case, played playback.Played) *explainer {
+func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played playback.Played) *explainer {
 	then, known := c.basis()[pinned]
 	if !known {
 		return nil
@@ -57,7 +57,7 @@ func (e *explainer) add(name, detail string, spot source.Spot) {
 }
 
 // addPart adds a part of the suite, if it differs.
-func (e *explainer) addPart(part pin.Part, name, subject string, spot source.Spot) {
+func (e *explainer) addPart(part goldenfile.Part, name, subject string, spot source.Spot) {
 	switch then, now := (*e.then.Parts)[part], (*e.now.Parts)[part]; {
 	case then == now:
 	case then == "":
@@ -86,7 +86,7 @@ func (e *explainer) take() (found []Cause) {
 	return found
 }
 
-func (e *explainer) ofVerdict(old, now *pin.Call) []Cause {
+func (e *explainer) ofVerdict(old, now *goldenfile.Call) []Cause {
 	if e == nil {
 		return nil
 	}
@@ -94,13 +94,13 @@ func (e *explainer) ofVerdict(old, now *pin.Call) []Cause {
 	return e.take()
 }
 
-func (e *explainer) findForVerdict(old, now *pin.Call) {
+func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	rewritten := !old.SameCall(now) || old.Arguments == ""
 	e.addRecording(rewritten && e.answersChanged())
 	tool := cmp.Or(e.suite.Tool(now.Tool), &suite.Tool{Name: now.Tool, Spot: e.suite.Spot})
-	structural := func(bucket string) bool { return verdict.Earliest(bucket, verdict.SchemaViolation) == bucket }
+	structural := func(bucket string) bool { return judge.Earliest(bucket, judge.SchemaViolation) == bucket }
 	if now.Arguments != "" && (rewritten || structural(old.Bucket) || structural(now.Bucket)) {
-		e.addPart(pin.Part{Kind: schemaPart, Tool: tool.Name}, SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
+		e.addPart(goldenfile.Part{Kind: schemaPart, Tool: tool.Name}, SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
 		e.addFormats(old.Breaks, now.Breaks)
 		e.addRecording(len(e.found) == 0 && e.answersChanged()) // an agent's schemas are in its recording
 	}
@@ -124,7 +124,7 @@ func (e *explainer) findForVerdict(old, now *pin.Call) {
 
 func (e *explainer) addFormats(old, now []string) {
 	if slices.ContainsFunc(flipped(old, now), func(clause string) bool { return strings.HasPrefix(clause, "schema:format") }) {
-		e.addPart(pin.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
 	}
 }
 
@@ -146,17 +146,17 @@ func (e *explainer) addRule(kind string, tool *suite.Tool, rules []*suite.Rule, 
 		}
 		spot = rule.Spot
 		for _, catalog := range rule.Catalogs {
-			e.addPart(pin.Part{Kind: catalogPart, Name: catalog.Name}, CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
+			e.addPart(goldenfile.Part{Kind: catalogPart, Name: catalog.Name}, CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
 		}
 		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
 		if rule.Reads("intent") && e.then.Intent != e.now.Intent {
 			e.add(ExpectationCause, "the intent changed", e.of.Spot)
 		}
 	}
-	e.addPart(pin.Part{Kind: kind, Tool: tool.Name, Name: clause}, RuleCause, "the rule "+clause, spot)
+	e.addPart(goldenfile.Part{Kind: kind, Tool: tool.Name, Name: clause}, RuleCause, "the rule "+clause, spot)
 }
 
-func (e *explainer) ofDecision(old, now *pin.Call) []Cause {
+func (e *explainer) ofDecision(old, now *goldenfile.Call) []Cause {
 	if e == nil {
 		return nil
 	}
@@ -169,18 +169,18 @@ func (e *explainer) ofDecision(old, now *pin.Call) []Cause {
 	for _, clause := range []string{old.Clause, now.Clause} {
 		switch clause {
 		case "schema":
-			e.addPart(pin.Part{Kind: resultSchemaPart, Tool: tool.Name}, SchemaCause, "the result schema of "+tool.Name, contract.Spot)
+			e.addPart(goldenfile.Part{Kind: resultSchemaPart, Tool: tool.Name}, SchemaCause, "the result schema of "+tool.Name, contract.Spot)
 		case "version":
-			e.addPart(pin.Part{Kind: versionPart, Tool: tool.Name}, RuleCause, "the contract version of "+tool.Name, contract.Spot)
+			e.addPart(goldenfile.Part{Kind: versionPart, Tool: tool.Name}, RuleCause, "the contract version of "+tool.Name, contract.Spot)
 		}
 		e.addRule(resultRulePart, tool, contract.Rules, clause)
-		e.addPart(pin.Part{Kind: policyPart, Tool: tool.Name, Name: clause}, RuleCause, "the `failures` entry "+clause, cmp.Or(contract.Failures[clause].Spot, contract.Spot))
+		e.addPart(goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: clause}, RuleCause, "the `failures` entry "+clause, cmp.Or(contract.Failures[clause].Spot, contract.Spot))
 	}
 	if len(e.found) == 0 && (old.Clause == "schema" || now.Clause == "schema") {
-		e.addPart(pin.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
 	}
 	if len(e.found) == 0 { // of several broken rules, the first decides
-		e.addPart(pin.Part{Kind: orderPart, Tool: tool.Name}, RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
+		e.addPart(goldenfile.Part{Kind: orderPart, Tool: tool.Name}, RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
 	}
 	return e.take()
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // The kinds of change.
@@ -32,14 +32,14 @@ const (
 
 // Change is one difference from the golden, on one axis.
 type Change struct {
-	pin.Key
+	goldenfile.Key
 	Axis, Kind string
 	// Call counts from 1 among today's calls, or the golden's if it is gone. It is 0 for a whole case.
 	Call int
 	// Before and After have an empty State on a side that has nothing.
 	Before, After Side
 	// Findings say what is wrong today.
-	Findings []rules.Finding
+	Findings []contract.Finding
 	// Causes are empty only where the golden has no basis.
 	Causes []Cause
 	// Spot is the case's place in the suite.
@@ -71,9 +71,9 @@ func kindOf(before, after, good string) string {
 }
 
 // wholeCase is the change for an entry that is new or removed. It shows the call that gave the bucket.
-func wholeCase(kind string, e *pin.Entry, spot source.Spot) Change {
+func wholeCase(kind string, e *goldenfile.Entry, spot source.Spot) Change {
 	side := Side{State: e.Bucket()}
-	if i := slices.IndexFunc(e.Calls, func(call pin.Call) bool { return call.Bucket == side.State }); i >= 0 {
+	if i := slices.IndexFunc(e.Calls, func(call goldenfile.Call) bool { return call.Bucket == side.State }); i >= 0 {
 		side = verdictSide(&e.Calls[i])
 	}
 	change := Change{Key: e.Key, Axis: BucketAxis, Kind: kind, After: side, Causes: []Cause{{Name: RecordingCause, Detail: "the recording is new"}}, Spot: spot}
@@ -83,11 +83,11 @@ func wholeCase(kind string, e *pin.Entry, spot source.Spot) Change {
 	return change
 }
 
-func verdictSide(c *pin.Call) Side {
+func verdictSide(c *goldenfile.Call) Side {
 	return Side{State: c.Bucket, Tool: c.Tool, Arguments: c.Arguments, Clauses: c.Breaks}
 }
 
-func decisionSide(c *pin.Call) Side {
+func decisionSide(c *goldenfile.Call) Side {
 	side := Side{State: c.Disposition, Tool: c.Tool, Arguments: c.Arguments, Attempt: c.Attempt}
 	if c.Clause != "" {
 		side.Clauses = []string{c.Clause}
@@ -96,7 +96,7 @@ func decisionSide(c *pin.Call) Side {
 }
 
 // compare lists how a case differs from its entry in the golden, which may be nil.
-func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played) (changes []Change) {
+func (c *causes) compare(before *goldenfile.Entry, after *Case, played playback.Played) (changes []Change) {
 	if before == nil {
 		return []Change{wholeCase(New, &after.Entry, after.Source.Spot)}
 	}
@@ -106,7 +106,7 @@ func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played)
 		changes = append(changes, change)
 	}
 	for _, pair := range align(before.Calls, after.Calls) {
-		old, now, judged, number := &pin.Call{}, &pin.Call{}, verdict.Call{}, pair.old+1
+		old, now, judged, number := &goldenfile.Call{}, &goldenfile.Call{}, judge.Call{}, pair.old+1
 		if pair.old >= 0 {
 			old = &before.Calls[pair.old]
 		}
@@ -123,18 +123,18 @@ func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played)
 			})
 		}
 		// A call that came or went with an accepted result needs no second line.
-		if quiet := (pair.old < 0 || pair.now < 0) && old.Disposition+now.Disposition == rules.Accept; !old.SameDecision(now) && !quiet {
+		if quiet := (pair.old < 0 || pair.now < 0) && old.Disposition+now.Disposition == contract.Accept; !old.SameDecision(now) && !quiet {
 			add(Change{
-				Axis: DispositionAxis, Kind: kindOf(old.Disposition, now.Disposition, rules.Accept), Call: number,
+				Axis: DispositionAxis, Kind: kindOf(old.Disposition, now.Disposition, contract.Accept), Call: number,
 				Before: decisionSide(old), After: decisionSide(now), Findings: reasons(judged.Decision), Causes: why.ofDecision(old, now),
 			})
 		}
 	}
 	if before.Expectation != after.Expectation || !slices.Equal(before.Misses, after.Misses) {
 		add(Change{
-			Axis: ExpectationAxis, Kind: kindOf(before.Expectation, after.Expectation, verdict.Met),
+			Axis: ExpectationAxis, Kind: kindOf(before.Expectation, after.Expectation, judge.Met),
 			Before: Side{State: before.Expectation, Clauses: before.Misses}, After: Side{State: after.Expectation, Clauses: after.Misses},
-			Findings: cmp.Or(played.Verdict.Expectation, &verdict.Outcome{}).Misses, Causes: why.ofExpectation(),
+			Findings: cmp.Or(played.Verdict.Expectation, &judge.Outcome{}).Misses, Causes: why.ofExpectation(),
 		})
 	}
 	return changes
@@ -142,26 +142,26 @@ func (c *causes) compare(before *pin.Entry, after *Case, played playback.Played)
 
 // callKind is kindOf, but a failing call that comes or goes takes the case's own kind,
 // where that leaves or enters valid.
-func callKind(old, now *pin.Call, before, after *pin.Entry) string {
-	kind, ofCase := kindOf(old.Bucket, now.Bucket, verdict.Valid), kindOf(before.Bucket(), after.Bucket(), verdict.Valid)
-	if kind == New && now.Bucket != verdict.Valid && ofCase == Regressed || kind == Removed && old.Bucket != verdict.Valid && ofCase == Fixed {
+func callKind(old, now *goldenfile.Call, before, after *goldenfile.Entry) string {
+	kind, ofCase := kindOf(old.Bucket, now.Bucket, judge.Valid), kindOf(before.Bucket(), after.Bucket(), judge.Valid)
+	if kind == New && now.Bucket != judge.Valid && ofCase == Regressed || kind == Removed && old.Bucket != judge.Valid && ofCase == Fixed {
 		return ofCase
 	}
 	return kind
 }
 
-func providerErrors(call *pin.Call, c *verdict.Conversation) (findings []rules.Finding) {
+func providerErrors(call *goldenfile.Call, c *judge.Conversation) (findings []contract.Finding) {
 	for _, answer := range c.Answers {
-		if call.Bucket == verdict.ProviderError && answer.Error != "" {
-			findings = append(findings, rules.Finding{Clause: verdict.ProviderError, Message: answer.Error})
+		if call.Bucket == judge.ProviderError && answer.Error != "" {
+			findings = append(findings, contract.Finding{Clause: judge.ProviderError, Message: answer.Error})
 		}
 	}
 	return findings
 }
 
-func reasons(d *rules.Decision) []rules.Finding {
-	if d == nil || d.Disposition == rules.Accept {
+func reasons(d *contract.Decision) []contract.Finding {
+	if d == nil || d.Disposition == contract.Accept {
 		return nil
 	}
-	return []rules.Finding{{Clause: d.Clause, Path: d.Path, Message: d.Reason, Spot: d.Spot}}
+	return []contract.Finding{{Clause: d.Clause, Path: d.Path, Message: d.Reason, Spot: d.Spot}}
 }

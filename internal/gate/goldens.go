@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // goldens is where the goldens to compare with are. Names are the workspace's.
@@ -85,12 +85,12 @@ func (r *revision) read(name string) (*source.File, error) {
 	return source.Decode(r.typed+":"+name, text)
 }
 
-func readGolden(from goldens, name string) (*pin.Golden, error) {
+func readGolden(from goldens, name string) (*goldenfile.Golden, error) {
 	file, err := from.read(name)
 	if file == nil {
 		return nil, err
 	}
-	return pin.Parse(file)
+	return goldenfile.Parse(file)
 }
 
 // unmatchedGoldens returns a suite's goldens that belong to none of those runs.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Pruning is a list of files to remove.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/suggest"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Options select what is replayed, and how.

@@ -4,11 +4,11 @@ package gate
 import (
 	"slices"
 
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Status is how a verb ended. It is the exit code.
@@ -52,7 +52,7 @@ type Run struct {
 	HasGolden                    bool
 
 	// Tally is today's. Before is the golden's, over the same selection of cases.
-	Tally, Before pin.Tally
+	Tally, Before goldenfile.Tally
 	// WrongTally is set where the golden's tally line does not add up to its cases.
 	WrongTally bool
 	// Abstained counts the calls on which the oracle could not answer.
@@ -77,22 +77,22 @@ type Run struct {
 	Unacceptable []Problem
 
 	plan   *playback.Run
-	pinned *pin.Golden
+	pinned *goldenfile.Golden
 	causes *causes
 	// former gives the key under which the golden still has a renamed case.
-	former map[pin.Key]pin.Key
+	former map[goldenfile.Key]goldenfile.Key
 }
 
 // Case is one transcript's outcome today.
 type Case struct {
 	// Entry holds only its Key if the transcript is missing.
-	pin.Entry
+	goldenfile.Entry
 	Source                 *suite.Case
 	Missing, Stale, Failed bool
 	// Detail is set only with Options.Details.
-	Detail *verdict.Conversation
+	Detail *judge.Conversation
 
-	basis *pin.CaseBasis
+	basis *goldenfile.CaseBasis
 }
 
 // Staleness is one cause, with all the cases that it makes stale.
@@ -103,7 +103,7 @@ type Staleness struct {
 
 // Problem is a message about one case.
 type Problem struct {
-	pin.Key
+	goldenfile.Key
 	Message string
 	Spot    source.Spot
 }

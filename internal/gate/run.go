@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/callpact/callpact/internal/parallel"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // aside is what a case gives beyond its entry. Most cases give none.
@@ -70,11 +70,11 @@ func (r *Run) findFormerKeys() {
 	if !r.HasGolden || !slices.ContainsFunc(r.plan.Slots, playback.Slot.Renamed) {
 		return
 	}
-	byFile := map[string]pin.Key{}
+	byFile := map[string]goldenfile.Key{}
 	for _, entry := range r.pinned.Entries {
 		byFile[transcript.FileName(entry.Case, entry.Sample)] = entry.Key
 	}
-	r.former = map[pin.Key]pin.Key{}
+	r.former = map[goldenfile.Key]goldenfile.Key{}
 	for _, slot := range r.plan.Slots {
 		if key, pinned := byFile[slot.File]; pinned && slot.Renamed() {
 			r.former[slot.Key()] = key
@@ -83,7 +83,7 @@ func (r *Run) findFormerKeys() {
 }
 
 func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (Case, *aside) {
-	c := Case{Entry: pin.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
+	c := Case{Entry: goldenfile.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
 	if c.Missing {
 		return c, nil
 	}
@@ -94,7 +94,7 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 	if played.Transcript.Origin == transcript.Agent {
 		offered.Add(played.Transcript)
 	}
-	c.Entry, c.Stale, c.Failed = pin.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
+	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
 	if options.Details {
 		c.Detail = played.Verdict
 	}
@@ -115,7 +115,7 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 			abstained++
 		}
 	}
-	if r.MustPass && !c.Passes() || slices.ContainsFunc(c.Calls, func(call pin.Call) bool { return call.Bucket == verdict.Disagreement }) {
+	if r.MustPass && !c.Passes() || slices.ContainsFunc(c.Calls, func(call goldenfile.Call) bool { return call.Bucket == judge.Disagreement }) {
 		unacceptable = strings.Join(playback.Faults(played.Verdict), "\n")
 	}
 	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked && !played.NeverRan {
@@ -191,7 +191,7 @@ func (r *Run) addRemoved(globs []string) {
 	}
 	for i := range r.pinned.Entries {
 		before := &r.pinned.Entries[i]
-		if _, kept := slices.BinarySearchFunc(r.Cases, before.Key, func(c Case, key pin.Key) int { return c.Compare(key) }); kept || !suite.Matches(globs, before.Case) {
+		if _, kept := slices.BinarySearchFunc(r.Cases, before.Key, func(c Case, key goldenfile.Key) int { return c.Compare(key) }); kept || !suite.Matches(globs, before.Case) {
 			continue
 		}
 		r.Before.Add(before)

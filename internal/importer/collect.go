@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/cassette"
-	"github.com/callpact/callpact/internal/check"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/redact"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/format/cassette"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/check"
 )
 
 // Import collects conversations, and writes nothing until Write.
@@ -107,7 +107,7 @@ func (im *Import) addBare(id string, line check.Line, codec wire.Codec, mode str
 			turn.Context = transcript.BareContext(codec.Name(), model, check.StyleOf(mode, codec, nil))
 			turn.Status, turn.Body = line.Response()
 		}
-		if result := rules.ResultOf(hide.Value(record.Get("result"))); result != nil {
+		if result := contract.ResultOf(hide.Value(record.Get("result"))); result != nil {
 			turn.Runs = []transcript.ToolRun{{Call: 1, Source: transcript.FromAgent, Attempts: []value.Value{*result.Value()}}}
 		}
 		turn.Body = hide.Body(turn.Body)

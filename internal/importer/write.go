@@ -8,17 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/atomicfile"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/portable"
-	"github.com/callpact/callpact/internal/printable"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/starter"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/base/atomicfile"
+	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/scaffold"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Count is what an import did for one model.
@@ -33,7 +33,7 @@ func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
 	if len(im.conversations) == 0 {
 		return nil, errors.New("the input holds nothing to import; give a cassette with requests to a model, or `check` lines")
 	}
-	judge := verdict.NewJudge(im.Into)
+	judge := judge.NewJudge(im.Into)
 	for _, c := range im.conversations {
 		if c.Model == suite.ScriptModel {
 			return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
@@ -52,7 +52,7 @@ func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
 		if index < 0 {
 			index, counts = len(counts), append(counts, Count{Model: c.Model})
 		}
-		if _, err := os.Stat(store.Path(portable.Name(c.Model), transcript.FileName(c.id, 1))); err == nil {
+		if _, err := os.Stat(store.Path(filename.Name(c.Model), transcript.FileName(c.id, 1))); err == nil {
 			counts[index].Skipped++
 		} else if err := store.Save(c.Transcript, c.id, 1); err != nil {
 			return counts, err
@@ -82,7 +82,7 @@ func (im *Import) writeCases(w workspace.Workspace, name string) error {
 	list := slices.IndexFunc(im.Into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
 	if list < 0 {
 		// The suite's own file is the user's to edit, so the cases wait beside it.
-		if _, err := (starter.Files{path.Join(workspace.Cases, name, "imported.jsonl"): lines.String()}).Write(w); err != nil {
+		if _, err := (scaffold.Files{path.Join(workspace.Cases, name, "imported.jsonl"): lines.String()}).Write(w); err != nil {
 			return err
 		}
 		im.Remaining = "Add this line to " + im.Into.Spot.File.Name + ": cases_from: imported.jsonl"
@@ -95,7 +95,7 @@ func (im *Import) writeCases(w workspace.Workspace, name string) error {
 	return atomicfile.Write(im.Into.CaseFiles[list], strings.TrimRight(file.Text, "\n")+"\n"+lines.String())
 }
 
-func (im *Import) newSuite(folder, cases string) starter.Files {
+func (im *Import) newSuite(folder, cases string) scaffold.Files {
 	var offered playback.Offered
 	for _, c := range im.conversations {
 		offered.Add(c.Transcript)
@@ -103,7 +103,7 @@ func (im *Import) newSuite(folder, cases string) starter.Files {
 	tools, first := value.NewArray(), (*suite.Tool)(nil)
 	for _, tool := range offered.Tools() {
 		// Where recordings disagree on a schema, the suite states none, and each keeps its own.
-		if _, err := verdict.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
+		if _, err := judge.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
 			tool.Parameters = nil
 		}
 		tools.Kids = append(tools.Kids, *value.NewObject("name", tool.Name, "description", value.UnlessZero(tool.Description), "parameters", tool.Parameters))
@@ -111,7 +111,7 @@ func (im *Import) newSuite(folder, cases string) starter.Files {
 			first = &suite.Tool{Name: tool.Name, Parameters: tool.Parameters}
 		}
 	}
-	files, text := starter.Files{folder + "/cases.jsonl": cases}, starter.Header
+	files, text := scaffold.Files{folder + "/cases.jsonl": cases}, scaffold.Header
 	system := im.conversations[0].system
 	if system != "" && !slices.ContainsFunc(im.conversations, func(c conversation) bool { return c.system != system }) {
 		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"
@@ -120,7 +120,7 @@ func (im *Import) newSuite(folder, cases string) starter.Files {
 		text += "tools: []\n"
 	} else {
 		const downToEachProperty = 4
-		text += "tools_from: tools.json\n" + starter.ContractHint(first)
+		text += "tools_from: tools.json\n" + scaffold.ContractHint(first)
 		files[folder+"/tools.json"] = tools.Indented(downToEachProperty) + "\n"
 	}
 	files[folder+"/"+suite.FileName] = text

@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/callpact/callpact/internal/host"
-	"github.com/callpact/callpact/internal/limits"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // failedRequests ends an agent that retries for ever.
@@ -27,7 +27,7 @@ const failedRequests = 100
 func (s *Session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
 	agent := s.options.Agent
 	if agent == nil {
-		agent = host.CommandAgent(s.Workspace.Root, s.Suite.Suite)
+		agent = proxy.CommandAgent(s.Workspace.Root, s.Suite.Suite)
 	}
 	tap := s.NewTap(ctx, c)
 	return tap.Finish(agent(tap.ctx, c, tap))
@@ -49,7 +49,7 @@ type Tap struct {
 }
 
 type exchange struct {
-	request  host.Request
+	request  proxy.Request
 	response provider.Response
 	// err says why the exchange does not belong in a transcript.
 	err    error
@@ -65,14 +65,14 @@ func (s *Session) NewTap(ctx context.Context, c *suite.Case) *Tap {
 
 // RoundTrip forwards one request.
 func (t *Tap) RoundTrip(r *http.Request) (*http.Response, error) {
-	request, refusal := host.ReadRequest(r)
+	request, refusal := proxy.ReadRequest(r)
 	if refusal != nil {
 		return refusal, nil
 	}
 	reader, writer := io.Pipe()
 	x := &exchange{request: request, reader: reader}
 	if !t.admit(x) {
-		return host.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
+		return proxy.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
 	}
 	began := time.Now()
 	response, err := t.session.upstream.Open(t.ctx, r, &x.request)
@@ -185,7 +185,7 @@ func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
 	switch {
 	case len(recording.Turns) == 0 && agentErr == nil:
 		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")
-	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, host.ErrExited) || !playback.EndsInRefusal(recording)):
+	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited) || !playback.EndsInRefusal(recording)):
 		return nil, agentErr
 	}
 	return recording, nil

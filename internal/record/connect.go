@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/schema"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Connect checks the key, the address and the mode, and prepares what the requests share.

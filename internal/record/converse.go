@@ -6,22 +6,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/callpact/callpact/internal/host"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/toolserver"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // conversation is one case being recorded.
 type conversation struct {
 	*Session
-	validator *verdict.Validator
-	tools     host.Tools
-	situation verdict.Situation
+	validator *judge.Validator
+	tools     toolserver.Tools
+	situation judge.Situation
 }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
@@ -32,7 +32,7 @@ func (s *Session) converse(ctx context.Context, c *suite.Case) (*transcript.Tran
 	if err != nil {
 		return nil, err
 	}
-	talk := conversation{s, validator, host.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}, verdict.Situation{Intent: c.Intent}}
+	talk := conversation{s, validator, toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}, judge.Situation{Intent: c.Intent}}
 	defer talk.tools.Close()
 	codec, scripted := s.context.Codec(), s.model == nil
 	t := &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, scripted)}
@@ -95,7 +95,7 @@ func (c *conversation) act(ctx context.Context, reply wire.Reply, unheard bool) 
 	answer := c.validator.Answer(reply, c.situation)
 	for i := range answer.Calls {
 		call := &answer.Calls[i]
-		if call.Bucket != verdict.Valid {
+		if call.Bucket != judge.Valid {
 			outcomes = append(outcomes, refusal(call.Findings))
 			continue
 		}
@@ -114,14 +114,14 @@ func (c *conversation) act(ctx context.Context, reply wire.Reply, unheard bool) 
 }
 
 // execute runs a call, and again for as long as its contract says retry.
-func (c *conversation) execute(ctx context.Context, call *verdict.Call) (run transcript.ToolRun, err error) {
+func (c *conversation) execute(ctx context.Context, call *judge.Call) (run transcript.ToolRun, err error) {
 	for attempt := 1; ; attempt++ {
-		var result *rules.Result
+		var result *contract.Result
 		if result, run.Source, err = c.tools.Run(ctx, c.Tool(call.Tool), call.Arguments, attempt); err != nil {
 			return run, err
 		}
 		run.Attempts = append(run.Attempts, *c.redactor().Value(result.Value().Without("elapsed_ms")).With("elapsed_ms", value.UnlessZero(result.ElapsedMS)))
-		if c.validator.Dispose(call, result, c.situation); call.Disposition() != rules.Retry {
+		if c.validator.Dispose(call, result, c.situation); call.Disposition() != contract.Retry {
 			return run, nil
 		}
 		if run.Source == transcript.FromFixture {
@@ -135,7 +135,7 @@ func (c *conversation) execute(ctx context.Context, call *verdict.Call) (run tra
 	}
 }
 
-func refusal(findings []rules.Finding) wire.Outcome {
+func refusal(findings []contract.Finding) wire.Outcome {
 	text := "The call was not run. Correct this and call again:"
 	for _, finding := range findings {
 		text += "\n- " + strings.TrimSuffix(finding.Message, ".")
@@ -143,7 +143,7 @@ func refusal(findings []rules.Finding) wire.Outcome {
 	return wire.Outcome{Text: text, IsError: true}
 }
 
-func report(result *rules.Result) wire.Outcome {
+func report(result *contract.Result) wire.Outcome {
 	said := result.Payload
 	if !result.Succeeded() && !said.Given() {
 		said = value.NewObject("error", cmp.Or(result.Error, "error"))

@@ -8,12 +8,12 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/callpact/callpact/internal/parallel"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Session is the work of recording one run of one suite.

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/callpact/callpact/internal/host"
-	"github.com/callpact/callpact/internal/parallel"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/redact"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Options are the user's choices for one recording.
@@ -31,7 +31,7 @@ type Options struct {
 	Samples, Jobs int
 	Provider      provider.Options
 	// Agent, if set, stands in for the suite's `agent`.
-	Agent host.Agent
+	Agent proxy.Agent
 }
 
 // The outcomes of a task.
@@ -138,12 +138,12 @@ func (s *Session) keep(task *Task, t *transcript.Transcript) error {
 
 // meansTheSame reports whether two recordings of one request differ only in ids, timing and token
 // counts, with no threshold's outcome changed.
-func (s *Session) meansTheSame(old, fresh *transcript.Transcript, task *Task, judged *verdict.Conversation) bool {
+func (s *Session) meansTheSame(old, fresh *transcript.Transcript, task *Task, judged *judge.Conversation) bool {
 	before, err := s.Judge.Conversation(old, task.Case)
 	return err == nil && value.Equal(s.essence(old, before), s.essence(fresh, judged))
 }
 
-func (s *Session) essence(t *transcript.Transcript, judged *verdict.Conversation) *value.Value {
+func (s *Session) essence(t *transcript.Transcript, judged *judge.Conversation) *value.Value {
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
 	for i, answer := range judged.Answers {
 		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text}))

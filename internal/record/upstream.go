@@ -9,18 +9,18 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/callpact/callpact/internal/host"
-	"github.com/callpact/callpact/internal/provider"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/wire"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // upstream is where an agent's requests go while it is recorded.
 type upstream interface {
 	// Open sends a request, and may first change it to what is really sent.
-	Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error)
+	Open(ctx context.Context, original *http.Request, request *proxy.Request) (*http.Response, error)
 	// Judge returns nil if a response belongs in a transcript.
-	Judge(request host.Request, response provider.Response, header http.Header) error
+	Judge(request proxy.Request, response provider.Response, header http.Header) error
 	Secrets() []string
 }
 
@@ -32,7 +32,7 @@ type chosenProvider struct {
 	model provider.Model
 }
 
-func (p chosenProvider) Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error) {
+func (p chosenProvider) Open(ctx context.Context, original *http.Request, request *proxy.Request) (*http.Response, error) {
 	if spoken := request.Codec.Name(); spoken != p.model.Provider.Protocol {
 		fitting := strings.TrimSuffix(spoken, "-chat")
 		return nil, fmt.Errorf("%w: the agent speaks the protocol %s, and %s speaks %s; use --model %s/NAME, with --base-url for a server other than that provider's own",
@@ -44,7 +44,7 @@ func (p chosenProvider) Open(ctx context.Context, original *http.Request, reques
 	return p.Client.Open(ctx, request.Codec.Path(p.model.Name, request.Stream), original.Header, request.Body.JSON())
 }
 
-func (p chosenProvider) Judge(request host.Request, response provider.Response, header http.Header) error {
+func (p chosenProvider) Judge(request proxy.Request, response provider.Response, header http.Header) error {
 	return p.Client.Judge(request.Body.JSON(), response, header)
 }
 
@@ -59,7 +59,7 @@ type ownTransport struct {
 }
 
 // Open sends the request, and learns the secrets that it carries.
-func (t *ownTransport) Open(ctx context.Context, original *http.Request, request *host.Request) (*http.Response, error) {
+func (t *ownTransport) Open(ctx context.Context, original *http.Request, request *proxy.Request) (*http.Response, error) {
 	asked := request.Body.Get("model").Str()
 	if inPath := wire.ModelInPath(original.URL.Path); inPath != "" {
 		asked = inPath
@@ -100,7 +100,7 @@ func (t *ownTransport) learn(header http.Header, secret string) {
 }
 
 // Judge refuses what a second try might change.
-func (t *ownTransport) Judge(request host.Request, response provider.Response, _ http.Header) error {
+func (t *ownTransport) Judge(request proxy.Request, response provider.Response, _ http.Header) error {
 	if provider.Storable(request.Codec, response) {
 		return nil
 	}

@@ -3,14 +3,14 @@ package report
 import (
 	"cmp"
 
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // CallValue returns a judged call as `check` and `show` give it in JSON.
-func CallValue(c verdict.Call) *value.Value {
+func CallValue(c judge.Call) *value.Value {
 	pairs := []any{
 		"tool", cmp.Or(value.UnlessZero(c.Tool), value.NewNull()), "arguments", cmp.Or(c.Arguments, value.NewNull()),
 		"bucket", c.Bucket, "findings", value.Map(c.Findings, FindingValue), "oracle_abstained", value.UnlessZero(c.Abstained),
@@ -25,18 +25,18 @@ func CallValue(c verdict.Call) *value.Value {
 }
 
 // State returns a bucket, a disposition or an outcome in its colour.
-func State(name string) screen.Span {
+func State(name string) terminal.Span {
 	switch name {
-	case verdict.Valid, rules.Accept, verdict.Met:
-		return screen.Green.Sprintf("%s", name)
-	case verdict.NoCall, rules.Retry:
-		return screen.Yellow.Sprintf("%s", name)
+	case judge.Valid, contract.Accept, judge.Met:
+		return terminal.Green.Sprintf("%s", name)
+	case judge.NoCall, contract.Retry:
+		return terminal.Yellow.Sprintf("%s", name)
 	}
-	return screen.Red.Sprintf("%s", name)
+	return terminal.Red.Sprintf("%s", name)
 }
 
 // Written returns a call's tool and arguments, cut to that many characters.
-func Written(c verdict.Call, characters int) string {
+func Written(c judge.Call, characters int) string {
 	if c.Arguments == nil {
 		return cmp.Or(c.Tool, "(no tool)") + " " + value.Quote(value.Shorten(c.Raw, characters))
 	}
@@ -44,13 +44,13 @@ func Written(c verdict.Call, characters int) string {
 }
 
 // Judgement prints a call's findings and the decision on its result.
-func Judgement(s *screen.Screen, indent string, c verdict.Call) {
+func Judgement(s *terminal.Screen, indent string, c judge.Call) {
 	for _, finding := range c.Findings {
 		s.Line("%s%s", indent, FindingLine(finding))
 	}
 	if d := c.Decision; d != nil && d.Clause == "" {
 		s.Line("%s%s", indent, State(d.Disposition))
 	} else if d != nil {
-		s.Line("%s%s  %s", indent, State(d.Disposition), FindingLine(rules.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot}))
+		s.Line("%s%s  %s", indent, State(d.Disposition), FindingLine(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot}))
 	}
 }

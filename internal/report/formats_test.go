@@ -8,8 +8,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/printable"
 	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/reporttest"

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/printable"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 var (
@@ -73,7 +73,7 @@ func (a *annotations) changes(r *gate.Report, level string, wanted func(kind str
 				a.add(level, blamedPlace(c), kind+": "+c.String()+" · "+runName(run), changeLines(c)...)
 			}
 			if rest := len(changes) - a.fold; rest > 0 {
-				a.add(level, source.Place{}, kind+": "+runName(run), screen.Count(rest, "more change")+" (replay --all shows them)")
+				a.add(level, source.Place{}, kind+": "+runName(run), terminal.Count(rest, "more change")+" (replay --all shows them)")
 			}
 		}
 	}

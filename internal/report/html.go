@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/markup"
 	"github.com/callpact/callpact/internal/report/page"
@@ -69,7 +69,7 @@ func (h *htmlSummary) card(run *gate.Run) {
 		h.Printf("</svg>%s</li>", segment.Label)
 	}
 	h.Printf("</ul><dl>")
-	for i, axis := range pin.Axes[1:] {
+	for i, axis := range goldenfile.Axes[1:] {
 		if figures := counts(run, axis); len(figures) > 0 {
 			h.Printf("<dt>%s</dt><dd>%s</dd>", axisTitles[i+1], joinCounts(figures))
 		}

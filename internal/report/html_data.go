@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/printable"
 	"github.com/callpact/callpact/internal/report/page"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
 )
 
 // pool holds each distinct value once. Across thousands of cases, most turns and changes repeat.
@@ -37,7 +37,7 @@ type pagePools struct{ turns, changes pool }
 func pageData(r *gate.Report) *value.Value {
 	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}}
 	suites := value.Map(bySuite(r), p.suite)
-	return value.NewObject("buckets", pin.Buckets, "kinds", gate.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
+	return value.NewObject("buckets", goldenfile.Buckets, "kinds", gate.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
 }
 
 func shownLine(text string) *value.Value { return value.UnlessZero(printable.Line(text)) }
@@ -56,15 +56,15 @@ func unlessEmpty(array *value.Value) *value.Value {
 
 // gridRow is one sample of one case, in each run of its suite.
 type gridRow struct {
-	key pin.Key
+	key goldenfile.Key
 	// cases has nil for a run that does not cover the case, or no longer does.
 	cases   []*gate.Case
 	changes [][]gate.Change
 }
 
 func (s suiteRuns) gridRows() (rows []*gridRow) {
-	byKey := map[pin.Key]*gridRow{}
-	at := func(key pin.Key) *gridRow {
+	byKey := map[goldenfile.Key]*gridRow{}
+	at := func(key goldenfile.Key) *gridRow {
 		if byKey[key] == nil {
 			byKey[key] = &gridRow{key, make([]*gate.Case, len(s.runs)), make([][]gate.Change, len(s.runs))}
 			rows = append(rows, byKey[key])
@@ -115,8 +115,8 @@ func (p *pagePools) cell(c *gate.Case, changes []gate.Change) *value.Value {
 	case c.Missing:
 		return value.NewObject("state", "missing")
 	}
-	detail := cmp.Or(c.Detail, &verdict.Conversation{})
-	misses := value.Map(cmp.Or(detail.Expectation, &verdict.Outcome{}).Misses, shownFinding)
+	detail := cmp.Or(c.Detail, &judge.Conversation{})
+	misses := value.Map(cmp.Or(detail.Expectation, &judge.Outcome{}).Misses, shownFinding)
 	return value.NewObject(
 		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
 		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
@@ -133,23 +133,23 @@ func (p *pagePools) change(c gate.Change) *value.Value {
 	))
 }
 
-func (p *pagePools) turn(a verdict.Answer) *value.Value {
+func (p *pagePools) turn(a judge.Answer) *value.Value {
 	return p.turns.add(value.NewObject("text", shownBlock(a.Text), "error", shownBlock(a.Error), "calls", unlessEmpty(value.Map(a.Calls, shownCall))))
 }
 
-func shownFinding(f rules.Finding) *value.Value {
+func shownFinding(f contract.Finding) *value.Value {
 	return value.NewObject("clause", shownLine(f.Clause), "message", shownLine(f.Message), "place", shownLine(line(f.Spot)))
 }
 
-func shownCall(c verdict.Call) *value.Value {
+func shownCall(c judge.Call) *value.Value {
 	arguments := value.NewObject("text", shownBlock(c.Raw), "findings", unlessEmpty(value.Map(c.Findings, shownFinding)))
 	if c.Arguments != nil {
-		arguments = marked(c.Arguments, c.Findings, func(rules.Finding) bool { return true })
+		arguments = marked(c.Arguments, c.Findings, func(contract.Finding) bool { return true })
 	}
 	return value.NewObject("tool", shownLine(value.Shorten(c.Tool, 200)), "bucket", c.Bucket, "arguments", arguments, "result", shownResult(c))
 }
 
-func shownResult(c verdict.Call) *value.Value {
+func shownResult(c judge.Call) *value.Value {
 	d := c.Decision
 	if d == nil {
 		return nil
@@ -157,10 +157,10 @@ func shownResult(c verdict.Call) *value.Value {
 	var payload, reason *value.Value
 	if c.Result.Payload != nil || len(d.Findings) > 0 {
 		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
-		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f rules.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") })
+		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f contract.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") })
 	}
-	if d.Disposition != rules.Accept {
-		reason = shownFinding(rules.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
+	if d.Disposition != contract.Accept {
+		reason = shownFinding(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
 	}
 	var facts []string
 	for _, member := range c.Result.Value().Without("payload", "elapsed_ms").Members() {
@@ -170,7 +170,7 @@ func shownResult(c verdict.Call) *value.Value {
 }
 
 // marked lays a value out, with each finding on the lines of its field.
-func marked(v *value.Value, findings []rules.Finding, mayBeAbsent func(rules.Finding) bool) *value.Value {
+func marked(v *value.Value, findings []contract.Finding, mayBeAbsent func(contract.Finding) bool) *value.Value {
 	marks := make([]page.Mark, len(findings))
 	for i, f := range findings {
 		marks[i] = page.Mark{Path: f.Path, Absent: mayBeAbsent(f)}

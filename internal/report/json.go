@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/printable"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/value"
 )
 
 // JSON renders a replay for programs.
@@ -37,12 +37,12 @@ func Value(r *gate.Report) *value.Value {
 func runValue(run *gate.Run) *value.Value {
 	var before *value.Value
 	if run.HasGolden {
-		before = figures(&run.Before, pin.Buckets)
+		before = figures(&run.Before, goldenfile.Buckets)
 	}
 	return value.NewObject(
 		"suite", run.Suite.Name, "model", run.Model, "scripted", run.Scripted, "imported", run.Imported, "exit", int(run.Status()),
-		"cases", run.Tally.Cases, "calls", run.Tally.Calls, "tally", figures(&run.Tally, pin.Buckets), "oracle_abstained", run.Abstained,
-		"dispositions", figures(&run.Tally, rules.Dispositions), "expectations", figures(&run.Tally, pin.Expectations),
+		"cases", run.Tally.Cases, "calls", run.Tally.Calls, "tally", figures(&run.Tally, goldenfile.Buckets), "oracle_abstained", run.Abstained,
+		"dispositions", figures(&run.Tally, contract.Dispositions), "expectations", figures(&run.Tally, goldenfile.Expectations),
 		"golden", run.Golden, "golden_tally", before, "wrong_tally", run.WrongTally, "samples", samplesValue(run.Samples()),
 		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
 		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked, "never_ran", run.NeverRan,
@@ -50,7 +50,7 @@ func runValue(run *gate.Run) *value.Value {
 	)
 }
 
-func figures(t *pin.Tally, axis []string) *value.Value {
+func figures(t *goldenfile.Tally, axis []string) *value.Value {
 	object := value.NewObject()
 	for _, name := range axis {
 		object = object.With(name, value.NewInt(t.Of(name)))
@@ -98,7 +98,7 @@ func problemValue(p gate.Problem) *value.Value {
 }
 
 // FindingValue returns a finding as every verb's JSON has it.
-func FindingValue(f rules.Finding) *value.Value {
+func FindingValue(f contract.Finding) *value.Value {
 	return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message, "place", placeValue(f.Spot))
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/markup"
-	"github.com/callpact/callpact/internal/source"
 )
 
 // testSuite is one run, or what belongs to no run.

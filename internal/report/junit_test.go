@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/printable"
 	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/reporttest"

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 const (
@@ -132,7 +132,7 @@ func (m *markdown) tallies(runs []*gate.Run) {
 	}
 	header := []string{"Suite", "Model", "Changes"}
 	var axes [][]string
-	for i, axis := range pin.Axes {
+	for i, axis := range goldenfile.Axes {
 		if slices.ContainsFunc(runs, func(run *gate.Run) bool { return len(counts(run, axis)) > 0 }) {
 			header, axes = append(header, capitalised(axisTitles[i])), append(axes, axis)
 		}
@@ -147,7 +147,7 @@ func (m *markdown) tallies(runs []*gate.Run) {
 	}
 	if len(runs) > m.runs {
 		m.cut = true
-		m.line("\n… and %s.", screen.Count(len(runs)-m.runs, "more run"))
+		m.line("\n… and %s.", terminal.Count(len(runs)-m.runs, "more run"))
 	}
 }
 
@@ -206,7 +206,7 @@ func (m *markdown) change(c gate.Change) {
 		m.line("  - %s%s: %s", m.code(f.Clause), m.prose(placed("", f.Spot)), m.prose(f.Message))
 	}
 	if shown < len(c.Findings) {
-		m.line("  - … and %s", screen.Count(len(c.Findings)-shown, "more finding"))
+		m.line("  - … and %s", terminal.Count(len(c.Findings)-shown, "more finding"))
 	}
 	if hasCause(c) {
 		m.line("  - _cause:_ %s", m.prose(causeLine(c)))

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/callpact/callpact/internal/printable"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // Backslashes do not stop GitHub from finding mentions, issue numbers and links; only code does.

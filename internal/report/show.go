@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/transcript"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Shown is one transcript, for `show`.
@@ -30,24 +30,24 @@ func (c Shown) attempts(turn, call int) []value.Value {
 }
 
 // Print prints the conversation in full.
-func (c Shown) Print(s *screen.Screen) {
+func (c Shown) Print(s *terminal.Screen) {
 	t, judged := c.Transcript, c.Verdict
 	model := c.Run.Name + map[string]string{transcript.Scripted: " (scripted)", transcript.Imported: " (imported)"}[t.Origin]
-	s.Line("%s  %s", screen.Bold.Sprintf("%s  %s  %s", c.Run.Suite.Name, model, c.Slot.Case.ID), State(judged.Bucket))
-	s.Line("  %s", screen.Faint.Sprintf("%s, %d+%d tokens, %d ms", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), judged.InputTokens, judged.OutputTokens, judged.ElapsedMS))
+	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s  %s", c.Run.Suite.Name, model, c.Slot.Case.ID), State(judged.Bucket))
+	s.Line("  %s", terminal.Faint.Sprintf("%s, %d+%d tokens, %d ms", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), judged.InputTokens, judged.OutputTokens, judged.ElapsedMS))
 	for _, message := range t.Task.Get("earlier").Items() {
 		s.Block("  "+message.Get("role").Str()+"| ", message.Get("content").Str())
 	}
 	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt))
 	for i, answer := range judged.Answers {
-		s.Line("  %s", screen.Faint.Sprintf("turn %d", i+1))
+		s.Line("  %s", terminal.Faint.Sprintf("turn %d", i+1))
 		if c.Raw {
 			s.Block("    request| ", t.Request(i).JSON())
 			s.Block("    response| ", t.Turns[i].Body)
 		}
 		s.Block("    model| ", answer.Text)
 		if answer.Error != "" {
-			s.Line("    %s  %s", State(verdict.ProviderError), answer.Error)
+			s.Line("    %s  %s", State(judge.ProviderError), answer.Error)
 		}
 		for j, call := range answer.Calls {
 			s.Line("    %s  %s", State(call.Bucket), Written(call, math.MaxInt))
@@ -64,7 +64,7 @@ func (c Shown) Print(s *screen.Screen) {
 		}
 	}
 	for _, cause := range c.Stale {
-		s.Line("  %s %s", screen.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
+		s.Line("  %s %s", terminal.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
 		for _, diff := range cause.Diff {
 			s.Line("    %s", diff)
 		}
@@ -90,7 +90,7 @@ func (c Shown) Value() *value.Value {
 		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
 		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt),
 		"bucket", judged.Bucket, "turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
-		"misses", value.Map(cmp.Or(judged.Expectation, &verdict.Outcome{}).Misses, FindingValue),
+		"misses", value.Map(cmp.Or(judged.Expectation, &judge.Outcome{}).Misses, FindingValue),
 		"input_tokens", judged.InputTokens, "output_tokens", judged.OutputTokens, "elapsed_ms", judged.ElapsedMS,
 		"stale", value.Map(c.Stale, func(cause playback.Cause) *value.Value {
 			return value.NewObject("cause", cause.What, "diff", cause.Diff)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // step is one thing to do for the gate to pass: a sentence that leads to a command.
@@ -33,7 +33,7 @@ func closingLines(r *gate.Report) (lines []string) {
 
 func mendingSteps(r *gate.Report) (steps []step) {
 	for _, run := range r.Runs {
-		name := screen.Argument(run.Suite.Name)
+		name := terminal.Argument(run.Suite.Name)
 		if len(run.Stale)+len(run.Missing) > 0 {
 			steps = append(steps, step{"Recordings are stale or missing. Record them with:", recordCommand(run)})
 		}
@@ -41,12 +41,12 @@ func mendingSteps(r *gate.Report) (steps []step) {
 			steps = append(steps, step{"Or remove that orphan golden with:", "callpact prune " + name})
 		}
 		if len(run.Failures) > 0 {
-			sentence := fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with:", screen.Count(len(run.Failures), "case"), run.Model)
+			sentence := fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with:", terminal.Count(len(run.Failures), "case"), run.Model)
 			steps = append(steps, step{sentence, "callpact replay --no-exec"})
 		}
 		if len(run.Unacceptable) > 0 {
-			sentence := fmt.Sprintf("%s of %s cannot be accepted. See the first with:", screen.Count(len(run.Unacceptable), "case"), run.Model)
-			steps = append(steps, step{sentence, "callpact show " + name + " " + screen.Argument(run.Unacceptable[0].Case)})
+			sentence := fmt.Sprintf("%s of %s cannot be accepted. See the first with:", terminal.Count(len(run.Unacceptable), "case"), run.Model)
+			steps = append(steps, step{sentence, "callpact show " + name + " " + terminal.Argument(run.Unacceptable[0].Case)})
 		}
 	}
 	for _, gap := range r.Unrecorded {
@@ -54,7 +54,7 @@ func mendingSteps(r *gate.Report) (steps []step) {
 			var moves []string
 			for _, stray := range r.Strays {
 				if path.Base(stray) == path.Base(r.Strays[0]) {
-					moves = append(moves, "git mv "+screen.Argument(stray)+" "+screen.Argument(path.Dir(stray)+"/"+gap.Suite.Name))
+					moves = append(moves, "git mv "+terminal.Argument(stray)+" "+terminal.Argument(path.Dir(stray)+"/"+gap.Suite.Name))
 				}
 			}
 			steps = append(steps, step{"If the suite was renamed, do nothing else, and keep its recordings with:", strings.Join(moves, " && ")})
@@ -69,7 +69,7 @@ func mendingSteps(r *gate.Report) (steps []step) {
 func acceptSteps(r *gate.Report) (steps []step) {
 	for _, group := range bySuite(r) {
 		if slices.ContainsFunc(group.runs, func(run *gate.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
-			steps = append(steps, step{"Verdicts differ from the goldens. Accept them with:", "callpact accept " + screen.Argument(group.Name)})
+			steps = append(steps, step{"Verdicts differ from the goldens. Accept them with:", "callpact accept " + terminal.Argument(group.Name)})
 		}
 	}
 	return steps
@@ -84,9 +84,9 @@ func pruneSteps(r *gate.Report) []step {
 
 func recordCommand(run *gate.Run) string {
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
-		return "CALLPACT_RECORD=" + screen.Argument(run.Model) + " go test -count=1"
+		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
 	}
-	return "callpact record --model " + screen.Argument(run.Model) + " " + screen.Argument(run.Suite.Name)
+	return "callpact record --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name)
 }
 
 // conclusion is the last line of a report that has no next step.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // headline says how the replay ended. It has no figure, since any would be a sum across models.
@@ -35,12 +35,12 @@ func headline(r *gate.Report) string {
 
 func runName(run *gate.Run) string { return run.Suite.Name + " · " + Label(run) }
 
-// axisTitles name pin.Axes.
+// axisTitles name goldenfile.Axes.
 var axisTitles = [...]string{"buckets", "results", "expectations"}
 
 // tallyLines returns a run's figures, one line for each axis that has any.
 func tallyLines(run *gate.Run) (lines []string) {
-	for i, axis := range pin.Axes {
+	for i, axis := range goldenfile.Axes {
 		if figures := counts(run, axis); len(figures) > 0 {
 			lines = append(lines, axisTitles[i]+": "+joinCounts(figures))
 		}
@@ -57,9 +57,9 @@ func joinCounts(figures []count) string {
 }
 
 // passes sets what a schema check lets through against what the whole contract does.
-func passes(t *pin.Tally) string {
-	valid := t.Of(verdict.Valid)
-	return fmt.Sprintf("a schema check passes %d of %d, the contract passes %d", valid+t.Of(verdict.SemanticViolation), t.Cases, valid)
+func passes(t *goldenfile.Tally) string {
+	valid := t.Of(judge.Valid)
+	return fmt.Sprintf("a schema check passes %d of %d, the contract passes %d", valid+t.Of(judge.SemanticViolation), t.Cases, valid)
 }
 
 // allNotes is notes, and the oracle's abstentions for formats that have no room for them in the tally.
@@ -67,7 +67,7 @@ func allNotes(run *gate.Run) []string {
 	if run.Abstained == 0 {
 		return notes(run)
 	}
-	return append(notes(run), fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", screen.Count(run.Abstained, "call")))
+	return append(notes(run), fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", terminal.Count(run.Abstained, "call")))
 }
 
 // pendingNote names a suite's pending cases, with their reasons.
@@ -76,12 +76,12 @@ func pendingNote(s *suite.Suite, ids []string) string {
 	for _, id := range ids {
 		reasons = append(reasons, id+" ("+s.Case(id).Pending+")")
 	}
-	return "pending: " + screen.Some(reasons)
+	return "pending: " + terminal.Some(reasons)
 }
 
 // noGolden stands for all the changes of a run that has never been accepted.
 func noGolden(run *gate.Run) string {
-	return placedIn(screen.Count(len(run.Changes), "recording")+", for there is no golden yet", run.Golden)
+	return placedIn(terminal.Count(len(run.Changes), "recording")+", for there is no golden yet", run.Golden)
 }
 
 // hasCause is false for a whole case that came or went, which is its own cause.

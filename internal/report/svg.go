@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/report/chart"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // SVG renders each model's bucket chart, as one image. If the gate fails, a footer says why.
@@ -33,7 +33,7 @@ func subjects(list []trouble) string {
 	for _, t := range list {
 		names = append(names, t.subject)
 	}
-	return screen.Some(slices.Compact(names))
+	return terminal.Some(slices.Compact(names))
 }
 
 func chartOf(run *gate.Run) chart.Chart {
@@ -41,7 +41,7 @@ func chartOf(run *gate.Run) chart.Chart {
 	if changed := changeSummary(run); len(changed) > 0 {
 		c.Notes = append([]string{"changes: " + strings.Join(changed, ", ")}, c.Notes...)
 	}
-	for _, figure := range counts(run, pin.Buckets) {
+	for _, figure := range counts(run, goldenfile.Buckets) {
 		c.Segments = append(c.Segments, chart.Segment{Bucket: figure.name, Cases: figure.today, Label: figure.String()})
 	}
 	return c

@@ -6,21 +6,21 @@ import (
 	"math"
 	"slices"
 
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/screen"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // textReport is the gate's own screen.
 type textReport struct {
-	*screen.Screen
+	*terminal.Screen
 	// fold is how many entries of one list are shown.
 	fold int
 }
 
 // Text renders a replay for a terminal or a log.
 func Text(w io.Writer, r *gate.Report, o Options) error {
-	t := textReport{screen.New(w), 12}
+	t := textReport{terminal.New(w), 12}
 	if o.All {
 		t.fold = math.MaxInt
 	}
@@ -41,7 +41,7 @@ func Text(w io.Writer, r *gate.Report, o Options) error {
 }
 
 // Held prints what `accept` could not take, and what to do about it.
-func Held(s *screen.Screen, r *gate.Report) {
+func Held(s *terminal.Screen, r *gate.Report) {
 	t := textReport{s, 12}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
@@ -59,43 +59,43 @@ func Held(s *screen.Screen, r *gate.Report) {
 }
 
 // Tally prints a run's heading.
-func Tally(s *screen.Screen, run *gate.Run) {
-	spans := func(axis []string) (list []screen.Span) {
+func Tally(s *terminal.Screen, run *gate.Run) {
+	spans := func(axis []string) (list []terminal.Span) {
 		for _, c := range counts(run, axis) {
-			colour := screen.Plain
+			colour := terminal.Plain
 			if c.before != c.today {
-				colour = screen.Yellow
+				colour = terminal.Yellow
 			}
 			list = append(list, colour.Sprintf("%s", c))
 		}
 		return list
 	}
-	s.Line("%s  %s", screen.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), screen.Faint.Sprintf("%s", size(&run.Tally)))
+	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(&run.Tally)))
 	if run.Tally.Cases+run.Before.Cases == 0 {
 		return
 	}
-	buckets := spans(pin.Buckets)
+	buckets := spans(goldenfile.Buckets)
 	if run.Abstained > 0 {
-		buckets = append(buckets, screen.Faint.Sprintf("(oracle_abstained %d)", run.Abstained))
+		buckets = append(buckets, terminal.Faint.Sprintf("(oracle_abstained %d)", run.Abstained))
 	}
 	s.Line("  %s", buckets)
 	for i, title := range axisTitles[1:] {
-		if figures := spans(pin.Axes[i+1]); len(figures) > 0 {
-			s.Line("  %s %s", screen.Faint.Sprintf("%s:", title), figures)
+		if figures := spans(goldenfile.Axes[i+1]); len(figures) > 0 {
+			s.Line("  %s %s", terminal.Faint.Sprintf("%s:", title), figures)
 		}
 	}
 }
 
 func (t textReport) changes(run *gate.Run) {
 	if !run.HasGolden && len(run.Changes) > 0 {
-		t.Line("  %s  %s", screen.Yellow.Sprintf("%-9s", gate.New), noGolden(run))
+		t.Line("  %s  %s", terminal.Yellow.Sprintf("%-9s", gate.New), noGolden(run))
 		return
 	}
 	for _, changes := range changesByKind(run) {
 		t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
 	}
 	if run.WrongTally {
-		t.Line("  %s  the tally line of %s does not add up to its cases", screen.Yellow.Sprintf("%-9s", gate.Changed), run.Golden)
+		t.Line("  %s  the tally line of %s does not add up to its cases", terminal.Yellow.Sprintf("%-9s", gate.Changed), run.Golden)
 	}
 }
 
@@ -104,21 +104,21 @@ func (t textReport) folded(count int, indent, what string, show func(index int))
 		show(i)
 	}
 	if count > t.fold {
-		t.Line("%s%s", indent, screen.Faint.Sprintf("… and %d more %s (replay --all shows them)", count-t.fold, what))
+		t.Line("%s%s", indent, terminal.Faint.Sprintf("… and %d more %s (replay --all shows them)", count-t.fold, what))
 	}
 }
 
 // Change prints one change, with what is wrong and why.
-func Change(s *screen.Screen, c gate.Change) {
-	colour := map[string]screen.Colour{gate.Regressed: screen.Red, gate.Fixed: screen.Green}[c.Kind]
-	if colour == screen.Plain {
-		colour = screen.Yellow
+func Change(s *terminal.Screen, c gate.Change) {
+	colour := map[string]terminal.Colour{gate.Regressed: terminal.Red, gate.Fixed: terminal.Green}[c.Kind]
+	if colour == terminal.Plain {
+		colour = terminal.Yellow
 	}
 	subject := c.String()
 	if c.Call > 1 {
 		subject += fmt.Sprintf(", call %d", c.Call)
 	}
-	s.Line("  %s  %s  %s", colour.Sprintf("%-9s", c.Kind), screen.Bold.Sprintf("%s", subject), transition(c))
+	s.Line("  %s  %s  %s", colour.Sprintf("%-9s", c.Kind), terminal.Bold.Sprintf("%s", subject), transition(c))
 	const shownFindings = 5
 	for _, finding := range c.Findings[:min(len(c.Findings), shownFindings)] {
 		s.Line("    %s", FindingLine(finding))
@@ -127,13 +127,13 @@ func Change(s *screen.Screen, c gate.Change) {
 		s.Line("    … and %d more findings", len(c.Findings)-shownFindings)
 	}
 	if hasCause(c) {
-		s.Line("    %s", screen.Faint.Sprintf("cause: %s", causeLine(c)))
+		s.Line("    %s", terminal.Faint.Sprintf("cause: %s", causeLine(c)))
 	}
 }
 
 func (t textReport) problems(run *gate.Run) {
 	if len(run.Missing) > 0 {
-		t.Line("  %s  no transcript for %s", screen.Red.Sprintf("%-9s", "missing"), screen.Some(run.Missing))
+		t.Line("  %s  no transcript for %s", terminal.Red.Sprintf("%-9s", "missing"), terminal.Some(run.Missing))
 	}
 	refused := "refused"
 	if run.MustPass {
@@ -142,7 +142,7 @@ func (t textReport) problems(run *gate.Run) {
 	t.problemList("failed", run.Failures)
 	t.problemList(refused, run.Unacceptable)
 	for _, note := range notes(run) {
-		t.Line("  %s", screen.Faint.Sprintf("%s", note))
+		t.Line("  %s", terminal.Faint.Sprintf("%s", note))
 	}
 }
 
@@ -157,7 +157,7 @@ func (t textReport) problemList(title string, problems []gate.Problem) {
 		cases[problem.Message] = append(cases[problem.Message], problem.String())
 	}
 	t.folded(len(messages), "  ", title, func(i int) {
-		t.Line("  %s  %s", screen.Red.Sprintf("%-9s", title), screen.Bold.Sprintf("%s", screen.Some(cases[messages[i]])))
+		t.Line("  %s  %s", terminal.Red.Sprintf("%-9s", title), terminal.Bold.Sprintf("%s", terminal.Some(cases[messages[i]])))
 		t.Block("    ", messages[i])
 	})
 }
@@ -166,30 +166,30 @@ func (t textReport) staleness(group suiteRuns) {
 	causes := group.staleCauses()
 	t.folded(len(causes), "", "causes of staleness", func(i int) {
 		cause := causes[i]
-		t.Line("%s  %s %s", screen.Bold.Sprintf("%s", group.Name), screen.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
+		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
 		for _, diff := range cause.Diff {
-			t.Line("    %s", map[string]screen.Colour{"- ": screen.Red, "+ ": screen.Green}[diff[:min(2, len(diff))]].Sprintf("%s", diff))
+			t.Line("    %s", map[string]terminal.Colour{"- ": terminal.Red, "+ ": terminal.Green}[diff[:min(2, len(diff))]].Sprintf("%s", diff))
 		}
-		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", screen.Red.Sprintf("breaks"), cause.Breaks[i]) })
+		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) })
 		for _, touched := range cause.touches {
-			t.Line("    %s", screen.Faint.Sprintf("in %s", touched))
+			t.Line("    %s", terminal.Faint.Sprintf("in %s", touched))
 		}
 	})
 	if slices.ContainsFunc(causes, func(c sharedCause) bool { return c.MayBeVolatile && len(c.Breaks) == 0 }) {
-		t.Line("    %s", screen.Faint.Sprintf("If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."))
+		t.Line("    %s", terminal.Faint.Sprintf("If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."))
 	}
 }
 
 func (t textReport) gaps(r *gate.Report) {
 	for _, gap := range r.Unrecorded {
-		name := screen.Bold.Sprintf("%s", gap.Suite.Name)
+		name := terminal.Bold.Sprintf("%s", gap.Suite.Name)
 		if len(gap.Cases) > 0 {
-			t.Line("%s  %s no model has a transcript for %s", name, screen.Red.Sprintf("missing:"), screen.Some(gap.Cases))
+			t.Line("%s  %s no model has a transcript for %s", name, terminal.Red.Sprintf("missing:"), terminal.Some(gap.Cases))
 		}
 		t.folded(len(gap.Pending), "", "pending", func(i int) {
 			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Suite.Case(gap.Pending[i]).Pending)
 		})
 	}
-	t.folded(len(r.Orphans), "", "orphans", func(i int) { t.Line("%s %s", screen.Yellow.Sprintf("orphan:"), r.Orphans[i]) })
-	t.folded(len(r.Retired), "", "removed", func(i int) { t.Line("%s the run behind %s", screen.Yellow.Sprintf("removed:"), r.Retired[i]) })
+	t.folded(len(r.Orphans), "", "orphans", func(i int) { t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i]) })
+	t.folded(len(r.Retired), "", "removed", func(i int) { t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i]) })
 }

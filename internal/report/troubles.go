@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/source"
+	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // The kinds of trouble, which are also their headings.
@@ -54,7 +54,7 @@ func troubles(r *gate.Report) (list []trouble) {
 	for _, gap := range r.Unrecorded {
 		if len(gap.Cases) > 0 {
 			list = append(list, trouble{
-				kind: missingTrouble, subject: gap.Suite.Name, message: "no model has a transcript for " + screen.Some(gap.Cases),
+				kind: missingTrouble, subject: gap.Suite.Name, message: "no model has a transcript for " + terminal.Some(gap.Cases),
 				place: gap.Suite.Case(gap.Cases[0]).Spot.Place(),
 			})
 		}
@@ -79,7 +79,7 @@ func runTroubles(run *gate.Run) []trouble {
 		problemTroubles(run, unacceptableTrouble, refusal, run.Unacceptable)...)
 	if len(run.Missing) > 0 {
 		list = append(list, trouble{
-			kind: missingTrouble, subject: runName(run), message: "no transcript for " + screen.Some(run.Missing),
+			kind: missingTrouble, subject: runName(run), message: "no transcript for " + terminal.Some(run.Missing),
 			place: run.Suite.Case(run.Missing[0]).Spot.Place(),
 		})
 	}
@@ -101,7 +101,7 @@ func problemTroubles(run *gate.Run, kind, lead string, problems []gate.Problem) 
 	}
 	for _, first := range firsts {
 		list = append(list, trouble{
-			kind: kind, subject: runName(run), message: lead + screen.Some(cases[first.Message]),
+			kind: kind, subject: runName(run), message: lead + terminal.Some(cases[first.Message]),
 			detail: strings.Split(strings.TrimSpace(first.Message), "\n"), place: first.Spot.Place(),
 		})
 	}

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/drift"
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/screen"
-	"github.com/callpact/callpact/internal/source"
-	"github.com/callpact/callpact/internal/suite"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Label returns a run's name, and says so if no model that callpact asked is behind it.
@@ -48,15 +48,15 @@ func counts(run *gate.Run, axis []string) (figures []count) {
 		if !run.HasGolden {
 			c.before = c.today
 		}
-		if c.before+c.today > 0 || name == verdict.Valid {
+		if c.before+c.today > 0 || name == judge.Valid {
 			figures = append(figures, c)
 		}
 	}
 	return figures
 }
 
-func size(t *pin.Tally) string {
-	return screen.Count(t.Cases, "case") + ", " + screen.Count(t.Calls, "call")
+func size(t *goldenfile.Tally) string {
+	return terminal.Count(t.Cases, "case") + ", " + terminal.Count(t.Calls, "call")
 }
 
 // line returns file:line, or "" for what has no place in the suite.
@@ -75,7 +75,7 @@ func placed(text string, spot source.Spot) string {
 }
 
 // FindingLine returns a finding with its clause and place.
-func FindingLine(f rules.Finding) string { return placed(f.Clause, f.Spot) + ": " + f.Message }
+func FindingLine(f contract.Finding) string { return placed(f.Clause, f.Spot) + ": " + f.Message }
 
 func causeLine(c gate.Change) string {
 	if len(c.Causes) == 0 {
@@ -134,10 +134,10 @@ func rewriting(before, after gate.Side) string {
 		return written(before) + " → " + written(after)
 	}
 	var parts []string
-	for _, difference := range drift.Differences(old, now) {
+	for _, difference := range diff.Differences(old, now) {
 		parts = append(parts, difference.String())
 	}
-	return after.Tool + " " + screen.Some(parts)
+	return after.Tool + " " + terminal.Some(parts)
 }
 
 // suiteRuns are the runs of one suite.
@@ -168,9 +168,9 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 				index, indexes[stale.Key()] = len(causes), len(causes)
 				causes = append(causes, sharedCause{Cause: playback.Cause{What: stale.What, Diff: stale.Diff, Spot: stale.Spot, MayBeVolatile: stale.MayBeVolatile}})
 			}
-			cases, shared := screen.Some(stale.Cases), &causes[index]
+			cases, shared := terminal.Some(stale.Cases), &causes[index]
 			if len(stale.Cases) > 3 {
-				cases = screen.Count(len(stale.Cases), "recording")
+				cases = terminal.Count(len(stale.Cases), "recording")
 			}
 			shared.touches = append(shared.touches, run.Model+": "+cases)
 			for _, broken := range stale.Breaks {
@@ -189,7 +189,7 @@ func notes(run *gate.Run) (lines []string) {
 		lines = append(lines, pendingNote(run.Suite, run.Pending))
 	}
 	if len(run.Renamed) > 0 {
-		lines = append(lines, "renamed, and kept the recording: "+screen.Some(run.Renamed))
+		lines = append(lines, "renamed, and kept the recording: "+terminal.Some(run.Renamed))
 	}
 	if what := "the server was not run, so its results"; run.Unchecked > 0 {
 		if len(run.Suite.Redact) > 0 {
@@ -198,15 +198,15 @@ func notes(run *gate.Run) (lines []string) {
 		if run.Suite.Agent != nil {
 			what = "the agent was not run, so its requests and tool results"
 		}
-		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, screen.Count(run.Unchecked, "case")))
+		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, terminal.Count(run.Unchecked, "case")))
 	}
 	if len(run.NeverRan) > 0 {
-		lines = append(lines, "not checked: a valid call has no recorded result in "+screen.Some(run.NeverRan)+"; record --force runs it")
+		lines = append(lines, "not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it")
 	}
 	if s := run.Samples(); s != nil {
-		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, screen.Count(s.Cases, "sampled case"))
+		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, terminal.Count(s.Cases, "sampled case"))
 		if len(s.Flipping) > 0 {
-			text += "; flipping: " + screen.Some(s.Flipping)
+			text += "; flipping: " + terminal.Some(s.Flipping)
 		}
 		lines = append(lines, text)
 	}

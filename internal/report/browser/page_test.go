@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/printable"
 	"github.com/callpact/callpact/internal/report/reporttest"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/report/markup"
-	"github.com/callpact/callpact/internal/value"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/callpact/callpact/internal/printable"
+	"github.com/callpact/callpact/internal/base/printable"
 )
 
 // Line breaks and "[" are entities too, so that a document printed to a CI log holds no runner command.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/callpact/callpact/internal/printable"
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 func TestAMarkLandsOnItsField(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/markup"
-	"github.com/callpact/callpact/internal/value"
 )
 
 //go:embed assets/*.js assets/*.css assets/*.html

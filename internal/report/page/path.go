@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/callpact/callpact/internal/value"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // step is a member's name, or else an element's index.

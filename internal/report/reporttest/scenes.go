@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/pin"
 	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/rules"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/verdict"
 )
 
 // The models of the depot.
@@ -98,7 +98,7 @@ func Crowd(t testing.TB, size int) *gate.Report {
 	run := r.Runs[0]
 	first, changes := run.Cases[0], run.Changes
 	before := first.Entry
-	before.Calls = []pin.Call{{Bucket: verdict.Valid, Disposition: rules.Accept}}
+	before.Calls = []goldenfile.Call{{Bucket: judge.Valid, Disposition: contract.Accept}}
 	for i := 1; i < size; i++ {
 		c := first
 		c.Case = fmt.Sprintf("case-%05d", i)

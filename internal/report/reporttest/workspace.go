@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/playback"
-	"github.com/callpact/callpact/internal/provider"
+	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/value"
-	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // SuiteFile is where a workspace's one suite is.

@@ -1,0 +1,142 @@
+// Package volatile exempts ids and clocks from comparison.
+package volatile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// Set is the entries of a `volatile` list.
+type Set struct {
+	fields   [][]string
+	patterns []*regexp.Regexp
+}
+
+// Add takes one entry of `volatile`: a dotted field, which matches at any depth, or a /pattern/
+// for a part of any text.
+func (m *Set) Add(entry string) error {
+	if len(entry) < 3 || entry[0] != '/' || entry[len(entry)-1] != '/' {
+		m.fields = append(m.fields, strings.Split(entry, "."))
+		return nil
+	}
+	pattern, err := regexp.Compile(entry[1 : len(entry)-1])
+	if err == nil {
+		m.patterns = append(m.patterns, pattern)
+	}
+	return err
+}
+
+// And returns what either exempts.
+func (m Set) And(other Set) Set {
+	return Set{slices.Concat(m.fields, other.fields), slices.Concat(m.patterns, other.patterns)}
+}
+
+// Patterns returns what the patterns alone exempt.
+func (m Set) Patterns() Set { return Set{patterns: m.patterns} }
+
+func (m Set) exempts(path []string) bool {
+	return slices.ContainsFunc(m.fields, func(field []string) bool {
+		return len(field) <= len(path) && slices.Equal(field, path[len(path)-len(field):])
+	})
+}
+
+const masked = "(volatile)"
+
+// Mask returns v in the form in which it is compared: what is volatile is blanked,
+// and a string that holds a JSON object or array is replaced by that, so that its layout does not count.
+func (m Set) Mask(v *value.Value) *value.Value {
+	if v == nil {
+		return nil
+	}
+	return new(m.mask(*v, nil))
+}
+
+func (m Set) mask(v value.Value, path []string) value.Value {
+	if m.exempts(path) {
+		return value.NewString(masked).Named(v.Key)
+	}
+	if text := strings.TrimSpace(v.Str()); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		if inner, err := value.Parse(text); err == nil {
+			v = inner.Named(v.Key)
+		}
+	}
+	if v.Kind == value.String {
+		for _, pattern := range m.patterns {
+			v.Text = pattern.ReplaceAllLiteralString(v.Text, masked)
+		}
+	}
+	v.Kids = slices.Clone(v.Kids)
+	for i, kid := range v.Kids {
+		if v.Kind == value.Object {
+			v.Kids[i] = m.mask(kid, append(slices.Clip(path), kid.Key))
+		} else {
+			v.Kids[i] = m.mask(kid, path)
+		}
+	}
+	return v
+}
+
+// Alias is an id that was one value when recorded and is another now.
+type Alias struct {
+	Field         string
+	Recorded, Now *value.Value
+}
+
+// Aliases pairs the volatile values of a recorded result with those of today's.
+func (m Set) Aliases(recorded, now *value.Value) []Alias {
+	return m.aliases(nil, nil, recorded, now)
+}
+
+func (m Set) aliases(found []Alias, path []string, recorded, now *value.Value) []Alias {
+	if !recorded.Given() || !now.Given() {
+		return found
+	}
+	if recorded.Kind < value.Array && m.exempts(path) && !value.Equal(recorded, now) {
+		return append(found, Alias{path[len(path)-1], recorded, now})
+	}
+	for i := range recorded.Kids {
+		if kid := &recorded.Kids[i]; recorded.Kind == value.Object {
+			found = m.aliases(found, append(slices.Clip(path), kid.Key), kid, now.Get(kid.Key))
+		} else {
+			found = m.aliases(found, path, kid, now.At(i))
+		}
+	}
+	return found
+}
+
+// Translate returns v with each recorded id replaced by today's or, going back, the reverse.
+// A number could be anything, so it is replaced only under a name like the id's own.
+func Translate(v *value.Value, aliases []Alias, back bool) *value.Value {
+	if v == nil || len(aliases) == 0 {
+		return v
+	}
+	return translate(v, "", aliases, back)
+}
+
+// alike takes id, booking_id and booking_ids for one another.
+func alike(name, other string) bool {
+	name, other = strings.TrimSuffix(strings.ToLower(name), "s"), strings.TrimSuffix(strings.ToLower(other), "s")
+	return name != "" && (strings.HasSuffix(name, other) || strings.HasSuffix(other, name))
+}
+
+func translate(v *value.Value, name string, aliases []Alias, back bool) *value.Value {
+	for _, alias := range aliases {
+		from, to := alias.Recorded, alias.Now
+		if back {
+			from, to = to, from
+		}
+		if value.Equal(v, from) && (v.Kind == value.String || alike(name, alias.Field)) {
+			return new(to.Named(v.Key))
+		}
+	}
+	translated := *v
+	translated.Kids = slices.Clone(v.Kids)
+	for i := range v.Kids {
+		translated.Kids[i] = *translate(&v.Kids[i], cmp.Or(v.Kids[i].Key, name), aliases, back)
+	}
+	return &translated
+}

@@ -1,0 +1,122 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+)
+
+// The dispositions.
+const (
+	Accept   = "accept"
+	Reject   = "reject"
+	Retry    = "retry"
+	Escalate = "escalate"
+)
+
+// Dispositions lists them in the order of reports.
+var Dispositions = []string{Accept, Reject, Retry, Escalate}
+
+// Decision is what a contract makes of a result.
+type Decision struct {
+	Disposition, Clause, Reason string
+	// Path is the field that decided, if one did.
+	Path string
+	Spot source.Spot
+	// Backoff is the wait before a retry.
+	Backoff time.Duration
+	// Findings are all that the payload breaks.
+	Findings []Finding
+	// Disagreement and Abstained are the oracle's word on the payload's schema.
+	Disagreement, Abstained bool
+}
+
+// Dispose decides on a result. faults are the call's own findings: none if it is valid.
+// The call's Tool may be nil.
+func (c *Call) Dispose(result *Result, faults []Finding) Decision {
+	contract := &suite.Contract{}
+	if c.Tool != nil && c.Tool.Result != nil {
+		contract = c.Tool.Result
+	}
+	switch given := result.ContractVersion; {
+	case given.Given() && contract.Version != nil && !value.Equal(given, contract.Version) && given.Text != contract.Version.Text:
+		reason := fmt.Sprintf("contract_version is %s, but this contract is version %s", given.Brief(), contract.Version.Brief())
+		return Decision{Disposition: Escalate, Clause: "version", Reason: reason, Path: "contract_version", Spot: contract.Spot}
+	case len(faults) > 0:
+		return Decision{Disposition: Reject, Clause: faults[0].Clause, Reason: "the call is not valid: " + faults[0].Message, Path: faults[0].Path, Spot: faults[0].Spot}
+	case !result.Succeeded() || result.Partial:
+		return decide(contract, failure(result, contract), result.Attempt, Escalate)
+	}
+	return c.judgePayload(contract, result)
+}
+
+func failure(result *Result, contract *suite.Contract) Finding {
+	f := Finding{Clause: result.Error, Path: "error", Message: "the error is " + value.Shorten(value.Quote(result.Error), 80), Spot: contract.Spot}
+	if result.Error == "" && result.Status != "ok" {
+		f.Clause, f.Path, f.Message = "error", "status", "the status is "+value.Shorten(value.Quote(result.Status), 80)+`, not "ok"`
+	} else if result.Error == "" {
+		f.Clause, f.Path, f.Message = "partial", "partial", "the result is partial"
+	}
+	if policy, named := contract.Failures[f.Clause]; named {
+		f.Spot = policy.Spot
+	}
+	return f
+}
+
+func (c *Call) judgePayload(contract *suite.Contract, result *Result) Decision {
+	payload := cmp.Or(result.Payload, value.NewNull())
+	structure := contract.Schema.Check(payload)
+	findings := SchemaFindings(structure, contract.Spot)
+	if structure.Limit != "" {
+		findings = []Finding{{Clause: "schema:limit", Message: structure.Limit, Spot: contract.Spot}}
+	}
+	decision := Decision{Disposition: Accept, Reason: "the result meets its contract"}
+	if len(findings) > 0 {
+		first := findings[0]
+		first.Clause = "schema"
+		decision = decide(contract, first, result.Attempt, Reject)
+	} else {
+		e := evaluation{Call: c, root: payload, rootSchema: contract.Schema, payload: payload}
+		findings = e.run(contract.Rules)
+		gravest := 0
+		for _, finding := range findings {
+			candidate := decide(contract, finding, result.Attempt, Reject)
+			if rank := gravity(candidate, finding); rank > gravest {
+				decision, gravest = candidate, rank
+			}
+		}
+	}
+	decision.Findings, decision.Disagreement, decision.Abstained = findings, structure.Disagreement, structure.Abstained
+	return decision
+}
+
+func gravity(d Decision, finding Finding) int {
+	if finding.Unevaluated {
+		return 2
+	}
+	return map[string]int{Retry: 1, Reject: 3, Escalate: 4}[d.Disposition]
+}
+
+func decide(contract *suite.Contract, finding Finding, attempt int, whenSilent string) Decision {
+	policy, named := contract.Failures[finding.Clause]
+	d := Decision{Disposition: policy.Action, Clause: finding.Clause, Reason: finding.Message, Path: finding.Path, Spot: finding.Spot}
+	switch {
+	case finding.Unevaluated:
+		d.Disposition = Escalate
+	case !named && whenSilent == Escalate:
+		d.Disposition, d.Reason = Escalate, d.Reason+", which `failures` does not cover"
+	case !named:
+		d.Disposition = whenSilent
+	case policy.Action == Retry && attempt >= policy.MaxAttempts:
+		d.Disposition = Escalate
+		d.Reason += fmt.Sprintf("; attempt %d has reached the cap of %d", attempt, policy.MaxAttempts)
+	case policy.Action == Retry:
+		d.Backoff = policy.Backoff
+		d.Reason += fmt.Sprintf("; this was attempt %d of at most %d, and the backoff is %s", attempt, policy.MaxAttempts, policy.Backoff)
+	}
+	return d
+}

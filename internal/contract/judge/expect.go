@@ -1,0 +1,136 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/format/suite"
+)
+
+// The outcomes of an expectation.
+const (
+	Met    = "met"
+	Missed = "missed"
+)
+
+// Outcome is what came of a case's expectation.
+type Outcome struct {
+	// Misses say what was wanted and what came. Their clauses are the keys of `expect`.
+	Misses []contract.Finding
+}
+
+// Name returns met or missed, and "" for a case without an expectation.
+func (o *Outcome) Name() string {
+	switch {
+	case o == nil:
+		return ""
+	case len(o.Misses) > 0:
+		return Missed
+	}
+	return Met
+}
+
+func expect(e *suite.Expectation, c *Conversation) *Outcome {
+	outcome := &Outcome{}
+	miss := func(clause, format string, args ...any) {
+		outcome.Misses = append(outcome.Misses, contract.Finding{Clause: clause, Message: fmt.Sprintf(format, args...), Spot: e.Spot})
+	}
+	if c.Bucket == ProviderError {
+		miss("answer", "wanted an answer, got a provider error")
+		return outcome
+	}
+	// A prompted refusal is a parse_failure, but it is not a call.
+	calls := slices.DeleteFunc(slices.Clone(c.Calls()), func(call Call) bool { return call.Fault != nil && call.Fault.Code == "no_call_object" })
+	isTool := func(wanted, came int) bool { return e.Tools[wanted] == calls[came].Tool }
+	if e.Tools != nil && (!inOrder(e.Order, len(e.Tools), len(calls), isTool) || len(e.Tools) == 0 && len(calls) > 0) {
+		miss("tools", "wanted %s, got %s", wantedTools(e), calledTools(calls))
+	}
+	for _, wanted := range byKey(e.Arguments) {
+		if came, ok := matchArguments(&wanted, e.Order, calls); !ok {
+			miss("arguments:"+wanted.Key, "wanted %s with %s, got %s", wanted.Key, value.Shorten(wanted.Sorted(), 200), came)
+		}
+	}
+	for _, wanted := range byKey(e.Output) {
+		if result := lastSuccess(calls, wanted.Key); result == nil {
+			miss("output:"+wanted.Key, "wanted %s from %s, got no successful result", wanted.Brief(), wanted.Key)
+		} else if gap := firstGap(&wanted, result.Payload, ""); gap != "" {
+			miss("output:"+wanted.Key, "%s: %s", wanted.Key, gap)
+		}
+	}
+	for _, threshold := range []struct {
+		name        string
+		limit, came *value.Value
+	}{
+		{"max_calls", e.MaxCalls, value.NewInt(len(calls))},
+		{"max_tokens", e.MaxTokens, value.NewInt(c.InputTokens + c.OutputTokens)},
+		{"max_seconds", e.MaxSeconds, value.NewNumber(value.CanonicalNumber(strconv.Itoa(c.ElapsedMS) + "e-3"))},
+	} {
+		if unit := threshold.name[len("max_"):]; !threshold.limit.Given() {
+			continue
+		} else if value.CompareNumbers(threshold.came.Text, threshold.limit.Text) > 0 {
+			miss(threshold.name, "wanted at most %s %s, got %s", threshold.limit.Text, unit, threshold.came.Text)
+		} else if unit == "tokens" && threshold.came.Text == "0" {
+			miss(threshold.name, "wanted at most %s tokens, but the recording has no token count", threshold.limit.Text)
+		}
+	}
+	return outcome
+}
+
+func byKey(object *value.Value) []value.Value {
+	return slices.SortedFunc(slices.Values(object.Members()), func(a, b value.Value) int { return strings.Compare(a.Key, b.Key) })
+}
+
+func wantedTools(e *suite.Expectation) string {
+	if len(e.Tools) == 0 {
+		return "no call"
+	}
+	return strings.Join(e.Tools, ", ") + map[string]string{"subsequence": " in that order", "any": " in any order"}[e.Order]
+}
+
+func calledTools(calls []Call) string {
+	if len(calls) == 0 {
+		return "no call"
+	}
+	names := make([]string, len(calls))
+	for i, call := range calls {
+		if names[i] = call.Tool; call.Tool == "" {
+			names[i] = "an unreadable call"
+		}
+	}
+	return value.Shorten(strings.Join(names, ", "), 300)
+}
+
+func matchArguments(wanted *value.Value, order string, calls []Call) (came string, ok bool) {
+	own := slices.DeleteFunc(slices.Clone(calls), func(call Call) bool { return call.Tool != wanted.Key })
+	list := wanted.Items()
+	if wanted.Kind != value.Array {
+		list, order = []value.Value{*wanted}, "subsequence"
+	}
+	includes := func(w, c int) bool { return own[c].Arguments != nil && Includes(own[c].Arguments, &list[w]) }
+	if inOrder(order, len(list), len(own), includes) {
+		return "", true
+	}
+	if len(own) == 0 {
+		return "no call to it", false
+	}
+	arguments := make([]string, len(own))
+	for i, call := range own {
+		if arguments[i] = call.Arguments.Sorted(); call.Arguments == nil {
+			arguments[i] = "unreadable arguments"
+		}
+	}
+	return value.Shorten(strings.Join(arguments, ", "), 300), false
+}
+
+func lastSuccess(calls []Call, tool string) *contract.Result {
+	for _, call := range slices.Backward(calls) {
+		if call.Tool == tool && call.Result.Succeeded() {
+			return call.Result
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package contract
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+)
+
+// cell is a field's value in one row. A row takes one element from each array on the way,
+// and fields under the same array share that element.
+type cell struct {
+	value *value.Value
+	field suite.Field
+	// depth counts the names of field that have been followed, and written counts those in prefix.
+	depth, written int
+	prefix         string
+	// vacuous is set when the field lies under an array that has no elements.
+	vacuous bool
+}
+
+func (c cell) path() string { return c.pathTo(len(c.field)) }
+
+func (c cell) pathTo(depth int) string {
+	return strings.Trim(c.prefix+"."+c.field[c.written:depth].String(), ".")
+}
+
+// leaves calls visit for the cell's value, or for each element if it is an array, unless null.
+func (c cell) leaves(visit func(cell)) {
+	if !c.value.Is(value.Array) {
+		if c.value.Given() {
+			visit(c)
+		}
+		return
+	}
+	for i := range c.value.Kids {
+		c.element(i).leaves(visit)
+	}
+}
+
+func (c cell) element(index int) cell {
+	c.prefix, c.written = c.pathTo(c.depth)+"["+strconv.Itoa(index)+"]", c.depth
+	c.value = c.value.At(index)
+	return c
+}
+
+// rows calls visit with the fields' cells in each row where the rule's guards let it apply.
+func (e *evaluation) rows(fields []suite.Field, visit func([]cell)) {
+	rule := e.rule
+	row := make([]cell, 0, len(fields)+len(rule.When)+len(rule.Unless))
+	for _, field := range fields {
+		row = append(row, cell{value: e.root, field: field})
+	}
+	for _, guard := range slices.Concat(rule.When, rule.Unless) {
+		row = append(row, cell{value: e.root, field: guard.Field})
+	}
+	e.expand(row, func(row []cell) {
+		when, unless := row[len(fields):][:len(rule.When)], row[len(fields)+len(rule.When):]
+		if allHold(rule.When, when) && (len(unless) == 0 || !allHold(rule.Unless, unless)) {
+			visit(row[:len(fields)])
+		}
+	})
+	if e.steps > limits.RuleCost {
+		e.unevaluated("", "it takes more than the limit of %d steps", limits.RuleCost)
+	}
+}
+
+// applies reports whether the guards let the rule apply in some row.
+func (e *evaluation) applies() (found bool) {
+	e.rows(nil, func([]cell) { found = true })
+	return found
+}
+
+func (e *evaluation) expand(row []cell, visit func([]cell)) {
+	var array *value.Value
+	for i := range row {
+		if e.advance(&row[i]); array == nil && row[i].depth < len(row[i].field) {
+			array = row[i].value
+		}
+	}
+	if array == nil {
+		visit(row)
+		return
+	}
+	next := make([]cell, len(row))
+	for index := range array.Kids {
+		if e.steps++; e.steps > limits.RuleCost || e.full() {
+			return
+		}
+		for i, c := range row {
+			if next[i] = c; c.value == array && c.depth < len(c.field) {
+				next[i] = c.element(index)
+			}
+		}
+		e.expand(next, visit)
+	}
+}
+
+// advance follows a cell's field until it ends or meets an array with elements.
+func (e *evaluation) advance(c *cell) {
+	for c.depth < len(c.field) && len(c.value.Items()) == 0 {
+		// Only the schema can tell an array that was left out from an object that was.
+		omitted := !c.value.Given() && c.depth > c.written && e.rootSchema.DeclaresArray(c.field[:c.depth])
+		c.vacuous = c.vacuous || c.value.Is(value.Array) || omitted
+		c.value = c.value.Get(c.field[c.depth])
+		c.depth++
+	}
+}
+
+func allHold(guards []suite.Guard, cells []cell) bool {
+	for i, guard := range guards {
+		if !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool { return offers(cells[i].value, &wanted) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// offers reports whether v is the wanted value, or an array that holds it.
+func offers(v, wanted *value.Value) bool {
+	return same(v, wanted) || slices.ContainsFunc(v.Items(), func(item value.Value) bool { return value.Equal(&item, wanted) })
+}
+
+// same is value.Equal with null counted as absent.
+func same(a, b *value.Value) bool { return value.Equal(a, b) || !a.Given() && !b.Given() }
+
+// gather returns what a field holds in v. Through an array, that is an array of what each element holds.
+func gather(v *value.Value, field suite.Field) *value.Value {
+	switch {
+	case len(field) == 0:
+		return v
+	case v.Is(value.Array):
+		gathered := value.NewArray()
+		for i := range v.Kids {
+			if found := gather(&v.Kids[i], field); found.Given() {
+				gathered.Kids = append(gathered.Kids, *found)
+			}
+		}
+		return gathered
+	}
+	return gather(v.Get(field[0]), field[1:])
+}

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Checks callpact against the official Python and TypeScript SDKs, with no model: it lints the
+# example agents and the test clients, replays the former, and puts the latter behind the proxy.
+# Arguments go to `go test`, as in: run.sh -run 'Clients/python/gemini'
+set -eu
+cd "$(dirname "$0")/../../.."
+cache="$PWD/.cache/clients"
+clients=internal/dev/clients
+agents=docs/agents
+PATH="$cache/venv/bin:$PWD/$clients/node_modules/.bin:$PATH"
+
+echo '== Install'
+[ -x "$cache/venv/bin/pip" ] || python3 -m venv "$cache/venv"
+pip install --quiet --disable-pip-version-check -r $clients/requirements.txt
+for folder in $agents $clients; do
+  (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+done
+go build -buildvcs=false -o "$cache/callpact" ./cmd/callpact
+
+echo '== Lint'
+ruff check --no-cache --config $clients/ruff.toml $agents $clients
+ruff format --no-cache --config $clients/ruff.toml --diff $agents/*.py $clients/python
+mypy --strict --cache-dir "$cache/mypy" $agents/*.py $clients/python
+oxlint --deny-warnings --deny correctness --deny suspicious $agents/*.ts $clients/typescript
+tsc --project $agents
+tsc --project $clients
+
+echo '== Replay the example agents'
+"$cache/callpact" replay --dir $agents
+
+echo '== Drive the proxy with each client'
+go test -count=1 -tags clients ./$clients -callpact "$cache/callpact" "$@"

@@ -1,0 +1,95 @@
+// Package cassette finds the exchanges with models in other tools' HTTP recordings: those of
+// vcrpy, go-vcr and Ruby's VCR, and HAR files.
+package cassette
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Exchange is one request to a model, and its response. Headers and URLs may hold keys, so it has neither.
+type Exchange struct {
+	Protocol, Model   string
+	Request           *value.Value
+	Status            int
+	ContentType, Body string
+}
+
+// Read returns the exchanges with models in a file's text, in order, and leaves out all other
+// traffic. If the text is not a cassette, ok is false. An error starts with name:line:col.
+func Read(name, text string) (exchanges []Exchange, ok bool, err error) {
+	file, root, err := parse(name, text)
+	if err != nil {
+		return nil, true, err
+	}
+	list, layout := interactionsIn(root)
+	if list == nil {
+		return nil, false, nil
+	}
+	if list.Given() && list.Kind != value.Array {
+		return nil, true, file.Errorf(int(list.Offset), "found a %s where %s should be a list; record the cassette again", list.Kind, list.Key)
+	}
+	r := reader{file: file, room: limits.FileBytes}
+	var faults source.Errors
+	for i := 0; i < len(list.Kids) && !faults.Full() && r.room > 0; i++ {
+		exchange, fault := r.exchange(&list.Kids[i], layout(&list.Kids[i]))
+		if fault != nil {
+			faults = append(faults, fault)
+		} else if exchange != nil {
+			exchanges = append(exchanges, *exchange)
+		}
+	}
+	if err := faults.Err(); err != nil {
+		return nil, true, err
+	}
+	return exchanges, true, nil
+}
+
+type reader struct {
+	file *source.File
+	room int // the bytes that the file's bodies may still unpack to
+}
+
+func (r *reader) fault(at *value.Value, format string, args ...any) *source.Error {
+	return r.file.Errorf(int(at.Offset), format, args...)
+}
+
+// exchange returns nil for an interaction that is not a model's answer.
+func (r *reader) exchange(entry *value.Value, in interaction) (*Exchange, *source.Error) {
+	if in.method == "" || in.url == "" {
+		return nil, r.fault(entry, "found an interaction with no request method or URL; remove it, or record the cassette again")
+	}
+	codec := wire.ByPath(in.url)
+	// A request that was aborted or redirected has no answer here.
+	if codec == nil || !strings.EqualFold(in.method, "POST") || in.status.IntOr(200) < 200 || in.status.IntOr(200)/100 == 3 {
+		return nil, nil
+	}
+	sent, fault := r.text(in.request)
+	if fault != nil {
+		return nil, fault
+	}
+	request, _ := value.ParseLenient(strings.TrimPrefix(sent, "\uFEFF"))
+	model := cmp.Or(request.Get("model").Str(), wire.ModelInPath(in.url))
+	// Other services have paths such as /messages too, but none has those of these two protocols.
+	certain := codec.Name() == "openai-chat" || codec.Name() == "gemini"
+	switch {
+	case certain && !request.Is(value.Object):
+		return nil, r.fault(cmp.Or(in.request.content, entry), "the body of this request to a model is not a JSON object, so its tools are unknown; record it again with request bodies kept")
+	case !certain && (model == "" || request.Get(codec.ItemsKey()) == nil && request.Get("prompt") == nil):
+		return nil, nil
+	}
+	status, known := in.status.Int()
+	if !known || in.response.content == nil && status/100 == 2 {
+		return nil, r.fault(entry, "this request to a model has no response status or body; record or export it again, with content")
+	}
+	body, fault := r.text(in.response)
+	if fault != nil {
+		return nil, fault
+	}
+	return &Exchange{codec.Name(), model, request, status, in.response.contentType, body}, nil
+}

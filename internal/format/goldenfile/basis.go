@@ -1,0 +1,82 @@
+package goldenfile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/source"
+)
+
+// Part names one part of a suite that verdicts depend on. Tool or Name may be "".
+type Part struct{ Kind, Tool, Name string }
+
+// Parts are the fingerprints of a suite's parts at one time.
+type Parts map[Part]string
+
+// CaseBasis is what one pinned entry was made from.
+type CaseBasis struct {
+	// Bytes is the fingerprint of the raw responses, Answers of the calls read from them, and Results of
+	// the tools' results. New bytes with the same answers are no cause.
+	Bytes, Answers, Results string
+	Expectation, Intent     string
+	// Parts is the suite as it was when this case was accepted.
+	Parts *Parts
+}
+
+// Basis is what a golden's entries were made from. It names causes, and is never compared.
+type Basis map[Key]CaseBasis
+
+// Render returns the basis file. Cases that were accepted under other parts than today's keep those.
+func (b Basis) Render(today *Parts) string {
+	versions := []*Parts{today}
+	var head, cases strings.Builder
+	numbers := map[*Parts]int{today: 0}
+	for _, key := range slices.SortedFunc(maps.Keys(b), Key.Compare) {
+		c := b[key]
+		if _, known := numbers[c.Parts]; !known {
+			if numbers[c.Parts] = slices.IndexFunc(versions, func(p *Parts) bool { return maps.Equal(*p, *c.Parts) }); numbers[c.Parts] < 0 {
+				numbers[c.Parts], versions = len(versions), append(versions, c.Parts)
+			}
+		}
+		writeLine(&cases, "case", key.Case, strconv.Itoa(key.Sample), strconv.Itoa(numbers[c.Parts]), c.Bytes, c.Answers, c.Results, c.Expectation, c.Intent)
+	}
+	fmt.Fprintf(&head, "callpact basis %d\n", Version)
+	for number, parts := range versions {
+		var lines []string
+		for part, fingerprint := range *parts {
+			var line strings.Builder
+			writeLine(&line, "part", strconv.Itoa(number), part.Kind, part.Tool, part.Name, fingerprint)
+			lines = append(lines, line.String())
+		}
+		slices.Sort(lines)
+		head.WriteString(strings.Join(lines, ""))
+	}
+	return head.String() + cases.String() + "end\n"
+}
+
+// ParseBasis reads a basis. Since it only names causes, one that is not whole counts as absent.
+func ParseBasis(file *source.File) Basis {
+	if !strings.HasPrefix(file.Text, fmt.Sprintf("callpact basis %d\n", Version)) || !strings.HasSuffix(file.Text, "\nend\n") || file.Conflict() != nil {
+		return nil
+	}
+	basis, versions := Basis{}, map[string]*Parts{}
+	partsOf := func(number string) *Parts {
+		if versions[number] == nil {
+			versions[number] = &Parts{}
+		}
+		return versions[number]
+	}
+	for line := range strings.Lines(file.Text) {
+		switch w, _ := cutWords(strings.TrimSpace(line)); {
+		case len(w) == 6 && w[0] == "part":
+			(*partsOf(w[1]))[Part{w[2], w[3], w[4]}] = w[5]
+		case len(w) == 9 && w[0] == "case":
+			sample, _ := strconv.Atoi(w[2])
+			basis[Key{w[1], sample}] = CaseBasis{w[4], w[5], w[6], w[7], w[8], partsOf(w[3])}
+		}
+	}
+	return basis
+}

@@ -1,0 +1,152 @@
+// Package goldenfile is the format of goldens and of their basis files.
+package goldenfile
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+)
+
+// Version is the newest golden format that this build reads.
+const Version = 1
+
+// Golden is one run's pinned verdicts.
+type Golden struct {
+	Suite, Model string
+	// Entries are in the order of Key.Compare.
+	Entries []Entry
+	// Tally is the line as it was read, which a merge can leave out of step with the entries.
+	Tally string
+}
+
+// Key names one transcript of a run.
+type Key struct {
+	Case   string
+	Sample int
+}
+
+// Compare orders keys by case, then sample.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(strings.Compare(k.Case, other.Case), k.Sample-other.Sample)
+}
+
+func (k Key) String() string {
+	if k.Sample > 1 {
+		return k.Case + "~" + strconv.Itoa(k.Sample)
+	}
+	return k.Case
+}
+
+// Entry is what is pinned of one conversation.
+type Entry struct {
+	Key
+	// Calls end with a stand-in whose bucket is no_call or provider_error, where the case has that bucket.
+	Calls []Call
+	// Expectation is met, missed or "", and Misses are the clauses that were missed.
+	Expectation string
+	Misses      []string
+}
+
+// Call is what is pinned of one call.
+type Call struct {
+	Bucket, Tool string
+	// Arguments are JSON with sorted keys, or "" if they cannot be read.
+	Arguments string
+	Breaks    []string
+	// Disposition is "" if the call did not run. Attempt is 0 for the first.
+	Disposition, Clause string
+	Attempt             int
+}
+
+// IsStandIn reports whether this stands for an answer without a call.
+func (c *Call) IsStandIn() bool {
+	return c.Bucket == judge.NoCall || c.Bucket == judge.ProviderError
+}
+
+// Of returns what is pinned of a conversation. It shares no memory with the transcript.
+func Of(key Key, c *judge.Conversation) Entry {
+	entry := Entry{Key: key, Expectation: c.Expectation.Name()}
+	if c.Expectation != nil {
+		entry.Misses = clauses(c.Expectation.Misses)
+	}
+	for _, call := range c.Calls() {
+		pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool), Breaks: clauses(call.Findings)}
+		if call.Arguments != nil {
+			pinned.Arguments = call.Arguments.Sorted()
+		}
+		if call.Decision != nil {
+			pinned.Disposition, pinned.Clause = call.Decision.Disposition, strings.Clone(call.Decision.Clause)
+			if pinned.Clause == call.Result.Error && strings.Contains(pinned.Clause, " ") {
+				pinned.Clause = "error" // it is a sentence, and rewording it must not change a golden
+			}
+			if call.Result.Attempt > 1 {
+				pinned.Attempt = call.Result.Attempt
+			}
+		}
+		entry.Calls = append(entry.Calls, pinned)
+	}
+	if standIn := (Call{Bucket: c.Bucket}); standIn.IsStandIn() {
+		entry.Calls = append(entry.Calls, standIn)
+	}
+	return entry
+}
+
+func clauses(findings []contract.Finding) (names []string) {
+	for _, finding := range findings {
+		names = append(names, finding.Clause)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Bucket returns the case's bucket: the earliest among its calls'.
+func (e *Entry) Bucket() string {
+	bucket := judge.NoCall
+	for i := range e.Calls {
+		bucket = judge.Earliest(bucket, e.Calls[i].Bucket)
+	}
+	return bucket
+}
+
+// Passes reports whether nothing fails on any of the three axes.
+func (e *Entry) Passes() bool {
+	refused := func(c Call) bool { return c.Disposition != "" && c.Disposition != contract.Accept }
+	return !judge.Fails(e.Bucket()) && e.Expectation != judge.Missed && !slices.ContainsFunc(e.Calls, refused)
+}
+
+// Equal reports whether two entries pin the same.
+func (e *Entry) Equal(other *Entry) bool {
+	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, func(a, b Call) bool {
+		return a.SameVerdict(&b) && a.SameDecision(&b)
+	})
+}
+
+// SameVerdict reports whether two calls agree on the bucket axis.
+func (c *Call) SameVerdict(other *Call) bool {
+	return c.SameCall(other) && c.Bucket == other.Bucket && slices.Equal(c.Breaks, other.Breaks)
+}
+
+// SameCall reports whether the model wrote the same in both.
+func (c *Call) SameCall(other *Call) bool {
+	return c.Tool == other.Tool && c.Arguments == other.Arguments
+}
+
+// SameDecision reports whether two calls agree on the disposition axis.
+func (c *Call) SameDecision(other *Call) bool {
+	return c.Disposition == other.Disposition && c.Clause == other.Clause && c.Attempt == other.Attempt
+}
+
+// Find returns the entry with that key, or nil. The golden may be nil.
+func (g *Golden) Find(key Key) *Entry {
+	if g == nil {
+		return nil
+	}
+	if i, found := slices.BinarySearchFunc(g.Entries, key, func(e Entry, key Key) int { return e.Compare(key) }); found {
+		return &g.Entries[i]
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package goldenfile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+)
+
+const remedy = "restore the golden from git, or delete it and run callpact accept"
+
+// Parse reads a golden.
+func Parse(file *source.File) (*Golden, error) {
+	if conflict := file.Conflict(); conflict != nil {
+		conflict.Message += ", then run callpact accept"
+		return nil, conflict
+	}
+	first, body, _ := strings.Cut(file.Text, "\n")
+	switch version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(first), "callpact golden ")); {
+	case err != nil || version < 1:
+		return nil, file.Errorf(0, "the file does not start with \"callpact golden %d\"; %s", Version, remedy)
+	case version > Version:
+		return nil, file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
+	}
+	g := &Golden{Entries: make([]Entry, 0, strings.Count(body, "\ncase "))}
+	offset, ended := len(first)+1, false
+	for raw := range strings.Lines(body) {
+		switch line := strings.Trim(raw, " \t\n"); {
+		case line == "":
+		case line == "end" && !ended:
+			ended = true
+		case ended || !g.readLine(line):
+			return nil, file.Errorf(offset, "the line %s does not belong here; %s", value.NewString(line).Brief(), remedy)
+		}
+		offset += len(raw)
+	}
+	if !ended || g.Suite == "" || g.Model == "" || g.Tally == "" {
+		return nil, file.Errorf(len(file.Text), "the golden is not whole: it needs its suite, model, tally and end lines; %s", remedy)
+	}
+	slices.SortStableFunc(g.Entries, func(a, b Entry) int { return a.Compare(b.Key) })
+	for i := 1; i < len(g.Entries); i++ {
+		if key := g.Entries[i].Key; key == g.Entries[i-1].Key {
+			return nil, file.Errorf(strings.LastIndex(file.Text, "case "+word(key.Case)), "the case %q is pinned twice; %s", key, remedy)
+		}
+	}
+	return g, nil
+}
+
+func (g *Golden) readLine(line string) (ok bool) {
+	keyword, rest, _ := strings.Cut(line, " ")
+	switch {
+	case keyword == "case":
+		var key Key
+		key, rest, ok = cutKey(rest)
+		g.Entries = append(g.Entries, Entry{Key: key})
+		return ok && rest == ""
+	case len(g.Entries) > 0:
+		return g.Entries[len(g.Entries)-1].readLine(keyword, rest)
+	case keyword == "suite":
+		g.Suite, _, ok = cutWord(rest)
+	case keyword == "model":
+		g.Model, _, ok = cutWord(rest)
+	case keyword == "tally":
+		g.Tally, ok = line, true
+	}
+	return ok
+}
+
+func cutKey(line string) (key Key, rest string, ok bool) {
+	key.Sample = 1
+	key.Case, rest, ok = cutWord(line)
+	if after, sampled := strings.CutPrefix(rest, "sample "); sampled {
+		var number string
+		number, rest, _ = strings.Cut(after, " ")
+		key.Sample, _ = strconv.Atoi(number)
+	}
+	return key, rest, ok && key.Sample >= 1
+}
+
+func (e *Entry) readLine(keyword, rest string) (ok bool) {
+	switch {
+	case slices.Contains(Buckets, keyword):
+		call := Call{Bucket: keyword}
+		if ok = rest == ""; !ok {
+			call.Tool, call.Arguments, ok = cutWord(rest)
+		}
+		e.Calls = append(e.Calls, call)
+		return ok && e.Calls[len(e.Calls)-1].readArguments()
+	case keyword == "expect":
+		e.Expectation, rest, _ = strings.Cut(rest, " ")
+		e.Misses, ok = cutWords(rest)
+		return ok && slices.Contains(Expectations, e.Expectation)
+	case keyword == "breaks" && len(e.Calls) > 0:
+		e.Calls[len(e.Calls)-1].Breaks, ok = cutWords(rest)
+	case keyword == "result" && len(e.Calls) > 0:
+		ok = e.Calls[len(e.Calls)-1].readResult(rest)
+	}
+	return ok
+}
+
+func (c *Call) readArguments() bool {
+	// Only escapes that were added for display need undoing.
+	if strings.Contains(c.Arguments, `\u`) {
+		v, err := value.Parse(c.Arguments)
+		c.Arguments = v.Sorted()
+		return err == nil
+	}
+	return c.Arguments == "" || strings.HasPrefix(c.Arguments, "{") && strings.HasSuffix(c.Arguments, "}")
+}
+
+func (c *Call) readResult(line string) bool {
+	words, _ := cutWords(line)
+	if last := len(words) - 1; last >= 2 && words[last-1] == "attempt" {
+		c.Attempt, _ = strconv.Atoi(words[last])
+		words = words[:last-1]
+	}
+	if len(words) == 0 || len(words) > 2 {
+		return false
+	}
+	c.Disposition, c.Clause = words[0], strings.Join(words[1:], "")
+	return slices.Contains(contract.Dispositions, c.Disposition)
+}

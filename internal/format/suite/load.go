@@ -1,0 +1,230 @@
+package suite
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/protocol/provider"
+)
+
+// FileName is the name of a suite's file in its folder.
+const FileName = "suite.yaml"
+
+// Load reads a suite from its file or folder; messages call that by name.
+// Its error lists every fault with its place.
+func Load(location, name string) (*Suite, error) { return load(location, name, true) }
+
+// LoadCommands is Load for `refresh`: it reads the suite's commands, and none of the files that they make.
+func LoadCommands(location, name string) (*Suite, error) { return load(location, name, false) }
+
+func load(location, name string, whole bool) (*Suite, error) {
+	if info, err := os.Stat(location); err == nil && info.IsDir() {
+		location, name = filepath.Join(location, FileName), path.Join(name, FileName)
+	}
+	file, err := source.Read(location, filepath.ToSlash(name))
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(filepath.Dir(location))
+	if err != nil {
+		return nil, err
+	}
+	return parse(file, dir, whole)
+}
+
+// Parse is Load for a file that is already read. The files that it names are relative to dir.
+func Parse(file *source.File, dir string) (*Suite, error) { return parse(file, dir, true) }
+
+func parse(file *source.File, dir string, whole bool) (*Suite, error) {
+	root, err := file.YAML()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(file, root); err != nil {
+		return nil, err
+	}
+	r := newReader(file, dir)
+	r.section(root, "suite")
+	for i := range root.Kids {
+		r.suite.Spots[root.Kids[i].Key] = r.spot(&root.Kids[i])
+	}
+	r.readCatalogs(root.Get("catalogs"), whole)
+	r.readPrograms(root)
+	if whole {
+		r.readOptions(root)
+		r.readTools(root)
+		r.readSettings(root.Get("settings"))
+		r.readCases(root)
+		r.readModels(root.Get("models"))
+	}
+	if err := r.faults.Err(); err != nil {
+		return nil, err
+	}
+	return r.suite, nil
+}
+
+func newReader(file *source.File, dir string) *reader {
+	s := &Suite{
+		Name: filepath.Base(dir), Dir: dir, Spot: source.Spot{File: file}, Mode: Native, MaxTurns: 1, Formats: true,
+		Spots: map[string]source.Spot{}, toolByName: map[string]*Tool{}, caseIndex: map[string]int{},
+	}
+	return &reader{s, file, new(source.Errors)}
+}
+
+func checkVersion(file *source.File, root *value.Value) error {
+	stated := root.Get("callpact")
+	switch version := stated.IntOr(0); {
+	case stated == nil:
+		return file.Errorf(0, "a suite starts with `callpact: %d`, and this file has no such key; add it", Version)
+	case version > Version:
+		return file.Errorf(int(stated.Offset), "suite format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
+	case version < 1:
+		return file.Errorf(int(stated.Offset), "`callpact` is %s; make it %d, the format's version", stated.Brief(), Version)
+	}
+	return nil
+}
+
+func (r *reader) readOptions(root *value.Value) {
+	s := r.suite
+	s.Mode = r.choice(root.Get("mode"), Modes, Native)
+	s.System = r.expand(root.Get("system"))
+	s.MaxTurns = r.count(root.Get("max_turns"), 1, 1)
+	s.Formats = r.flag(root.Get("formats"), true)
+	s.Volatile = r.volatile(root.Get("volatile"))
+	s.LintIgnore = r.lintIgnore(root.Get("lint_ignore"))
+	for _, item := range oneOrMore(root.Get("redact")) {
+		if pattern, err := regexp.Compile(r.text(&item)); err != nil {
+			r.fail(&item, "%v; write the pattern in RE2 syntax", err)
+		} else {
+			s.Redact = append(s.Redact, pattern)
+		}
+	}
+}
+
+func (r *reader) readPrograms(root *value.Value) {
+	s := r.suite
+	s.Server, s.Agent = r.command(root.Get("server")), []string{}
+	if root.Get("agent").Str() != InProcess {
+		s.Agent = r.command(root.Get("agent"))
+	}
+	if s.Agent != nil {
+		for _, key := range []string{"server", "system", "settings"} {
+			if root.Get(key).Given() {
+				r.fail(root.Get(key), "`%s` has no effect beside `agent`, whose program holds the conversation; remove one", key)
+			}
+		}
+	}
+	timeouts := root.Get("timeouts")
+	if timeouts.Given() {
+		r.section(timeouts, "timeouts")
+	}
+	s.Timeouts = Timeouts{
+		Start: r.duration(timeouts.Get("start"), 2*time.Minute),
+		Call:  r.duration(timeouts.Get("call"), 30*time.Second),
+		Agent: r.duration(timeouts.Get("agent"), time.Minute),
+	}
+	path := func(named value.Value) string {
+		location, _ := r.locate(&named)
+		return location
+	}
+	s.ToolFiles, s.CaseFiles = namesOf(oneOrMore(root.Get("tools_from")), path), namesOf(oneOrMore(root.Get("cases_from")), path)
+}
+
+func (r *reader) volatile(v *value.Value) (exempt volatile.Set) {
+	for _, entry := range oneOrMore(v) {
+		if err := exempt.Add(r.text(&entry)); err != nil {
+			r.fail(&entry, "%v; write the pattern in RE2 syntax", err)
+		}
+	}
+	return exempt
+}
+
+func (r *reader) lintIgnore(v *value.Value) *value.Value {
+	if v.Given() && v.Kind != value.Object {
+		r.wrongType(v, "a mapping from a lint rule to the reason for ignoring it")
+		return nil
+	}
+	for _, entry := range v.Members() {
+		if entry.Str() == "" {
+			r.fail(&entry, "%q is ignored without a reason; give one as its value", entry.Key)
+		}
+	}
+	return v
+}
+
+func (r *reader) readSettings(v *value.Value) {
+	r.suite.Settings = value.NewObject()
+	if !v.Given() || !r.section(v, "settings") {
+		return
+	}
+	for _, setting := range v.Kids {
+		if !setting.Given() || !slices.Contains(Keys["settings"], setting.Key) {
+			continue
+		}
+		switch setting.Key {
+		case "max_tokens":
+			r.count(&setting, 1, 0)
+		case "seed":
+			r.count(&setting, 0, 0)
+		case "tool_choice":
+			r.choice(&setting, append([]string{"auto", "required", "none"}, r.suite.ToolNames()...), "")
+		default:
+			if setting.Kind != value.Number {
+				r.wrongType(&setting, "a number")
+			}
+		}
+		r.suite.Settings = r.suite.Settings.With(setting.Key, &setting)
+	}
+}
+
+// ModelName returns a model's name in full: PROVIDER/NAME, or script.
+func ModelName(typed string) (string, error) {
+	if typed == ScriptModel {
+		return typed, nil
+	}
+	model, err := provider.ParseModel(typed)
+	if err != nil {
+		return "", err
+	}
+	return model.String(), nil
+}
+
+func (r *reader) readModels(v *value.Value) {
+	for _, item := range r.list(v) {
+		entry, named := &item, &item
+		if entry.Kind == value.Object {
+			r.section(entry, "model")
+			if named = r.need(entry, "model", "entry"); named == nil {
+				continue
+			}
+		}
+		name, err := ModelName(r.text(named))
+		r.faults.Add(err, r.spot(named))
+		m := Model{
+			Model: name, Name: name, Spot: r.spot(entry), Mode: r.choice(entry.Get("mode"), Modes, ""),
+			Params: r.mapping(entry.Get("params")), Cases: r.texts(entry.Get("cases")), MustPass: r.flag(entry.Get("must_pass"), false),
+		}
+		if alias := r.text(entry.Get("as")); alias == ScriptModel || alias != "" && name == ScriptModel {
+			r.fail(entry.Get("as"), "the scripted run, and no other, is named %q; remove `as`", ScriptModel)
+		} else if alias != "" {
+			m.Name = alias
+		}
+		if r.suite.Listed(m.Name) != nil && err == nil {
+			r.fail(entry, "the run %q is listed twice; remove one, or name it apart with `as`", m.Name)
+		}
+		for _, glob := range oneOrMore(entry.Get("cases")) {
+			if !slices.ContainsFunc(r.suite.Cases, func(c Case) bool { return Matches([]string{glob.Text}, c.ID) }) {
+				r.fail(&glob, "%q matches no case%s", glob.Text, suggest.HintOrList(glob.Text, r.suite.CaseIDs()))
+			}
+		}
+		r.suite.Models = append(r.suite.Models, m)
+	}
+}

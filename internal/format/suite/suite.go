@@ -1,0 +1,195 @@
+// Package suite loads suite.yaml: tools, contracts, catalogs and cases.
+package suite
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+)
+
+// Version is the newest suite format that this build reads.
+const Version = 1
+
+// The modes in which a model is asked for calls.
+const (
+	Native      = "native"
+	Prompted    = "prompted"
+	Constrained = "constrained"
+)
+
+// Modes lists the modes.
+var Modes = []string{Native, Prompted, Constrained}
+
+// ScriptModel names the run that plays each case's own script.
+const ScriptModel = "script"
+
+// InProcess, as `agent`, says that a Go test runs the agent instead of a command.
+const InProcess = "in-process"
+
+// Suite is a loaded and checked suite. It is not changed after loading.
+type Suite struct {
+	Name string
+	// Dir is the folder that the suite's files are relative to.
+	Dir  string
+	Spot source.Spot
+
+	Mode     string
+	System   string
+	Settings *value.Value
+	MaxTurns int
+	Formats  bool
+	Models   []Model
+
+	// Agent is nil without an agent, and empty for one that runs in process.
+	Server, Agent []string
+	Timeouts      Timeouts
+	Volatile      volatile.Set
+	Redact        []*regexp.Regexp
+	// LintIgnore gives the reason for each lint rule that is ignored in the whole suite.
+	LintIgnore *value.Value
+
+	Catalogs []*Catalog
+	Tools    []*Tool
+	Cases    []Case
+
+	// ToolFiles and CaseFiles are the paths in `tools_from` and `cases_from`.
+	ToolFiles, CaseFiles []string
+	// ToolUses are the places that name a tool, for suites whose tools come from an agent.
+	ToolUses []ToolUse
+	// Spots are the places of the top-level keys.
+	Spots map[string]source.Spot
+
+	toolByName map[string]*Tool
+	caseIndex  map[string]int
+}
+
+// ToolUse is one place that names a tool.
+type ToolUse struct {
+	Name string
+	Spot source.Spot
+}
+
+// Timeouts bound the programs that a suite starts.
+type Timeouts struct{ Start, Call, Agent time.Duration }
+
+// Model is a run that must exist.
+type Model struct {
+	// Model is PROVIDER/NAME or script. Name is the run's name, which `as` may set apart from it.
+	Model, Name string
+	Mode        string
+	Params      *value.Value
+	Cases       []string
+	MustPass    bool
+	Spot        source.Spot
+}
+
+// Tool returns the tool of exactly that name, or nil.
+func (s *Suite) Tool(name string) *Tool { return s.toolByName[name] }
+
+// ToolNames returns the tools' names in the suite's order.
+func (s *Suite) ToolNames() []string {
+	return namesOf(s.Tools, func(t *Tool) string { return t.Name })
+}
+
+// Catalog returns the catalog of that name, or nil.
+func (s *Suite) Catalog(name string) *Catalog {
+	if i := slices.IndexFunc(s.Catalogs, func(c *Catalog) bool { return c.Name == name }); i >= 0 {
+		return s.Catalogs[i]
+	}
+	return nil
+}
+
+// CatalogNames returns the catalogs' names in the suite's order.
+func (s *Suite) CatalogNames() []string {
+	return namesOf(s.Catalogs, func(c *Catalog) string { return c.Name })
+}
+
+// Case returns the case with that id, or nil.
+func (s *Suite) Case(id string) *Case {
+	if i, ok := s.caseIndex[id]; ok {
+		return &s.Cases[i]
+	}
+	return nil
+}
+
+// CaseIDs returns the cases' ids in the suite's order.
+func (s *Suite) CaseIDs() []string { return namesOf(s.Cases, func(c Case) string { return c.ID }) }
+
+// Listed returns the `models` entry for the run of that name, or nil.
+func (s *Suite) Listed(name string) *Model {
+	if i := slices.IndexFunc(s.Models, func(m Model) bool { return m.Name == name }); i >= 0 {
+		return &s.Models[i]
+	}
+	return nil
+}
+
+// Covers reports whether the run of that name is meant to answer the case.
+func (s *Suite) Covers(run string, c *Case) bool {
+	model := run
+	if listed := s.Listed(run); listed != nil {
+		if model = listed.Model; !Matches(listed.Cases, c.ID) {
+			return false
+		}
+	}
+	if model == ScriptModel {
+		return c.Script != nil
+	}
+	return c.Script == nil || c.Prompt != ""
+}
+
+// Matches reports whether an id fits one of the globs, in which * and ? stand for any characters,
+// slashes too. No globs match everything.
+func Matches(globs []string, id string) bool {
+	return len(globs) == 0 || slices.ContainsFunc(globs, func(glob string) bool { return glob == id || fits([]rune(glob), []rune(id)) })
+}
+
+func fits(glob, id []rune) bool {
+	g, i, star, resume := 0, 0, -1, 0
+	for i < len(id) {
+		switch {
+		case g < len(glob) && glob[g] == '*':
+			star, resume = g, i
+			g++
+		case g < len(glob) && (glob[g] == '?' || glob[g] == id[i]):
+			g, i = g+1, i+1
+		case star >= 0:
+			resume++
+			g, i = star+1, resume
+		default:
+			return false
+		}
+	}
+	return strings.Trim(string(glob[g:]), "*") == ""
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, item := range list {
+		names[i] = name(item)
+	}
+	return names
+}
+
+// Handle lets a public package hold a Suite without exporting its fields.
+type Handle struct{ suite *Suite }
+
+// NewHandle wraps a suite.
+func NewHandle(s *Suite) *Handle { return &Handle{s} }
+
+// Suite unwraps the suite.
+func (h *Handle) Suite() *Suite { return h.suite }
+
+// TurnLimit returns how many answers a conversation may have. An agent ends its own, so where the
+// suite sets no limit, it gets one that only stops a loop.
+func (s *Suite) TurnLimit() int {
+	const agentTurns = 100
+	if _, set := s.Spots["max_turns"]; s.Agent != nil && !set {
+		return agentTurns
+	}
+	return s.MaxTurns
+}

@@ -1,0 +1,87 @@
+package transcript
+
+import (
+	"encoding/base64"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+const everyLevel = -1
+
+// Encode returns the transcript's file.
+func (t *Transcript) Encode() string {
+	turns := value.NewArray()
+	for i := range t.Turns {
+		turns.Kids = append(turns.Kids, *t.Turns[i].encode(i))
+	}
+	return value.NewObject(
+		"callpact", Version, "model", t.Model, "origin", t.Origin, "recorded", value.UnlessZero(t.Recorded),
+		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "turns", turns,
+	).Indented(everyLevel) + "\n"
+}
+
+func (turn *Turn) encode(index int) *value.Value {
+	base := turn.Base
+	if base == index {
+		base = 0 // the turn before is the default
+	}
+	var runs *value.Value
+	for _, run := range turn.Runs {
+		entry := value.NewObject("call", run.Call, "source", run.Source, "seen", value.UnlessZero(run.Seen), "attempts", oneToALine(run.Attempts))
+		runs = &value.Value{Kind: value.Array, Kids: append(runs.Items(), *entry)}
+	}
+	bodyKey, body := encodeBody(turn.Body)
+	return value.NewObject(
+		"context", turn.Context.Hash, "base", value.UnlessZero(base), "keep", value.UnlessZero(turn.Keep), "add", oneToALine(turn.Add),
+		"status", turn.Status, "content_type", turn.ContentType, bodyKey, body,
+		"input_tokens", turn.InputTokens, "output_tokens", turn.OutputTokens, "elapsed_ms", turn.ElapsedMS, "results", runs,
+	)
+}
+
+func oneToALine(items []value.Value) *value.Value {
+	lines := value.NewArray()
+	for i := range items {
+		lines.Kids = append(lines.Kids, *value.Verbatim(items[i].JSON()))
+	}
+	return lines
+}
+
+// encodeBody picks the most readable form that gives back the exact bytes, also after a CRLF checkout.
+func encodeBody(body string) (key string, encoded *value.Value) {
+	if !utf8.ValidString(body) {
+		return "body_base64", value.NewString(base64.StdEncoding.EncodeToString([]byte(body)))
+	}
+	if v, err := value.Parse(body); err == nil && v.Kind == value.Object && v.Text == body && !strings.ContainsAny(body, "\r\n") {
+		return "body", value.Verbatim(body)
+	}
+	var lines []string
+	for line := range strings.Lines(body) {
+		if last := len(lines) - 1; last >= 0 && (line == "\n" || line == "\r\n") && len(lines[last]) < 1<<16 {
+			lines[last] += line // an event and the blank line that ends it
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return "body_lines", value.NewStrings(lines)
+}
+
+func (c *Context) content() *value.Value {
+	return value.NewObject(
+		"callpact", Version, "protocol", c.Protocol, "model", c.Model, "style", string(c.Style), "stream", c.Stream,
+		"flags", c.Flags, "suite", c.Suite, "request", c.Request,
+	)
+}
+
+// Seal sets the context's hash, after which it must not change.
+func (c *Context) Seal() *Context {
+	c.Hash = c.content().Fingerprint()
+	return c
+}
+
+// Encode returns the context's file.
+func (c *Context) Encode() string {
+	const downToEachToolsParts = 4
+	return c.content().Indented(downToEachToolsParts) + "\n"
+}

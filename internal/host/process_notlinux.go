@@ -1,8 +1,0 @@
-//go:build unix && !linux
-
-package host
-
-import "syscall"
-
-// Only Linux can tie a child to a parent that is killed outright.
-func dieWithParent(*syscall.SysProcAttr) {}

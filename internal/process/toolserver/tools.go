@@ -1,0 +1,97 @@
+// Package toolserver runs the calls of a direct recording, from fixtures or on an MCP server.
+package toolserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+)
+
+// Tools runs one case's calls, from fixtures or on a server that it starts at the first need.
+type Tools struct {
+	Root   string
+	Suite  *suite.Suite
+	server *Server
+}
+
+// Fixture returns the result of the first of a tool's fixtures that matches, or nil. The tool may be nil.
+func Fixture(tool *suite.Tool, arguments *value.Value, attempt int) *contract.Result {
+	if tool == nil {
+		return nil
+	}
+	for _, fixture := range tool.Fixtures {
+		if (fixture.Attempt == 0 || fixture.Attempt == attempt) && judge.Includes(arguments, fixture.When) {
+			result := contract.ResultOf(fixture.Result)
+			result.Attempt = attempt
+			return result
+		}
+	}
+	return nil
+}
+
+// CanRun reports whether the suite gives a tool any way to run.
+func (t *Tools) CanRun(tool *suite.Tool) bool { return t.Suite.Server != nil || len(tool.Fixtures) > 0 }
+
+// Run makes one attempt at a call, and says where its result came from.
+func (t *Tools) Run(ctx context.Context, tool *suite.Tool, arguments *value.Value, attempt int) (result *contract.Result, source string, err error) {
+	if result := Fixture(tool, arguments, attempt); result != nil {
+		return result, transcript.FromFixture, nil
+	}
+	if t.Suite.Server == nil {
+		return nil, "", tool.Entry.Errorf("no fixture of %s matches %s; add one (without `when` it matches any call), or give the suite a `server`",
+			tool.Name, value.Shorten(arguments.Sorted(), 200))
+	}
+	if result, err = t.callServer(ctx, tool, arguments); err != nil {
+		return nil, "", fmt.Errorf("%s: the server (%s) %w", tool.Name, strings.Join(t.Suite.Server, " "), err)
+	}
+	result.Attempt = attempt
+	return result, transcript.FromServer, nil
+}
+
+func (t *Tools) callServer(ctx context.Context, tool *suite.Tool, arguments *value.Value) (result *contract.Result, err error) {
+	if t.server == nil {
+		if t.server, err = StartServer(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start); err != nil {
+			return nil, err
+		}
+	}
+	began := time.Now()
+	result, err = t.server.Call(ctx, tool.Name, arguments, t.Suite.Timeouts.Call)
+	// Silence is a result only where the contract has a word for it.
+	if errors.Is(err, errTimeout) && tool.Result != nil && tool.Result.Failures["timeout"].Action != "" {
+		result, err = &contract.Result{Status: "error", Error: "timeout"}, nil
+	}
+	if err == nil {
+		result.ElapsedMS = int(time.Since(began).Milliseconds())
+	}
+	return result, err
+}
+
+// Close ends the server, if one was started.
+func (t *Tools) Close() {
+	if t.server != nil {
+		t.server.Close()
+	}
+}
+
+// ListTools starts a server only to ask for its tools, and returns them as a file for `tools_from`.
+func ListTools(ctx context.Context, root string, argv []string, limit time.Duration) (string, error) {
+	server, err := StartServer(ctx, root, argv, limit)
+	var tools *value.Value
+	if err == nil {
+		defer server.Close()
+		tools, err = server.List(ctx, limit)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the server (%s) %w", strings.Join(argv, " "), err)
+	}
+	const downToEachProperty = 5
+	return value.NewObject("tools", tools).Indented(downToEachProperty) + "\n", nil
+}

@@ -1,0 +1,137 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// defaultTimeout leaves a large model time to load and to answer on a CPU.
+const defaultTimeout = 10 * time.Minute
+
+// Options are the user's choices for a Client.
+type Options struct {
+	// BaseURL replaces the provider's own, and the one in its variables.
+	BaseURL string
+	// Headers are sent with every request. Each is "Name: value".
+	Headers []string
+	// Timeout bounds each try, from connecting to the last byte. Zero is ten minutes.
+	Timeout time.Duration
+	// Retries is the number of further tries after the first.
+	Retries int
+	// Jobs is the number of requests that may run at once, and so of connections to keep.
+	Jobs int
+	// Getenv reads keys and base URLs. Nil is os.Getenv.
+	Getenv func(string) string
+	// OnRetry, if set, is called before each wait, from the goroutine that called Send.
+	OnRetry func(reason string, wait time.Duration)
+}
+
+// Client reaches one model. It is safe for many goroutines.
+type Client struct {
+	model     Model
+	codec     wire.Codec
+	options   Options
+	base      address
+	keyVar    string // the variable that gave the key, if one did
+	header    http.Header
+	vault     vault
+	http      *http.Client
+	firstWait time.Duration
+}
+
+// Connect checks the address, the key and the headers. It contacts nothing.
+func Connect(m Model, o Options) (*Client, error) {
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	if o.Timeout <= 0 {
+		o.Timeout = defaultTimeout
+	}
+	base, err := findAddress(m.Provider, o.BaseURL, o.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{model: m, codec: wire.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait}
+	c.vault.given = urlSecrets(base.url)
+	if err := c.readHeaders(); err != nil {
+		return nil, err
+	}
+	if err := c.readKey(); err != nil {
+		return nil, err
+	}
+	c.http = c.newHTTPClient()
+	return c, nil
+}
+
+func (c *Client) readHeaders() error {
+	c.header = http.Header{}
+	for i, line := range c.options.Headers {
+		name, text, ok := strings.Cut(line, ":")
+		name, text = strings.TrimSpace(name), strings.TrimSpace(text)
+		if !ok || !isHeaderName(name) || strings.ContainsFunc(text, unicode.IsControl) {
+			// It is known by its place, because its text may hold a key.
+			return fmt.Errorf(`--header number %d is not a header: write it on one line as "Name: value"`, i+1)
+		}
+		c.header.Add(name, text)
+		c.vault.given = append(c.vault.given, headerSecrets(name, text)...)
+	}
+	return nil
+}
+
+func isHeaderName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r)
+	})
+}
+
+// readKey adds the provider's key, unless the user's own header takes its place.
+func (c *Client) readKey() error {
+	p := c.model.Provider
+	keyHeader := cmp.Or(p.keyHeader, "Authorization")
+	name, key := firstSet(c.options.Getenv, p.KeyVars)
+	if key != "" {
+		c.vault.given = append(c.vault.given, key)
+	}
+	switch {
+	case c.header.Get(keyHeader) != "":
+		return nil
+	case key == "" && (p.Local || c.base.source != "" || c.header.Get("Authorization") != ""):
+		return nil
+	case key == "":
+		return fmt.Errorf("%s needs a key: set %s, or give --base-url for a server that needs none",
+			c.model, strings.Join(p.KeyVars, " or "))
+	case strings.ContainsFunc(key, unicode.IsControl):
+		return fmt.Errorf("%s holds a line break or another control character: set it to the key alone", name)
+	case p.keyHeader == "":
+		key = "Bearer " + key
+	}
+	c.keyVar = name
+	c.header.Set(keyHeader, key)
+	return nil
+}
+
+// Dialect returns how the server wants its parameters named.
+func (c *Client) Dialect() wire.Dialect {
+	if c.isAnyCompatibleServer() {
+		return wire.Dialect{}
+	}
+	return c.model.Provider.Dialect
+}
+
+// isAnyCompatibleServer reports whether openai/NAME stands for a server that is not OpenAI's.
+func (c *Client) isAnyCompatibleServer() bool {
+	host := "." + strings.ToLower(c.base.url.Hostname())
+	return c.model.Provider.Name == nameOpenAI &&
+		!strings.HasSuffix(host, ".api.openai.com") && !strings.HasSuffix(host, ".openai.azure.com")
+}
+
+// Secrets returns the key, the values of secret headers, the base URL's password and query values,
+// and the cookies that the server has set lately.
+func (c *Client) Secrets() []string { return c.vault.all() }

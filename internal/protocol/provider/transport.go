@@ -1,0 +1,97 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/limits"
+)
+
+const (
+	connectTimeout = 30 * time.Second
+	mostRedirects  = 5
+)
+
+var errTooLarge = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
+
+func (c *Client) newHTTPClient() *http.Client {
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: max(c.options.Jobs, http.DefaultMaxIdleConnsPerHost),
+		IdleConnTimeout:     90 * time.Second,
+	}
+	return &http.Client{Transport: transport, Timeout: c.options.Timeout, CheckRedirect: c.checkRedirect}
+}
+
+// checkRedirect follows only a redirect that keeps the request whole and the key at its origin.
+func (c *Client) checkRedirect(next *http.Request, earlier []*http.Request) error {
+	first := earlier[0]
+	if next.Method != first.Method || next.URL.Scheme != first.URL.Scheme ||
+		!strings.EqualFold(next.URL.Host, first.URL.Host) || len(earlier) > mostRedirects {
+		return http.ErrUseLastResponse
+	}
+	c.vault.keepCookies(next.Response)
+	return nil
+}
+
+// protocolHeaders are those of an agent's headers that change what its request means.
+var protocolHeaders = []string{"Anthropic-Beta", "Anthropic-Version", "Openai-Beta"}
+
+// post makes one try. The body that it returns ends in an error past the limits of time and size.
+func (c *Client) post(ctx context.Context, path string, passed http.Header, body string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.join(path), strings.NewReader(body))
+	if err != nil {
+		return nil, &FatalError{fmt.Sprintf("%s: %q cannot be the path of a URL: check the model's name", c.model, path)}
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "callpact")
+	for name, text := range c.model.Provider.headers {
+		request.Header.Set(name, text)
+	}
+	for name, texts := range passed {
+		if name = http.CanonicalHeaderKey(name); slices.Contains(protocolHeaders, name) {
+			request.Header[name] = texts
+		}
+	}
+	for name, texts := range c.header {
+		request.Header[name] = texts
+	}
+	if host := c.header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, c.transportError(ctx, err)
+	}
+	c.vault.keepCookies(response)
+	response.Header.Del("Set-Cookie")
+	response.Body = &boundedBody{response.Body, limits.ResponseBytes, func(err error) error { return c.transportError(ctx, err) }}
+	return response, nil
+}
+
+// boundedBody is a response's body with a limit on its size, and errors that are fit to show.
+type boundedBody struct {
+	io.ReadCloser
+	left    int
+	explain func(error) error
+}
+
+func (b *boundedBody) Read(buffer []byte) (int, error) {
+	n, err := b.ReadCloser.Read(buffer)
+	if b.left -= n; b.left < 0 {
+		return 0, errTooLarge
+	}
+	if err != nil && err != io.EOF {
+		err = b.explain(err)
+	}
+	return n, err
+}

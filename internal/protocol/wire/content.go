@@ -1,0 +1,112 @@
+package wire
+
+import (
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// member returns the first of an object's members, among several spellings, that is given.
+func member(object *value.Value, keys ...string) *value.Value {
+	for _, key := range keys {
+		if found := object.Get(key); found.Given() {
+			return found
+		}
+	}
+	return nil
+}
+
+// listOf returns an array's items. Clients and servers also put a lone object where a list belongs.
+func listOf(v *value.Value) []value.Value {
+	if v.Is(value.Object) {
+		return []value.Value{*v}
+	}
+	return v.Items()
+}
+
+// textOf returns the visible text of a member that is a string or a list of parts.
+func textOf(parent *value.Value, key string) string {
+	content := parent.Get(key)
+	if !content.Is(value.Array) && !content.Is(value.Object) {
+		return writtenString(parent, key)
+	}
+	return partsText(listOf(content))
+}
+
+func partsText(parts []value.Value) string {
+	var text fragments
+	for i := range parts {
+		switch part := &parts[i]; part.Get("type").Str() {
+		case "", "text", "input_text", "output_text":
+			if !part.Get("thought").True() {
+				text.add(part.Str() + writtenString(part, "text"))
+			}
+		case "refusal":
+			text.add(part.Get("refusal").Str())
+		}
+	}
+	return text.String()
+}
+
+// resultText returns a tool result's content, as JSON if it is not text.
+func resultText(parent *value.Value, key string) string {
+	content := parent.Get(key)
+	if !content.Given() || content.Kind == value.String {
+		return content.Str()
+	}
+	if text := partsText(content.Items()); text != "" && content.At(0).Get("type") != nil {
+		return validUnicode(text)
+	}
+	return content.JSON()
+}
+
+// rolePrompt returns the system text and the first user text of items that have roles.
+func rolePrompt(instructions string, items []value.Value) (system, user string) {
+	var paragraphs []string
+	if instructions != "" {
+		paragraphs = append(paragraphs, instructions)
+	}
+	for i := range items {
+		switch item := &items[i]; item.Get("role").Str() {
+		case "system", "developer":
+			if text := textOf(item, "content"); text != "" {
+				paragraphs = append(paragraphs, text)
+			}
+		case "user":
+			if user == "" {
+				user = textOf(item, "content")
+			}
+		}
+	}
+	return validUnicode(strings.Join(paragraphs, "\n\n")), validUnicode(user)
+}
+
+func roleMessage(role, text string) *value.Value {
+	return value.NewObject("role", role, "content", text)
+}
+
+// declaredTool reads a tool's declaration, in any protocol. Built-in tools may have no name.
+func declaredTool(tools []Tool, declaration *value.Value) []Tool {
+	name := declaration.Get("name").Str()
+	if name == "" {
+		return tools
+	}
+	schema := member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
+	return append(tools, Tool{name, declaration.Get("description").Str(), schema})
+}
+
+// declaration writes a tool with a schema under that key.
+func (t Tool) declaration(schemaKey string, schema *value.Value) *value.Value {
+	return value.NewObject("name", t.Name, "description", value.UnlessZero(t.Description), schemaKey, schema)
+}
+
+// schema returns the tool's parameters in a form that servers take: they all want an object's.
+func (t Tool) schema() *value.Value {
+	if len(t.Parameters.Members()) == 0 {
+		return value.NewObject("type", "object", "properties", value.NewObject())
+	}
+	if t.Parameters.Get("type") == nil {
+		return t.Parameters.With("type", value.NewString("object"))
+	}
+	return t.Parameters
+}

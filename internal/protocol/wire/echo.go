@@ -1,0 +1,128 @@
+package wire
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// echo is a call as it goes back to the server, with its outcome.
+type echo struct {
+	Outcome
+	id, tool  string
+	arguments *value.Value // {} if they cannot be read, which many servers would refuse
+	call      *Call
+}
+
+// argumentText returns the arguments as the model wrote them, if they can go back that way.
+func (e *echo) argumentText() string {
+	if e.call.Fault == nil && strings.HasPrefix(skipSpace(e.call.Raw), "{") {
+		return e.call.Raw
+	}
+	return e.arguments.JSON()
+}
+
+// continueNative splits a reply's calls into those that the protocol can carry, which write turns
+// into items, and the rest, whose outcomes follow as a user message.
+func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*value.Value) []*value.Value {
+	var echoes []echo
+	var notes []string
+	taken, salt := map[string]bool{"": true}, value.Hash(r.body)
+	for i := range r.Calls {
+		call := &r.Calls[i]
+		if !call.isNative() {
+			notes = append(notes, outcomeNote(call, outcomeAt(outcomes, i)))
+			continue
+		}
+		e := echo{outcomeAt(outcomes, i), call.ID, call.Tool, cmp.Or(call.Arguments, value.NewObject()), call}
+		if taken[e.id] {
+			// Nine letters and digits is the one form of id that every server takes, Mistral's too.
+			e.id = "c" + value.Hash(salt + strconv.Itoa(i) + call.Tool + call.Raw)[:8]
+		}
+		if call.misnamed {
+			e.tool = strings.Map(nameRune, e.tool)
+		}
+		taken[e.id], echoes = true, append(echoes, e)
+	}
+	if echoes == nil {
+		return ContinueText(c, r, outcomes)
+	}
+	items := write(echoes)
+	if notes != nil {
+		items = append(items, c.Message("user", strings.Join(notes, "\n")))
+	}
+	return items
+}
+
+// ContinueText is Continue for the styles Text and SchemaText: the reply as the assistant's
+// message, then the outcomes of its calls as the user's.
+func ContinueText(c Codec, r Reply, outcomes []Outcome) []*value.Value {
+	said := r.Text
+	if trimSpace(said) == "" && r.isReported() {
+		said = r.Calls[0].Raw
+	}
+	if trimSpace(said) == "" {
+		said = "(no reply)" // servers refuse an empty message, and some chat templates two in a row from the user
+	}
+	items := []*value.Value{c.Message("assistant", said)}
+	if len(r.Calls) == 0 {
+		return items
+	}
+	notes := make([]string, len(r.Calls))
+	for i := range r.Calls {
+		notes[i] = outcomeNote(&r.Calls[i], outcomeAt(outcomes, i))
+	}
+	return append(items, c.Message("user", strings.Join(notes, "\n")))
+}
+
+func outcomeAt(outcomes []Outcome, i int) Outcome {
+	if i < len(outcomes) {
+		return outcomes[i]
+	}
+	return Outcome{Text: "the call was not run", IsError: true}
+}
+
+func outcomeNote(call *Call, outcome Outcome) string {
+	switch {
+	case call.Tool == "":
+		return "Error: " + outcome.Text
+	case outcome.IsError:
+		return "Error from " + call.Tool + ": " + outcome.Text
+	}
+	return "Result of " + call.Tool + ": " + outcome.Text
+}
+
+// isNative reports whether the call can be echoed and answered in the protocol's own form.
+func (c *Call) isNative() bool {
+	return c.Tool != "" && (c.Fault == nil || c.Fault.Code != FaultInText && c.Fault.Code != FaultReported)
+}
+
+func nameRune(r rune) rune {
+	if isNameRune(r) {
+		return r
+	}
+	return '_'
+}
+
+// echoTurn rewrites the pieces of a turn in their order, which signatures depend on. A call's
+// piece gives way to its echo, and any other to what keep returns for it. A reply that no server
+// sent has no pieces, so its text and calls are simply listed.
+func echoTurn(r Reply, echoes []echo, text *value.Value, write func(*echo) *value.Value, keep func(*value.Value) *value.Value) []*value.Value {
+	var pieces []*value.Value
+	if r.turn == nil && trimSpace(r.Text) != "" {
+		pieces = append(pieces, text)
+	}
+	for i := range r.turn {
+		if piece := &r.turn[i]; len(echoes) > 0 && echoes[0].call.source == piece {
+			pieces, echoes = append(pieces, write(&echoes[0])), echoes[1:]
+		} else if kept := keep(piece); kept != nil {
+			pieces = append(pieces, kept)
+		}
+	}
+	for i := range echoes {
+		pieces = append(pieces, write(&echoes[i]))
+	}
+	return pieces
+}

@@ -1,0 +1,61 @@
+package wire
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+func offersWeather(name string) bool { return name == "weather" || name == "cities" }
+
+// summary writes a reply in one line: "broken", "error: ...", or each call as tool{...} or tool!code.
+func summary(reply Reply) string {
+	switch {
+	case reply.Broken:
+		return "broken"
+	case reply.Blocked:
+		return "blocked: " + reply.Error
+	case reply.Error != "":
+		return "error: " + reply.Error
+	}
+	var calls []string
+	for _, call := range reply.Calls {
+		if call.Fault != nil {
+			calls = append(calls, call.Tool+"!"+call.Fault.Code)
+		} else {
+			calls = append(calls, call.Tool+call.Arguments.JSON())
+		}
+	}
+	return strings.Join(calls, " ")
+}
+
+func sse(events ...string) string { return "data: " + strings.Join(events, "\n\ndata: ") + "\n\n" }
+
+// checkContinue says what a server would hold against the turn that follows a reply, if anything.
+func checkContinue(codec Codec, reply Reply) string {
+	var outcomes []Outcome
+	var want []string
+	for i := range reply.Calls {
+		outcomes = append(outcomes, Outcome{Text: "outcome " + strconv.Itoa(i)})
+		if reply.Calls[i].isNative() {
+			want = append(want, outcomes[i].Text)
+		}
+	}
+	sent, err := value.ParseLenient(value.NewArray(codec.Continue(reply, outcomes)...).JSON())
+	if err != nil {
+		return "the items are not JSON: " + err.Error()
+	}
+	results, ids := codec.Results(sent.Items()), map[string]bool{}
+	if len(results) != len(want) {
+		return fmt.Sprintf("%d results for %d calls in %s", len(results), len(want), sent.JSON())
+	}
+	for i, result := range results {
+		if result.Text != want[i] || result.Tool == "" || result.CallID != "" && ids[result.CallID] {
+			return fmt.Sprintf("the result %+v does not answer a call of its own in %s", result, sent.JSON())
+		}
+		ids[result.CallID] = true
+	}
+	return ""
+}

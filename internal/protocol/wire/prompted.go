@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+const callForm = `{"tool": "NAME", "arguments": {...}}`
+
+// Preamble returns the system text that teaches a model the style Text or SchemaText.
+func Preamble(tools []Tool, style Style) string {
+	var text strings.Builder
+	text.WriteString("You can call these tools. The arguments of each must fit its JSON Schema.\n")
+	for _, tool := range tools {
+		text.WriteString("\n" + tool.Name)
+		if description := trimSpace(tool.Description); description != "" {
+			text.WriteString(": " + description)
+		}
+		text.WriteString("\narguments: " + tool.schema().JSON() + "\n")
+	}
+	text.WriteString("\nTo call a tool, reply with only this JSON object:\n" + callForm + "\n")
+	if style == SchemaText {
+		text.WriteString("If no tool fits, or the task is done, reply with only:\n" + `{"answer": "TEXT"}`)
+	} else {
+		text.WriteString("If no tool fits, or the task is done, reply in plain words.")
+	}
+	return text.String()
+}
+
+// PromptedCalls returns a call for each top-level {"tool", "arguments"} object that follows any
+// reasoning. A text in which none can be read gives one entry with a Fault, but later in a
+// conversation a text that does not try to make a call gives none.
+func PromptedCalls(text string, later bool) []Call {
+	var calls []Call
+	readable := false
+	for object := range objectsIn(withoutReasoning(text)) {
+		if call, tried := promptedCall(object); tried {
+			calls, readable = append(calls, call), readable || call.Fault == nil
+		}
+	}
+	switch {
+	case readable:
+		return calls
+	case len(calls) > 0:
+		return []Call{calls[0]}
+	case later:
+		return nil
+	}
+	return []Call{{Raw: validUnicode(text), Fault: &Fault{FaultNoCallObject, "the reply holds no object of the form " + callForm}}}
+}
+
+func promptedCall(text string) (call Call, tried bool) {
+	name, tried := sniff(text, "tool")
+	if !tried {
+		return Call{}, false
+	}
+	object, err := value.Parse(text)
+	if err != nil {
+		return Call{Tool: name, Raw: validUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
+	}
+	tool, arguments := object.Get("tool"), object.Get("arguments")
+	call = Call{Tool: tool.Str(), Raw: text}
+	switch {
+	case tool == nil || call.Tool == "" && arguments == nil:
+		return Call{}, false
+	case call.Tool == "":
+		call.Fault = &Fault{FaultMissing, `"tool" must be the name of a tool, not ` + tool.Brief()}
+	case arguments == nil:
+		call.Fault = &Fault{FaultMissing, `the call has no "arguments": write it as ` + callForm}
+	case arguments.Kind != value.Object:
+		call.Raw, call.Fault = arguments.JSON(), notObject(arguments)
+	case len(arguments.Text) > limits.ArgumentBytes:
+		call.Raw, call.Fault = arguments.Text, tooLong()
+	default:
+		call.Raw, call.Arguments = arguments.Text, arguments
+	}
+	return call, true
+}
+
+// isAnswer reports whether a text is the {"answer"} object by which SchemaText speaks in prose.
+func isAnswer(text string) bool {
+	object, err := value.Parse(unfenced(withoutReasoning(text)))
+	return err == nil && object.Get("answer").Is(value.String)
+}
+
+// unfenced returns what is inside a text that is one Markdown code block, and else the text.
+func unfenced(text string) string {
+	text = trimSpace(text)
+	if inside, fenced := strings.CutPrefix(text, "```"); fenced {
+		_, inside = cutName(inside) // the language
+		return trimSpace(strings.TrimSuffix(inside, "```"))
+	}
+	return text
+}

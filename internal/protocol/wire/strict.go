@@ -1,0 +1,111 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// strictSubset is the part of JSON Schema that a provider can enforce. It refuses a schema with
+// anything more, so the rest moves into descriptions, where the model still reads it.
+type strictSubset struct {
+	keywords, formats []string
+	// requireAll says that every property must be required; null then stands for an absent one.
+	requireAll bool
+}
+
+var (
+	strictKeywords = []string{"type", "title", "description", "enum", "const", "properties", "required", "items", "anyOf", "$ref", "$defs", "definitions"}
+	strictFormats  = []string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+
+	openAIStrict = strictSubset{
+		keywords:   []string{"pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"},
+		requireAll: true,
+	}
+	anthropicStrict = strictSubset{keywords: []string{"default"}, formats: []string{"uri"}}
+)
+
+// schemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
+func (s strictSubset) schemaFor(tool Tool, style Style) *value.Value {
+	if style != StrictTools {
+		return tool.schema()
+	}
+	return s.narrow(tool.schema())
+}
+
+func (s strictSubset) narrow(schema *value.Value) *value.Value {
+	if !schema.Is(value.Object) {
+		return schema
+	}
+	schema = simplified(schema)
+	isObject := schema.Get("properties") != nil || allowsType(schema, "object") && member(schema, "$ref", "anyOf") == nil
+	schema = mapSubschemas(s.describeTheRest(schema), func(_ string, subschema *value.Value) *value.Value { return s.narrow(subschema) })
+	if isObject {
+		if schema.Get("properties") == nil {
+			schema = schema.With("properties", value.NewObject())
+		}
+		schema = schema.With("additionalProperties", value.NewBool(false))
+	}
+	if isObject && s.requireAll {
+		schema = nullOptionals(schema)
+		schema = schema.With("required", value.NewObject("names", schema.Get("properties").Keys()).Get("names"))
+	}
+	if ref := schema.Get("$ref"); ref != nil && len(schema.Kids) > 1 && member(schema, "anyOf", "$defs", "definitions") == nil {
+		schema = schema.Without("$ref").With("anyOf", value.NewArray(value.NewObject("$ref", ref))) // a reference must stand alone
+	}
+	return schema
+}
+
+// simplified says the same in keywords that are in every subset, where it can.
+func simplified(schema *value.Value) *value.Value {
+	schema = schema.Without("$schema", "$id", "$comment")
+	if all := schema.Get("allOf").Items(); len(all) == 1 && !slices.ContainsFunc(all[0].Keys(), func(key string) bool { return schema.Get(key) != nil }) {
+		schema = &value.Value{Kind: value.Object, Kids: slices.Concat(schema.Without("allOf").Kids, all[0].Members())}
+	}
+	if options := schema.Get("oneOf"); options != nil && member(schema, "anyOf", "properties") == nil {
+		schema = schema.Without("oneOf").With("anyOf", options)
+	}
+	if schema.Get("type") != nil {
+		return schema
+	}
+	if schema.Get("properties") != nil {
+		return schema.With("type", value.NewString("object"))
+	}
+	examples := slices.Concat(schema.Get("enum").Items(), value.NewArray(schema.Get("const")).Kids)
+	if len(examples) > 0 && !slices.ContainsFunc(examples, func(v value.Value) bool { return v.Kind != examples[0].Kind || v.Kind >= value.Array }) {
+		return schema.With("type", value.NewString(examples[0].Kind.String()))
+	}
+	return schema
+}
+
+func allowsType(schema *value.Value, name string) bool {
+	types := schema.Get("type")
+	return types.Str() == name || slices.ContainsFunc(types.Items(), func(v value.Value) bool { return v.Str() == name })
+}
+
+func (s strictSubset) describeTheRest(schema *value.Value) *value.Value {
+	kept, rest := value.NewObject(), value.NewObject()
+	for _, keyword := range schema.Members() {
+		if s.enforces(schema, &keyword) {
+			kept.Kids = append(kept.Kids, keyword)
+		} else if keyword.Key != "additionalProperties" || keyword.Kind != value.Bool {
+			rest.Kids = append(rest.Kids, keyword)
+		}
+	}
+	if len(rest.Kids) == 0 {
+		return kept
+	}
+	return kept.With("description", value.NewString(trimSpace(kept.Get("description").Str()+" "+rest.JSON())))
+}
+
+func (s strictSubset) enforces(schema, keyword *value.Value) bool {
+	switch {
+	case keyword.Key == "format":
+		return slices.Contains(strictFormats, keyword.Str()) || slices.Contains(s.formats, keyword.Str())
+	case keyword.Key == "anyOf" && schema.Get("properties") != nil:
+		return false // these are conditions on the properties, and cannot each be closed
+	case keyword.Key == "minItems" && keyword.IntOr(2) <= 1:
+		return true
+	}
+	return slices.Contains(strictKeywords, keyword.Key) || slices.Contains(s.keywords, keyword.Key)
+}

@@ -1,0 +1,102 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// writtenString returns a string member of a parsed object. The lenient parser puts U+FFFD for bad
+// Unicode, which would mend a model's lone surrogate and spoil a character that a stream cut in
+// two. So such a string is read again from its source, and stays invalid UTF-8.
+func writtenString(parent *value.Value, key string) string {
+	member := parent.Get(key)
+	if text := member.Str(); !strings.Contains(text, "\uFFFD") || parent.Text == "" {
+		return text
+	}
+	// A member's offset is that of its key, and the first key is at the object's first quote.
+	at := int(member.Offset-parent.Kids[0].Offset) + strings.IndexByte(parent.Text, '"')
+	rest := parent.Text[stringEnd(parent.Text, at):]
+	rest = rest[strings.IndexByte(rest, '"'):]
+	return unescape(rest[1 : stringEnd(rest, 0)-1])
+}
+
+// unescape reads the inside of a well-formed JSON string. A lone surrogate gets the three bytes
+// that UTF-8 would give it if that were allowed.
+func unescape(literal string) string {
+	out := make([]byte, 0, len(literal))
+	for i := 0; i < len(literal); i++ {
+		if literal[i] != '\\' {
+			out = append(out, literal[i])
+			continue
+		}
+		if i++; literal[i] != 'u' {
+			out = append(out, "\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, literal[i])])
+			continue
+		}
+		code, _ := strconv.ParseUint(literal[i+1:i+5], 16, 16)
+		if i += 4; utf16.IsSurrogate(rune(code)) {
+			out = append(out, 0xED, 0x80|byte(code>>6)&0x3F, 0x80|byte(code)&0x3F)
+		} else {
+			out = utf8.AppendRune(out, rune(code))
+		}
+	}
+	return joinSurrogates(string(out))
+}
+
+// joinSurrogates makes one character of each pair of the surrogates that unescape keeps.
+func joinSurrogates(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	surrogate := func(at int) rune {
+		if at+3 > len(text) || text[at] != 0xED {
+			return 0
+		}
+		return 0xD000 | rune(text[at+1]&0x3F)<<6 | rune(text[at+2]&0x3F)
+	}
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if r := utf16.DecodeRune(surrogate(i), surrogate(i+3)); r != utf8.RuneError {
+			out, i = utf8.AppendRune(out, r), i+5
+		} else {
+			out = append(out, text[i])
+		}
+	}
+	return string(out)
+}
+
+func validUnicode(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// fragments is a text that comes in pieces. Most come in one, which is not copied.
+type fragments struct {
+	only   string
+	joined []byte
+}
+
+func (f *fragments) add(piece string) {
+	switch {
+	case piece == "":
+	case f.empty():
+		f.only = piece
+	default:
+		f.joined, f.only = append(append(f.joined, f.only...), piece...), ""
+	}
+}
+
+func (f *fragments) empty() bool { return f.only == "" && f.joined == nil }
+
+func (f *fragments) String() string {
+	if f.joined == nil {
+		return f.only
+	}
+	return joinSurrogates(string(f.joined))
+}

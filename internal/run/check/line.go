@@ -1,0 +1,170 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Line is one parsed line of input.
+type Line struct {
+	*value.Value
+	place source.Place
+	text  string
+}
+
+// ParseLine parses an item's text. It is lenient, so that a model's mistake in a line is a verdict.
+func ParseLine(item Item) (Line, error) {
+	l := Line{place: item.Place, text: item.Text}
+	text, mixedAt := source.ToUTF8(item.Text)
+	if mixedAt >= 0 {
+		return l, l.errorAt(mixedAt, "%s", source.MixedEncodings)
+	}
+	l.text = strings.TrimRight(text, "\r\n")
+	var err error
+	if l.Value, err = value.ParseAround(l.text, isArguments); err != nil {
+		offset := min(err.(*value.SyntaxError).Offset, len(l.text))
+		return l, l.errorAt(offset, "not valid JSON: %v; %s", err, source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"))
+	}
+	if l.Kind != value.Object {
+		return l, l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
+	}
+	return l, l.validate()
+}
+
+// isArguments picks a call's arguments, which are parsed strictly later, if their size allows.
+func isArguments(key string, depth int) bool { return depth == 1 && key == "arguments" }
+
+func (l Line) errorAt(offset int, format string, args ...any) error {
+	place, before := l.place, l.text[:min(offset, len(l.text))]
+	if breaks := strings.Count(before, "\n"); breaks > 0 {
+		place.Line, place.Col, before = place.Line+breaks, 1, before[strings.LastIndexByte(before, '\n')+1:]
+	}
+	place.Col += utf8.RuneCountInString(before)
+	return &source.Error{Place: place, Message: fmt.Sprintf(format, args...)}
+}
+
+// Fault returns an error at one of the line's keys, or else at its start.
+func (l Line) Fault(key, format string, args ...any) error {
+	return l.errorAt(int(cmp.Or(l.Get(key), l.Value).Offset), format, args...)
+}
+
+// ID returns the line's own id, or else its place.
+func (l Line) ID() *value.Value {
+	if id := l.Get("id"); id.Given() {
+		return id
+	}
+	return value.NewString(fmt.Sprintf("%s:%d", l.place.File, l.place.Line))
+}
+
+var kindOfKey = []struct {
+	key  string
+	kind value.Kind
+}{{"tool", value.String}, {"text", value.String}, {"history", value.Array}, {"intent", value.Object}, {"result", value.Object}, {"status", value.Number}}
+
+func (l Line) validate() error {
+	for _, known := range kindOfKey {
+		// An unknown key is ignored, and `status` is known only to an exchange.
+		if member := l.Get(known.key); member.Given() && member.Kind != known.kind && (known.key != "status" || l.IsExchange()) {
+			return l.Fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
+		}
+	}
+	if !l.IsExchange() && !l.Get("tool").Given() && !l.Get("text").Given() {
+		return l.Fault("", "the record has nothing to check; give it `tool` and `arguments`, or `text`, or `protocol` and `body`")
+	}
+	// Only a model's own words may be past the limits of strict JSON.
+	for _, key := range []string{"history", "intent", "result"} {
+		if member := l.Get(key); member.Given() {
+			if _, err := value.Parse(member.Text); err != nil {
+				return l.Fault(key, "`%s` is not strict JSON: %v; correct it", key, err)
+			}
+		}
+	}
+	for _, record := range append(slices.Clip(l.Get("history").Items()), *l.Value) {
+		if err := l.validateResult(record.Get("result")); err != nil {
+			return err
+		}
+	}
+	if mode := l.Get("mode"); mode.Given() && !slices.Contains(suite.Modes, mode.Str()) {
+		return l.Fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
+	}
+	return nil
+}
+
+func (l Line) validateResult(result *value.Value) error {
+	if !result.Given() {
+		return nil
+	}
+	if !slices.ContainsFunc([]string{"status", "payload", "error", "partial"}, func(key string) bool { return result.Get(key) != nil }) {
+		return l.errorAt(int(result.Offset), `this result has no status; write it as {"status": "ok", "payload": ...}`)
+	}
+	if partial := result.Get("partial"); partial.Given() && partial.Kind != value.Bool {
+		return l.errorAt(int(partial.Offset), "`partial` is %s; make it true or false", partial.Brief())
+	}
+	if attempt := result.Get("attempt"); attempt.Given() && attempt.IntOr(-1) < 0 {
+		return l.errorAt(int(attempt.Offset), "`attempt` is %s; make it a whole number, counted from 1", attempt.Brief())
+	}
+	return nil
+}
+
+// IsExchange reports whether the line holds a provider's response.
+func (l Line) IsExchange() bool {
+	return l.Get("body").Given() && (l.Get("protocol") != nil || !l.Get("tool").Given())
+}
+
+// Codec returns the line's protocol.
+func (l Line) Codec() (wire.Codec, error) {
+	protocol := l.Get("protocol")
+	if codec := wire.ByName(protocol.Str()); codec != nil {
+		return codec, nil
+	}
+	return nil, l.Fault("protocol", "`protocol` is %s%s", protocol.Brief(), suggest.HintOrList(protocol.Str(), wire.Names()))
+}
+
+// Request returns the line's request, which may have come as a string of JSON, or nil.
+func (l Line) Request() *value.Value {
+	request := l.Get("request")
+	if request.Is(value.String) {
+		request, _ = value.ParseLenient(request.Text)
+	}
+	if !request.Is(value.Object) {
+		return nil
+	}
+	return request
+}
+
+// Response returns the line's status and body. A body that came as JSON is taken as it was written.
+func (l Line) Response() (status int, body string) {
+	return l.Get("status").IntOr(http.StatusOK), l.Get("body").Text
+}
+
+// StyleOf returns how calls travel in a mode, given the request, which may be nil.
+func StyleOf(mode string, codec wire.Codec, request *value.Value) wire.Style {
+	switch {
+	case mode == suite.Prompted:
+		return wire.Text
+	case mode != suite.Constrained:
+		return wire.Tools
+	case request.Get("tools") == nil && (codec.Name() == "ollama" || request.Get("response_format") != nil):
+		return wire.SchemaText
+	}
+	return wire.StrictTools
+}
+
+func (l Line) history() (history []contract.Earlier) {
+	for _, entry := range l.Get("history").Items() {
+		call := wire.NewCall(entry.Get("tool").Str(), entry.Get("arguments"))
+		history = append(history, contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Result: contract.ResultOf(entry.Get("result"))})
+	}
+	return history
+}

@@ -1,0 +1,128 @@
+package playback
+
+import (
+	"context"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/toolserver"
+)
+
+// rerun executes one transcript's recorded calls again.
+type rerun struct {
+	*Run
+	played    *Played
+	execution Execution
+	tools     toolserver.Tools
+	// aliases let a later call use the id that the server gave today for the one that it gave then.
+	aliases []volatile.Alias
+}
+
+// rerunTools executes exactly the calls that were executed then, and notes each result that differs.
+func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, execution Execution) {
+	tools := toolserver.Tools{Root: r.Workspace.Root, Suite: r.Suite.Suite}
+	for _, call := range p.Verdict.Calls() {
+		p.NeverRan = p.NeverRan || call.Bucket == judge.Valid && call.Result == nil && tools.CanRun(r.Tool(call.Tool))
+	}
+	if !slices.ContainsFunc(p.Transcript.Turns, func(turn transcript.Turn) bool { return len(turn.Runs) > 0 }) {
+		return
+	}
+	again := rerun{Run: r, played: p, execution: execution, tools: tools}
+	defer again.tools.Close()
+	today, causesBefore := withOwnRuns(p.Transcript), len(p.Stale)
+	for i, turn := range today.Turns {
+		calls := p.Verdict.Answers[i].Calls
+		for _, run := range turn.Runs {
+			if run.Call < 1 || run.Call > len(calls) || r.Tool(calls[run.Call-1].Tool) == nil {
+				continue
+			}
+			call := calls[run.Call-1]
+			for attempt := range run.Attempts {
+				if p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt); p.Failure != nil {
+					return
+				}
+			}
+		}
+	}
+	if len(p.Stale) > causesBefore {
+		r.noteBreaks(p, today, c)
+	}
+}
+
+// attempt repeats one attempt, and puts today's result in its place if it differs.
+func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
+	result, what := toolserver.Fixture(tool, arguments, index+1), "a fixture of "+tool.Name+" changed"
+	switch redacted := r.Redactor != nil && redact.Shows(arguments.JSON()); {
+	case redacted: // the call cannot be made as it was
+		r.played.Unchecked = true
+		return nil
+	case result != nil:
+	case r.Server == nil:
+		r.note(Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+		return nil
+	case r.execution.Off && run.Source == transcript.FromServer:
+		r.played.Unchecked = true
+		return nil
+	case r.execution.Off:
+		r.note(Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+		return nil
+	default:
+		var err error
+		if result, _, err = r.tools.Run(ctx, tool, volatile.Translate(arguments, r.aliases, false), index+1); err != nil {
+			return err
+		}
+		what = "the result of " + tool.Name + " changed"
+	}
+	exempt := r.Volatile.And(tool.Volatile)
+	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")
+	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
+	now = now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
+	if before, after := Comparable(then, exempt), Comparable(now, exempt); !value.Equal(before, after) {
+		if value.Equal(before.Without("payload"), after.Without("payload")) {
+			before, after = before.Get("payload"), after.Get("payload")
+		}
+		r.note(Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
+		run.Attempts[index] = *now
+	}
+	return nil
+}
+
+// Comparable returns a stored result without its timing and what is volatile in its payload.
+func Comparable(result *value.Value, exempt volatile.Set) *value.Value {
+	return result.Without("elapsed_ms").With("payload", exempt.Mask(result.Get("payload")))
+}
+
+func (r *rerun) note(cause Cause) {
+	same := func(other Cause) bool { return other.Key() == cause.Key() }
+	if !slices.ContainsFunc(r.played.Stale, same) {
+		r.played.Stale = append(r.played.Stale, cause)
+	}
+}
+
+// noteBreaks adds to the last cause whatever fails with today's results and did not with the recorded ones.
+func (r *Run) noteBreaks(p *Played, today *transcript.Transcript, c *suite.Case) {
+	judged, err := r.Judge.Conversation(today, c)
+	if err != nil {
+		return // the same schemas have just judged the recording
+	}
+	known := Faults(p.Verdict)
+	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(Faults(judged), func(fault string) bool { return slices.Contains(known, fault) })
+}
+
+// replaceResult puts a tool's new words in the place of each result that had the old ones.
+func replaceResult(t *transcript.Transcript, then, now *contract.Result) {
+	for _, turn := range t.Turns {
+		for _, run := range turn.Runs {
+			if value.Equal(&run.Attempts[0], then.Value()) {
+				run.Attempts[0] = *now.Value()
+			}
+		}
+	}
+}

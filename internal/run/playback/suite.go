@@ -1,0 +1,98 @@
+// Package playback turns a workspace's transcripts into verdicts, and says which are stale.
+// It never contacts a model.
+package playback
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/workspace"
+)
+
+// Suite is a suite with its transcripts.
+type Suite struct {
+	*suite.Suite
+	Workspace workspace.Workspace
+	Store     *transcript.Store
+	Judge     *judge.Judge
+	// Redactor applies the suite's own patterns.
+	Redactor *redact.Redactor
+}
+
+// Open pairs a suite with its transcripts.
+func Open(w workspace.Workspace, s *suite.Suite) *Suite {
+	return &Suite{s, w, w.Store(s.Name), judge.NewJudge(s), redact.New(nil, s.Redact)}
+}
+
+// RunNames returns the sorted names of the runs that are listed or recorded.
+func (s *Suite) RunNames() ([]string, error) {
+	var names []string
+	for _, model := range s.Models {
+		names = append(names, model.Name)
+	}
+	folders, err := s.Store.Folders()
+	for _, folder := range folders {
+		files, err := s.Store.Files(folder)
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == 0 {
+			continue
+		}
+		first := slices.Min(files)
+		t, err := s.Store.Load(folder, first)
+		if err != nil {
+			return nil, err
+		}
+		if filename.Name(t.Model) != folder {
+			return nil, s.misplaced(t, folder, first)
+		}
+		names = append(names, t.Model)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+func (s *Suite) misplaced(t *transcript.Transcript, folder, file string) error {
+	return fmt.Errorf("%s:1:1: this transcript is %s's, and it is in another model's folder; move it back to %s, or delete it",
+		s.Store.NameOf(folder, file), t.Model, s.Store.NameOf(filename.Name(t.Model), ""))
+}
+
+// Selects reports whether one of the typed model names or globs means the run. None selects all.
+func Selects(typed []string, run string) bool {
+	return suite.Matches(typed, run) || slices.ContainsFunc(typed, func(text string) bool {
+		full, _ := suite.ModelName(text)
+		return full == run
+	})
+}
+
+// OpenCase opens the suite of that name in the workspace at dir, and finds one of its cases.
+func OpenCase(dir, suiteName, caseID string) (*Suite, *suite.Case, error) {
+	s, err := OpenNamed(dir, suiteName)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.Case(caseID) == nil {
+		return nil, nil, s.Spot.Errorf("the suite has no case %q%s", caseID, suggest.HintOrList(caseID, s.CaseIDs()))
+	}
+	return s, s.Case(caseID), nil
+}
+
+// OpenNamed opens the suite of that name in the workspace at dir.
+func OpenNamed(dir, suiteName string) (*Suite, error) {
+	w, err := workspace.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	suites, err := w.SuitesWithCases([]string{suiteName})
+	if err != nil {
+		return nil, err
+	}
+	return Open(w, suites[0]), nil
+}
