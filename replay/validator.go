@@ -13,14 +13,15 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Validator judges calls and results by a suite's contracts. It is safe for many goroutines.
 type Validator struct {
-	validator *judge.Validator
-	lookups   map[string]Lookup
+	suite   *suite.Suite
+	lookups map[string]Lookup
 }
 
 // Lookup reports whether an entry is in a catalog. A number comes as its JSON literal.
@@ -42,8 +43,13 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 		if loaded.Agent != nil && tool.Parameters == nil {
 			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; state its `parameters`, or use `tools_from`", tool.Name)
 		}
+		if loaded.Mode == suite.Constrained {
+			if _, err := tool.NullableSchema(loaded.Formats); err != nil {
+				return nil, err
+			}
+		}
 	}
-	v := &Validator{judge.New(loaded), map[string]Lookup{}}
+	v := &Validator{loaded, map[string]Lookup{}}
 	for _, option := range options {
 		option(v)
 	}
@@ -52,11 +58,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, loaded.CatalogNames()))
 		}
 	}
-	var err error
-	if loaded.Mode == suite.Constrained {
-		v.validator, err = judge.NewStrict(loaded)
-	}
-	return v, err
+	return v, nil
 }
 
 // Call is a call as a model made it.
@@ -119,7 +121,7 @@ type Decision struct {
 
 // Validate judges a call before it is run.
 func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
-	judged := v.validator.Call(call.read(), v.situation(ctx, call))
+	judged := v.judge(ctx, call, nil)
 	outcome := Verdict{Bucket: judged.Bucket}
 	for _, finding := range judged.Findings {
 		outcome.Findings = append(outcome.Findings, Finding{finding.Clause, finding.Path, finding.Message})
@@ -129,29 +131,33 @@ func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
 
 // Judge decides on the result of a call.
 func (v *Validator) Judge(ctx context.Context, call Call, result Result) Decision {
-	at := v.situation(ctx, call)
-	judged := v.validator.Call(call.read(), at)
-	v.validator.Dispose(&judged, result.read(), at)
+	judged := v.judge(ctx, call, &result)
 	return Decision{judged.Decision.Disposition, judged.Decision.Clause, judged.Decision.Reason, judged.Decision.Backoff}
 }
 
-func (c Call) read() wire.Call { return wire.NewCall(c.Tool, value.NewString(c.Arguments)) }
-
-func (r Result) read() *contract.Result {
-	result := contract.ResultOfText(string(r.Payload), r.Error != "")
+func (r Result) read() *conversation.Result {
+	result := conversation.ResultOfText(string(r.Payload), r.Error != "")
 	result.Error, result.Partial, result.Attempt, result.ContractVersion = r.Error, r.Partial, max(r.Attempt, 1), value.UnlessZero(r.ContractVersion)
 	return result
 }
 
-func (v *Validator) situation(ctx context.Context, call Call) judge.Situation {
-	at := judge.Situation{Lookups: map[string]contract.Lookup{}}
-	at.Intent, _ = value.Parse(string(call.Intent)) // one that cannot be read is absent, and its rules say so
+func (v *Validator) judge(ctx context.Context, call Call, result *Result) judge.Call {
+	var talk conversation.Conversation
+	add := func(tool, arguments string, result *Result, reply *conversation.Reply) {
+		calls := []conversation.Call{wire.NewCall(tool, value.NewString(arguments))}
+		if talk.Add(conversation.Event{Kind: conversation.Assistant, Calls: calls, History: reply == nil, Reply: reply}); result != nil {
+			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: talk.Calls(), Result: result.read()})
+		}
+	}
 	for _, step := range call.History {
-		arguments := Call{Arguments: step.Arguments}.read().Arguments
-		at.History = append(at.History, contract.Earlier{Tool: step.Tool, Arguments: arguments, Result: step.Result.read()})
+		add(step.Tool, step.Arguments, &step.Result, nil)
 	}
+	add(call.Tool, call.Arguments, result, &conversation.Reply{Strict: v.suite.Mode == suite.Constrained})
+	options := judge.Options{Lookups: map[string]contract.Lookup{}}
+	options.Intent, _ = value.Parse(string(call.Intent)) // one that cannot be read is absent, and its rules say so
 	for name, lookup := range v.lookups {
-		at.Lookups[name] = func(entry *value.Value) (bool, error) { return lookup(ctx, entry.Text) }
+		options.Lookups[name] = func(entry *value.Value) (bool, error) { return lookup(ctx, entry.Text) }
 	}
-	return at
+	judged, _ := judge.Whole(&v.suite.Contract, &talk, options, nil) // NewValidator has compiled every schema
+	return judged.Answers[0].Calls[0]
 }

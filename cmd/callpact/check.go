@@ -42,7 +42,7 @@ var checkVerb = verb{
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return gate.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
 			}
-			checker := check.New(c.suite)
+			checker := check.Checker{Suite: c.suite}
 			reader := check.Reader{Stdin: in.stdin, Batch: func(items []check.Item) error { return c.judge(ctx, checker, items, jobs) }}
 			return c.finish(reader.Read(args))
 		}
@@ -77,7 +77,7 @@ type checking struct {
 	faults           source.Errors
 }
 
-func (c *checking) judge(ctx context.Context, checker *check.Checker, items []check.Item, jobs int) error {
+func (c *checking) judge(ctx context.Context, checker check.Checker, items []check.Item, jobs int) error {
 	type judged struct {
 		verdicts []check.Verdict
 		json     string

@@ -2,55 +2,83 @@ package contract
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
 )
 
-func (e *evaluation) catalog() {
-	for i, target := range e.rule.Targets {
-		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
-			row[0].leaves(func(c cell) { e.checkEntry(c, target.Catalog) })
-		})
+// Catalog is a named set of the values that exist.
+type Catalog struct {
+	Name string
+	Spot source.Spot
+	// Entries are as they were typed, in order, without repeats.
+	Entries []string
+
+	// Path is the snapshot file, which Command prints anew; FileName is its name for messages.
+	Path, FileName string
+	Command        []string
+	Column         string
+	// Untyped is set for a text or CSV file, where 7 may stand for a number or a string.
+	Untyped bool
+
+	kinds   map[string]value.Kind // by entry
+	numbers map[string]bool       // in canonical form
+
+	indexOnce, listOnce sync.Once
+	list                *value.Value
+}
+
+// Has reports whether the value is exactly an entry.
+func (c *Catalog) Has(v *value.Value) bool {
+	if v.Kind == value.Number {
+		c.indexOnce.Do(c.indexNumbers)
+		return c.numbers[value.CanonicalNumber(v.Text)]
+	}
+	kind, found := c.kinds[v.Text]
+	return found && kind == v.Kind
+}
+
+// Spells reports whether some entry, of any type, is written as that text.
+func (c *Catalog) Spells(text string) bool {
+	_, found := c.kinds[text]
+	return found
+}
+
+func (c *Catalog) indexNumbers() {
+	c.numbers = map[string]bool{}
+	for _, entry := range c.Entries {
+		if c.Untyped && source.IsNumber(entry) || !c.Untyped && c.kinds[entry] == value.Number {
+			c.numbers[value.CanonicalNumber(entry)] = true
+		}
 	}
 }
 
-func (e *evaluation) checkEntry(c cell, catalog *suite.Catalog) {
-	if e.full() {
-		return
-	}
-	found, err := e.Member(catalog.Name, c.value)
-	live := e.Lookups[catalog.Name] != nil
-	switch {
-	case err != nil:
-		e.unevaluated(c.path(), "the look-up in %s failed: %v", catalog.Name, err)
-	case found:
-	case live:
-		e.broken(c.path(), "%s is %s, which is not in %s", c.path(), c.value.Brief(), catalog.Name)
-	case c.value.Is(value.String) && catalog.Spells(c.value.Text) && !e.mayBeUnquoted(c.field):
-		// An entry typed as 101 serves a field that can only be a string.
-	case !catalog.Spells(c.value.Text) && (catalog.Spells(norm.NFC.String(c.value.Text)) || catalog.Spells(norm.NFD.String(c.value.Text))):
-		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)", c.path(), c.value.Brief(), catalog.Name)
-	default:
-		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, suggest.Hint(c.value.Text, catalog.Entries))
-	}
+// List returns the entries as a JSON array.
+func (c *Catalog) List() *value.Value {
+	c.listOnce.Do(func() {
+		c.list = &value.Value{Kind: value.Array, Kids: make([]value.Value, len(c.Entries))}
+		for i, entry := range c.Entries {
+			c.list.Kids[i] = value.Value{Kind: c.kinds[entry], Text: entry}
+		}
+	})
+	return c.list
 }
 
-func (e *evaluation) mayBeUnquoted(field suite.Field) bool {
-	types := e.rootSchema.Lookup(field).Types
-	return len(types) == 0 || slices.ContainsFunc(types, func(name string) bool { return name != "string" && name != "null" })
+// Fingerprint is the same for the same entries in any order.
+func (c *Catalog) Fingerprint() string {
+	marked := namesOf(c.Entries, func(entry string) string { return c.kinds[entry].String()[:1] + entry })
+	slices.Sort(marked)
+	return value.Hash(strings.Join(marked, "\x00"))
 }
 
-// Member reports whether a value is in the catalog, or in the look-up that stands in for it.
-func (e *evaluation) Member(catalog string, v *value.Value) (bool, error) {
-	if v.Kind >= value.Array {
-		return false, nil
+// Reserve makes room for about that many entries. It must come before Add.
+func (c *Catalog) Reserve(entries int) { c.kinds = make(map[string]value.Kind, entries) }
+
+// Add adds an entry, unless it is there.
+func (c *Catalog) Add(kind value.Kind, text string) {
+	if !c.Spells(text) {
+		c.kinds[text], c.Entries = kind, append(c.Entries, text)
 	}
-	if lookup := e.Lookups[catalog]; lookup != nil {
-		return lookup(v)
-	}
-	return e.Suite.Catalog(catalog).Has(v), nil
 }

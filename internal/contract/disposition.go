@@ -7,7 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // The dispositions.
@@ -37,8 +37,8 @@ type Decision struct {
 
 // Dispose decides on a result. faults are the call's own findings: none if it is valid.
 // The call's Tool may be nil.
-func (c *Call) Dispose(result *Result, faults []Finding) Decision {
-	contract := &suite.Contract{}
+func (c *Subject) Dispose(result *conversation.Result, faults []Finding) Decision {
+	contract := &ResultContract{}
 	if c.Tool != nil && c.Tool.Result != nil {
 		contract = c.Tool.Result
 	}
@@ -54,7 +54,7 @@ func (c *Call) Dispose(result *Result, faults []Finding) Decision {
 	return c.judgePayload(contract, result)
 }
 
-func failure(result *Result, contract *suite.Contract) Finding {
+func failure(result *conversation.Result, contract *ResultContract) Finding {
 	f := Finding{Clause: result.Error, Path: "error", Message: "the error is " + value.Shorten(value.Quote(result.Error), 80), Spot: contract.Spot}
 	if result.Error == "" && result.Status != "ok" {
 		f.Clause, f.Path, f.Message = "error", "status", "the status is "+value.Shorten(value.Quote(result.Status), 80)+`, not "ok"`
@@ -67,7 +67,7 @@ func failure(result *Result, contract *suite.Contract) Finding {
 	return f
 }
 
-func (c *Call) judgePayload(contract *suite.Contract, result *Result) Decision {
+func (c *Subject) judgePayload(contract *ResultContract, result *conversation.Result) Decision {
 	payload := cmp.Or(result.Payload, value.NewNull())
 	structure := contract.Schema.Check(payload)
 	findings := SchemaFindings(structure, contract.Spot)
@@ -80,7 +80,7 @@ func (c *Call) judgePayload(contract *suite.Contract, result *Result) Decision {
 		first.Clause = "schema"
 		decision = decide(contract, first, result.Attempt, Reject)
 	} else {
-		e := evaluation{Call: c, root: payload, rootSchema: contract.Schema, payload: payload}
+		e := evaluation{Subject: c, root: payload, rootSchema: contract.Schema, payload: payload}
 		findings = e.run(contract.Rules)
 		gravest := 0
 		for _, finding := range findings {
@@ -101,7 +101,7 @@ func gravity(d Decision, finding Finding) int {
 	return map[string]int{Retry: 1, Reject: 3, Escalate: 4}[d.Disposition]
 }
 
-func decide(contract *suite.Contract, finding Finding, attempt int, whenSilent string) Decision {
+func decide(contract *ResultContract, finding Finding, attempt int, whenSilent string) Decision {
 	policy, named := contract.Failures[finding.Clause]
 	d := Decision{Disposition: policy.Action, Clause: finding.Clause, Reason: finding.Message, Path: finding.Path, Spot: finding.Spot}
 	switch {

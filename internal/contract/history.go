@@ -1,78 +1,92 @@
 package contract
 
 import (
-	"iter"
-	"slices"
-	"strings"
-
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/expr"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
-// successes yields the earlier calls to a tool that succeeded.
-func (e *evaluation) successes(tool string) iter.Seq[Earlier] {
-	return func(yield func(Earlier) bool) {
-		for _, earlier := range e.History {
-			if earlier.Tool == tool && earlier.Result.Succeeded() && !yield(earlier) {
-				return
-			}
+// History is a conversation's calls and results so far. Rules index it as it grows, so that a call
+// costs the same late in a conversation as early.
+type History struct {
+	calls []*Earlier
+	// answered are the calls that have a result, in the order in which those came.
+	answered []*Earlier
+	indexes  map[any]*index
+}
+
+// Earlier is a call in a History. Its Result is nil until one has come.
+type Earlier struct {
+	Tool      string
+	Arguments *value.Value
+	Result    *conversation.Result
+
+	// position is its place among the answered.
+	position      int
+	asked, closed expr.Converted
+}
+
+// Add adds a call.
+func (h *History) Add(call *Earlier) { h.calls = append(h.calls, call) }
+
+// Answer gives a call its result.
+func (h *History) Answer(call *Earlier, result *conversation.Result) {
+	call.Result, call.position, h.answered = result, len(h.answered), append(h.answered, call)
+}
+
+// Moment is a History as it stood once. A call's result is judged at the moment of the call.
+type Moment struct {
+	history *History
+	calls   []*Earlier
+	results int
+}
+
+// Now returns the present moment.
+func (h *History) Now() Moment { return Moment{h, h.calls, len(h.answered)} }
+
+// index is a set of keys, each with the position of the first result that gave it.
+type index struct {
+	first map[string]int
+	read  int
+}
+
+// index returns the test for the keys that collect takes from each successful call. It is kept under its owner.
+func (m Moment) index(owner any, collect func(earlier *Earlier, add func(key string))) func(key string) bool {
+	if m.results == 0 {
+		return func(string) bool { return false }
+	}
+	h := m.history
+	if h.indexes == nil {
+		h.indexes = map[any]*index{}
+	}
+	if h.indexes[owner] == nil {
+		h.indexes[owner] = &index{first: map[string]int{}}
+	}
+	x := h.indexes[owner]
+	add := func(key string) {
+		if _, known := x.first[key]; !known {
+			x.first[key] = x.read
 		}
 	}
-}
-
-// repeats reports whether a successful call to the tool had the rule's fields as this call has them.
-func (e *evaluation) repeats(tool string) bool {
-	for earlier := range e.successes(tool) {
-		differs := func(field suite.Field) bool {
-			return !same(gather(e.Arguments, field), gather(earlier.Arguments, field))
-		}
-		if !slices.ContainsFunc(e.rule.Fields, differs) {
-			return true
+	for ; x.read < m.results; x.read++ {
+		if earlier := h.answered[x.read]; earlier.Result.Succeeded() {
+			collect(earlier, add)
 		}
 	}
-	return false
-}
-
-// stated words the values that this call gives the rule's fields.
-func (e *evaluation) stated() string {
-	var parts []string
-	for _, field := range e.rule.Fields {
-		parts = append(parts, field.String()+" "+gather(e.Arguments, field).Brief())
-	}
-	return strings.Join(parts, " and ")
-}
-
-func (e *evaluation) after() {
-	switch rule := e.rule; {
-	case !e.applies() || e.repeats(rule.After):
-	case len(rule.Fields) == 0:
-		e.broken("", "call %s successfully first", rule.After)
-	default:
-		e.broken(rule.Fields[0].String(), "call %s successfully with %s first", rule.After, e.stated())
+	return func(key string) bool {
+		position, known := x.first[key]
+		return known && position < m.results
 	}
 }
 
-func (e *evaluation) unique() {
-	given := func(field suite.Field) bool { return gather(e.Arguments, field).Given() }
-	if slices.ContainsFunc(e.rule.Fields, given) && e.applies() && e.repeats(e.Tool.Name) {
-		e.broken(e.rule.Fields[0].String(), "%s has already succeeded with %s; do not repeat it", e.Tool.Name, e.stated())
+// entry returns an earlier call as an assert sees it.
+func (m Moment) entry(call *Earlier) *expr.Converted {
+	entry, result := &call.closed, call.Result
+	if result == nil || call.position >= m.results {
+		entry, result = &call.asked, nil
 	}
-}
-
-func (e *evaluation) from() {
-	for i, target := range e.rule.Targets {
-		seen, remedy := map[string]bool{}, "look it up there first"
-		for earlier := range e.successes(target.Tool) {
-			if gather(earlier.Result.Payload, target.Field) == nil {
-				remedy = "its result has no " + target.Field.String()
-			}
-			cell{value: gather(earlier.Result.Payload, target.Field)}.leaves(func(c cell) { seen[c.value.Canonical()] = true })
-		}
-		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
-			row[0].leaves(func(c cell) {
-				if !seen[c.value.Canonical()] {
-					e.broken(c.path(), "%s is %s, which no earlier result of %s gave; %s", c.path(), c.value.Brief(), target.Tool, remedy)
-				}
-			})
-		})
+	if entry.JSON == nil {
+		entry.JSON = value.NewObject("tool", call.Tool, "arguments", call.Arguments, "result", result.Value())
 	}
+	return entry
 }

@@ -7,14 +7,13 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // cell is a field's value in one row. A row takes one element from each array on the way,
 // and fields under the same array share that element.
 type cell struct {
 	value *value.Value
-	field suite.Field
+	field Field
 	// depth counts the names of field that have been followed, and written counts those in prefix.
 	depth, written int
 	prefix         string
@@ -48,7 +47,7 @@ func (c cell) element(index int) cell {
 }
 
 // rows calls visit with the fields' cells in each row where the rule's guards let it apply.
-func (e *evaluation) rows(fields []suite.Field, visit func([]cell)) {
+func (e *evaluation) rows(fields []Field, visit func([]cell)) {
 	rule := e.rule
 	row := make([]cell, 0, len(fields)+len(rule.When)+len(rule.Unless))
 	for _, field := range fields {
@@ -110,7 +109,7 @@ func (e *evaluation) advance(c *cell) {
 	}
 }
 
-func allHold(guards []suite.Guard, cells []cell) bool {
+func allHold(guards []Guard, cells []cell) bool {
 	for i, guard := range guards {
 		if !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool { return offers(cells[i].value, &wanted) }) {
 			return false
@@ -128,7 +127,7 @@ func offers(v, wanted *value.Value) bool {
 func same(a, b *value.Value) bool { return value.Equal(a, b) || !a.Given() && !b.Given() }
 
 // gather returns what a field holds in v. Through an array, that is an array of what each element holds.
-func gather(v *value.Value, field suite.Field) *value.Value {
+func gather(v *value.Value, field Field) *value.Value {
 	switch {
 	case len(field) == 0:
 		return v

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/format/suite"
 )
@@ -17,20 +18,25 @@ import (
 type failer interface{ Fatal(...any) }
 
 // callTo builds a call to a tool t that has those further keys.
-func callTo(t failer, keys, arguments string) *contract.Call {
+func callTo(t failer, keys, arguments string) *contract.Subject {
 	s, err := suite.Parse(&source.File{Name: "s", Text: "callpact: 1\ncatalogs: {c: [a, b, 101, 2.5, é]}\ntools: [{name: find}, {name: t, " + keys + "}]"}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	call := &contract.Call{Suite: s, Tool: s.Tool("t"), Schema: s.Tool("t").Schema, Arguments: value.MustParse(arguments)}
+	call := &contract.Subject{Contract: &s.Contract, Tool: s.Tool("t"), Schema: s.Tool("t").Schema, Arguments: value.MustParse(arguments)}
+	var history contract.History
 	for _, earlier := range value.MustParse(`[
 		["find", {"q": 1, "r": null}, {"status": "ok", "payload": {"rows": [{"id": "A"}, {"id": 2}]}}],
 		["find", {"q": 2}, {"status": "ok", "error": "gone", "payload": {"rows": [{"id": "B"}]}}],
 		["find", {"q": 3}, null],
 		["t", {"k": 1}, {"status": "ok", "partial": true}],
 		["t", {"k": 2}, {"status": "error"}]]`).Kids {
-		call.History = append(call.History, contract.Earlier{Tool: earlier.At(0).Text, Arguments: earlier.At(1), Result: contract.ResultOf(earlier.At(2))})
+		asked := &contract.Earlier{Tool: earlier.At(0).Text, Arguments: earlier.At(1)}
+		if history.Add(asked); earlier.At(2).Given() {
+			history.Answer(asked, conversation.ResultOf(earlier.At(2)))
+		}
 	}
+	call.Past = history.Now()
 	return call
 }
 
@@ -131,7 +137,7 @@ func TestDispositionsFollowTheirOrder(t *testing.T) {
 		`"status": "ok", "payload": {"n": 1, "rows": [], "r": 1, "u": 1, "j": 1}`:       "reject refuse",
 		`"status": "ok", "payload": {"n": 1, "rows": [], "j": 1, "e": 1}`:               "escalate alarm",
 	} {
-		d := callTo(t, declared, `{"k": 1}`).Dispose(contract.ResultOf(value.MustParse("{"+result+"}")), nil)
+		d := callTo(t, declared, `{"k": 1}`).Dispose(conversation.ResultOf(value.MustParse("{"+result+"}")), nil)
 		if got := d.Disposition + " " + d.Clause; got != want {
 			t.Errorf("%s gives %q, want %q", result, got, want)
 		}
@@ -152,7 +158,7 @@ func TestOnlyARetryClauseYieldsRetry(t *testing.T) {
 		call := callTo(t, "result: {version: 1, schema: {type: object}, rules: [{name: positive, assert: result.n > 0}, {echo: {n: n}}, {intent: [n]}], failures: "+failures.JSON()+"}", `{"n": 1}`)
 		for range 20 {
 			call.Intent, _ = value.Parse(rapid.SampledFrom([]string{"", `{"n": 1}`, `{"n": 2}`}).Draw(t, "intent"))
-			result := &contract.Result{
+			result := &conversation.Result{
 				Status:  rapid.SampledFrom([]string{"ok", "ok", "error", "retry", ""}).Draw(t, "status"),
 				Error:   rapid.OneOf(rapid.Just(""), class).Draw(t, "error"),
 				Partial: rapid.Bool().Draw(t, "partial"), Attempt: rapid.IntRange(-1, 3).Draw(t, "attempt"),
@@ -177,23 +183,12 @@ func BenchmarkCatalog(b *testing.B) {
 			b.Fatal(err)
 		}
 		for _, entry := range [][2]string{{"valid", "sku-0000042"}, {"invalid", "sku-x000042"}} {
-			call := &contract.Call{Suite: s, Tool: s.Tools[0], Arguments: value.NewObject("x", entry[1])}
+			call := &contract.Subject{Contract: &s.Contract, Tool: s.Tools[0], Arguments: value.NewObject("x", entry[1])}
 			b.Run(fmt.Sprint(size, "/", entry[0]), func(b *testing.B) {
 				for b.Loop() {
 					call.Check()
 				}
 			})
-		}
-	}
-}
-
-func TestAnAgentsToolFailsByReturningAnError(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"error": null, "n": 1}`: "ok ", `{"error": false}`: "ok ", `error`: "ok ", `Error: not found`: "error ",
-		`{"error": "not_found"}`: "error not_found", `{"error": "No such book."}`: "error ", `{"error": "No.", "code": "gone"}`: "error gone",
-	} {
-		if result := contract.ResultOfAgent(text, false); result.Status+" "+result.Error != want {
-			t.Errorf("%s gives %+v", text, result)
 		}
 	}
 }

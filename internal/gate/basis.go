@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/run/playback"
@@ -42,7 +44,7 @@ func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
 
 func partsOf(s *suite.Suite) *goldenfile.Parts {
 	parts := goldenfile.Parts{{Kind: schemaPart, Name: "formats"}: strconv.FormatBool(s.Formats)}
-	addRules := func(kind string, tool *suite.Tool, rules []*suite.Rule) {
+	addRules := func(kind string, tool *contract.Tool, rules []*contract.Rule) {
 		for _, rule := range rules {
 			// Unnamed rules may share a clause.
 			parts[goldenfile.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
@@ -77,16 +79,26 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 
 func (c *causes) basisOf(played playback.Played, of *suite.Case) goldenfile.CaseBasis {
 	var raw, answers, results strings.Builder
-	for i, turn := range played.Transcript.Turns {
-		raw.WriteString(turn.Body + turn.Context.Hash + strconv.Itoa(turn.ElapsedMS))
-		answer := played.Verdict.Answers[i]
+	raw.WriteString(played.Transcript.Log)
+	answers.WriteString(played.Transcript.Log)
+	unread := played.Verdict.Answers
+	for _, turn := range played.Transcript.Turns {
+		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))
+		if turn.History {
+			answers.WriteString(turn.Body)
+			continue
+		}
+		answer := unread[0]
+		unread = unread[1:]
 		answers.WriteString(string(turn.Context.Style) + answer.Error)
 		if turn.Context.Suite == nil { // the schemas are then part of the recording
 			answers.WriteString(turn.Context.Request.Get("tools").Canonical())
 		}
-		for _, call := range answer.Calls {
+		for i, call := range answer.Calls {
 			answers.WriteString(call.Tool + call.Raw + "\n")
-			results.WriteString(call.Result.Value().Without("elapsed_ms").Canonical())
+			// As stored, so that reading a result in a better way is not taken for a new recording.
+			attempts := value.Value{Kind: value.Array, Kids: turn.Attempts(i)}
+			results.WriteString(conversation.ResultOf(attempts.At(len(attempts.Kids) - 1)).Value().Without("elapsed_ms").Canonical())
 		}
 	}
 	basis := goldenfile.CaseBasis{Bytes: short(raw.String()), Answers: short(answers.String()), Results: short(results.String()), Parts: c.today()}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
@@ -97,7 +98,7 @@ func (e *explainer) ofVerdict(old, now *goldenfile.Call) []Cause {
 func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	rewritten := !old.SameCall(now) || old.Arguments == ""
 	e.addRecording(rewritten && e.answersChanged())
-	tool := cmp.Or(e.suite.Tool(now.Tool), &suite.Tool{Name: now.Tool, Spot: e.suite.Spot})
+	tool := cmp.Or(e.suite.Tool(now.Tool), &contract.Tool{Name: now.Tool, Spot: e.suite.Spot})
 	structural := func(bucket string) bool { return judge.Earliest(bucket, judge.SchemaViolation) == bucket }
 	if now.Arguments != "" && (rewritten || structural(old.Bucket) || structural(now.Bucket)) {
 		e.addPart(goldenfile.Part{Kind: schemaPart, Tool: tool.Name}, SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
@@ -132,13 +133,13 @@ func flipped(old, now []string) []string {
 	return slices.DeleteFunc(slices.Concat(old, now), func(clause string) bool { return slices.Contains(old, clause) && slices.Contains(now, clause) })
 }
 
-func reads(rule *suite.Rule, arguments string) bool {
+func reads(rule *contract.Rule, arguments string) bool {
 	given, _ := value.Parse(arguments)
-	return len(rule.Fields) == 0 || slices.ContainsFunc(rule.Fields, func(field suite.Field) bool { return given.Get(field[0]).Given() })
+	return len(rule.Fields) == 0 || slices.ContainsFunc(rule.Fields, func(field contract.Field) bool { return given.Get(field[0]).Given() })
 }
 
 // addRule adds the rule behind a clause and whatever that rule reads, where they differ.
-func (e *explainer) addRule(kind string, tool *suite.Tool, rules []*suite.Rule, clause string) {
+func (e *explainer) addRule(kind string, tool *contract.Tool, rules []*contract.Rule, clause string) {
 	spot := tool.Spot
 	for _, rule := range rules {
 		if rule.Name != clause {
@@ -164,8 +165,8 @@ func (e *explainer) ofDecision(old, now *goldenfile.Call) []Cause {
 		e.findForVerdict(old, now)
 	}
 	e.addRecording(e.resultsChanged())
-	tool := cmp.Or(e.suite.Tool(now.Tool), &suite.Tool{Name: now.Tool, Spot: e.suite.Spot})
-	contract := cmp.Or(tool.Result, &suite.Contract{Spot: tool.Spot})
+	tool := cmp.Or(e.suite.Tool(now.Tool), &contract.Tool{Name: now.Tool, Spot: e.suite.Spot})
+	contract := cmp.Or(tool.Result, &contract.ResultContract{Spot: tool.Spot})
 	for _, clause := range []string{old.Clause, now.Clause} {
 		switch clause {
 		case "schema":
@@ -189,7 +190,7 @@ func (e *explainer) ofExpectation() []Cause {
 	if e == nil {
 		return nil
 	}
-	expect := cmp.Or(e.of.Expect, &suite.Expectation{Spot: e.of.Spot})
+	expect := cmp.Or(e.of.Expect, &contract.Expectation{Spot: e.of.Spot})
 	measures := expect.MaxTokens.Given() || expect.MaxSeconds.Given()
 	e.addRecording(e.answersChanged() || e.resultsChanged() && expect.Output != nil || e.rerecorded && measures)
 	if e.then.Expectation != e.now.Expectation {

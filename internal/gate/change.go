@@ -150,7 +150,7 @@ func callKind(old, now *goldenfile.Call, before, after *goldenfile.Entry) string
 	return kind
 }
 
-func providerErrors(call *goldenfile.Call, c *judge.Conversation) (findings []contract.Finding) {
+func providerErrors(call *goldenfile.Call, c *judge.Verdict) (findings []contract.Finding) {
 	for _, answer := range c.Answers {
 		if call.Bucket == judge.ProviderError && answer.Error != "" {
 			findings = append(findings, contract.Finding{Clause: judge.ProviderError, Message: answer.Error})

@@ -90,7 +90,7 @@ type Case struct {
 	Source                 *suite.Case
 	Missing, Stale, Failed bool
 	// Detail is set only with Options.Details.
-	Detail *judge.Conversation
+	Detail *judge.Verdict
 
 	basis *goldenfile.CaseBasis
 }

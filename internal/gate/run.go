@@ -92,7 +92,7 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 		return c, &aside{err: err}
 	}
 	if played.Transcript.Origin == transcript.Agent {
-		offered.Add(played.Transcript)
+		offered.Add(played.Verdict.Conversation)
 	}
 	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
 	if options.Details {

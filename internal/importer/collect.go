@@ -10,13 +10,14 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/format/cassette"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/run/check"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // Import collects conversations, and writes nothing until Write.
@@ -28,11 +29,12 @@ type Import struct {
 	// Remaining is a step that Write has left to the user, if any.
 	Remaining string
 
-	conversations []conversation
+	conversations []imported
+	offered       playback.Offered
 	taken         map[[2]string]bool
 }
 
-type conversation struct {
+type imported struct {
 	id, system string
 	intent     *value.Value
 	*transcript.Transcript
@@ -40,83 +42,50 @@ type conversation struct {
 
 // Add takes in a cassette or a line.
 func (im *Import) Add(item check.Item) error {
+	mode := check.Checker{Suite: im.Into}.Mode()
 	if item.Exchanges != nil {
-		im.addExchanges(strings.TrimSuffix(path.Base(item.Place.File), path.Ext(item.Place.File)), item.Exchanges, im.mode(), nil)
-		return nil
+		return im.addCassette(item, mode)
 	}
 	line, err := check.ParseLine(item)
 	if err != nil {
 		return err
 	}
-	// Without an id a line is named for its content, since the next file has the same line numbers.
-	id, mode := cmp.Or(line.Get("case"), line.Get("id"), value.NewString("line-"+value.Hash(line.Text)[:8])).Text, cmp.Or(line.Get("mode").Str(), im.mode())
-	codec, err := line.Codec()
-	switch request := line.Request(); {
-	case line.IsExchange() && err != nil:
+	model := cmp.Or(im.Model, line.Get("model").Str(), "unknown")
+	if codec, _ := line.Codec(); codec != nil && line.Request() != nil && line.IsExchange() {
+		model = im.modelOf(codec, cmp.Or(line.Request().Get("model").Str(), line.Get("model").Str()))
+	}
+	t, err := line.Transcript(mode, model)
+	if err != nil {
 		return err
-	case line.IsExchange() && request != nil:
-		x := cassette.Exchange{Protocol: codec.Name(), Model: cmp.Or(request.Get("model").Str(), line.Get("model").Str()), Request: request}
-		x.Status, x.Body = line.Response()
-		im.addExchanges(id, []cassette.Exchange{x}, mode, line.Get("intent"))
-	case im.Into == nil:
+	}
+	if im.Into == nil && t.Log == "" && t.Turns[len(t.Turns)-1].Context.Suite != nil {
 		return line.Fault("", "this record has no `request` to take tools from; import it into a suite that has them, with --suite NAME")
-	default:
-		im.addBare(id, line, codec, mode)
 	}
-	return nil
+	// Without an id a line is named for its content, since the next file has the same line numbers.
+	id := cmp.Or(line.Get("case"), line.Get("id"), value.NewString("line-"+value.Hash(line.Text)[:8])).Text
+	return im.add(imported{id: id, intent: line.Get("intent"), Transcript: t}, model)
 }
 
-func (im *Import) mode() string { return cmp.Or(im.Into, &suite.Suite{Mode: suite.Native}).Mode }
-
-func (im *Import) redactor() *redact.Redactor {
-	return redact.New(nil, cmp.Or(im.Into, &suite.Suite{}).Redact)
+func (im *Import) modelOf(codec wire.Codec, name string) string {
+	return cmp.Or(im.Model, strings.TrimSuffix(codec.Name(), "-chat")+"/"+cmp.Or(name, "unknown"))
 }
 
-// addExchanges makes one conversation for each model in a recording.
-func (im *Import) addExchanges(id string, exchanges []cassette.Exchange, mode string, intent *value.Value) {
-	hide, byModel := im.redactor(), map[string]*transcript.Transcript{}
-	for i, x := range exchanges {
-		codec := wire.ByName(x.Protocol)
-		retried := slices.ContainsFunc(exchanges[i+1:], func(later cassette.Exchange) bool { return value.Equal(later.Request, x.Request) })
-		if retried && !provider.Storable(codec, provider.Response{Status: x.Status, ContentType: x.ContentType, Body: x.Body}) {
-			continue
+// addCassette makes one conversation, in the run of its last request's model.
+func (im *Import) addCassette(item check.Item, mode string) error {
+	t := &transcript.Transcript{Task: value.NewObject()}
+	for i, x := range item.Exchanges {
+		repeats := func(later wire.Exchange) bool { return value.Equal(later.Request, x.Request) }
+		if provider.Storable(x.Codec, x.Response) || !slices.ContainsFunc(item.Exchanges[i+1:], repeats) {
+			x.Model = im.modelOf(x.Codec, x.Model)
+			t.Observe(x, mode)
 		}
-		x.Model = cmp.Or(im.Model, strings.TrimSuffix(x.Protocol, "-chat")+"/"+cmp.Or(x.Model, "unknown"))
-		x.Request, x.Body = hide.Value(x.Request), hide.Body(x.Body)
-		if byModel[x.Model] == nil {
-			system, prompt := codec.Prompt(x.Request)
-			byModel[x.Model] = im.begin(conversation{id: id, system: system, intent: intent}, x.Model, prompt)
-		}
-		byModel[x.Model].Observe(check.Observed(x, mode))
 	}
+	id := strings.TrimSuffix(path.Base(item.Place.File), path.Ext(item.Place.File))
+	return im.add(imported{id: id, Transcript: t}, t.Turns[len(t.Turns)-1].Context.Model)
 }
 
-// addBare takes a line that has an answer and no request. Its history becomes the earlier turns.
-func (im *Import) addBare(id string, line check.Line, codec wire.Codec, mode string) {
-	hide, model := im.redactor(), cmp.Or(im.Model, line.Get("model").Str(), "unknown")
-	t := im.begin(conversation{id: id, intent: line.Get("intent")}, model, hide.Text(line.Get("prompt").Str()))
-	for _, record := range append(slices.Clone(line.Get("history").Items()), *line.Value) {
-		step, style := value.NewObject("tool", record.Get("tool"), "arguments", record.Get("arguments")), wire.Tools
-		if arguments := record.Get("arguments"); arguments.Is(value.Object) {
-			step = step.With("arguments", value.Verbatim(arguments.Text))
-		} else if !record.Get("tool").Given() {
-			step, style = value.NewObject("text", record.Get("text")), wire.Text
-		}
-		turn := transcript.AuthoredTurn(transcript.BareContext(transcript.AuthoredProtocol, model, style), []value.Value{*step})
-		if len(t.Turns) == len(line.Get("history").Items()) && line.IsExchange() {
-			turn.Context = transcript.BareContext(codec.Name(), model, check.StyleOf(mode, codec, nil))
-			turn.Status, turn.Body = line.Response()
-		}
-		if result := contract.ResultOf(hide.Value(record.Get("result"))); result != nil {
-			turn.Runs = []transcript.ToolRun{{Call: 1, Source: transcript.FromAgent, Attempts: []value.Value{*result.Value()}}}
-		}
-		turn.Body = hide.Body(turn.Body)
-		t.Turns = append(t.Turns, turn)
-	}
-}
-
-// begin adds a conversation, under an id that its model does not have yet.
-func (im *Import) begin(c conversation, model, prompt string) *transcript.Transcript {
+// add keeps a conversation, under an id that its model does not have yet.
+func (im *Import) add(c imported, model string) error {
 	if im.taken == nil {
 		im.taken = map[[2]string]bool{}
 	}
@@ -124,7 +93,15 @@ func (im *Import) begin(c conversation, model, prompt string) *transcript.Transc
 		c.id = fmt.Sprintf("%s-%d", wanted, n)
 	}
 	im.taken[[2]string{model, c.id}] = true
-	c.Transcript = &transcript.Transcript{Model: model, Origin: transcript.Imported, Task: value.NewObject("prompt", prompt)}
+	hide := redact.New(nil, cmp.Or(im.Into, &suite.Suite{}).Redact)
+	recorded.Finish(c.Transcript, hide)
+	judged, err := recorded.Judge(c.Transcript, im.Into, nil)
+	if err != nil {
+		return fmt.Errorf("%s: %w; leave this recording out", c.id, err)
+	}
+	system, prompt := conversation.Prompt(judged.Conversation.Events)
+	c.system, c.Model, c.Origin, c.Task = system, model, transcript.Imported, value.NewObject("prompt", hide.Text(prompt))
 	im.conversations = append(im.conversations, c)
-	return c.Transcript
+	im.offered.Add(judged.Conversation)
+	return nil
 }

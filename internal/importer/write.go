@@ -2,7 +2,6 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -13,10 +12,10 @@ import (
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/scaffold"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
@@ -33,14 +32,8 @@ func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
 	if len(im.conversations) == 0 {
 		return nil, errors.New("the input holds nothing to import; give a cassette with requests to a model, or `check` lines")
 	}
-	judge := judge.NewJudge(im.Into)
-	for _, c := range im.conversations {
-		if c.Model == suite.ScriptModel {
-			return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
-		}
-		if _, err := judge.Conversation(c.Transcript, nil); err != nil {
-			return nil, fmt.Errorf("%s: %w; leave this recording out", c.id, err)
-		}
+	if slices.ContainsFunc(im.conversations, func(c imported) bool { return c.Model == suite.ScriptModel }) {
+		return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
 	}
 	if err := im.writeCases(w, name); err != nil {
 		return nil, err
@@ -96,11 +89,8 @@ func (im *Import) writeCases(w workspace.Workspace, name string) error {
 }
 
 func (im *Import) newSuite(folder, cases string) scaffold.Files {
-	var offered playback.Offered
-	for _, c := range im.conversations {
-		offered.Add(c.Transcript)
-	}
-	tools, first := value.NewArray(), (*suite.Tool)(nil)
+	offered := &im.offered
+	tools, first := value.NewArray(), (*contract.Tool)(nil)
 	for _, tool := range offered.Tools() {
 		// Where recordings disagree on a schema, the suite states none, and each keeps its own.
 		if _, err := judge.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
@@ -108,12 +98,12 @@ func (im *Import) newSuite(folder, cases string) scaffold.Files {
 		}
 		tools.Kids = append(tools.Kids, *value.NewObject("name", tool.Name, "description", value.UnlessZero(tool.Description), "parameters", tool.Parameters))
 		if first == nil {
-			first = &suite.Tool{Name: tool.Name, Parameters: tool.Parameters}
+			first = &contract.Tool{Name: tool.Name, Parameters: tool.Parameters}
 		}
 	}
 	files, text := scaffold.Files{folder + "/cases.jsonl": cases}, scaffold.Header
 	system := im.conversations[0].system
-	if system != "" && !slices.ContainsFunc(im.conversations, func(c conversation) bool { return c.system != system }) {
+	if system != "" && !slices.ContainsFunc(im.conversations, func(c imported) bool { return c.system != system }) {
 		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"
 	}
 	if text += "cases_from: cases.jsonl\n"; first == nil {

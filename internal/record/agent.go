@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
@@ -19,6 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // failedRequests ends an agent that retries for ever.
@@ -40,6 +40,7 @@ type Tap struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 
+	requests  proxy.Requests
 	inFlight  sync.WaitGroup
 	mutex     sync.Mutex
 	exchanges []*exchange
@@ -49,8 +50,7 @@ type Tap struct {
 }
 
 type exchange struct {
-	request  proxy.Request
-	response provider.Response
+	wire.Exchange
 	// err says why the exchange does not belong in a transcript.
 	err    error
 	reader *io.PipeReader
@@ -65,37 +65,30 @@ func (s *Session) NewTap(ctx context.Context, c *suite.Case) *Tap {
 
 // RoundTrip forwards one request.
 func (t *Tap) RoundTrip(r *http.Request) (*http.Response, error) {
-	request, refusal := proxy.ReadRequest(r)
+	request, text, refusal := t.requests.Read(r)
 	if refusal != nil {
 		return refusal, nil
 	}
 	reader, writer := io.Pipe()
-	x := &exchange{request: request, reader: reader}
+	x := &exchange{Exchange: request, reader: reader}
 	if !t.admit(x) {
 		return proxy.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
 	}
 	began := time.Now()
-	response, err := t.session.upstream.Open(t.ctx, r, &x.request)
+	response, err := t.session.upstream.Open(t.ctx, r, text, &x.Exchange)
 	if err != nil {
 		t.settle(x, err)
 		return nil, errors.New(t.session.redactor().Text(err.Error()))
 	}
-	header, upstream := response.Header.Clone(), response.Body
-	x.response = provider.Response{Status: response.StatusCode, ContentType: header.Get("Content-Type")}
-	keep := func(to io.Writer) error {
-		defer upstream.Close()
-		var body strings.Builder
-		_, err := io.Copy(io.MultiWriter(&body, to), io.LimitReader(upstream, limits.ResponseBytes+1))
-		x.response.Body, x.response.Elapsed = body.String(), time.Since(began)
-		if err == nil && body.Len() > limits.ResponseBytes {
-			err = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
-		}
-		if err != nil {
+	upstream := *response
+	upstream.Header = response.Header.Clone()
+	keep := func(to io.Writer) (err error) {
+		if x.Response, err = provider.Capture(&upstream, began, to); err != nil {
 			t.settle(x, err)
-			return err
+		} else {
+			t.settle(x, t.session.upstream.Judge(x.Exchange, upstream.Header))
 		}
-		t.settle(x, t.session.upstream.Judge(x.request, x.response, header))
-		return nil
+		return err
 	}
 	if response.StatusCode < http.StatusBadRequest {
 		response.Body = reader
@@ -108,7 +101,7 @@ func (t *Tap) RoundTrip(r *http.Request) (*http.Response, error) {
 		response.Header.Set("X-Should-Retry", "false")
 	}
 	response.Header.Del("Content-Length")
-	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.redactor().Body(x.response.Body))), -1
+	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.redactor().Body(x.Body))), -1
 	return response, nil
 }
 
@@ -160,28 +153,22 @@ func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
 	if stopped != nil {
 		return nil, stopped
 	}
-	s, hide := t.session, t.session.redactor()
+	s := t.session
 	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort}
-	style := wire.Tools
+	mode := suite.Native // an agent asks for strict decoding by itself
 	if s.Mode == suite.Prompted {
-		style = wire.Text
+		mode = s.Mode
 	}
-	unanswered := map[string]error{}
-	for _, x := range t.exchanges {
+	for i, x := range t.exchanges {
 		// A failure in transport is forgotten once the agent's own retry has got through.
-		if unanswered[x.request.Body.Fingerprint()] = x.err; x.err == nil {
-			recording.Observe(transcript.Exchange{
-				Codec: x.request.Codec, Model: s.model.String(), Request: hide.Value(x.request.Body), Stream: x.request.Stream, Style: style,
-				Status: x.response.Status, ElapsedMS: int(x.response.Elapsed.Milliseconds()),
-				ContentType: hide.Text(x.response.ContentType), Body: hide.Body(x.response.Body),
-			})
+		repeats := func(later *exchange) bool { return value.Equal(later.Request, x.Request) }
+		if x.Model = s.model.String(); x.err == nil {
+			recording.Observe(x.Exchange, mode)
+		} else if !slices.ContainsFunc(t.exchanges[i+1:], repeats) {
+			return nil, x.err
 		}
 	}
-	for _, x := range t.exchanges {
-		if err := unanswered[x.request.Body.Fingerprint()]; err != nil {
-			return nil, err
-		}
-	}
+	recorded.Finish(recording, s.redactor())
 	switch {
 	case len(recording.Turns) == 0 && agentErr == nil:
 		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
@@ -31,7 +32,7 @@ func (s *Session) Connect() (err error) {
 	if s.client, err = provider.Connect(*s.model, options); err != nil {
 		return err
 	}
-	if s.upstream = (chosenProvider{s.client, *s.model}); s.Agent == nil {
+	if s.upstream, s.secrets = (chosenProvider{s.client, *s.model}), &s.client.Secrets; s.Agent == nil {
 		s.context, err = s.newContext()
 	}
 	return err
@@ -52,7 +53,7 @@ func PlanInProcess(ctx context.Context, s *playback.Suite, options Options, base
 	if base == nil {
 		base = http.DefaultTransport
 	}
-	session.upstream = &ownTransport{base: base, model: *session.model}
+	session.upstream = ownTransport{base, *session.model, session.secrets}
 	return session, nil
 }
 
@@ -71,7 +72,7 @@ func (s *Session) newContext() (*transcript.Context, error) {
 		}
 	}
 	for _, tool := range s.Tools {
-		setup.Tools = append(setup.Tools, wire.Tool{Name: tool.Name, Description: tool.Description})
+		setup.Tools = append(setup.Tools, conversation.Tool{Name: tool.Name, Description: tool.Description})
 		if tool.Parameters != nil {
 			setup.Tools[len(setup.Tools)-1].Parameters = schema.Normalise(tool.Parameters)
 		}
@@ -82,11 +83,14 @@ func (s *Session) newContext() (*transcript.Context, error) {
 	if setup.Style.InText() {
 		setup.System += wire.Preamble(setup.Tools, setup.Style)
 	}
+	for _, tool := range s.Tools {
+		if _, err := tool.NullableSchema(s.Formats); err != nil && setup.Style == wire.StrictTools {
+			return nil, err
+		}
+	}
 	codec := wire.ByName(s.model.Provider.Protocol)
-	s.envelope = &transcript.Context{Protocol: codec.Name(), Request: codec.Envelope(setup)}
-	hide := s.redactor()
-	return (&transcript.Context{
+	return &transcript.Context{
 		Protocol: codec.Name(), Model: s.model.String(), Style: setup.Style, Stream: setup.Stream,
-		Flags: hide.Value(cmp.Or(s.Flags, value.NewObject())), Suite: hide.Value(meaning), Request: hide.Value(s.envelope.Request),
-	}).Seal(), nil
+		Flags: cmp.Or(s.Flags, value.NewObject()), Suite: meaning, Request: codec.Envelope(setup),
+	}, nil
 }

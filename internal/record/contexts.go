@@ -8,7 +8,7 @@ func (s *Session) dropReplacedContexts() error {
 	replaced := map[string]bool{}
 	for _, task := range s.Tasks {
 		for _, hash := range task.oldContexts {
-			replaced[hash] = s.context == nil || hash != s.context.Hash
+			replaced[hash] = true
 		}
 	}
 	if len(replaced) == 0 {

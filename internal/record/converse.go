@@ -9,68 +9,58 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/toolserver"
-	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
-// conversation is one case being recorded.
-type conversation struct {
+// talk is one case being recorded.
+type talk struct {
 	*Session
-	validator *judge.Validator
-	tools     toolserver.Tools
-	situation judge.Situation
+	reader *recorded.Reader
+	judge  *judge.Judge
+	tools  toolserver.Tools
 }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // converse holds a case's conversation with the model, or plays its script.
 func (s *Session) converse(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
-	validator, err := s.Judge.Validator(s.context.Style)
-	if err != nil {
-		return nil, err
-	}
-	talk := conversation{s, validator, toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}, judge.Situation{Intent: c.Intent}}
-	defer talk.tools.Close()
 	codec, scripted := s.context.Codec(), s.model == nil
 	t := &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, scripted)}
-	maxTurns, added := s.MaxTurns, opening(codec, c)
+	maxTurns, items := s.MaxTurns, value.NewArray(opening(codec, c)...).Kids
 	if scripted {
-		t.Origin, t.Recorded, maxTurns, added = transcript.Scripted, "", len(c.Script.Kids), nil
+		t.Origin, t.Recorded, maxTurns, items = transcript.Scripted, "", len(c.Script.Kids), nil
 	}
-	var items []value.Value
-	for index := range maxTurns {
-		kept := len(items)
-		items = append(items, value.NewArray(added...).Kids...)
+	held := talk{Session: s, reader: recorded.NewReader(t, &s.Contract), tools: toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}}
+	held.judge = judge.New(&s.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
+	defer held.tools.Close()
+	for index, ended := 0, false; index < maxTurns && !ended; index++ {
 		response, err := s.respond(ctx, c, index, items)
 		if err != nil {
 			return nil, err
 		}
-		reply := wire.Read(codec, s.context.Style, response.Status, response.Body, index > 0, validator.Offers)
-		outcomes, runs, err := talk.act(ctx, reply, index == maxTurns-1 || scripted)
-		if err != nil {
-			return nil, err
-		}
-		hide := s.redactor()
-		t.Turns = append(t.Turns, transcript.Turn{
-			Context: s.context, Base: index, Keep: kept, Add: hide.Value(value.NewArray(added...)).Kids,
-			Status: response.Status, ContentType: hide.Text(response.ContentType), Body: hide.Body(response.Body), Runs: runs,
-			ElapsedMS: int(response.Elapsed.Milliseconds()), InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens,
-		})
+		turn := t.Append(s.context, items, response)
+		reply := held.reader.Reply()
+		outcomes, err := held.act(ctx, turn, index == maxTurns-1 || scripted)
 		switch {
+		case err != nil:
+			return nil, err
 		case scripted:
 		case len(reply.Calls) == 0:
-			return t, nil
+			ended = true
 		case index == maxTurns-1:
 			t.CutShort = true
 		case s.context.Style.InText():
-			added = wire.ContinueText(codec, reply, outcomes)
+			items = append(items, value.NewArray(wire.ContinueText(codec, reply, outcomes)...).Kids...)
 		default:
-			added = codec.Continue(reply, outcomes)
+			items = append(items, value.NewArray(codec.Continue(reply, outcomes)...).Kids...)
 		}
 	}
+	t.Seal(s.redactor())
 	return t, nil
 }
 
@@ -81,56 +71,54 @@ func opening(codec wire.Codec, c *suite.Case) (items []*value.Value) {
 	return append(items, codec.Message("user", c.Prompt))
 }
 
-func (s *Session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (provider.Response, error) {
+func (s *Session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
 	if s.model == nil {
-		authored := transcript.AuthoredTurn(s.context, c.Script.At(turn).Items())
-		return provider.Response{Status: authored.Status, ContentType: authored.ContentType, Body: authored.Body}, nil
+		return transcript.Authored(s.context.Model, c.Script.At(turn).Items()), nil
 	}
-	return s.client.Send(ctx, s.envelope.With(items).JSON(), s.context.Stream)
+	return s.client.Send(ctx, s.context.With(items).JSON(), s.context.Stream)
 }
 
-// act runs a reply's valid calls, and returns what the model is to be told about each call.
+// act runs the valid calls of the turn that was just read, and returns what the model is to be told about each call.
 // Where no model will hear it, a tool that has no way to run is passed over.
-func (c *conversation) act(ctx context.Context, reply wire.Reply, unheard bool) (outcomes []wire.Outcome, runs []transcript.ToolRun, err error) {
-	answer := c.validator.Answer(reply, c.situation)
-	for i := range answer.Calls {
-		call := &answer.Calls[i]
+func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (outcomes []wire.Outcome, err error) {
+	answers, err := t.judge.Advance()
+	if err != nil {
+		return nil, err
+	}
+	for i, call := range answers[0].Calls {
 		if call.Bucket != judge.Valid {
 			outcomes = append(outcomes, refusal(call.Findings))
-			continue
+		} else if !unheard || t.tools.CanRun(t.Tool(call.Tool)) {
+			run := transcript.ToolRun{Call: i + 1}
+			result, err := t.execute(ctx, call, &run)
+			if err != nil {
+				return nil, err
+			}
+			outcomes, turn.Runs = append(outcomes, outcomeOf(result)), append(turn.Runs, run)
 		}
-		if unheard && !c.tools.CanRun(c.Tool(call.Tool)) {
-			continue
-		}
-		run, err := c.execute(ctx, call)
-		if err != nil {
-			return nil, nil, err
-		}
-		run.Call = i + 1
-		outcomes, runs = append(outcomes, report(call.Result)), append(runs, run)
 	}
-	c.situation = c.situation.After(answer)
-	return outcomes, runs, nil
+	t.reader.Results()
+	return outcomes, nil
 }
 
 // execute runs a call, and again for as long as its contract says retry.
-func (c *conversation) execute(ctx context.Context, call *judge.Call) (run transcript.ToolRun, err error) {
+func (t *talk) execute(ctx context.Context, call judge.Call, run *transcript.ToolRun) (result *conversation.Result, err error) {
 	for attempt := 1; ; attempt++ {
-		var result *contract.Result
-		if result, run.Source, err = c.tools.Run(ctx, c.Tool(call.Tool), call.Arguments, attempt); err != nil {
-			return run, err
+		if result, run.Source, err = t.tools.Run(ctx, t.Tool(call.Tool), call.Arguments, attempt); err != nil {
+			return nil, err
 		}
-		run.Attempts = append(run.Attempts, *c.redactor().Value(result.Value().Without("elapsed_ms")).With("elapsed_ms", value.UnlessZero(result.ElapsedMS)))
-		if c.validator.Dispose(call, result, c.situation); call.Disposition() != contract.Retry {
-			return run, nil
+		run.Attempts = append(run.Attempts, *result.Value())
+		decision := t.judge.Weigh(t.reader.Number(run.Call), result)
+		if decision.Disposition != contract.Retry {
+			return result, nil
 		}
 		if run.Source == transcript.FromFixture {
 			continue // waiting would not change it
 		}
 		select {
 		case <-ctx.Done():
-			return run, context.Cause(ctx)
-		case <-time.After(call.Decision.Backoff):
+			return nil, context.Cause(ctx)
+		case <-time.After(decision.Backoff):
 		}
 	}
 }
@@ -143,7 +131,7 @@ func refusal(findings []contract.Finding) wire.Outcome {
 	return wire.Outcome{Text: text, IsError: true}
 }
 
-func report(result *contract.Result) wire.Outcome {
+func outcomeOf(result *conversation.Result) wire.Outcome {
 	said := result.Payload
 	if !result.Succeeded() && !said.Given() {
 		said = value.NewObject("error", cmp.Or(result.Error, "error"))

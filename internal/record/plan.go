@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
@@ -31,8 +32,8 @@ type Session struct {
 	model    *provider.Model
 	client   *provider.Client
 	upstream upstream
-	// context is what is stored, and envelope what is sent: the same but for redaction.
-	context, envelope *transcript.Context
+	secrets  *redact.Vault
+	context  *transcript.Context
 }
 
 // existing is what planning keeps of a transcript.
@@ -53,7 +54,7 @@ func Plan(ctx context.Context, s *playback.Suite, options Options) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	session := &Session{Run: run, options: options}
+	session := &Session{Run: run, options: options, secrets: new(redact.Vault)}
 	session.addSamples()
 	found := make([]existing, len(run.Slots))
 	if err := parallel.Each(ctx, min(options.Jobs, runtime.GOMAXPROCS(0)), len(found), func(i int) { found[i] = session.inspect(ctx, run.Slots[i]) }); err != nil {
@@ -133,7 +134,7 @@ func (s *Session) inspect(ctx context.Context, slot playback.Slot) existing {
 	}
 	t := played.Transcript
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, t.Turns[0].Context, len(played.Stale) > 0 || played.Failure != nil, nil}
+	return existing{t.Origin, t.Recorded, t.Context(), len(played.Stale) > 0 || played.Failure != nil, nil}
 }
 
 func (s *Session) need(slot playback.Slot, e existing) string {
@@ -192,10 +193,10 @@ func (s *Session) refusedElsewhere(modelName string) *value.Value {
 			continue
 		}
 		t, err := store.Load(s.Folder, slices.Min(files))
-		if err != nil || t.Turns[0].Context.Model != modelName {
+		if err != nil || t.Context().Model != modelName {
 			continue
 		}
-		removals := slices.DeleteFunc(slices.Clone(t.Turns[0].Context.Flags.Get("params").Members()), func(param value.Value) bool { return param.Given() })
+		removals := slices.DeleteFunc(slices.Clone(t.Context().Flags.Get("params").Members()), func(param value.Value) bool { return param.Given() })
 		if len(removals) > 0 {
 			return value.NewObject("params", &value.Value{Kind: value.Object, Kids: removals})
 		}

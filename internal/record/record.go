@@ -12,10 +12,13 @@ import (
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // Options are the user's choices for one recording.
@@ -101,18 +104,13 @@ func (s *Session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 	return s.converse(ctx, task.Case)
 }
 
-func (s *Session) redactor() *redact.Redactor {
-	if s.upstream == nil {
-		return s.Redactor
-	}
-	return redact.New(s.upstream.Secrets(), s.Redact)
-}
+func (s *Session) redactor() *redact.Redactor { return s.secrets.Redactor(s.Redact) }
 
 var errDisk = errors.New("recording stopped")
 
 // keep writes a transcript, unless the one that it would replace means the same.
 func (s *Session) keep(task *Task, t *transcript.Transcript) error {
-	judged, err := s.Judge.Conversation(t, task.Case)
+	judged, err := recorded.Judge(t, s.Suite.Suite, task.Case)
 	if err != nil {
 		return err
 	}
@@ -138,17 +136,17 @@ func (s *Session) keep(task *Task, t *transcript.Transcript) error {
 
 // meansTheSame reports whether two recordings of one request differ only in ids, timing and token
 // counts, with no threshold's outcome changed.
-func (s *Session) meansTheSame(old, fresh *transcript.Transcript, task *Task, judged *judge.Conversation) bool {
-	before, err := s.Judge.Conversation(old, task.Case)
+func (s *Session) meansTheSame(old, fresh *transcript.Transcript, task *Task, judged *judge.Verdict) bool {
+	before, err := recorded.Judge(old, s.Suite.Suite, task.Case)
 	return err == nil && value.Equal(s.essence(old, before), s.essence(fresh, judged))
 }
 
-func (s *Session) essence(t *transcript.Transcript, judged *judge.Conversation) *value.Value {
+func (s *Session) essence(t *transcript.Transcript, judged *judge.Verdict) *value.Value {
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
 	for i, answer := range judged.Answers {
 		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text}))
 		if t.Origin == transcript.Agent {
-			_, asked := t.Turns[i].Context.Codec().Prompt(t.Request(i))
+			_, asked := conversation.Prompt(wire.Messages(t.Turns[i].Context.Codec(), t.Request(i)))
 			parts = append(parts, value.NewString(asked))
 		}
 		for _, call := range answer.Calls {

@@ -14,6 +14,7 @@ func CallValue(c judge.Call) *value.Value {
 	pairs := []any{
 		"tool", cmp.Or(value.UnlessZero(c.Tool), value.NewNull()), "arguments", cmp.Or(c.Arguments, value.NewNull()),
 		"bucket", c.Bucket, "findings", value.Map(c.Findings, FindingValue), "oracle_abstained", value.UnlessZero(c.Abstained),
+		"undescribed", value.UnlessZero(c.Undescribed),
 	}
 	if c.Arguments == nil {
 		pairs = append(pairs, "raw", value.Shorten(c.Raw, 2000))

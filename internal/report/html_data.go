@@ -115,7 +115,7 @@ func (p *pagePools) cell(c *gate.Case, changes []gate.Change) *value.Value {
 	case c.Missing:
 		return value.NewObject("state", "missing")
 	}
-	detail := cmp.Or(c.Detail, &judge.Conversation{})
+	detail := cmp.Or(c.Detail, &judge.Verdict{})
 	misses := value.Map(cmp.Or(detail.Expectation, &judge.Outcome{}).Misses, shownFinding)
 	return value.NewObject(
 		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -21,12 +20,16 @@ type Shown struct {
 	Raw bool
 }
 
-func (c Shown) attempts(turn, call int) []value.Value {
-	runs := c.Transcript.Turns[turn].Runs
-	if i := slices.IndexFunc(runs, func(run transcript.ToolRun) bool { return run.Call == call+1 }); i >= 0 {
-		return runs[i].Attempts
+// turn returns the index of an answer's turn in the transcript, or -1 for a log. History comes first.
+func (c Shown) turn(answer int) int {
+	return max(-1, len(c.Transcript.Turns)-len(c.Verdict.Answers)+answer)
+}
+
+func (c Shown) attempts(answer, call int) []value.Value {
+	if turn := c.turn(answer); turn >= 0 && c.Transcript.Turns[turn].Context.Suite != nil {
+		return c.Transcript.Turns[turn].Attempts(call)
 	}
-	return nil
+	return value.NewArray(c.Verdict.Answers[answer].Calls[call].Result.Value()).Kids
 }
 
 // Print prints the conversation in full.
@@ -41,9 +44,9 @@ func (c Shown) Print(s *terminal.Screen) {
 	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt))
 	for i, answer := range judged.Answers {
 		s.Line("  %s", terminal.Faint.Sprintf("turn %d", i+1))
-		if c.Raw {
-			s.Block("    request| ", t.Request(i).JSON())
-			s.Block("    response| ", t.Turns[i].Body)
+		if at := c.turn(i); c.Raw && at >= 0 {
+			s.Block("    request| ", t.Request(at).JSON())
+			s.Block("    response| ", t.Turns[at].Body)
 		}
 		s.Block("    model| ", answer.Text)
 		if answer.Error != "" {
@@ -81,8 +84,8 @@ func (c Shown) Value() *value.Value {
 			calls.Kids[j] = *calls.Kids[j].With("attempts", &value.Value{Kind: value.Array, Kids: c.attempts(i, j)})
 		}
 		turn := value.NewObject("text", answer.Text, "error", value.UnlessZero(answer.Error), "calls", calls)
-		if c.Raw {
-			turn = playback.Overlay(turn, value.NewObject("request", t.Request(i), "status", t.Turns[i].Status, "body", t.Turns[i].Body))
+		if at := c.turn(i); c.Raw && at >= 0 {
+			turn = playback.Overlay(turn, value.NewObject("request", t.Request(at), "status", t.Turns[at].Status, "body", t.Turns[at].Body))
 		}
 		turns.Kids = append(turns.Kids, *turn)
 	}

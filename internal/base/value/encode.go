@@ -119,3 +119,6 @@ func Shorten(text string, characters int) string {
 	}
 	return text
 }
+
+// SortedMembers returns an object's members in key order. They must not be changed.
+func (v *Value) SortedMembers() []Value { return sortedMembers(v.Members()) }

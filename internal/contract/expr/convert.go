@@ -72,3 +72,23 @@ func fromCEL(v ref.Val) *value.Value {
 	}
 	return nil
 }
+
+// Converted is a value that many evaluations read, and that is converted for the first.
+type Converted struct {
+	JSON *value.Value
+	cel  ref.Val
+}
+
+// elements adapts those of a list as CEL reads them, so that one which is never read costs nothing.
+type elements func(element any) *Converted
+
+func (convert elements) NativeToValue(element any) ref.Val {
+	if known, ok := element.(ref.Val); ok {
+		return known
+	}
+	c := convert(element)
+	if c.cel == nil {
+		c.cel = toCEL(c.JSON)
+	}
+	return c.cel
+}

@@ -27,8 +27,10 @@ type Program struct {
 
 // Scope gives an expression its variables.
 type Scope interface {
-	// Variable returns args, history, result, intent or catalogs; nil if it has no value.
+	// Variable returns args, result, intent or catalogs; nil if it has no value.
 	Variable(name string) *value.Value
+	// History returns a slice of the earlier calls, and what converts one.
+	History() (calls any, convert func(call any) *Converted)
 	// Member answers `v in catalogs.NAME` without building the list.
 	Member(catalog string, v *value.Value) (bool, error)
 }
@@ -99,6 +101,10 @@ func (a *activation) Parent() cel.Activation { return nil }
 func (a *activation) ResolveName(name string) (any, bool) {
 	if name == scopeName {
 		return scopeValue{types.NullValue, a.scope}, true
+	}
+	if name == "history" {
+		calls, convert := a.scope.History()
+		return types.NewDynamicList(elements(convert), calls), true
 	}
 	if known, ok := a.converted[name]; ok {
 		return known, true

@@ -10,7 +10,8 @@ import (
 
 type scope struct{ *value.Value }
 
-func (s scope) Variable(name string) *value.Value { return s.Get(name) }
+func (s scope) Variable(name string) *value.Value    { return s.Get(name) }
+func (s scope) History() (any, func(any) *Converted) { return []any{}, nil }
 func (s scope) Member(catalog string, v *value.Value) (bool, error) {
 	return catalog == "rooms" && v.Str() == "Focus", nil
 }

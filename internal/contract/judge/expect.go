@@ -8,7 +8,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // The outcomes of an expectation.
@@ -34,7 +34,7 @@ func (o *Outcome) Name() string {
 	return Met
 }
 
-func expect(e *suite.Expectation, c *Conversation) *Outcome {
+func expect(e *contract.Expectation, c *Verdict) *Outcome {
 	outcome := &Outcome{}
 	miss := func(clause, format string, args ...any) {
 		outcome.Misses = append(outcome.Misses, contract.Finding{Clause: clause, Message: fmt.Sprintf(format, args...), Spot: e.Spot})
@@ -49,12 +49,12 @@ func expect(e *suite.Expectation, c *Conversation) *Outcome {
 	if e.Tools != nil && (!inOrder(e.Order, len(e.Tools), len(calls), isTool) || len(e.Tools) == 0 && len(calls) > 0) {
 		miss("tools", "wanted %s, got %s", wantedTools(e), calledTools(calls))
 	}
-	for _, wanted := range byKey(e.Arguments) {
+	for _, wanted := range e.Arguments.SortedMembers() {
 		if came, ok := matchArguments(&wanted, e.Order, calls); !ok {
 			miss("arguments:"+wanted.Key, "wanted %s with %s, got %s", wanted.Key, value.Shorten(wanted.Sorted(), 200), came)
 		}
 	}
-	for _, wanted := range byKey(e.Output) {
+	for _, wanted := range e.Output.SortedMembers() {
 		if result := lastSuccess(calls, wanted.Key); result == nil {
 			miss("output:"+wanted.Key, "wanted %s from %s, got no successful result", wanted.Brief(), wanted.Key)
 		} else if gap := firstGap(&wanted, result.Payload, ""); gap != "" {
@@ -80,11 +80,7 @@ func expect(e *suite.Expectation, c *Conversation) *Outcome {
 	return outcome
 }
 
-func byKey(object *value.Value) []value.Value {
-	return slices.SortedFunc(slices.Values(object.Members()), func(a, b value.Value) int { return strings.Compare(a.Key, b.Key) })
-}
-
-func wantedTools(e *suite.Expectation) string {
+func wantedTools(e *contract.Expectation) string {
 	if len(e.Tools) == 0 {
 		return "no call"
 	}
@@ -126,7 +122,7 @@ func matchArguments(wanted *value.Value, order string, calls []Call) (came strin
 	return value.Shorten(strings.Join(arguments, ", "), 300), false
 }
 
-func lastSuccess(calls []Call, tool string) *contract.Result {
+func lastSuccess(calls []Call, tool string) *conversation.Result {
 	for _, call := range slices.Backward(calls) {
 		if call.Tool == tool && call.Result.Succeeded() {
 			return call.Result

@@ -1,14 +1,16 @@
-package judge
+package judge_test
 
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 func misses(t *testing.T, expectation string, style wire.Style, steps string) string {
@@ -17,12 +19,13 @@ func misses(t *testing.T, expectation string, style wire.Style, steps string) st
 	if err != nil {
 		t.Fatal(err)
 	}
-	turn := transcript.AuthoredTurn(transcript.BareContext(transcript.AuthoredProtocol, "m", style), value.MustParse(steps).Kids)
-	turn.InputTokens, turn.OutputTokens, turn.ElapsedMS = 90, 10, 1500
+	var recording transcript.Transcript
+	turn := recording.Append(transcript.BareContext(transcript.AuthoredProtocol, "m", style), nil, transcript.Authored("m", value.MustParse(steps).Kids))
+	turn.InputTokens, turn.OutputTokens, turn.Elapsed = 90, 10, 1500*time.Millisecond
 	for i, result := range []string{`{"status":"ok","payload":{"n":1}}`, `{"status":"ok","payload":[{"n":2}]}`, `{"status":"error","payload":{"n":3}}`} {
 		turn.Runs = append(turn.Runs, transcript.ToolRun{Call: i + 1, Attempts: []value.Value{*value.MustParse(result)}})
 	}
-	judged, err := NewJudge(s).Conversation(&transcript.Transcript{Turns: []transcript.Turn{turn}}, s.Case("c"))
+	judged, err := recorded.Judge(&recording, s, s.Case("c"))
 	if err != nil {
 		t.Fatal(err)
 	}

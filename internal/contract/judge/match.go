@@ -18,7 +18,7 @@ func firstGap(wanted, v *value.Value, path string) string {
 	case !wanted.Given() && !v.Given():
 		return ""
 	case wanted.Kind == value.Object && v.Is(value.Object):
-		for _, member := range byKey(wanted) {
+		for _, member := range wanted.SortedMembers() {
 			if gap := firstGap(&member, v.Get(member.Key), strings.TrimPrefix(path+"."+member.Key, ".")); gap != "" {
 				return gap
 			}

@@ -13,7 +13,9 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Model is an http.Handler.
@@ -47,13 +49,13 @@ type answer struct {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	request, refusal := proxy.ReadRequest(r)
+	request, text, refusal := new(proxy.Requests).Read(r)
 	answers, err := m.Answers()
 	if refusal != nil || err != nil {
 		http.Error(w, fmt.Sprint("the mock cannot answer: ", err), http.StatusNotFound)
 		return
 	}
-	turn, serial := m.choose(answers, request)
+	turn, serial := m.choose(answers, request, text)
 	if status, ok := turn.Get("status").Int(); ok {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Retry-After-Ms", "1")
@@ -61,7 +63,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, turn.Get("body").JSON())
 		return
 	}
-	a := answer{model: request.Body.Get("model").Str()}
+	a := answer{model: request.Request.Get("model").Str()}
 	if !turn.Is(value.Array) {
 		turn = value.NewArray(turn)
 	}
@@ -84,14 +86,14 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // choose picks the turn for a request, and a number that differs every time, as a real server's ids do.
-func (m *Model) choose(answers *value.Value, request proxy.Request) (turn *value.Value, serial int) {
+func (m *Model) choose(answers *value.Value, request wire.Exchange, text string) (turn *value.Value, serial int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.requests = append(m.requests, request.Body.Text); m.rotation == nil {
+	if m.requests = append(m.requests, text); m.rotation == nil {
 		m.rotation = map[string]int{}
 	}
 	m.rotation[""]++
-	_, prompt := request.Codec.Prompt(request.Body)
+	_, prompt := conversation.Prompt(wire.Messages(request.Codec, request.Request))
 	for _, turns := range answers.Members() {
 		if turn == nil && strings.Contains(prompt, turns.Key) {
 			turn = turns.At(turnsSoFar(request))
@@ -107,9 +109,9 @@ func (m *Model) choose(answers *value.Value, request proxy.Request) (turn *value
 	return turn, m.rotation[""]
 }
 
-func turnsSoFar(request proxy.Request) (turns int) {
+func turnsSoFar(request wire.Exchange) (turns int) {
 	wasModel := false
-	for _, item := range request.Body.Get(request.Codec.ItemsKey()).Items() {
+	for _, item := range request.Request.Get(request.Codec.ItemsKey()).Items() {
 		role := item.Get("role").Str()
 		isModel := role == "assistant" || role == "model" || item.Get("type").Str() == "function_call"
 		if isModel && !wasModel {

@@ -12,17 +12,9 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Exchange is one request to a model, and its response. Headers and URLs may hold keys, so it has neither.
-type Exchange struct {
-	Protocol, Model   string
-	Request           *value.Value
-	Status            int
-	ContentType, Body string
-}
-
 // Read returns the exchanges with models in a file's text, in order, and leaves out all other
-// traffic. If the text is not a cassette, ok is false. An error starts with name:line:col.
-func Read(name, text string) (exchanges []Exchange, ok bool, err error) {
+// traffic, and all headers and URLs, which may hold keys. If the text is not a cassette, ok is false. An error starts with name:line:col.
+func Read(name, text string) (exchanges []wire.Exchange, ok bool, err error) {
 	file, root, err := parse(name, text)
 	if err != nil {
 		return nil, true, err
@@ -60,7 +52,7 @@ func (r *reader) fault(at *value.Value, format string, args ...any) *source.Erro
 }
 
 // exchange returns nil for an interaction that is not a model's answer.
-func (r *reader) exchange(entry *value.Value, in interaction) (*Exchange, *source.Error) {
+func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *source.Error) {
 	if in.method == "" || in.url == "" {
 		return nil, r.fault(entry, "found an interaction with no request method or URL; remove it, or record the cassette again")
 	}
@@ -91,5 +83,8 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*Exchange, *sourc
 	if fault != nil {
 		return nil, fault
 	}
-	return &Exchange{codec.Name(), model, request, status, in.response.contentType, body}, nil
+	return &wire.Exchange{
+		Codec: codec, Model: model, Request: request, Stream: request.Get("stream").True(),
+		Response: wire.Response{Status: status, ContentType: in.response.contentType, Body: body},
+	}, nil
 }

@@ -16,8 +16,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 func sharedFile(t *testing.T, name string) string {
@@ -36,13 +36,13 @@ func TestFindsTheCallsInRealCassettes(t *testing.T) {
 			continue
 		}
 		for i, got := range exchanges {
-			want, codec := file.Get("exchanges").At(i), wire.ByName(got.Protocol)
+			want, codec := file.Get("exchanges").At(i), got.Codec
 			reply := codec.Decode(got.Status, got.Body)
-			sameCalls := slices.EqualFunc(reply.Calls, want.Get("calls").Items(), func(call wire.Call, want value.Value) bool {
-				offered := slices.ContainsFunc(codec.Offered(got.Request), func(tool wire.Tool) bool { return tool.Name == call.Tool })
+			sameCalls := slices.EqualFunc(reply.Calls, want.Get("calls").Items(), func(call conversation.Call, want value.Value) bool {
+				offered := slices.ContainsFunc(codec.Offered(got.Request), func(tool conversation.Tool) bool { return tool.Name == call.Tool })
 				return offered && call.Tool == want.Get("name").Str() && value.Equal(call.Arguments, want.Get("arguments"))
 			})
-			if !sameCalls || reply.Error != "" || got.Protocol != want.Get("protocol").Str() || got.Status != want.Get("status").IntOr(0) || got.Model == "" || got.ContentType == "" {
+			if !sameCalls || reply.Error != "" || codec.Name() != want.Get("protocol").Str() || got.Status != want.Get("status").IntOr(0) || got.Model == "" || got.ContentType == "" {
 				t.Errorf("%s, exchange %d: got %+v, want %s", file.Key, i, got, want.JSON())
 			}
 		}
@@ -166,7 +166,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("got %v, %v, %v", exchanges, ok, err)
 		}
 		for _, exchange := range exchanges {
-			if wire.ByName(exchange.Protocol) == nil || !exchange.Request.Is(value.Object) {
+			if exchange.Codec == nil || !exchange.Request.Is(value.Object) {
 				t.Fatalf("got %+v", exchange)
 			}
 		}

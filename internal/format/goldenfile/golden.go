@@ -68,7 +68,7 @@ func (c *Call) IsStandIn() bool {
 }
 
 // Of returns what is pinned of a conversation. It shares no memory with the transcript.
-func Of(key Key, c *judge.Conversation) Entry {
+func Of(key Key, c *judge.Verdict) Entry {
 	entry := Entry{Key: key, Expectation: c.Expectation.Name()}
 	if c.Expectation != nil {
 		entry.Misses = clauses(c.Expectation.Misses)

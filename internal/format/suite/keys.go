@@ -1,14 +1,24 @@
 package suite
 
-import _ "embed"
+import (
+	_ "embed"
+	"strings"
 
-// EditorSchema is a JSON Schema for suite.yaml, which gives editors completion.
-//
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+)
+
 //go:embed suite.schema.json
-var EditorSchema string
+var editorSchema string
 
-// RuleKinds are the keys of which a rule has exactly one.
-var RuleKinds = []string{"catalog", "exclusive", "at_least_one", "together", "require", "forbid", "ordered", "after", "from", "unique", "assert", "echo", "intent"}
+// EditorSchema returns a JSON Schema for suite.yaml, which gives editors completion.
+func EditorSchema() string {
+	var kinds []string
+	for _, kind := range contract.KindSchemas().Kids {
+		kinds = append(kinds, value.Quote(kind.Key)+": "+kind.JSON())
+	}
+	return strings.Replace(editorSchema, `"KINDS": {}`, strings.Join(kinds, ",\n        "), 1)
+}
 
 // Keys lists what each part of a suite may hold. A test holds the editor schema to it.
 var Keys = map[string][]string{
@@ -21,7 +31,7 @@ var Keys = map[string][]string{
 	"model":    {"model", "as", "mode", "params", "cases", "must_pass"},
 	"catalog":  {"file", "column", "command"},
 	"tool":     {"name", "description", "writes", "parameters", "rules", "result", "fixtures", "volatile", "lint_ignore"},
-	"rule":     append([]string{"name", "message", "when", "unless", "strict", "same"}, RuleKinds...),
+	"rule":     contract.RuleKeys,
 	"result":   {"version", "schema", "rules", "failures"},
 	"retry":    {"max_attempts", "backoff"},
 	"fixture":  {"when", "attempt", "status", "payload", "error", "partial", "contract_version"},

@@ -12,6 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
@@ -54,7 +55,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 	r := newReader(file, dir)
 	r.section(root, "suite")
 	for i := range root.Kids {
-		r.suite.Spots[root.Kids[i].Key] = r.spot(&root.Kids[i])
+		r.suite.Spots[root.Kids[i].Key] = r.Spot(&root.Kids[i])
 	}
 	r.readCatalogs(root.Get("catalogs"), whole)
 	r.readPrograms(root)
@@ -65,7 +66,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 		r.readCases(root)
 		r.readModels(root.Get("models"))
 	}
-	if err := r.faults.Err(); err != nil {
+	if err := r.Faults.Err(); err != nil {
 		return nil, err
 	}
 	return r.suite, nil
@@ -73,10 +74,10 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 
 func newReader(file *source.File, dir string) *reader {
 	s := &Suite{
-		Name: filepath.Base(dir), Dir: dir, Spot: source.Spot{File: file}, Mode: Native, MaxTurns: 1, Formats: true,
-		Spots: map[string]source.Spot{}, toolByName: map[string]*Tool{}, caseIndex: map[string]int{},
+		Name: filepath.Base(dir), Dir: dir, Spot: source.Spot{File: file}, Mode: Native, MaxTurns: 1, Contract: contract.Contract{Formats: true},
+		Spots: map[string]source.Spot{}, caseIndex: map[string]int{},
 	}
-	return &reader{s, file, new(source.Errors)}
+	return &reader{contract.Reader{Reader: source.Reader{File: file, Faults: new(source.Errors)}, Contract: &s.Contract}, s}
 }
 
 func checkVersion(file *source.File, root *value.Value) error {
@@ -94,15 +95,15 @@ func checkVersion(file *source.File, root *value.Value) error {
 
 func (r *reader) readOptions(root *value.Value) {
 	s := r.suite
-	s.Mode = r.choice(root.Get("mode"), Modes, Native)
+	s.Mode = r.Choice(root.Get("mode"), Modes, Native)
 	s.System = r.expand(root.Get("system"))
-	s.MaxTurns = r.count(root.Get("max_turns"), 1, 1)
-	s.Formats = r.flag(root.Get("formats"), true)
+	s.MaxTurns = r.Count(root.Get("max_turns"), 1, 1)
+	s.Formats = r.Flag(root.Get("formats"), true)
 	s.Volatile = r.volatile(root.Get("volatile"))
 	s.LintIgnore = r.lintIgnore(root.Get("lint_ignore"))
-	for _, item := range oneOrMore(root.Get("redact")) {
-		if pattern, err := regexp.Compile(r.text(&item)); err != nil {
-			r.fail(&item, "%v; write the pattern in RE2 syntax", err)
+	for _, item := range source.OneOrMore(root.Get("redact")) {
+		if pattern, err := regexp.Compile(r.Text(&item)); err != nil {
+			r.Fail(&item, "%v; write the pattern in RE2 syntax", err)
 		} else {
 			s.Redact = append(s.Redact, pattern)
 		}
@@ -115,10 +116,10 @@ func (r *reader) readPrograms(root *value.Value) {
 	if root.Get("agent").Str() != InProcess {
 		s.Agent = r.command(root.Get("agent"))
 	}
-	if s.Agent != nil {
+	if s.Partial = s.Agent != nil; s.Partial {
 		for _, key := range []string{"server", "system", "settings"} {
 			if root.Get(key).Given() {
-				r.fail(root.Get(key), "`%s` has no effect beside `agent`, whose program holds the conversation; remove one", key)
+				r.Fail(root.Get(key), "`%s` has no effect beside `agent`, whose program holds the conversation; remove one", key)
 			}
 		}
 	}
@@ -127,21 +128,25 @@ func (r *reader) readPrograms(root *value.Value) {
 		r.section(timeouts, "timeouts")
 	}
 	s.Timeouts = Timeouts{
-		Start: r.duration(timeouts.Get("start"), 2*time.Minute),
-		Call:  r.duration(timeouts.Get("call"), 30*time.Second),
-		Agent: r.duration(timeouts.Get("agent"), time.Minute),
+		Start: r.Duration(timeouts.Get("start"), 2*time.Minute),
+		Call:  r.Duration(timeouts.Get("call"), 30*time.Second),
+		Agent: r.Duration(timeouts.Get("agent"), time.Minute),
 	}
-	path := func(named value.Value) string {
+	s.ToolFiles, s.CaseFiles = r.paths(root.Get("tools_from")), r.paths(root.Get("cases_from"))
+}
+
+func (r *reader) paths(v *value.Value) (paths []string) {
+	for _, named := range source.OneOrMore(v) {
 		location, _ := r.locate(&named)
-		return location
+		paths = append(paths, location)
 	}
-	s.ToolFiles, s.CaseFiles = namesOf(oneOrMore(root.Get("tools_from")), path), namesOf(oneOrMore(root.Get("cases_from")), path)
+	return paths
 }
 
 func (r *reader) volatile(v *value.Value) (exempt volatile.Set) {
-	for _, entry := range oneOrMore(v) {
-		if err := exempt.Add(r.text(&entry)); err != nil {
-			r.fail(&entry, "%v; write the pattern in RE2 syntax", err)
+	for _, entry := range source.OneOrMore(v) {
+		if err := exempt.Add(r.Text(&entry)); err != nil {
+			r.Fail(&entry, "%v; write the pattern in RE2 syntax", err)
 		}
 	}
 	return exempt
@@ -149,12 +154,12 @@ func (r *reader) volatile(v *value.Value) (exempt volatile.Set) {
 
 func (r *reader) lintIgnore(v *value.Value) *value.Value {
 	if v.Given() && v.Kind != value.Object {
-		r.wrongType(v, "a mapping from a lint rule to the reason for ignoring it")
+		r.WrongType(v, "a mapping from a lint rule to the reason for ignoring it")
 		return nil
 	}
 	for _, entry := range v.Members() {
 		if entry.Str() == "" {
-			r.fail(&entry, "%q is ignored without a reason; give one as its value", entry.Key)
+			r.Fail(&entry, "%q is ignored without a reason; give one as its value", entry.Key)
 		}
 	}
 	return v
@@ -171,14 +176,14 @@ func (r *reader) readSettings(v *value.Value) {
 		}
 		switch setting.Key {
 		case "max_tokens":
-			r.count(&setting, 1, 0)
+			r.Count(&setting, 1, 0)
 		case "seed":
-			r.count(&setting, 0, 0)
+			r.Count(&setting, 0, 0)
 		case "tool_choice":
-			r.choice(&setting, append([]string{"auto", "required", "none"}, r.suite.ToolNames()...), "")
+			r.Choice(&setting, append([]string{"auto", "required", "none"}, r.suite.ToolNames()...), "")
 		default:
 			if setting.Kind != value.Number {
-				r.wrongType(&setting, "a number")
+				r.WrongType(&setting, "a number")
 			}
 		}
 		r.suite.Settings = r.suite.Settings.With(setting.Key, &setting)
@@ -198,31 +203,31 @@ func ModelName(typed string) (string, error) {
 }
 
 func (r *reader) readModels(v *value.Value) {
-	for _, item := range r.list(v) {
+	for _, item := range r.List(v) {
 		entry, named := &item, &item
 		if entry.Kind == value.Object {
 			r.section(entry, "model")
-			if named = r.need(entry, "model", "entry"); named == nil {
+			if named = r.Need(entry, "model", "entry"); named == nil {
 				continue
 			}
 		}
-		name, err := ModelName(r.text(named))
-		r.faults.Add(err, r.spot(named))
+		name, err := ModelName(r.Text(named))
+		r.Faults.Add(err, r.Spot(named))
 		m := Model{
-			Model: name, Name: name, Spot: r.spot(entry), Mode: r.choice(entry.Get("mode"), Modes, ""),
-			Params: r.mapping(entry.Get("params")), Cases: r.texts(entry.Get("cases")), MustPass: r.flag(entry.Get("must_pass"), false),
+			Model: name, Name: name, Spot: r.Spot(entry), Mode: r.Choice(entry.Get("mode"), Modes, ""),
+			Params: r.Mapping(entry.Get("params")), Cases: r.Texts(entry.Get("cases")), MustPass: r.Flag(entry.Get("must_pass"), false),
 		}
-		if alias := r.text(entry.Get("as")); alias == ScriptModel || alias != "" && name == ScriptModel {
-			r.fail(entry.Get("as"), "the scripted run, and no other, is named %q; remove `as`", ScriptModel)
+		if alias := r.Text(entry.Get("as")); alias == ScriptModel || alias != "" && name == ScriptModel {
+			r.Fail(entry.Get("as"), "the scripted run, and no other, is named %q; remove `as`", ScriptModel)
 		} else if alias != "" {
 			m.Name = alias
 		}
 		if r.suite.Listed(m.Name) != nil && err == nil {
-			r.fail(entry, "the run %q is listed twice; remove one, or name it apart with `as`", m.Name)
+			r.Fail(entry, "the run %q is listed twice; remove one, or name it apart with `as`", m.Name)
 		}
-		for _, glob := range oneOrMore(entry.Get("cases")) {
+		for _, glob := range source.OneOrMore(entry.Get("cases")) {
 			if !slices.ContainsFunc(r.suite.Cases, func(c Case) bool { return Matches([]string{glob.Text}, c.ID) }) {
-				r.fail(&glob, "%q matches no case%s", glob.Text, suggest.HintOrList(glob.Text, r.suite.CaseIDs()))
+				r.Fail(&glob, "%q matches no case%s", glob.Text, suggest.HintOrList(glob.Text, r.suite.CaseIDs()))
 			}
 		}
 		r.suite.Models = append(r.suite.Models, m)

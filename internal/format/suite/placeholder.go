@@ -14,7 +14,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // expand returns a text with each {{catalogs.NAME}} replaced by the catalog's entries.
 // After a backslash it stays as written, and so do all other braces.
 func (r *reader) expand(v *value.Value) string {
-	text := r.text(v)
+	text := r.Text(v)
 	if !strings.Contains(text, "{{") {
 		return text
 	}
@@ -24,11 +24,11 @@ func (r *reader) expand(v *value.Value) string {
 		case scope == "catalogs" && escaped:
 			return found[1:]
 		case scope == "catalogs":
-			if c := r.catalog(name, v); c != nil {
+			if c := r.Catalog(name, v); c != nil {
 				return strings.Join(c.Entries, ", ")
 			}
 		case r.suite.Catalog(name) != nil && suggest.Nearest(scope, []string{"catalogs"}) != "":
-			r.fail(v, "unknown placeholder %s; did you mean {{catalogs.%s}}?", found, name)
+			r.Fail(v, "unknown placeholder %s; did you mean {{catalogs.%s}}?", found, name)
 		}
 		return found
 	})

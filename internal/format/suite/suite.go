@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // Version is the newest suite format that this build reads.
@@ -42,7 +43,6 @@ type Suite struct {
 	System   string
 	Settings *value.Value
 	MaxTurns int
-	Formats  bool
 	Models   []Model
 
 	// Agent is nil without an agent, and empty for one that runs in process.
@@ -53,25 +53,15 @@ type Suite struct {
 	// LintIgnore gives the reason for each lint rule that is ignored in the whole suite.
 	LintIgnore *value.Value
 
-	Catalogs []*Catalog
-	Tools    []*Tool
-	Cases    []Case
+	contract.Contract
+	Cases []Case
 
 	// ToolFiles and CaseFiles are the paths in `tools_from` and `cases_from`.
 	ToolFiles, CaseFiles []string
-	// ToolUses are the places that name a tool, for suites whose tools come from an agent.
-	ToolUses []ToolUse
 	// Spots are the places of the top-level keys.
 	Spots map[string]source.Spot
 
-	toolByName map[string]*Tool
-	caseIndex  map[string]int
-}
-
-// ToolUse is one place that names a tool.
-type ToolUse struct {
-	Name string
-	Spot source.Spot
+	caseIndex map[string]int
 }
 
 // Timeouts bound the programs that a suite starts.
@@ -88,27 +78,6 @@ type Model struct {
 	Spot        source.Spot
 }
 
-// Tool returns the tool of exactly that name, or nil.
-func (s *Suite) Tool(name string) *Tool { return s.toolByName[name] }
-
-// ToolNames returns the tools' names in the suite's order.
-func (s *Suite) ToolNames() []string {
-	return namesOf(s.Tools, func(t *Tool) string { return t.Name })
-}
-
-// Catalog returns the catalog of that name, or nil.
-func (s *Suite) Catalog(name string) *Catalog {
-	if i := slices.IndexFunc(s.Catalogs, func(c *Catalog) bool { return c.Name == name }); i >= 0 {
-		return s.Catalogs[i]
-	}
-	return nil
-}
-
-// CatalogNames returns the catalogs' names in the suite's order.
-func (s *Suite) CatalogNames() []string {
-	return namesOf(s.Catalogs, func(c *Catalog) string { return c.Name })
-}
-
 // Case returns the case with that id, or nil.
 func (s *Suite) Case(id string) *Case {
 	if i, ok := s.caseIndex[id]; ok {
@@ -118,7 +87,13 @@ func (s *Suite) Case(id string) *Case {
 }
 
 // CaseIDs returns the cases' ids in the suite's order.
-func (s *Suite) CaseIDs() []string { return namesOf(s.Cases, func(c Case) string { return c.ID }) }
+func (s *Suite) CaseIDs() []string {
+	ids := make([]string, len(s.Cases))
+	for i := range ids {
+		ids[i] = s.Cases[i].ID
+	}
+	return ids
+}
 
 // Listed returns the `models` entry for the run of that name, or nil.
 func (s *Suite) Listed(name string) *Model {
@@ -167,14 +142,6 @@ func fits(glob, id []rune) bool {
 	return strings.Trim(string(glob[g:]), "*") == ""
 }
 
-func namesOf[T any](list []T, name func(T) string) []string {
-	names := make([]string, len(list))
-	for i, item := range list {
-		names[i] = name(item)
-	}
-	return names
-}
-
 // Handle lets a public package hold a Suite without exporting its fields.
 type Handle struct{ suite *Suite }
 
@@ -192,4 +159,12 @@ func (s *Suite) TurnLimit() int {
 		return agentTurns
 	}
 	return s.MaxTurns
+}
+
+// Declared returns the suite's contract, or nil for a nil suite.
+func (s *Suite) Declared() *contract.Contract {
+	if s == nil {
+		return nil
+	}
+	return &s.Contract
 }

@@ -26,7 +26,7 @@ func bundled(t testing.TB) (files []*source.File) {
 }
 
 func TestTheEditorSchemaKeepsInStepWithTheLoader(t *testing.T) {
-	doc := value.MustParse(EditorSchema)
+	doc := value.MustParse(EditorSchema())
 	sections := 0
 	for _, definition := range doc.Get("definitions").Members() {
 		if properties := definition.Get("properties"); properties != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // LoadToolList reads a bare OpenAI, Anthropic, Gemini or MCP tool list as a suite without contracts.
@@ -17,7 +18,7 @@ func LoadToolList(file *source.File) (*Suite, error) {
 	for _, tool := range r.suite.Tools {
 		tool.Schema = r.compile(tool.Parameters, file)
 	}
-	return r.suite, r.faults.Err()
+	return r.suite, r.Faults.Err()
 }
 
 func (r *reader) readToolList(list *value.Value) {
@@ -27,7 +28,7 @@ func (r *reader) readToolList(list *value.Value) {
 	before := len(r.suite.Tools)
 	r.findTools(list)
 	if len(r.suite.Tools) == before {
-		r.fail(list, "found no tools; give a list in OpenAI, Anthropic, Gemini or MCP form, in which each has a `name`")
+		r.Fail(list, "found no tools; give a list in OpenAI, Anthropic, Gemini or MCP form, in which each has a `name`")
 	}
 }
 
@@ -45,7 +46,7 @@ func (r *reader) findTools(v *value.Value) {
 	if name := v.Get("name").Str(); name != "" {
 		r.readListed(name, v)
 	} else if v.Get("description") != nil || slices.ContainsFunc(schemaKeys, func(key string) bool { return v.Get(key) != nil }) {
-		r.need(v, "name", "tool")
+		r.Need(v, "name", "tool")
 	}
 }
 
@@ -53,11 +54,11 @@ var schemaKeys = []string{"parametersJsonSchema", "parameters_json_schema", "par
 
 func (r *reader) readListed(name string, v *value.Value) {
 	if first := r.suite.Tool(name); first != nil {
-		r.fail(v, "the tool %q is already defined at %s; remove or rename one", name, first.Spot.Place())
+		r.Fail(v, "the tool %q is already defined at %s; remove or rename one", name, first.Spot.Place())
 		return
 	}
 	tool := r.addTool(name, v)
-	tool.Description = r.text(v.Get("description"))
+	tool.Description = r.Text(v.Get("description"))
 	for _, key := range schemaKeys {
 		if v.Get(key).Given() {
 			tool.Parameters = cmp.Or(tool.Parameters, v.Get(key))
@@ -67,6 +68,6 @@ func (r *reader) readListed(name string, v *value.Value) {
 		tool.Writes = new(!readOnly.True())
 	}
 	if output := v.Get("outputSchema"); output.Given() {
-		tool.Result = &Contract{Spot: r.spot(output), Document: output, Schema: r.compile(output, r.file)}
+		tool.Result = &contract.ResultContract{Spot: r.Spot(output), Document: output, Schema: r.compile(output, r.File)}
 	}
 }

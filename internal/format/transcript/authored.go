@@ -11,14 +11,14 @@ import (
 // BareContext is the context of answers that came without a request, and are judged by the suite's tools.
 // It holds nothing of the suite, so no edit there makes it stale.
 func BareContext(protocol, model string, style wire.Style) *Context {
-	return (&Context{Protocol: protocol, Model: model, Style: style, Suite: value.NewObject(), Request: value.NewObject()}).Seal()
+	return &Context{Protocol: protocol, Model: model, Style: style, Suite: value.NewObject(), Request: value.NewObject()}
 }
 
-// AuthoredProtocol is the protocol of an AuthoredTurn.
+// AuthoredProtocol is the protocol of an Authored response.
 const AuthoredProtocol = "openai-chat"
 
-// AuthoredTurn gives steps that never travelled, each {tool, arguments} or {text}, the form of a response.
-func AuthoredTurn(context *Context, steps []value.Value) Turn {
+// Authored gives steps that never travelled, each {tool, arguments} or {text}, the form in which a transcript stores a reply.
+func Authored(model string, steps []value.Value) wire.Response {
 	var text string
 	var calls *value.Value
 	for _, step := range steps {
@@ -31,6 +31,6 @@ func AuthoredTurn(context *Context, steps []value.Value) Turn {
 		}
 	}
 	message := value.NewObject("role", "assistant", "content", value.UnlessZero(text), "tool_calls", calls)
-	body := value.NewObject("model", context.Model, "choices", value.NewArray(value.NewObject("message", message, "finish_reason", "stop")))
-	return Turn{Context: context, Status: http.StatusOK, ContentType: "application/json", Body: body.JSON()}
+	body := value.NewObject("model", model, "choices", value.NewArray(value.NewObject("message", message, "finish_reason", "stop")))
+	return wire.Response{Status: http.StatusOK, ContentType: "application/json", Body: body.JSON()}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
@@ -68,7 +69,9 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 	if !slices.Contains([]string{Direct, Scripted, Agent, Imported}, t.Origin) {
 		d.fail(root, "`origin` is not direct, script, agent or imported")
 	}
-	if len(t.Turns) == 0 {
+	if log := root.Get("log"); log != nil {
+		t.Log = d.body(log)
+	} else if len(t.Turns) == 0 {
 		d.fail(turns, "the transcript has no turns")
 	}
 	for i := 0; i < len(t.Turns) && d.err == nil; i++ {
@@ -93,8 +96,11 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 	*turn = Turn{
 		Base: entry.Get("base").IntOr(index), Keep: entry.Get("keep").IntOr(0), Add: d.need(entry, "add", value.Array).Kids,
-		Status: d.need(entry, "status", value.Number).IntOr(0), ContentType: entry.Get("content_type").Str(), Body: d.body(entry),
-		ElapsedMS: entry.Get("elapsed_ms").IntOr(0), InputTokens: entry.Get("input_tokens").IntOr(0), OutputTokens: entry.Get("output_tokens").IntOr(0),
+		Response: wire.Response{
+			Status: d.need(entry, "status", value.Number).IntOr(0), ContentType: entry.Get("content_type").Str(), Body: d.body(entry),
+			Elapsed: time.Duration(entry.Get("elapsed_ms").IntOr(0)) * time.Millisecond,
+		},
+		History: entry.Get("history").True(), InputTokens: entry.Get("input_tokens").IntOr(0), OutputTokens: entry.Get("output_tokens").IntOr(0),
 	}
 	if turn.Status < 100 || turn.Status > 999 {
 		d.fail(entry, "`status` is not an HTTP status")

@@ -2,9 +2,11 @@ package transcript
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -16,10 +18,21 @@ func (t *Transcript) Encode() string {
 	for i := range t.Turns {
 		turns.Kids = append(turns.Kids, *t.Turns[i].encode(i))
 	}
+	version, log := 1, (*value.Value)(nil)
+	if t.Log != "" {
+		log = value.NewObject(encodeBody(t.Log))
+	}
+	if log != nil || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
+		version = 2
+	}
 	return value.NewObject(
-		"callpact", Version, "model", t.Model, "origin", t.Origin, "recorded", value.UnlessZero(t.Recorded),
-		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "turns", turns,
+		"callpact", version, "model", t.Model, "origin", t.Origin, "recorded", value.UnlessZero(t.Recorded),
+		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "log", log, "turns", turns,
 	).Indented(everyLevel) + "\n"
+}
+
+func (turn Turn) needsVersion2() bool {
+	return turn.History || slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Source == FromLine })
 }
 
 func (turn *Turn) encode(index int) *value.Value {
@@ -34,9 +47,9 @@ func (turn *Turn) encode(index int) *value.Value {
 	}
 	bodyKey, body := encodeBody(turn.Body)
 	return value.NewObject(
-		"context", turn.Context.Hash, "base", value.UnlessZero(base), "keep", value.UnlessZero(turn.Keep), "add", oneToALine(turn.Add),
+		"context", turn.Context.Hash, "history", value.UnlessZero(turn.History), "base", value.UnlessZero(base), "keep", value.UnlessZero(turn.Keep), "add", oneToALine(turn.Add),
 		"status", turn.Status, "content_type", turn.ContentType, bodyKey, body,
-		"input_tokens", turn.InputTokens, "output_tokens", turn.OutputTokens, "elapsed_ms", turn.ElapsedMS, "results", runs,
+		"input_tokens", turn.InputTokens, "output_tokens", turn.OutputTokens, "elapsed_ms", int(turn.Elapsed.Milliseconds()), "results", runs,
 	)
 }
 
@@ -69,15 +82,16 @@ func encodeBody(body string) (key string, encoded *value.Value) {
 
 func (c *Context) content() *value.Value {
 	return value.NewObject(
-		"callpact", Version, "protocol", c.Protocol, "model", c.Model, "style", string(c.Style), "stream", c.Stream,
+		"callpact", 1, "protocol", c.Protocol, "model", c.Model, "style", string(c.Style), "stream", c.Stream,
 		"flags", c.Flags, "suite", c.Suite, "request", c.Request,
 	)
 }
 
-// Seal sets the context's hash, after which it must not change.
-func (c *Context) Seal() *Context {
+// Sealed returns the context as it is stored: without secrets, and with its hash.
+func (c Context) Sealed(hide *redact.Redactor) *Context {
+	c.Flags, c.Suite, c.Request = hide.Value(c.Flags), hide.Value(c.Suite), hide.Value(c.Request)
 	c.Hash = c.content().Fingerprint()
-	return c
+	return &c
 }
 
 // Encode returns the context's file.

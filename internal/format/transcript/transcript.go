@@ -8,8 +8,8 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Version is the newest transcript format that this build reads.
-const Version = 1
+// Version is the newest transcript format that this build reads. A file states the oldest that can hold it.
+const Version = 2
 
 // Who held a conversation.
 const (
@@ -32,6 +32,10 @@ type Transcript struct {
 	// CutShort is set when max_turns ended the conversation.
 	CutShort bool
 	Turns    []Turn
+	// Log is the record that a conversation was imported from, in the place of turns.
+	Log string
+
+	prefixes map[step]*prefix
 }
 
 // Turn is one request, its response, and the results of the calls in it.
@@ -42,18 +46,21 @@ type Turn struct {
 	Base, Keep int
 	Add        []value.Value
 
-	Status                               int
-	ContentType, Body                    string
-	ElapsedMS, InputTokens, OutputTokens int
+	wire.Response
+	InputTokens, OutputTokens int
 
 	Runs []ToolRun
+	// History marks a call that an imported line gave as its history.
+	History bool
 }
 
 // Where a tool's result came from.
 const (
 	FromFixture = "fixture"
 	FromServer  = "server"
-	FromAgent   = "agent"
+	// FromAgent is a copy for the reader, where the next request holds the result itself.
+	FromAgent = "agent"
+	FromLine  = "line"
 )
 
 // ToolRun is the execution of one call.
@@ -89,10 +96,16 @@ func (c *Context) Codec() wire.Codec { return wire.ByName(c.Protocol) }
 // Items returns the conversation that a turn, counted from 0, sent after its context's own items.
 func (t *Transcript) Items(turn int) []value.Value {
 	this := &t.Turns[turn]
-	if this.Keep == 0 {
-		return slices.Clone(this.Add)
+	items := make([]value.Value, this.Keep+len(this.Add))
+	for end := len(items); ; this = &t.Turns[this.Base-1] {
+		if this.Keep < end {
+			copy(items[this.Keep:end], this.Add)
+			end = this.Keep
+		}
+		if end == 0 {
+			return items
+		}
 	}
-	return append(t.Items(this.Base - 1)[:this.Keep], this.Add...)
 }
 
 // Request rebuilds the request of a turn, counted from 0.
@@ -112,37 +125,24 @@ func (c *Context) With(items []value.Value) *value.Value {
 	return c.Request.With(key, &value.Value{Kind: value.Array, Kids: slices.Concat(c.Request.Get(key).Items(), items)})
 }
 
-// Split parts someone else's request into what a context holds and the conversation's own items.
-func Split(codec wire.Codec, request *value.Value) (shared *value.Value, items []value.Value) {
-	conversation := request.Get(codec.ItemsKey())
-	if !conversation.Given() {
-		return request, nil
+// Context returns the context of the first turn, or an empty one for a log.
+func (t *Transcript) Context() *Context {
+	if len(t.Turns) == 0 {
+		return &Context{}
 	}
-	if conversation.Kind != value.Array {
-		// Some protocols take one bare item. A null in the context marks its place.
-		return request.With(codec.ItemsKey(), value.NewNull()), []value.Value{*conversation}
-	}
-	system := 0
-	for role := conversation.At(0).Get("role").Str(); role == "system" || role == "developer"; role = conversation.At(system).Get("role").Str() {
-		system++
-	}
-	return request.With(codec.ItemsKey(), &value.Value{Kind: value.Array, Kids: conversation.Kids[:system]}), conversation.Kids[system:]
+	return t.Turns[0].Context
 }
 
-// Append adds a turn whose request held those items, storing only what no earlier turn had.
-func (t *Transcript) Append(turn Turn, items []value.Value) {
-	for base := len(t.Turns) - 1; base >= 0 && turn.Keep < len(items); base-- {
-		earlier, shared := t.Items(base), 0
-		for shared < min(len(earlier), len(items)) && earlier[shared].JSON() == items[shared].JSON() {
-			shared++
-		}
-		if shared > turn.Keep {
-			turn.Base, turn.Keep = base+1, shared
-		}
-		if shared > 0 && shared == len(earlier) {
-			break
-		}
+// Exchange rebuilds a turn, counted from 0.
+func (t *Transcript) Exchange(turn int) wire.Exchange {
+	c := t.Turns[turn].Context
+	return wire.Exchange{Codec: c.Codec(), Model: c.Model, Request: t.Request(turn), Stream: c.Stream, Response: t.Turns[turn].Response}
+}
+
+// Attempts returns the stored results of a call, counted from 0.
+func (turn *Turn) Attempts(call int) []value.Value {
+	if i := slices.IndexFunc(turn.Runs, func(run ToolRun) bool { return run.Call == call+1 }); i >= 0 {
+		return turn.Runs[i].Attempts
 	}
-	turn.Add = items[turn.Keep:]
-	t.Turns = append(t.Turns, turn)
+	return nil
 }

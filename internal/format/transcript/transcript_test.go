@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-var bare = BareContext(AuthoredProtocol, "m", wire.Tools)
+var bare = BareContext(AuthoredProtocol, "m", wire.Tools).Sealed(nil)
 
 func decode(text string) (*Transcript, error) {
 	file, err := source.Decode("f", text)
@@ -23,7 +24,7 @@ func decode(text string) (*Transcript, error) {
 }
 
 func withBody(body string) *Transcript {
-	return &Transcript{Model: "m", Origin: Direct, Task: value.NewObject(), Turns: []Turn{{Context: bare, Status: 200, Body: body}}}
+	return &Transcript{Model: "m", Origin: Direct, Task: value.NewObject(), Turns: []Turn{{Context: bare, Response: wire.Response{Status: 200, Body: body}}}}
 }
 
 func TestABodyKeepsItsExactBytesThroughACRLFCheckout(t *testing.T) {
@@ -37,35 +38,27 @@ func TestABodyKeepsItsExactBytesThroughACRLFCheckout(t *testing.T) {
 	})
 }
 
-func TestObserveRebuildsRequestsAndAttachesResults(t *testing.T) {
-	const ask = `{"choices":[{"message":{"tool_calls":[{"id":"same","function":{"name":"t","arguments":"{}"}}]}}]}`
-	requests := []string{
-		`{"messages":[{"role":"system","content":"s"},{"role":"user","content":"one"}]}`,
-		`{"messages":[{"role":"user","content":"two"}],"n":1}`,
-		`{"messages":[{"role":"system","content":"s"},{"role":"user","content":"one"},{"role":"tool","tool_call_id":"same","content":"1"}]}`,
-		`{"messages":[{"role":"user","content":"two"},{"role":"tool","tool_call_id":"same","content":"2"}],"n":1}`,
-		`{"messages":"bare"}`,
-	}
-	var observed Transcript
-	for _, request := range requests {
-		observed.Observe(Exchange{Codec: wire.ByName("openai-chat"), Request: value.MustParse(request), Status: 200, Body: ask})
-	}
-	for i, request := range requests {
-		if got := observed.Request(i).JSON(); got != request || len(observed.Turns[i].Add) != 1 {
-			t.Errorf("turn %d adds %d items, and is rebuilt as %s", i+1, len(observed.Turns[i].Add), got)
+func TestRequestsAreRebuiltFromWhatEachAdds(t *testing.T) {
+	item := rapid.SampledFrom([]string{`{"role":"system","content":"s"}`, `{"role":"user","content":"a"}`, `{"content":"a","role":"user"}`, `"a"`, `1`})
+	testkit.Property(t, func(t *rapid.T) {
+		var observed Transcript
+		var requests []string
+		for _, items := range rapid.SliceOfN(rapid.SliceOfN(item, 0, 4), 1, 6).Draw(t, "requests") {
+			requests = append(requests, `{"messages":[`+strings.Join(items, ",")+`]}`)
+			observed.Observe(wire.Exchange{Codec: wire.ByName("openai-chat"), Request: value.MustParse(requests[len(requests)-1])}, "native")
 		}
-	}
-	for turn, payload := range []string{"1", "2"} {
-		if runs := observed.Turns[turn].Runs; len(runs) != 1 || runs[0].Attempts[0].Get("payload").JSON() != payload {
-			t.Errorf("turn %d has the results %v", turn+1, runs)
+		for i, request := range requests {
+			if got := observed.Request(i).JSON(); got != request || slices.Contains(requests[:i], request) && len(observed.Turns[i].Add) > 0 {
+				t.Fatalf("turn %d adds %d items, and is rebuilt as %s", i+1, len(observed.Turns[i].Add), got)
+			}
 		}
-	}
+	})
 }
 
 func FuzzDecode(f *testing.F) {
 	long := withBody("data: x\n\n")
-	long.Append(Turn{Context: bare, Status: 200, Body: "{}"}, value.MustParse(`[1]`).Kids)
-	long.Append(Turn{Context: bare, Status: 200, Body: "\xff", Runs: []ToolRun{{1, FromServer, value.MustParse(`[{}]`).Kids, 5}}}, value.MustParse(`[1, 2]`).Kids)
+	long.Append(bare, value.MustParse(`[1]`).Kids, wire.Response{Status: 200, Body: "{}"})
+	long.Append(bare, value.MustParse(`[1, 2]`).Kids, wire.Response{Status: 200, Body: "\xff"}).Runs = []ToolRun{{1, FromServer, value.MustParse(`[{}]`).Kids, 5}}
 	f.Add(long.Encode())
 	f.Add(bare.Encode())
 	f.Fuzz(func(t *testing.T, text string) {

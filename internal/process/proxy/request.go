@@ -6,40 +6,84 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Request is an agent's request to a model.
-type Request struct {
-	Codec  wire.Codec
-	Body   *value.Value
-	Stream bool
+// Requests reads one agent's requests. Each repeats the conversation so far, so they share the memory of
+// what they have in common. It is safe for many goroutines.
+type Requests struct {
+	mutex sync.Mutex
+	parts map[string]*value.Value
+	// lists are the latest of each of a request's lists, by its key.
+	lists map[string][]value.Value
 }
 
-// ReadRequest reads a request to a model. To any other it gives the refusal that the agent is to get.
-func ReadRequest(r *http.Request) (Request, *http.Response) {
-	var text []byte
+// Read reads a request to a model, and returns its text too. To any other it gives the refusal that the agent is to get.
+func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response) {
+	var text strings.Builder
 	var err error
 	if r.Body != nil {
 		defer r.Body.Close()
-		text, err = io.ReadAll(io.LimitReader(r.Body, limits.ResponseBytes+1))
+		text.Grow(int(min(max(r.ContentLength, 0), limits.ResponseBytes)))
+		_, err = io.Copy(&text, io.LimitReader(r.Body, limits.ResponseBytes+1))
 	}
 	codec := wire.ByPath(r.URL.Path)
 	if codec == nil || r.Method != http.MethodPost {
-		return Request{}, Refusal(http.StatusNotFound, fmt.Sprintf("%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own", r.Method, r.URL.Path))
+		return wire.Exchange{}, "", Refusal(http.StatusNotFound, fmt.Sprintf("%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own", r.Method, r.URL.Path))
 	}
-	if err != nil || len(text) > limits.ResponseBytes {
-		return Request{}, Refusal(http.StatusBadRequest, fmt.Sprintf("the request was cut off, or is larger than the limit of %d MiB", limits.ResponseBytes>>20))
+	if err != nil || text.Len() > limits.ResponseBytes {
+		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, fmt.Sprintf("the request was cut off, or is larger than the limit of %d MiB", limits.ResponseBytes>>20))
 	}
-	body, err := value.ParseLenient(string(text))
+	body, err := value.ParseAround(text.String(), func(_ string, depth int) bool { return depth == 2 })
 	if err != nil || body.Kind != value.Object {
-		return Request{}, Refusal(http.StatusBadRequest, "the request's body is not a JSON object; send it uncompressed")
+		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, "the request's body is not a JSON object; send it uncompressed")
 	}
 	streams := body.Get("stream").True() || strings.HasSuffix(r.URL.Path, ":streamGenerateContent") || codec.Name() == "ollama" && !body.Get("stream").Given()
-	return Request{codec, body, streams}, nil
+	body = q.share(body)
+	return wire.Exchange{Codec: codec, Model: cmp.Or(wire.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: streams}, text.String(), nil
+}
+
+// share returns the body, whose deeper objects are still unread, without a reference to its text.
+func (q *Requests) share(body *value.Value) *value.Value {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if q.parts == nil {
+		q.parts, q.lists = map[string]*value.Value{}, map[string][]value.Value{}
+	}
+	shared := value.NewObject()
+	for _, member := range body.Kids {
+		key := strings.Clone(member.Key)
+		if member.Kind != value.Array {
+			shared.Kids = append(shared.Kids, q.part(&member).Named(key))
+			continue
+		}
+		list := q.lists[key]
+		for i := range member.Kids {
+			if part := q.part(&member.Kids[i]); i == len(list) {
+				list = append(list, *part)
+			} else if list[i].Kind != part.Kind || list[i].Text != part.Text {
+				list = append(list[:i:i], *part)
+			}
+		}
+		q.lists[key] = list
+		shared.Kids = append(shared.Kids, value.Value{Kind: value.Array, Key: key, Kids: list[:len(member.Kids):len(member.Kids)]})
+	}
+	return shared
+}
+
+func (q *Requests) part(v *value.Value) *value.Value {
+	if v.Kind < value.Array {
+		return &value.Value{Kind: v.Kind, Text: strings.Clone(v.Text)}
+	}
+	if q.parts[v.Text] == nil {
+		text := strings.Clone(v.Text)
+		q.parts[text], _ = value.ParseLenient(text) // the whole has been checked
+	}
+	return cmp.Or(q.parts[v.Text], value.NewNull())
 }
 
 // Refusal returns an error response that every SDK shows, and none retries.

@@ -17,7 +17,7 @@ import (
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/version"
-	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/process/program"
 )
 
@@ -120,7 +120,7 @@ func (s *Server) List(ctx context.Context, limit time.Duration) (*value.Value, e
 }
 
 // Call runs a tool. A refusal within the protocol is the tool's error, and no failure of the server.
-func (s *Server) Call(ctx context.Context, tool string, arguments *value.Value, limit time.Duration) (*contract.Result, error) {
+func (s *Server) Call(ctx context.Context, tool string, arguments *value.Value, limit time.Duration) (*conversation.Result, error) {
 	err := s.within(ctx, limit, "call", func(ctx context.Context) error {
 		_, err := s.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments.JSON())})
 		return err
@@ -129,7 +129,7 @@ func (s *Server) Call(ctx context.Context, tool string, arguments *value.Value, 
 		if said := strings.ToLower(refusal.Message); strings.Contains(said, "unknown tool") || refusal.Code == jsonrpc.CodeMethodNotFound {
 			return nil, fmt.Errorf("does not have that tool (%s); add it there, or give the tool `fixtures`", value.Shorten(refusal.Message, 200))
 		}
-		return &contract.Result{Status: "error", Payload: value.NewString(refusal.Message), Attempt: 1}, nil
+		return &conversation.Result{Status: "error", Payload: value.NewString(refusal.Message), Attempt: 1}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func (s *Server) Call(ctx context.Context, tool string, arguments *value.Value, 
 	if structured := answer.Get("structuredContent"); structured.Given() {
 		texts = []string{structured.JSON()}
 	}
-	return contract.ResultOfText(strings.Join(texts, "\n"), answer.Get("isError").True()), nil
+	return conversation.ResultOfText(strings.Join(texts, "\n"), answer.Get("isError").True()), nil
 }
 
 // Close asks the server to end by closing its input, and then ends whatever is left of it.

@@ -11,6 +11,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 )
@@ -23,13 +24,13 @@ type Tools struct {
 }
 
 // Fixture returns the result of the first of a tool's fixtures that matches, or nil. The tool may be nil.
-func Fixture(tool *suite.Tool, arguments *value.Value, attempt int) *contract.Result {
+func Fixture(tool *contract.Tool, arguments *value.Value, attempt int) *conversation.Result {
 	if tool == nil {
 		return nil
 	}
 	for _, fixture := range tool.Fixtures {
 		if (fixture.Attempt == 0 || fixture.Attempt == attempt) && judge.Includes(arguments, fixture.When) {
-			result := contract.ResultOf(fixture.Result)
+			result := conversation.ResultOf(fixture.Result)
 			result.Attempt = attempt
 			return result
 		}
@@ -38,10 +39,12 @@ func Fixture(tool *suite.Tool, arguments *value.Value, attempt int) *contract.Re
 }
 
 // CanRun reports whether the suite gives a tool any way to run.
-func (t *Tools) CanRun(tool *suite.Tool) bool { return t.Suite.Server != nil || len(tool.Fixtures) > 0 }
+func (t *Tools) CanRun(tool *contract.Tool) bool {
+	return t.Suite.Server != nil || len(tool.Fixtures) > 0
+}
 
 // Run makes one attempt at a call, and says where its result came from.
-func (t *Tools) Run(ctx context.Context, tool *suite.Tool, arguments *value.Value, attempt int) (result *contract.Result, source string, err error) {
+func (t *Tools) Run(ctx context.Context, tool *contract.Tool, arguments *value.Value, attempt int) (result *conversation.Result, source string, err error) {
 	if result := Fixture(tool, arguments, attempt); result != nil {
 		return result, transcript.FromFixture, nil
 	}
@@ -56,7 +59,7 @@ func (t *Tools) Run(ctx context.Context, tool *suite.Tool, arguments *value.Valu
 	return result, transcript.FromServer, nil
 }
 
-func (t *Tools) callServer(ctx context.Context, tool *suite.Tool, arguments *value.Value) (result *contract.Result, err error) {
+func (t *Tools) callServer(ctx context.Context, tool *contract.Tool, arguments *value.Value) (result *conversation.Result, err error) {
 	if t.server == nil {
 		if t.server, err = StartServer(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start); err != nil {
 			return nil, err
@@ -66,7 +69,7 @@ func (t *Tools) callServer(ctx context.Context, tool *suite.Tool, arguments *val
 	result, err = t.server.Call(ctx, tool.Name, arguments, t.Suite.Timeouts.Call)
 	// Silence is a result only where the contract has a word for it.
 	if errors.Is(err, errTimeout) && tool.Result != nil && tool.Result.Failures["timeout"].Action != "" {
-		result, err = &contract.Result{Status: "error", Error: "timeout"}, nil
+		result, err = &conversation.Result{Status: "error", Error: "timeout"}, nil
 	}
 	if err == nil {
 		result.ElapsedMS = int(time.Since(began).Milliseconds())

@@ -30,12 +30,12 @@ const (
 )
 
 // Storable reports whether a response belongs in a transcript, as Client.Judge would.
-func Storable(codec wire.Codec, r Response) bool {
+func Storable(codec wire.Codec, r wire.Response) bool {
 	found, _ := classify(codec, "", r)
 	return found == kindStorable
 }
 
-func classify(codec wire.Codec, request string, r Response) (kind, complaint) {
+func classify(codec wire.Codec, request string, r wire.Response) (kind, complaint) {
 	if isRedirect(r.Status) {
 		return kindRedirect, complaint{status: r.Status}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -58,7 +59,7 @@ func TestKinds(t *testing.T) {
 		{"openai-chat", 400, errorBody("Invalid schema for function 'f': array schema missing items"), kindSchema},
 		{"anthropic", 400, errorBody("tools.0.custom.name: String should match pattern"), kindSchema},
 	} {
-		codec, r := wire.ByName(row.protocol), Response{Status: row.status, Body: row.body}
+		codec, r := wire.ByName(row.protocol), wire.Response{Status: row.status, Body: row.body}
 		if got, _ := classify(codec, "{}", r); got != row.want || Storable(codec, r) != (row.want == kindStorable) {
 			t.Errorf("%d %s: got %s, want %s", row.status, row.body, got, row.want)
 		}
@@ -81,7 +82,7 @@ func TestRefusedParameters(t *testing.T) {
 		{"openai/m", errorBody("The last message must be from the user"), ""},
 		{"mistral/m", `{"detail":[{"loc":["body","messages",0,"user","name"],"msg":"Extra inputs are not permitted"}]}`, ""},
 	} {
-		err := connect(t, row.model, Options{}).Judge(request, Response{Status: 400, Body: row.body}, nil)
+		err := connect(t, row.model, Options{}).Judge(request, wire.Response{Status: 400, Body: row.body}, nil)
 		wantError(t, err, row.want != "", row.want)
 	}
 }
@@ -91,7 +92,7 @@ func TestTheNamedParameterIsReallyRemoved(t *testing.T) {
 		codec := wire.ByName(p.Protocol)
 		setup := wire.Setup{
 			Model: "m", Style: wire.Tools, Stream: true, Dialect: p.Dialect,
-			Tools:    []wire.Tool{{Name: "f", Parameters: value.NewObject("type", "object")}},
+			Tools:    []conversation.Tool{{Name: "f", Parameters: value.NewObject("type", "object")}},
 			Settings: value.MustParse(`{"temperature":0,"top_p":1,"max_tokens":9,"seed":1,"tool_choice":"required"}`),
 		}
 		held := heldParameters(codec.Envelope(setup))
@@ -119,7 +120,7 @@ func TestRemedies(t *testing.T) {
 		{"vllm/m", 401, `{"error":"Unauthorized"}`, "set VLLM_API_KEY"},
 	} {
 		c := connect(t, row.model, Options{Getenv: environment("GROQ_API_KEY=k")})
-		wantError(t, c.Judge("{}", Response{Status: row.status, Body: row.body}, nil), true, row.want)
+		wantError(t, c.Judge("{}", wire.Response{Status: row.status, Body: row.body}, nil), true, row.want)
 	}
 }
 
@@ -138,7 +139,7 @@ func TestRealTraffic(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &exchange); err != nil {
 			t.Fatal(err)
 		}
-		found, c := classify(wire.ByName(exchange.Protocol), string(exchange.Request), Response{Status: exchange.Status, Body: exchange.Body})
+		found, c := classify(wire.ByName(exchange.Protocol), string(exchange.Request), wire.Response{Status: exchange.Status, Body: exchange.Body})
 		if !isSuccess(exchange.Status) {
 			got[found]++
 			t.Logf("%s is %s: %d %.90q", exchange.ID, found, exchange.Status, c.message)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // complaint is what a server said was wrong, apart from anything that the model wrote.
@@ -23,7 +24,7 @@ type complaint struct {
 // longestComplaint bounds the text that is searched for known wordings.
 const longestComplaint = 16 << 10
 
-func readComplaint(r Response, message string) complaint {
+func readComplaint(r wire.Response, message string) complaint {
 	c := complaint{status: r.Status, message: message}
 	whole, _ := value.ParseLenient(r.Body)
 	if isSuccess(r.Status) {

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -35,13 +36,15 @@ type Options struct {
 
 // Client reaches one model. It is safe for many goroutines.
 type Client struct {
+	// Secrets are the key, those of the headers and the base URL, and the cookies that the server has set.
+	Secrets redact.Vault
+
 	model     Model
 	codec     wire.Codec
 	options   Options
 	base      address
 	keyVar    string // the variable that gave the key, if one did
 	header    http.Header
-	vault     vault
 	http      *http.Client
 	firstWait time.Duration
 }
@@ -59,7 +62,6 @@ func Connect(m Model, o Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{model: m, codec: wire.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait}
-	c.vault.given = urlSecrets(base.url)
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
@@ -80,8 +82,8 @@ func (c *Client) readHeaders() error {
 			return fmt.Errorf(`--header number %d is not a header: write it on one line as "Name: value"`, i+1)
 		}
 		c.header.Add(name, text)
-		c.vault.given = append(c.vault.given, headerSecrets(name, text)...)
 	}
+	c.Secrets.AddRequest(c.base.url, c.header)
 	return nil
 }
 
@@ -96,9 +98,7 @@ func (c *Client) readKey() error {
 	p := c.model.Provider
 	keyHeader := cmp.Or(p.keyHeader, "Authorization")
 	name, key := firstSet(c.options.Getenv, p.KeyVars)
-	if key != "" {
-		c.vault.given = append(c.vault.given, key)
-	}
+	c.Secrets.Add(key)
 	switch {
 	case c.header.Get(keyHeader) != "":
 		return nil
@@ -131,7 +131,3 @@ func (c *Client) isAnyCompatibleServer() bool {
 	return c.model.Provider.Name == nameOpenAI &&
 		!strings.HasSuffix(host, ".api.openai.com") && !strings.HasSuffix(host, ".openai.azure.com")
 }
-
-// Secrets returns the key, the values of secret headers, the base URL's password and query values,
-// and the cookies that the server has set lately.
-func (c *Client) Secrets() []string { return c.vault.all() }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // FatalError is a fault that every other case would meet too: the run should stop at once. Its
@@ -19,13 +20,13 @@ func (e *FatalError) Error() string { return e.message }
 
 // Judge returns nil if the response to that request belongs in a transcript, and otherwise the error
 // that Send would give after one try.
-func (c *Client) Judge(request string, r Response, header http.Header) error {
+func (c *Client) Judge(request string, r wire.Response, header http.Header) error {
 	// Redacting comes first, since a message that is cut short could keep the start of a key.
-	r.Body = c.vault.redactor().Body(r.Body)
+	r.Body = c.Secrets.Redactor(nil).Body(r.Body)
 	return c.judgeRedacted(request, r, header)
 }
 
-func (c *Client) judgeRedacted(request string, r Response, header http.Header) error {
+func (c *Client) judgeRedacted(request string, r wire.Response, header http.Header) error {
 	found, complaint := classify(c.codec, request, r)
 	if found == kindStorable {
 		return nil
@@ -33,7 +34,7 @@ func (c *Client) judgeRedacted(request string, r Response, header http.Header) e
 	if found == kindRedirect {
 		complaint.message = "a redirect to " + cmp.Or(header.Get("Location"), "nowhere")
 	}
-	message := fmt.Sprintf("%s answered %d: %s", c.model, r.Status, strings.TrimSuffix(c.vault.printable(complaint.message), "."))
+	message := fmt.Sprintf("%s answered %d: %s", c.model, r.Status, strings.TrimSuffix(c.printable(complaint.message), "."))
 	if found != kindTransient && found != kindFailed {
 		return &FatalError{message + "; " + c.remedy(found, complaint, request)}
 	}
@@ -65,7 +66,7 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 	}
 	path, _, _ := strings.Cut(c.codec.Path(c.model.Name, false), "?")
 	return fmt.Sprintf("nothing serves %s under the base URL %s: check %s, and the model's name",
-		path, c.vault.printable(c.base.String()), cmp.Or(c.base.source, "that address (--base-url gives another)"))
+		path, c.printable(c.base.String()), cmp.Or(c.base.source, "that address (--base-url gives another)"))
 }
 
 func (c *Client) keyRemedy() string {

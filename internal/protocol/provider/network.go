@@ -25,8 +25,8 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	where := fmt.Sprintf("%s at %s", c.model, c.vault.printable(c.base.String()))
-	cause := c.vault.printable(err.Error())
+	where := fmt.Sprintf("%s at %s", c.model, c.printable(c.base.String()))
+	cause := c.printable(err.Error())
 	if remedy := c.networkRemedy(err); remedy != "" {
 		return &FatalError{fmt.Sprintf("cannot reach %s: %s; %s", where, cause, remedy)}
 	}

@@ -9,23 +9,19 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-)
 
-// Response is what a server answered to one try.
-type Response struct {
-	Status            int
-	ContentType, Body string
-	Elapsed           time.Duration
-}
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
 
 // Send asks the model, and retries what is transient. The error is nil only for what belongs in a
 // transcript: an answer, a report of the model's own bad call, or a refusal that would repeat. A
 // *FatalError stops the run, and any other fails one case. The body's secrets are redacted.
-func (c *Client) Send(ctx context.Context, body string, stream bool) (Response, error) {
+func (c *Client) Send(ctx context.Context, body string, stream bool) (wire.Response, error) {
 	waits := newSchedule(c.firstWait)
 	tries := 0
 	response, err := backoff.Retry(ctx,
-		func() (Response, error) {
+		func() (wire.Response, error) {
 			tries++
 			response, err := c.try(ctx, body, stream)
 			return response, waits.consider(err)
@@ -44,31 +40,40 @@ func (c *Client) Send(ctx context.Context, body string, stream bool) (Response, 
 	return response, err
 }
 
-func (c *Client) try(ctx context.Context, body string, stream bool) (Response, error) {
+func (c *Client) try(ctx context.Context, body string, stream bool) (wire.Response, error) {
 	start := time.Now()
 	answer, err := c.post(ctx, c.codec.Path(c.model.Name, stream), nil, body)
 	if err != nil {
-		return Response{}, err
+		return wire.Response{}, err
 	}
-	defer answer.Body.Close()
-	var text strings.Builder
-	if _, err := io.Copy(&text, answer.Body); err != nil {
-		return Response{}, err
+	response, err := Capture(answer, start, io.Discard)
+	if err != nil {
+		return wire.Response{}, err
 	}
-	response := Response{answer.StatusCode, answer.Header.Get("Content-Type"), text.String(), time.Since(start)}
-	redactor := c.vault.redactor()
+	redactor := c.Secrets.Redactor(nil)
 	response.Body, response.ContentType = redactor.Body(response.Body), redactor.Text(response.ContentType)
 	return response, c.judgeRedacted(body, response, answer.Header)
 }
 
 // Open makes one try for an agent, with the client's own key. Of the header, only what belongs to a
-// protocol is passed on. The path is as Codec.Path gives it. The caller reads and closes the body,
-// which is bounded in time and size but not redacted.
+// protocol is passed on. The path is as Codec.Path gives it. The body is for Capture,
+// and is not redacted.
 func (c *Client) Open(ctx context.Context, path string, header http.Header, body string) (*http.Response, error) {
 	answer, err := c.post(ctx, path, header, body)
 	if err == nil && isRedirect(answer.StatusCode) { // the agent would follow it
 		answer.Body.Close()
-		return nil, c.Judge(body, Response{Status: answer.StatusCode}, answer.Header)
+		return nil, c.Judge(body, wire.Response{Status: answer.StatusCode}, answer.Header)
 	}
 	return answer, err
+}
+
+// Capture reads and closes the response to a request that began then, and passes its body on as it comes.
+func Capture(answer *http.Response, began time.Time, relay io.Writer) (wire.Response, error) {
+	defer answer.Body.Close()
+	var body strings.Builder
+	_, err := io.Copy(io.MultiWriter(&body, relay), io.LimitReader(answer.Body, limits.ResponseBytes+1))
+	if body.Len() > limits.ResponseBytes {
+		err = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
+	}
+	return wire.Response{Status: answer.StatusCode, ContentType: answer.Header.Get("Content-Type"), Body: body.String(), Elapsed: time.Since(began)}, err
 }

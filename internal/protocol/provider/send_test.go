@@ -210,8 +210,7 @@ func TestOpenKeepsTheLimits(t *testing.T) {
 		url, _ := serve(t, row.fault)
 		got, err := connect(t, "openai/m", Options{BaseURL: url, Timeout: row.timeout}).Open(t.Context(), "/responses", nil, "{}")
 		if err == nil {
-			_, err = io.Copy(io.Discard, got.Body)
-			got.Body.Close()
+			_, err = Capture(got, time.Now(), io.Discard)
 		}
 		wantError(t, err, false, row.want)
 	}

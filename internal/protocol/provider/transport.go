@@ -9,16 +9,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/callpact/callpact/internal/base/limits"
 )
 
 const (
 	connectTimeout = 30 * time.Second
 	mostRedirects  = 5
 )
-
-var errTooLarge = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
 
 func (c *Client) newHTTPClient() *http.Client {
 	transport := &http.Transport{
@@ -39,14 +35,14 @@ func (c *Client) checkRedirect(next *http.Request, earlier []*http.Request) erro
 		!strings.EqualFold(next.URL.Host, first.URL.Host) || len(earlier) > mostRedirects {
 		return http.ErrUseLastResponse
 	}
-	c.vault.keepCookies(next.Response)
+	c.Secrets.AddResponse(next.Response.Header)
 	return nil
 }
 
 // protocolHeaders are those of an agent's headers that change what its request means.
 var protocolHeaders = []string{"Anthropic-Beta", "Anthropic-Version", "Openai-Beta"}
 
-// post makes one try. The body that it returns ends in an error past the limits of time and size.
+// post makes one try. The body that it returns ends in an error past the time limit.
 func (c *Client) post(ctx context.Context, path string, passed http.Header, body string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.join(path), strings.NewReader(body))
 	if err != nil {
@@ -72,24 +68,20 @@ func (c *Client) post(ctx context.Context, path string, passed http.Header, body
 	if err != nil {
 		return nil, c.transportError(ctx, err)
 	}
-	c.vault.keepCookies(response)
+	c.Secrets.AddResponse(response.Header)
 	response.Header.Del("Set-Cookie")
-	response.Body = &boundedBody{response.Body, limits.ResponseBytes, func(err error) error { return c.transportError(ctx, err) }}
+	response.Body = &explainedBody{response.Body, func(err error) error { return c.transportError(ctx, err) }}
 	return response, nil
 }
 
-// boundedBody is a response's body with a limit on its size, and errors that are fit to show.
-type boundedBody struct {
+// explainedBody is a response's body whose errors are fit to show.
+type explainedBody struct {
 	io.ReadCloser
-	left    int
 	explain func(error) error
 }
 
-func (b *boundedBody) Read(buffer []byte) (int, error) {
+func (b *explainedBody) Read(buffer []byte) (int, error) {
 	n, err := b.ReadCloser.Read(buffer)
-	if b.left -= n; b.left < 0 {
-		return 0, errTooLarge
-	}
 	if err != nil && err != io.EOF {
 		err = b.explain(err)
 	}

@@ -89,7 +89,7 @@ func (m *streamedMessage) reply() Reply {
 		// Only tool_use is for the client: the server runs server_tool_use and mcp_tool_use itself.
 		if start := block.start; start.Get("type").Str() == "tool_use" {
 			call := nativeCall(start.Get("id").Str(), start.Get("name").Str(), cmp.Or(block.joined("partial_json"), argumentsIn(start, "input")))
-			call.source = &reply.turn[i]
+			call.Source = &reply.turn[i]
 			reply.Calls = append(reply.Calls, call)
 		}
 	}

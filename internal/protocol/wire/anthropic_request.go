@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/callpact/callpact/internal/base/value"
+import (
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
 
 // anthropic is Anthropic's Messages.
 type anthropic struct{}
@@ -14,8 +17,8 @@ func (anthropic) ItemsKey() string                       { return "messages" }
 func (anthropic) Message(role, text string) *value.Value { return roleMessage(role, text) }
 
 func (anthropic) Envelope(s Setup) *value.Value {
-	tools := s.toolList(func(tool Tool) *value.Value {
-		return tool.declaration("input_schema", anthropicStrict.schemaFor(tool, s.Style)).With("strict", value.UnlessZero(s.Style == StrictTools))
+	tools := s.toolList(func(tool conversation.Tool) *value.Value {
+		return declarationOf(tool, "input_schema", anthropicStrict.schemaFor(tool, s.Style)).With("strict", value.UnlessZero(s.Style == StrictTools))
 	})
 	request := value.NewObject("model", s.Model, "max_tokens", anthropicMaxTokens, "system", value.UnlessZero(s.System),
 		"messages", value.NewArray(), "tools", tools, "stream", value.UnlessZero(s.Stream))
@@ -38,7 +41,7 @@ func (anthropic) Envelope(s Setup) *value.Value {
 
 func (c anthropic) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	write := func(e *echo) *value.Value {
-		return value.NewObject("type", "tool_use", "id", e.id, "name", e.tool, "input", e.arguments, "caller", member(e.call.source, "caller"))
+		return value.NewObject("type", "tool_use", "id", e.id, "name", e.tool, "input", e.arguments, "caller", member(e.call.Source, "caller"))
 	}
 	keep := func(block *value.Value) *value.Value {
 		if kind := block.Get("type").Str(); kind == "tool_use" || kind == "text" && trimSpace(block.Get("text").Str()) == "" {
@@ -56,29 +59,28 @@ func (c anthropic) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	})
 }
 
-func (anthropic) Offered(request *value.Value) (tools []Tool) {
+func (anthropic) Offered(request *value.Value) (tools []conversation.Tool) {
 	for _, entry := range listOf(request.Get("tools")) {
 		tools = declaredTool(tools, &entry)
 	}
 	return tools
 }
 
-func (anthropic) Results(items []value.Value) (results []ToolResult) {
-	toolOf := map[string]string{}
+func (anthropic) Instructions(request *value.Value) string { return textOf(request, "system") }
+
+func (anthropic) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
+		var calls []conversation.Call
+		var results []conversation.Event
 		for _, block := range items[i].Get("content").Items() {
 			switch block.Get("type").Str() {
 			case "tool_use":
-				toolOf[block.Get("id").Str()] = block.Get("name").Str()
+				calls = append(calls, nativeCall(block.Get("id").Str(), block.Get("name").Str(), argumentsIn(&block, "input")))
 			case "tool_result":
-				id := block.Get("tool_use_id").Str()
-				results = append(results, ToolResult{id, toolOf[id], resultText(&block, "content"), block.Get("is_error").True()})
+				results = append(results, toolResult(block.Get("tool_use_id").Str(), "", resultText(&block, "content"), block.Get("is_error").True()))
 			}
 		}
+		events = appendMixed(events, results, said(items[i].Get("role").Str(), textOf(&items[i], "content"), calls))
 	}
-	return results
-}
-
-func (anthropic) Prompt(request *value.Value) (system, user string) {
-	return rolePrompt(textOf(request, "system"), request.Get("messages").Items())
+	return events
 }

@@ -6,43 +6,11 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
-)
-
-// Call is one call that a model made or tried. It has either Arguments or a Fault, and with a
-// Fault its Tool may be unknown.
-type Call struct {
-	ID, Tool string
-	// Raw is the text of the arguments as it was written.
-	Raw       string
-	Arguments *value.Value
-	Fault     *Fault
-
-	source   *value.Value // the envelope's entry for the call, which may carry a signature
-	misnamed bool         // Tool was not offered, and has characters that servers refuse in a name
-}
-
-// Fault says why a call cannot be read.
-type Fault struct {
-	// Code is one of the constants below, or a value.SyntaxError's. Goldens hold it, so it is stable.
-	Code    string
-	Message string
-}
-
-const (
-	// FaultNotObject is for arguments that are JSON of another kind.
-	FaultNotObject = "not_object"
-	// FaultInText is for a call that was left in the text of a native reply.
-	FaultInText = "in_text"
-	// FaultMissing is for a call that was announced and did not come, or that lacks a part.
-	FaultMissing = "missing"
-	// FaultReported is for a bad call that only the server saw.
-	FaultReported = "reported"
-	// FaultNoCallObject is for a prompted reply that holds no call.
-	FaultNoCallObject = "no_call_object"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // NewCall judges arguments as they came in an envelope: an object, a string of JSON, or nothing.
-func NewCall(tool string, arguments *value.Value) Call {
+func NewCall(tool string, arguments *value.Value) conversation.Call {
 	return nativeCall("", tool, argumentText(arguments))
 }
 
@@ -58,11 +26,11 @@ func argumentText(arguments *value.Value) string {
 }
 
 // nativeCall judges a native call, in which servers have several spellings for no arguments.
-func nativeCall(id, tool, raw string) Call {
-	call := Call{ID: id, Tool: tool, Raw: raw}
+func nativeCall(id, tool, raw string) conversation.Call {
+	call := conversation.Call{ID: id, Tool: tool, Raw: raw}
 	switch trimmed := trimSpace(raw); {
 	case tool == "":
-		call.Fault = &Fault{FaultMissing, "the call names no tool"}
+		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: "the call names no tool"}
 	case trimmed == "" || trimmed == "null":
 		call.Arguments = value.NewObject()
 	default:
@@ -75,7 +43,7 @@ func nativeCall(id, tool, raw string) Call {
 }
 
 // freeFormCall is a call to one of OpenAI's custom tools, whose input is a text and not JSON.
-func freeFormCall(id, tool, input string) Call {
+func freeFormCall(id, tool, input string) conversation.Call {
 	return nativeCall(id, tool, value.NewObject("input", input).JSON())
 }
 
@@ -87,7 +55,7 @@ func argumentsIn(parent *value.Value, key string) string {
 	return writtenString(parent, key)
 }
 
-func parseArguments(raw string) (*value.Value, *Fault) {
+func parseArguments(raw string) (*value.Value, *conversation.Fault) {
 	if len(raw) > limits.ArgumentBytes {
 		return nil, tooLong()
 	}
@@ -101,17 +69,17 @@ func parseArguments(raw string) (*value.Value, *Fault) {
 	return arguments, nil
 }
 
-func notObject(arguments *value.Value) *Fault {
-	return &Fault{FaultNotObject, "the arguments must be a JSON object, not " + arguments.Brief()}
+func notObject(arguments *value.Value) *conversation.Fault {
+	return &conversation.Fault{Code: conversation.FaultNotObject, Message: "the arguments must be a JSON object, not " + arguments.Brief()}
 }
 
-func tooLong() *Fault {
-	return &Fault{"limit", fmt.Sprintf("the arguments are longer than the limit of %d bytes", limits.ArgumentBytes)}
+func tooLong() *conversation.Fault {
+	return &conversation.Fault{Code: "limit", Message: fmt.Sprintf("the arguments are longer than the limit of %d bytes", limits.ArgumentBytes)}
 }
 
-func syntaxFault(subject string, err error) *Fault {
+func syntaxFault(subject string, err error) *conversation.Fault {
 	cause := err.(*value.SyntaxError)
-	return &Fault{cause.Code, subject + ": " + cause.Message}
+	return &conversation.Fault{Code: cause.Code, Message: subject + ": " + cause.Message}
 }
 
 const jsonSpace = " \t\r\n"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // callAssembler joins the fragments of a chat stream into calls. Ids and indexes may be missing,
@@ -123,7 +124,7 @@ func (p *partialCall) isRepeatedBy(f fragment) bool {
 		p.arguments.joined != nil && f.arguments == string(p.arguments.joined)
 }
 
-func (a *callAssembler) calls() (calls []Call) {
+func (a *callAssembler) calls() (calls []conversation.Call) {
 	for _, p := range a.partials {
 		if p.name != "" || !p.arguments.empty() {
 			calls = append(calls, chatCall(p.source, p.id, p.name, p.arguments.String(), p.freeForm))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func (chat) Decode(status int, body string) Reply { return decode(status, body, readChat) }
@@ -65,7 +66,7 @@ func entryParts(entry *value.Value) (name, arguments string, freeForm bool) {
 	return function.Get("name").Str(), argumentsIn(function, "arguments"), false
 }
 
-func chatCalls(message *value.Value) (calls []Call) {
+func chatCalls(message *value.Value) (calls []conversation.Call) {
 	entries := callEntries(message)
 	for i := range entries {
 		// Servers that have no null fill the place with an empty call.
@@ -76,13 +77,13 @@ func chatCalls(message *value.Value) (calls []Call) {
 	return calls
 }
 
-func chatCall(source *value.Value, id, name, arguments string, freeForm bool) Call {
+func chatCall(source *value.Value, id, name, arguments string, freeForm bool) conversation.Call {
 	read := nativeCall
 	if freeForm {
 		read = freeFormCall
 	}
 	call := read(id, name, arguments)
-	call.source = source
+	call.Source = source
 	return call
 }
 

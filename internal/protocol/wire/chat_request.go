@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // chat is OpenAI's Chat Completions, which most other servers speak too.
@@ -15,8 +16,8 @@ func (chat) ItemsKey() string                       { return "messages" }
 func (chat) Message(role, text string) *value.Value { return roleMessage(role, text) }
 
 func (chat) Envelope(s Setup) *value.Value {
-	tools := s.toolList(func(tool Tool) *value.Value {
-		function := tool.declaration("parameters", openAIStrict.schemaFor(tool, s.Style))
+	tools := s.toolList(func(tool conversation.Tool) *value.Value {
+		function := declarationOf(tool, "parameters", openAIStrict.schemaFor(tool, s.Style))
 		return value.NewObject("type", "function", "function", function.With("strict", value.UnlessZero(s.Style == StrictTools)))
 	})
 	request := value.NewObject("model", s.Model, "messages", s.systemItems(), "tools", tools, "stream", value.UnlessZero(s.Stream))
@@ -48,7 +49,7 @@ func (c chat) Continue(r Reply, outcomes []Outcome) []*value.Value {
 		for _, e := range echoes {
 			calls = append(calls, value.NewObject("id", e.id, "type", "function",
 				"function", value.NewObject("name", e.tool, "arguments", e.argumentText()),
-				"extra_content", member(e.call.source, "extra_content"), "thought_signature", member(e.call.source, "thought_signature")))
+				"extra_content", member(e.call.Source, "extra_content"), "thought_signature", member(e.call.Source, "thought_signature")))
 			results = append(results, value.NewObject("role", "tool", "tool_call_id", e.id, "content", e.Text))
 		}
 		content := value.NewNull()
@@ -116,7 +117,7 @@ func continuesDetail(last, next *value.Value) bool {
 		value.Equal(last.Get("type"), next.Get("type")) && value.Equal(last.Get("index"), next.Get("index"))
 }
 
-func (chat) Offered(request *value.Value) (tools []Tool) {
+func (chat) Offered(request *value.Value) (tools []conversation.Tool) {
 	for _, key := range []string{"tools", "functions"} {
 		for _, entry := range listOf(request.Get(key)) {
 			tools = declaredTool(tools, cmp.Or(member(&entry, "function", "custom"), &entry))
@@ -125,23 +126,16 @@ func (chat) Offered(request *value.Value) (tools []Tool) {
 	return tools
 }
 
-func (chat) Results(items []value.Value) (results []ToolResult) {
-	toolOf := map[string]string{}
+func (chat) Instructions(*value.Value) string { return "" }
+
+func (chat) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
 		item := &items[i]
-		for _, call := range item.Get("tool_calls").Items() {
-			if id := call.Get("id").Str(); id != "" {
-				toolOf[id] = member(&call, "function", "custom").Get("name").Str()
-			}
-		}
 		if role := item.Get("role").Str(); role == "tool" || role == "function" {
-			id := item.Get("tool_call_id").Str()
-			results = append(results, ToolResult{CallID: id, Tool: cmp.Or(member(item, "tool_name", "name").Str(), toolOf[id]), Text: resultText(item, "content")})
+			events = append(events, toolResult(item.Get("tool_call_id").Str(), member(item, "tool_name", "name").Str(), resultText(item, "content"), false))
+		} else {
+			events = append(events, said(role, chatText(item), chatCalls(item)))
 		}
 	}
-	return results
-}
-
-func (chat) Prompt(request *value.Value) (system, user string) {
-	return rolePrompt("", request.Get("messages").Items())
+	return events
 }

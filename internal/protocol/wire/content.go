@@ -1,9 +1,8 @@
 package wire
 
 import (
-	"strings"
-
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // member returns the first of an object's members, among several spellings, that is given.
@@ -60,48 +59,27 @@ func resultText(parent *value.Value, key string) string {
 	return content.JSON()
 }
 
-// rolePrompt returns the system text and the first user text of items that have roles.
-func rolePrompt(instructions string, items []value.Value) (system, user string) {
-	var paragraphs []string
-	if instructions != "" {
-		paragraphs = append(paragraphs, instructions)
-	}
-	for i := range items {
-		switch item := &items[i]; item.Get("role").Str() {
-		case "system", "developer":
-			if text := textOf(item, "content"); text != "" {
-				paragraphs = append(paragraphs, text)
-			}
-		case "user":
-			if user == "" {
-				user = textOf(item, "content")
-			}
-		}
-	}
-	return validUnicode(strings.Join(paragraphs, "\n\n")), validUnicode(user)
-}
-
 func roleMessage(role, text string) *value.Value {
 	return value.NewObject("role", role, "content", text)
 }
 
 // declaredTool reads a tool's declaration, in any protocol. Built-in tools may have no name.
-func declaredTool(tools []Tool, declaration *value.Value) []Tool {
+func declaredTool(tools []conversation.Tool, declaration *value.Value) []conversation.Tool {
 	name := declaration.Get("name").Str()
 	if name == "" {
 		return tools
 	}
 	schema := member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
-	return append(tools, Tool{name, declaration.Get("description").Str(), schema})
+	return append(tools, conversation.Tool{Name: name, Description: declaration.Get("description").Str(), Parameters: schema, Strict: declaration.Get("strict").True()})
 }
 
-// declaration writes a tool with a schema under that key.
-func (t Tool) declaration(schemaKey string, schema *value.Value) *value.Value {
+// declarationOf writes a tool with a schema under that key.
+func declarationOf(t conversation.Tool, schemaKey string, schema *value.Value) *value.Value {
 	return value.NewObject("name", t.Name, "description", value.UnlessZero(t.Description), schemaKey, schema)
 }
 
-// schema returns the tool's parameters in a form that servers take: they all want an object's.
-func (t Tool) schema() *value.Value {
+// objectSchema returns the tool's parameters in a form that servers take: they all want an object's.
+func objectSchema(t conversation.Tool) *value.Value {
 	if len(t.Parameters.Members()) == 0 {
 		return value.NewObject("type", "object", "properties", value.NewObject())
 	}

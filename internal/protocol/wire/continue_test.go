@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func sameJSON(t *testing.T, subject string, got *value.Value, want string) {
@@ -75,7 +76,7 @@ func TestContinueMakesUpStableIDs(t *testing.T) {
 	call := NewCall("weather", nil)
 	repeated := call
 	repeated.ID = "a"
-	reply := Reply{Text: "Looking.", Calls: []Call{call, call, repeated, repeated}}
+	reply := Reply{Text: "Looking.", Calls: []conversation.Call{call, call, repeated, repeated}}
 	for _, protocol := range Names() {
 		codec := ByName(protocol)
 		first, second := value.NewArray(codec.Continue(reply, nil)...).JSON(), value.NewArray(codec.Continue(reply, nil)...).JSON()
@@ -101,7 +102,7 @@ func TestCallsWithNoNativeFormAreAnsweredByTheUser(t *testing.T) {
 }
 
 func TestContinueText(t *testing.T) {
-	reply := Reply{Text: "said", Calls: []Call{NewCall("weather", nil), NewCall("cities", nil)}}
+	reply := Reply{Text: "said", Calls: []conversation.Call{NewCall("weather", nil), NewCall("cities", nil)}}
 	sameJSON(t, "items", value.NewArray(ContinueText(gemini{}, reply, sunAndBad)...),
 		`[{"role":"model","parts":[{"text":"said"}]},{"role":"user","parts":[{"text":"Result of weather: sun\nError from cities: bad"}]}]`)
 }

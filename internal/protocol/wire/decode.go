@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // decode does what all protocols share, and leaves a body that reports no error to read.
@@ -104,12 +105,12 @@ func errorMessage(failure *value.Value) string {
 }
 
 // reportedCall is the entry for a call that the server would not pass on.
-func reportedCall(message, generation string) []Call {
-	call := Call{Raw: generation, Fault: &Fault{FaultReported, "the server could not use the model's call: " + message}}
+func reportedCall(message, generation string) []conversation.Call {
+	call := conversation.Call{Raw: generation, Fault: &conversation.Fault{Code: conversation.FaultReported, Message: "the server could not use the model's call: " + message}}
 	if left := callsLeftIn(generation, func(string) bool { return false }); len(left) > 0 {
 		call.Tool = left[0].Tool
 	}
-	return []Call{call}
+	return []conversation.Call{call}
 }
 
 func cutOff() Reply { return Reply{Error: "the stream was cut off before its end", Broken: true} }

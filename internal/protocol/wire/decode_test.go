@@ -6,6 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func chatBody(message string) string { return `{"choices":[{"message":` + message + `}]}` }
@@ -175,7 +176,7 @@ func TestNewCall(t *testing.T) {
 		`{"a":1,"a":2}`: "t!duplicate_key", `"{"`: "t!truncated", `3`: "t!not_object", `"\"{}\""`: "t!not_object",
 	} {
 		parsed, _ := value.ParseLenient(arguments)
-		if got := summary(Reply{Calls: []Call{NewCall("t", parsed)}}); got != want {
+		if got := summary(Reply{Calls: []conversation.Call{NewCall("t", parsed)}}); got != want {
 			t.Errorf("%s: got %s, want %s", arguments, got, want)
 		}
 	}

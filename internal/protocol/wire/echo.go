@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // echo is a call as it goes back to the server, with its outcome.
@@ -13,7 +14,7 @@ type echo struct {
 	Outcome
 	id, tool  string
 	arguments *value.Value // {} if they cannot be read, which many servers would refuse
-	call      *Call
+	call      *conversation.Call
 }
 
 // argumentText returns the arguments as the model wrote them, if they can go back that way.
@@ -32,7 +33,7 @@ func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*
 	taken, salt := map[string]bool{"": true}, value.Hash(r.body)
 	for i := range r.Calls {
 		call := &r.Calls[i]
-		if !call.isNative() {
+		if !isNative(call) {
 			notes = append(notes, outcomeNote(call, outcomeAt(outcomes, i)))
 			continue
 		}
@@ -41,7 +42,7 @@ func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*
 			// Nine letters and digits is the one form of id that every server takes, Mistral's too.
 			e.id = "c" + value.Hash(salt + strconv.Itoa(i) + call.Tool + call.Raw)[:8]
 		}
-		if call.misnamed {
+		if r.offers != nil && !r.offers(call.Tool) { // servers refuse some characters in a name
 			e.tool = strings.Map(nameRune, e.tool)
 		}
 		taken[e.id], echoes = true, append(echoes, e)
@@ -84,7 +85,7 @@ func outcomeAt(outcomes []Outcome, i int) Outcome {
 	return Outcome{Text: "the call was not run", IsError: true}
 }
 
-func outcomeNote(call *Call, outcome Outcome) string {
+func outcomeNote(call *conversation.Call, outcome Outcome) string {
 	switch {
 	case call.Tool == "":
 		return "Error: " + outcome.Text
@@ -95,8 +96,8 @@ func outcomeNote(call *Call, outcome Outcome) string {
 }
 
 // isNative reports whether the call can be echoed and answered in the protocol's own form.
-func (c *Call) isNative() bool {
-	return c.Tool != "" && (c.Fault == nil || c.Fault.Code != FaultInText && c.Fault.Code != FaultReported)
+func isNative(c *conversation.Call) bool {
+	return c.Tool != "" && (c.Fault == nil || c.Fault.Code != conversation.FaultInText && c.Fault.Code != conversation.FaultReported)
 }
 
 func nameRune(r rune) rune {
@@ -115,7 +116,7 @@ func echoTurn(r Reply, echoes []echo, text *value.Value, write func(*echo) *valu
 		pieces = append(pieces, text)
 	}
 	for i := range r.turn {
-		if piece := &r.turn[i]; len(echoes) > 0 && echoes[0].call.source == piece {
+		if piece := &r.turn[i]; len(echoes) > 0 && echoes[0].call.Source == piece {
 			pieces, echoes = append(pieces, write(&echoes[0])), echoes[1:]
 		} else if kept := keep(piece); kept != nil {
 			pieces = append(pieces, kept)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	jsonschema "github.com/callpact/callpact/internal/contract/schema"
 )
 
 // replyFormat returns the schema of a SchemaText reply, which is one call or an answer as far as
@@ -20,7 +21,7 @@ func (s Setup) replyFormat() *value.Value {
 	for i, tool := range s.Tools {
 		if choice == "auto" || choice == "required" || choice == tool.Name {
 			name := value.NewObject("type", "string", "const", tool.Name)
-			arguments := nested(tool.schema(), "tool"+strconv.Itoa(i+1), definitions)
+			arguments := nested(objectSchema(tool), "tool"+strconv.Itoa(i+1), definitions)
 			options = append(options, closedObject(value.NewObject("tool", name, "arguments", arguments)))
 		}
 	}
@@ -44,7 +45,7 @@ func nested(schema *value.Value, prefix string, definitions *value.Value) *value
 	refersToRoot := false
 	var repoint func(string, *value.Value) *value.Value
 	repoint = func(_ string, schema *value.Value) *value.Value {
-		schema = mapSubschemas(schema, repoint)
+		schema = jsonschema.MapSubschemas(schema, repoint)
 		pointer, local := strings.CutPrefix(schema.Get("$ref").Str(), "#")
 		if !local || pointer != "" && pointer[0] != '/' {
 			return schema

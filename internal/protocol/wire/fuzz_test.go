@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func FuzzChat(f *testing.F)      { fuzzDecoder(f, chat{}) }
@@ -47,7 +48,7 @@ func FuzzPromptedCalls(f *testing.F) {
 	})
 }
 
-func checkCalls(t *testing.T, calls []Call) {
+func checkCalls(t *testing.T, calls []conversation.Call) {
 	for _, call := range calls {
 		if (call.Fault == nil) == (call.Arguments == nil) || !utf8.ValidString(call.Raw+call.Tool) {
 			t.Fatalf("the call contradicts itself: %+v", call)

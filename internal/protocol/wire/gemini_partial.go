@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func willContinue(v *value.Value) bool { return member(v, "willContinue", "will_continue").True() }
@@ -17,7 +18,7 @@ func partialArgs(function *value.Value) []value.Value {
 
 // piecewiseCall reads a call whose arguments Vertex streams as values at JSON paths, from the
 // part that starts it. It also returns how many parts the call took.
-func piecewiseCall(call Call, parts []value.Value) (_ Call, taken int) {
+func piecewiseCall(call conversation.Call, parts []value.Value) (_ conversation.Call, taken int) {
 	var root argumentNode
 	raw, placed, open := call.Raw, true, true
 	for ; open && taken < len(parts); taken++ {
@@ -35,9 +36,9 @@ func piecewiseCall(call Call, parts []value.Value) (_ Call, taken int) {
 	}
 	switch call = nativeCall(call.ID, call.Tool, raw); {
 	case !placed:
-		call.Arguments, call.Fault = nil, &Fault{"syntax", "a piece of the arguments has a path that does not fit the others"}
+		call.Arguments, call.Fault = nil, &conversation.Fault{Code: "syntax", Message: "a piece of the arguments has a path that does not fit the others"}
 	case open:
-		call.Arguments, call.Fault = nil, &Fault{"truncated", "the arguments end before they are complete"}
+		call.Arguments, call.Fault = nil, &conversation.Fault{Code: "truncated", Message: "the arguments end before they are complete"}
 	}
 	return call, taken
 }

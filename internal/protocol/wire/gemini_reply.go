@@ -76,7 +76,7 @@ func readParts(parts []value.Value) Reply {
 			}
 			i += pieces - 1
 		}
-		call.source = source
+		call.Source = source
 		reply.Calls = append(reply.Calls, call)
 	}
 	return reply

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // gemini is Google's generateContent. Its JSON may spell each key in camel case or snake case.
@@ -51,7 +52,9 @@ func (gemini) Envelope(s Setup) *value.Value {
 		request = setPath(request, "systemInstruction.parts", value.NewArray(value.NewObject("text", s.System)))
 	}
 	request = request.With("contents", value.NewArray())
-	if tools := s.toolList(func(tool Tool) *value.Value { return tool.declaration("parametersJsonSchema", tool.schema()) }); tools != nil {
+	if tools := s.toolList(func(tool conversation.Tool) *value.Value {
+		return declarationOf(tool, "parametersJsonSchema", objectSchema(tool))
+	}); tools != nil {
 		request = request.With("tools", value.NewArray(value.NewObject("functionDeclarations", tools)))
 		if s.Style == StrictTools {
 			request = setPath(request, callingConfig, toolChoice("auto"))
@@ -99,7 +102,7 @@ func (c gemini) Continue(r Reply, outcomes []Outcome) []*value.Value {
 		return value.NewString(e.id)
 	}
 	write := func(e *echo) *value.Value {
-		return e.call.source.Without("function_call").With("functionCall", value.NewObject("id", idOf(e), "name", e.tool, "args", e.arguments))
+		return e.call.Source.Without("function_call").With("functionCall", value.NewObject("id", idOf(e), "name", e.tool, "args", e.arguments))
 	}
 	keep := func(part *value.Value) *value.Value {
 		if functionCallIn(part) != nil || len(part.Without("text", "thought").Kids) == 0 && part.Get("text").Str() == "" {
@@ -121,7 +124,7 @@ func (c gemini) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	})
 }
 
-func (gemini) Offered(request *value.Value) (tools []Tool) {
+func (gemini) Offered(request *value.Value) (tools []conversation.Tool) {
 	for _, group := range listOf(request.Get("tools")) {
 		for _, declaration := range listOf(member(&group, "functionDeclarations", "function_declarations")) {
 			tools = declaredTool(tools, &declaration)
@@ -130,9 +133,16 @@ func (gemini) Offered(request *value.Value) (tools []Tool) {
 	return tools
 }
 
-func (gemini) Results(items []value.Value) (results []ToolResult) {
+func (gemini) Instructions(request *value.Value) string {
+	instruction := member(request, "systemInstruction", "system_instruction")
+	return instruction.Str() + textOf(instruction, "parts")
+}
+
+func (gemini) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
-		for _, part := range listOf(items[i].Get("parts")) {
+		var results []conversation.Event
+		parts := listOf(items[i].Get("parts"))
+		for _, part := range parts {
 			answer := member(&part, "functionResponse", "function_response")
 			if answer == nil {
 				continue
@@ -147,18 +157,10 @@ func (gemini) Results(items []value.Value) (results []ToolResult) {
 			if !payload.Is(value.String) {
 				text = payload.JSON()
 			}
-			results = append(results, ToolResult{answer.Get("id").Str(), answer.Get("name").Str(), text, response.Get("error").Given()})
+			results = append(results, toolResult(answer.Get("id").Str(), answer.Get("name").Str(), text, response.Get("error").Given()))
 		}
+		message := readParts(parts)
+		events = appendMixed(events, results, said(items[i].Get("role").Str(), message.Text, message.Calls))
 	}
-	return results
-}
-
-func (gemini) Prompt(request *value.Value) (system, user string) {
-	instruction := member(request, "systemInstruction", "system_instruction")
-	for _, content := range listOf(request.Get("contents")) {
-		if user == "" && content.Get("role").Str() != "model" {
-			user = textOf(&content, "parts")
-		}
-	}
-	return validUnicode(instruction.Str() + textOf(instruction, "parts")), validUnicode(user)
+	return events
 }

@@ -2,10 +2,12 @@ package wire
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func offersWeather(name string) bool { return name == "weather" || name == "cities" }
@@ -39,7 +41,7 @@ func checkContinue(codec Codec, reply Reply) string {
 	var want []string
 	for i := range reply.Calls {
 		outcomes = append(outcomes, Outcome{Text: "outcome " + strconv.Itoa(i)})
-		if reply.Calls[i].isNative() {
+		if isNative(&reply.Calls[i]) {
 			want = append(want, outcomes[i].Text)
 		}
 	}
@@ -47,12 +49,14 @@ func checkContinue(codec Codec, reply Reply) string {
 	if err != nil {
 		return "the items are not JSON: " + err.Error()
 	}
-	results, ids := codec.Results(sent.Items()), map[string]bool{}
+	var talk conversation.Conversation
+	talk.Add(codec.Messages(sent.Items())...)
+	results, ids := slices.DeleteFunc(talk.Events, func(e conversation.Event) bool { return e.Kind != conversation.ToolResult }), map[string]bool{}
 	if len(results) != len(want) {
 		return fmt.Sprintf("%d results for %d calls in %s", len(results), len(want), sent.JSON())
 	}
 	for i, result := range results {
-		if result.Text != want[i] || result.Tool == "" || result.CallID != "" && ids[result.CallID] {
+		if result.Text != want[i] || result.Call != i+1 || result.CallID != "" && ids[result.CallID] {
 			return fmt.Sprintf("the result %+v does not answer a call of its own in %s", result, sent.JSON())
 		}
 		ids[result.CallID] = true

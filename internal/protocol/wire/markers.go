@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // namingMarkers are followed directly by the name of the tool, once for each call.
@@ -34,7 +35,7 @@ var openingMarkers = []string{
 const mostCallsInText = 32
 
 // callsLeftIn returns a faulty entry for each call that a native reply left in its text.
-func callsLeftIn(text string, offered func(string) bool) []Call {
+func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 	if text == "" {
 		return nil
 	}
@@ -54,10 +55,10 @@ func callsLeftIn(text string, offered func(string) bool) []Call {
 	if tools == nil {
 		tools = pythonCall(answer, offered)
 	}
-	var calls []Call
-	raw, fault := validUnicode(trimSpace(answer)), &Fault{FaultInText, "the call was written in the text of the reply, and not made as a tool call"}
+	var calls []conversation.Call
+	raw, fault := validUnicode(trimSpace(answer)), &conversation.Fault{Code: conversation.FaultInText, Message: "the call was written in the text of the reply, and not made as a tool call"}
 	for _, tool := range tools[:min(len(tools), mostCallsInText)] {
-		calls = append(calls, Call{Tool: tool, Raw: raw, Fault: fault})
+		calls = append(calls, conversation.Call{Tool: tool, Raw: raw, Fault: fault})
 	}
 	return calls
 }

@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/callpact/callpact/internal/base/value"
+import (
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
 
 // ollama is Ollama's own chat protocol. Its requests are read as openai-chat's are.
 type ollama struct{ chat }
@@ -13,8 +16,8 @@ func (ollama) Name() string             { return "ollama" }
 func (ollama) Path(string, bool) string { return "/api/chat" }
 
 func (ollama) Envelope(s Setup) *value.Value {
-	tools := s.toolList(func(tool Tool) *value.Value {
-		return value.NewObject("type", "function", "function", tool.declaration("parameters", tool.schema()))
+	tools := s.toolList(func(tool conversation.Tool) *value.Value {
+		return value.NewObject("type", "function", "function", declarationOf(tool, "parameters", objectSchema(tool)))
 	})
 	// Left to itself, the server streams, and cuts a long prompt short without saying so.
 	request := value.NewObject("model", s.Model, "messages", s.systemItems(), "tools", tools, "format", s.replyFormat(),

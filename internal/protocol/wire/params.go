@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // layout says where one protocol's requests keep their parameters. Places are dotted paths.
@@ -84,7 +85,7 @@ func setPath(object *value.Value, path string, setting *value.Value) *value.Valu
 func (s Setup) sendsTools() bool { return len(s.Tools) > 0 && !s.Style.InText() }
 
 // toolList returns the declarations of the tools, or nil if none are sent.
-func (s Setup) toolList(declare func(Tool) *value.Value) *value.Value {
+func (s Setup) toolList(declare func(conversation.Tool) *value.Value) *value.Value {
 	if !s.sendsTools() {
 		return nil
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 const callForm = `{"tool": "NAME", "arguments": {...}}`
 
 // Preamble returns the system text that teaches a model the style Text or SchemaText.
-func Preamble(tools []Tool, style Style) string {
+func Preamble(tools []conversation.Tool, style Style) string {
 	var text strings.Builder
 	text.WriteString("You can call these tools. The arguments of each must fit its JSON Schema.\n")
 	for _, tool := range tools {
@@ -18,7 +19,7 @@ func Preamble(tools []Tool, style Style) string {
 		if description := trimSpace(tool.Description); description != "" {
 			text.WriteString(": " + description)
 		}
-		text.WriteString("\narguments: " + tool.schema().JSON() + "\n")
+		text.WriteString("\narguments: " + objectSchema(tool).JSON() + "\n")
 	}
 	text.WriteString("\nTo call a tool, reply with only this JSON object:\n" + callForm + "\n")
 	if style == SchemaText {
@@ -32,8 +33,8 @@ func Preamble(tools []Tool, style Style) string {
 // PromptedCalls returns a call for each top-level {"tool", "arguments"} object that follows any
 // reasoning. A text in which none can be read gives one entry with a Fault, but later in a
 // conversation a text that does not try to make a call gives none.
-func PromptedCalls(text string, later bool) []Call {
-	var calls []Call
+func PromptedCalls(text string, later bool) []conversation.Call {
+	var calls []conversation.Call
 	readable := false
 	for object := range objectsIn(withoutReasoning(text)) {
 		if call, tried := promptedCall(object); tried {
@@ -44,31 +45,31 @@ func PromptedCalls(text string, later bool) []Call {
 	case readable:
 		return calls
 	case len(calls) > 0:
-		return []Call{calls[0]}
+		return []conversation.Call{calls[0]}
 	case later:
 		return nil
 	}
-	return []Call{{Raw: validUnicode(text), Fault: &Fault{FaultNoCallObject, "the reply holds no object of the form " + callForm}}}
+	return []conversation.Call{{Raw: validUnicode(text), Fault: &conversation.Fault{Code: conversation.FaultNoCallObject, Message: "the reply holds no object of the form " + callForm}}}
 }
 
-func promptedCall(text string) (call Call, tried bool) {
+func promptedCall(text string) (call conversation.Call, tried bool) {
 	name, tried := sniff(text, "tool")
 	if !tried {
-		return Call{}, false
+		return conversation.Call{}, false
 	}
 	object, err := value.Parse(text)
 	if err != nil {
-		return Call{Tool: name, Raw: validUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
+		return conversation.Call{Tool: name, Raw: validUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
 	}
 	tool, arguments := object.Get("tool"), object.Get("arguments")
-	call = Call{Tool: tool.Str(), Raw: text}
+	call = conversation.Call{Tool: tool.Str(), Raw: text}
 	switch {
 	case tool == nil || call.Tool == "" && arguments == nil:
-		return Call{}, false
+		return conversation.Call{}, false
 	case call.Tool == "":
-		call.Fault = &Fault{FaultMissing, `"tool" must be the name of a tool, not ` + tool.Brief()}
+		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: `"tool" must be the name of a tool, not ` + tool.Brief()}
 	case arguments == nil:
-		call.Fault = &Fault{FaultMissing, `the call has no "arguments": write it as ` + callForm}
+		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: `the call has no "arguments": write it as ` + callForm}
 	case arguments.Kind != value.Object:
 		call.Raw, call.Fault = arguments.JSON(), notObject(arguments)
 	case len(arguments.Text) > limits.ArgumentBytes:

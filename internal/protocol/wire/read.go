@@ -1,6 +1,9 @@
 package wire
 
-import "strings"
+import (
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
 
 // Read decodes a response and then reads its text as the style has it. Later says that this is
 // not the conversation's first turn, and offered whether a name is that of an offered tool.
@@ -13,19 +16,29 @@ func Read(c Codec, style Style, status int, body string, later bool, offered fun
 		mayEnd := (later || style == SchemaText && isAnswer(reply.written)) && len(reply.Calls) == 0
 		reply.Calls = PromptedCalls(reply.written, mayEnd)
 	case len(reply.Calls) > 0:
-		for i := range reply.Calls {
-			call := &reply.Calls[i]
-			call.misnamed = strings.Map(nameRune, call.Tool) != call.Tool && !offered(call.Tool)
-		}
+		reply.offers = offered
 	default:
 		reply.Calls = callsLeftIn(reply.written, offered)
 		if reply.Calls == nil && reply.announced {
-			reply.Calls = []Call{{Fault: &Fault{FaultMissing, "the finish reason announces a tool call, and none came"}}}
+			reply.Calls = []conversation.Call{{Fault: &conversation.Fault{Code: conversation.FaultMissing, Message: "the finish reason announces a tool call, and none came"}}}
 		}
 	}
 	return reply
 }
 
 func (r *Reply) isReported() bool {
-	return len(r.Calls) == 1 && r.Calls[0].Fault != nil && r.Calls[0].Fault.Code == FaultReported
+	return len(r.Calls) == 1 && r.Calls[0].Fault != nil && r.Calls[0].Fault.Code == conversation.FaultReported
+}
+
+// StyleOf returns how calls travel in a suite's mode, given the request, which may be nil.
+func StyleOf(mode string, codec Codec, request *value.Value) Style {
+	switch {
+	case mode == "prompted":
+		return Text
+	case mode != "constrained":
+		return Tools
+	case codec != nil && request.Get("tools") == nil && (codec.Name() == "ollama" || request.Get("response_format") != nil):
+		return SchemaText
+	}
+	return StrictTools
 }

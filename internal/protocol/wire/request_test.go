@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 const weatherSchema = `{"type":"object","properties":{"days":{"type":"integer","maximum":9}}}`
 
-var weather = Tool{"weather", "Forecasts", value.MustParse(weatherSchema)}
+var weather = conversation.Tool{Name: "weather", Description: "Forecasts", Parameters: value.MustParse(weatherSchema)}
 
 func fullSetup(style Style) Setup {
-	return Setup{Model: "m", System: "Be brief.", Tools: []Tool{weather}, Style: style, Stream: true,
+	return Setup{Model: "m", System: "Be brief.", Tools: []conversation.Tool{weather}, Style: style, Stream: true,
 		Settings: value.MustParse(`{"temperature":0,"top_p":0.5,"max_tokens":64,"seed":7,"tool_choice":"weather"}`)}
 }
 
@@ -50,7 +51,7 @@ func TestARequestReadsBackAsItWasSetUp(t *testing.T) {
 		codec := ByName(protocol)
 		request := codec.Envelope(fullSetup(Tools))
 		items := append(slices.Clone(request.Get(codec.ItemsKey()).Items()), *codec.Message("user", "Hi"), *codec.Message("assistant", "Yes?"), *codec.Message("user", "Oslo"))
-		system, user := codec.Prompt(request.With(codec.ItemsKey(), &value.Value{Kind: value.Array, Kids: items}))
+		system, user := conversation.Prompt(Messages(codec, request.With(codec.ItemsKey(), &value.Value{Kind: value.Array, Kids: items})))
 		tools := codec.Offered(request)
 		if system != "Be brief." || user != "Hi" || len(tools) != 1 || tools[0].Name+tools[0].Description+tools[0].Parameters.JSON() != "weatherForecasts"+weatherSchema {
 			t.Errorf("%s: got %q, %q and %v", protocol, system, user, tools)
@@ -92,7 +93,7 @@ func TestDialect(t *testing.T) {
 }
 
 func TestStrictTools(t *testing.T) {
-	setup := Setup{Style: StrictTools, Tools: []Tool{{Name: "t", Parameters: value.MustParse(`{"required":["n"],"properties":{
+	setup := Setup{Style: StrictTools, Tools: []conversation.Tool{{Name: "t", Parameters: value.MustParse(`{"required":["n"],"properties":{
 		"n":{"type":"integer","maximum":9,"description":"Days."},"maximum":{"enum":["a"],"minLength":1},"at":{"$ref":"#/$defs/p","title":"P"}},
 		"$defs":{"p":{"oneOf":[{"type":"object"}]}}}`)}}}
 	const openAI = `{"type":"object","additionalProperties":false,"required":["n","maximum","at"],"properties":{
@@ -112,7 +113,7 @@ func TestStrictTools(t *testing.T) {
 }
 
 func TestSchemaTextKeepsEachToolsReferences(t *testing.T) {
-	setup := Setup{Style: SchemaText, Tools: []Tool{
+	setup := Setup{Style: SchemaText, Tools: []conversation.Tool{
 		{Name: "a", Parameters: value.MustParse(`{"type":"object","properties":{"p":{"$ref":"#/$defs/p"}},"$defs":{"p":{"const":{"$ref":"#"}}}}`)},
 		{Name: "b", Parameters: value.MustParse(`{"type":"object","properties":{"next":{"$ref":"#"}}}`)},
 	}}
@@ -128,14 +129,6 @@ func TestSchemaTextKeepsEachToolsReferences(t *testing.T) {
 
 	setup.Settings = value.NewObject("tool_choice", "b")
 	sameJSON(t, "one tool chosen", at(ollama{}.Envelope(setup), "format.anyOf"), option("b", second))
-}
-
-func TestAllowNullOptionals(t *testing.T) {
-	sameJSON(t, "schema", AllowNullOptionals(value.MustParse(`{"required":["a"],"not":{"properties":{"x":{"type":"string"}}},"properties":{
-		"a":{"type":"array","items":{"properties":{"b":{"type":"string","enum":["x"]}}}},"c":{"const":1},"d":{"type":["string","null"]}}}`)),
-		`{"required":["a"],"not":{"properties":{"x":{"type":"string"}}},"properties":{
-		"a":{"type":"array","items":{"properties":{"b":{"type":["string","null"],"enum":["x",null]}}}},
-		"c":{"anyOf":[{"const":1},{"type":"null"}]},"d":{"type":["string","null"]}}}`)
 }
 
 func TestPaths(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // responses is OpenAI's Responses, used without any state on the server.
@@ -24,7 +25,7 @@ func (responses) Message(role, text string) *value.Value {
 }
 
 func (responses) Envelope(s Setup) *value.Value {
-	tools := s.toolList(func(tool Tool) *value.Value {
+	tools := s.toolList(func(tool conversation.Tool) *value.Value {
 		// Where strict is left out, the server assumes it, and optional parameters come back filled.
 		return value.NewObject("type", "function", "name", tool.Name, "description", value.UnlessZero(tool.Description),
 			"parameters", openAIStrict.schemaFor(tool, s.Style), "strict", s.Style == StrictTools)
@@ -68,12 +69,12 @@ func (c responses) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	}
 	write := func(e *echo) *value.Value {
 		item := value.NewObject("type", "function_call", "call_id", e.id, "name", e.tool, "arguments", e.argumentText(),
-			"namespace", member(e.call.source, "namespace"))
-		if isCustomCall(e.call.source) {
+			"namespace", member(e.call.Source, "namespace"))
+		if isCustomCall(e.call.Source) {
 			item = value.NewObject("type", "custom_tool_call", "call_id", e.id, "name", e.tool, "input", e.arguments.Get("input").Str())
 		}
 		if keepIDs && e.id == e.call.ID {
-			item = item.With("id", member(e.call.source, "id"))
+			item = item.With("id", member(e.call.Source, "id"))
 		}
 		return item
 	}
@@ -84,7 +85,7 @@ func (c responses) Continue(r Reply, outcomes []Outcome) []*value.Value {
 		}
 		for _, e := range echoes {
 			kind := "function_call_output"
-			if isCustomCall(e.call.source) {
+			if isCustomCall(e.call.Source) {
 				kind = "custom_tool_call_output"
 			}
 			items = append(items, value.NewObject("type", kind, "call_id", e.id, "output", e.Text))
@@ -93,7 +94,7 @@ func (c responses) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	})
 }
 
-func (responses) Offered(request *value.Value) []Tool {
+func (responses) Offered(request *value.Value) []conversation.Tool {
 	tools := responsesTools(nil, request)
 	for _, item := range request.Get("input").Items() {
 		if item.Get("type").Str() != "mcp_list_tools" { // the server runs those itself
@@ -104,7 +105,7 @@ func (responses) Offered(request *value.Value) []Tool {
 }
 
 // responsesTools adds the tools of a request, of a namespace, or of an item that loads more.
-func responsesTools(tools []Tool, holder *value.Value) []Tool {
+func responsesTools(tools []conversation.Tool, holder *value.Value) []conversation.Tool {
 	for _, entry := range listOf(holder.Get("tools")) {
 		if entry.Get("tools") != nil {
 			tools = responsesTools(tools, &entry)
@@ -115,21 +116,27 @@ func responsesTools(tools []Tool, holder *value.Value) []Tool {
 	return tools
 }
 
-func (responses) Results(items []value.Value) (results []ToolResult) {
-	toolOf := map[string]string{}
+func (responses) Instructions(request *value.Value) string { return request.Get("instructions").Str() }
+
+func (responses) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
 		item := &items[i]
 		switch id, kind := item.Get("call_id").Str(), item.Get("type").Str(); {
 		case isCallItem(item):
-			toolOf[id] = item.Get("name").Str()
+			// One reply's text and calls are items of their own.
+			if len(events) == 0 || events[len(events)-1].Kind != conversation.Assistant {
+				events = append(events, said("assistant", "", nil))
+			}
+			call := nativeCall(id, item.Get("name").Str(), argumentsIn(item, "arguments"))
+			if isCustomCall(item) {
+				call = freeFormCall(id, call.Tool, item.Get("input").Str())
+			}
+			events[len(events)-1].Calls = append(events[len(events)-1].Calls, call)
 		case kind == "function_call_output" || kind == "custom_tool_call_output":
-			results = append(results, ToolResult{CallID: id, Tool: toolOf[id], Text: resultText(item, "output")})
+			events = append(events, toolResult(id, "", resultText(item, "output"), false))
+		case item.Get("role") != nil || item.Is(value.String):
+			events = append(events, said(item.Get("role").Str(), item.Str()+textOf(item, "content"), nil))
 		}
 	}
-	return results
-}
-
-func (responses) Prompt(request *value.Value) (system, user string) {
-	system, user = rolePrompt(request.Get("instructions").Str(), request.Get("input").Items())
-	return system, cmp.Or(user, request.Get("input").Str())
+	return events
 }

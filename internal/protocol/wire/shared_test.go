@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
 )
 
@@ -29,7 +30,7 @@ func wireBucket(bucket string) string {
 	return bucket
 }
 
-func callBucket(call Call, offered func(string) bool) string {
+func callBucket(call conversation.Call, offered func(string) bool) string {
 	switch {
 	case call.Fault != nil:
 		return "parse_failure"
@@ -44,7 +45,7 @@ func replyBucket(reply Reply, offered func(string) bool) string {
 		return "provider_error"
 	}
 	for _, bucket := range []string{"parse_failure", "unknown_tool", "valid"} {
-		if slices.ContainsFunc(reply.Calls, func(call Call) bool { return callBucket(call, offered) == bucket }) {
+		if slices.ContainsFunc(reply.Calls, func(call conversation.Call) bool { return callBucket(call, offered) == bucket }) {
 			return bucket
 		}
 	}
@@ -81,7 +82,7 @@ func readLine(line *value.Value, suite string) (Reply, func(string) bool) {
 		if suite != "" {
 			return strings.Contains(suite, "name: "+name+"\n")
 		}
-		return slices.ContainsFunc(codec.Offered(line.Get("request")), func(tool Tool) bool { return tool.Name == name })
+		return slices.ContainsFunc(codec.Offered(line.Get("request")), func(tool conversation.Tool) bool { return tool.Name == name })
 	}
 	if codec == nil {
 		return Reply{Calls: PromptedCalls(line.Get("text").Str(), false)}, offered
@@ -98,7 +99,7 @@ func agrees(want *value.Value, reply Reply, offered func(string) bool) bool {
 	if !slices.ContainsFunc(buckets, func(b value.Value) bool { return wireBucket(b.Str()) == replyBucket(reply, offered) }) {
 		return false
 	}
-	return want.Get("calls") == nil || slices.EqualFunc(want.Get("calls").Items(), reply.Calls, func(want value.Value, got Call) bool {
+	return want.Get("calls") == nil || slices.EqualFunc(want.Get("calls").Items(), reply.Calls, func(want value.Value, got conversation.Call) bool {
 		return (want.Get("tool") == nil || want.Get("tool").Str() == got.Tool) &&
 			(want.Get("arguments") == nil || value.Equal(want.Get("arguments"), got.Arguments)) &&
 			(!want.Get("bucket").Is(value.String) || wireBucket(want.Get("bucket").Str()) == callBucket(got, offered))

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
+	jsonschema "github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // strictSubset is the part of JSON Schema that a provider can enforce. It refuses a schema with
@@ -26,11 +28,11 @@ var (
 )
 
 // schemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
-func (s strictSubset) schemaFor(tool Tool, style Style) *value.Value {
+func (s strictSubset) schemaFor(tool conversation.Tool, style Style) *value.Value {
 	if style != StrictTools {
-		return tool.schema()
+		return objectSchema(tool)
 	}
-	return s.narrow(tool.schema())
+	return s.narrow(objectSchema(tool))
 }
 
 func (s strictSubset) narrow(schema *value.Value) *value.Value {
@@ -39,7 +41,7 @@ func (s strictSubset) narrow(schema *value.Value) *value.Value {
 	}
 	schema = simplified(schema)
 	isObject := schema.Get("properties") != nil || allowsType(schema, "object") && member(schema, "$ref", "anyOf") == nil
-	schema = mapSubschemas(s.describeTheRest(schema), func(_ string, subschema *value.Value) *value.Value { return s.narrow(subschema) })
+	schema = jsonschema.MapSubschemas(s.describeTheRest(schema), func(_ string, subschema *value.Value) *value.Value { return s.narrow(subschema) })
 	if isObject {
 		if schema.Get("properties") == nil {
 			schema = schema.With("properties", value.NewObject())
@@ -47,7 +49,7 @@ func (s strictSubset) narrow(schema *value.Value) *value.Value {
 		schema = schema.With("additionalProperties", value.NewBool(false))
 	}
 	if isObject && s.requireAll {
-		schema = nullOptionals(schema)
+		schema = jsonschema.NullOptionals(schema)
 		schema = schema.With("required", value.NewObject("names", schema.Get("properties").Keys()).Get("names"))
 	}
 	if ref := schema.Get("$ref"); ref != nil && len(schema.Kids) > 1 && member(schema, "anyOf", "$defs", "definitions") == nil {

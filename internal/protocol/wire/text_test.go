@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 const (
@@ -101,7 +102,7 @@ func TestAnAnswerIsProseOnlyUnderSchemaText(t *testing.T) {
 
 func TestThePreambleTeachesWhatIsRead(t *testing.T) {
 	for _, style := range []Style{Text, SchemaText} {
-		text := Preamble([]Tool{weather}, style)
+		text := Preamble([]conversation.Tool{weather}, style)
 		if !strings.Contains(text, "weather: Forecasts\narguments: "+weather.Parameters.JSON()) || !strings.Contains(text, callForm) ||
 			strings.Contains(text, `{"answer"`) != (style == SchemaText) {
 			t.Errorf("%s:\n%s", style, text)

@@ -5,8 +5,10 @@ package wire
 
 import (
 	"strings"
+	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Style is how calls travel.
@@ -26,10 +28,21 @@ const (
 // InText reports whether calls travel in the model's text.
 func (s Style) InText() bool { return s == Text || s == SchemaText }
 
-// Tool is a tool as a request offers it. Nil Parameters admit anything.
-type Tool struct {
-	Name, Description string
-	Parameters        *value.Value
+// Exchange is a request to a model and, once it has come, the response.
+type Exchange struct {
+	Codec Codec
+	// Model is the name that the request asks for or, on its way into a transcript, PROVIDER/NAME.
+	Model   string
+	Request *value.Value
+	Stream  bool
+	Response
+}
+
+// Response is what a server answered.
+type Response struct {
+	Status            int
+	ContentType, Body string
+	Elapsed           time.Duration
 }
 
 // Reply is one response, decoded.
@@ -42,19 +55,20 @@ type Reply struct {
 	Blocked bool
 
 	Text                      string
-	Calls                     []Call
+	Calls                     []conversation.Call
 	InputTokens, OutputTokens int
 
 	body      string
 	written   string        // Text with any bad Unicode still in it
 	turn      []value.Value // the pieces of the assistant's turn as the server sent them, for Continue
-	announced bool          // the finish reason promised a call
+	offers    func(tool string) bool
+	announced bool // the finish reason promised a call
 }
 
 // Setup is everything about a request but its conversation.
 type Setup struct {
 	Model, System string
-	Tools         []Tool
+	Tools         []conversation.Tool
 	Style         Style
 	Stream        bool
 	// Settings are the portable ones: temperature, top_p, max_tokens, seed and tool_choice
@@ -80,13 +94,6 @@ type Outcome struct {
 	IsError bool
 }
 
-// ToolResult is a result as a request carries it. Tool is known only where the protocol names it,
-// or where its call is among the same items.
-type ToolResult struct {
-	CallID, Tool, Text string
-	IsError            bool
-}
-
 // Codec is one protocol.
 type Codec interface {
 	Name() string
@@ -105,11 +112,11 @@ type Codec interface {
 	// needs it echoed, then the outcome of each of r.Calls.
 	Continue(r Reply, outcomes []Outcome) []*value.Value
 	// Offered returns the tools that a request offers.
-	Offered(request *value.Value) []Tool
-	// Results returns the tool results among a conversation's items, in order.
-	Results(items []value.Value) []ToolResult
-	// Prompt returns a request's system text and its first user text.
-	Prompt(request *value.Value) (system, user string)
+	Offered(request *value.Value) []conversation.Tool
+	// Instructions returns the system text that a request has outside its items.
+	Instructions(request *value.Value) string
+	// Messages reads a conversation's items, in order.
+	Messages(items []value.Value) []conversation.Event
 }
 
 var codecs = [...]Codec{chat{}, responses{}, anthropic{}, gemini{}, ollama{}}

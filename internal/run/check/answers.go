@@ -111,7 +111,7 @@ func deciders(d *contract.Decision, s *suite.Suite, toolName string) []string {
 		return names
 	}
 	tool := s.Tool(toolName)
-	for _, rule := range slices.Concat(tool.Rules, cmp.Or(tool.Result, &suite.Contract{}).Rules) {
+	for _, rule := range slices.Concat(tool.Rules, cmp.Or(tool.Result, &contract.ResultContract{}).Rules) {
 		if rule.Name == d.Clause && rule.Assert != nil {
 			for _, read := range rule.Assert.Reads {
 				add(append([]string{""}, read[1:]...))

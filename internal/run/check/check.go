@@ -9,10 +9,10 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
-	"github.com/callpact/callpact/internal/format/cassette"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // Verdict is the outcome for one line, or one exchange of a cassette.
@@ -30,22 +30,11 @@ func (v Verdict) Fails() bool {
 // Name returns the id as text.
 func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
 
-// Checker judges items. It is safe for many goroutines.
-type Checker struct {
-	suite *suite.Suite
-	judge *judge.Judge
-	// selfContained says that the suite states every schema, so requests need not be read.
-	selfContained bool
-}
+// Checker judges items by a suite or, if that is nil, by the tools that they bring. It is safe for many goroutines.
+type Checker struct{ Suite *suite.Suite }
 
-// New returns a checker for a suite or, given nil, for lines that bring their own tools.
-func New(s *suite.Suite) *Checker {
-	contractOnly := func(t *suite.Tool) bool { return t.Parameters == nil }
-	return &Checker{s, judge.NewJudge(s), s != nil && s.Agent == nil && !slices.ContainsFunc(s.Tools, contractOnly)}
-}
-
-// Check returns an item's verdicts.
-func (c *Checker) Check(item Item) ([]Verdict, error) {
+// Check returns an item's verdicts: one for each exchange of a cassette, and one for a line.
+func (c Checker) Check(item Item) ([]Verdict, error) {
 	if item.Exchanges != nil {
 		return c.checkCassette(item)
 	}
@@ -53,116 +42,61 @@ func (c *Checker) Check(item Item) ([]Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, validator, err := c.read(line)
+	talk, err := c.conversation(line)
 	if err != nil {
 		return nil, err
 	}
-	at := judge.Situation{History: line.history(), Intent: line.Get("intent")}
-	answer := validator.Answer(reply, at)
-	if result := contract.ResultOf(line.Get("result")); result != nil && len(answer.Calls) > 1 {
-		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
-	} else if result != nil && len(answer.Calls) == 1 {
-		validator.Dispose(&answer.Calls[0], result, at)
-		answer.Settle()
+	judged, err := judge.Whole(c.Suite.Declared(), talk, judge.Options{Intent: line.Get("intent")}, nil)
+	if err != nil {
+		return nil, line.Fault("request", "%v", err)
 	}
-	return []Verdict{{line.ID(), answer}}, nil
+	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls()}
+	if line.Logged == nil {
+		if whole = judged.Answers[0]; line.Get("result").Given() && len(whole.Calls) > 1 {
+			return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(whole.Calls))
+		}
+	}
+	return []Verdict{{line.ID(), whole}}, nil
 }
 
-func (c *Checker) mode() string {
-	if c.suite == nil {
+// Mode returns the suite's mode.
+func (c Checker) Mode() string {
+	if c.Suite == nil {
 		return suite.Native
 	}
-	return c.suite.Mode
+	return c.Suite.Mode
 }
 
-func (c *Checker) read(line Line) (wire.Reply, *judge.Validator, error) {
-	request := line.Request()
-	if request == nil && c.suite == nil {
-		return wire.Reply{}, nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
+func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
+	switch request := line.Request(); {
+	case line.Logged != nil:
+		return line.Logged, nil
+	case request == nil && c.Suite == nil:
+		return nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
+	case request == nil && !line.IsExchange():
+		return line.call(c.Mode()), nil
 	}
-	var codec wire.Codec
-	var err error
-	if line.IsExchange() || request != nil && !c.selfContained {
-		if codec, err = line.Codec(); err != nil {
-			return wire.Reply{}, nil, err
-		}
+	if _, err := line.Codec(); err != nil && (c.Suite == nil || c.Suite.Partial) {
+		return nil, err
 	}
-	style := wire.Tools
-	if mode := cmp.Or(line.Get("mode").Str(), c.mode()); line.IsExchange() {
-		style = StyleOf(mode, codec, request)
-	} else if mode == suite.Constrained {
-		style = wire.StrictTools
-	}
-	reply, validator, err := c.readWith(codec, request, style, func(offers func(string) bool) wire.Reply {
-		later := len(line.Get("history").Items()) > 0
-		if line.IsExchange() {
-			status, body := line.Response()
-			return wire.Read(codec, style, status, body, later, offers)
-		}
-		if tool := line.Get("tool"); tool.Given() {
-			return wire.Reply{Calls: []wire.Call{wire.NewCall(tool.Text, line.Get("arguments"))}}
-		}
-		return wire.Reply{Text: line.Get("text").Text, Calls: wire.PromptedCalls(line.Get("text").Text, later)}
-	})
+	t, err := line.Transcript(c.Mode(), "")
 	if err != nil {
-		err = line.Fault("request", "%v", err)
+		return nil, err
 	}
-	return reply, validator, err
-}
-
-// readWith reads a reply, and picks its tools: the suite's, with what only the request knows filled in.
-func (c *Checker) readWith(codec wire.Codec, request *value.Value, style wire.Style, read func(func(string) bool) wire.Reply) (wire.Reply, *judge.Validator, error) {
-	if request == nil || c.selfContained {
-		validator, err := c.judge.Validator(style)
-		if err != nil {
-			return wire.Reply{}, nil, err
-		}
-		return read(validator.Offers), validator, nil
-	}
-	offered := codec.Offered(request)
-	if c.suite != nil && c.suite.Agent == nil {
-		var own []wire.Tool
-		for _, tool := range c.suite.Tools {
-			own = append(own, wire.Tool{Name: tool.Name})
-			if i := slices.IndexFunc(offered, func(t wire.Tool) bool { return t.Name == tool.Name }); i >= 0 {
-				own[len(own)-1] = offered[i]
-			}
-		}
-		offered = own
-	}
-	return judge.ReadExchange(c.suite, offered, read)
-}
-
-// Observed returns a cassette's exchange in the form that a transcript takes in.
-func Observed(x cassette.Exchange, mode string) transcript.Exchange {
-	codec := wire.ByName(x.Protocol)
-	return transcript.Exchange{
-		Codec: codec, Model: x.Model, Request: x.Request, Stream: x.Request.Get("stream").True(), Style: StyleOf(mode, codec, x.Request),
-		Status: x.Status, ContentType: x.ContentType, Body: x.Body,
-	}
+	return recorded.Conversation(t, c.Suite.Declared())
 }
 
 // checkCassette reads a cassette as one conversation, so that rules see the earlier calls.
-func (c *Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
+func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 	var t transcript.Transcript
 	for _, x := range item.Exchanges {
-		t.Observe(Observed(x, c.mode()))
+		t.Observe(x, c.Mode())
 	}
-	var answers []judge.Answer
-	for i, turn := range t.Turns {
-		at := judge.Situation{History: judge.HistoryAfter(&t, answers)}
-		codec, style := turn.Context.Codec(), turn.Context.Style
-		reply, validator, err := c.readWith(codec, item.Exchanges[i].Request, style, func(offers func(string) bool) wire.Reply {
-			return wire.Read(codec, style, turn.Status, turn.Body, i > 0, offers)
-		})
-		if err != nil {
-			return nil, &source.Error{Place: item.Place, Message: fmt.Sprintf("exchange %d: %v", i+1, err)}
-		}
-		answer := validator.Answer(reply, at)
-		if c.suite != nil { // without contracts there is nothing to decide on a result
-			validator.DisposeRuns(&answer, turn.Runs, at)
-		}
-		answers = append(answers, answer)
+	judged, err := recorded.Judge(&t, c.Suite, nil)
+	if err != nil {
+		return nil, &source.Error{Place: item.Place, Message: err.Error()}
+	}
+	for i, answer := range judged.Answers {
 		verdicts = append(verdicts, Verdict{value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), answer})
 	}
 	return verdicts, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/cassette"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Item is one line of input, or one whole cassette.
@@ -24,7 +25,7 @@ type Item struct {
 	Place source.Place
 	// Text is a line's JSON, still to be parsed.
 	Text      string
-	Exchanges []cassette.Exchange
+	Exchanges []wire.Exchange
 }
 
 // Reader yields the items of files, folders and standard input, holding only a few at a time.

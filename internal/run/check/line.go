@@ -11,7 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/logs"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -21,6 +22,8 @@ type Line struct {
 	*value.Value
 	place source.Place
 	text  string
+	// Logged is the conversation in a line that is no single answer.
+	Logged *conversation.Conversation
 }
 
 // ParseLine parses an item's text. It is lenient, so that a model's mistake in a line is a verdict.
@@ -38,6 +41,12 @@ func ParseLine(item Item) (Line, error) {
 	}
 	if l.Kind != value.Object {
 		return l, l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
+	}
+	if !l.IsExchange() && !l.Get("tool").Given() && !l.Get("text").Given() {
+		if l.Logged = logs.Read(l.Value); l.Logged == nil {
+			return l, l.Fault("", "the record has nothing to check; give it `messages`, or `tool` and `arguments`, or `text`, or `protocol` and `body`")
+		}
+		return l, nil
 	}
 	return l, l.validate()
 }
@@ -78,9 +87,6 @@ func (l Line) validate() error {
 		if member := l.Get(known.key); member.Given() && member.Kind != known.kind && (known.key != "status" || l.IsExchange()) {
 			return l.Fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
 		}
-	}
-	if !l.IsExchange() && !l.Get("tool").Given() && !l.Get("text").Given() {
-		return l.Fault("", "the record has nothing to check; give it `tool` and `arguments`, or `text`, or `protocol` and `body`")
 	}
 	// Only a model's own words may be past the limits of strict JSON.
 	for _, key := range []string{"history", "intent", "result"} {
@@ -144,27 +150,6 @@ func (l Line) Request() *value.Value {
 }
 
 // Response returns the line's status and body. A body that came as JSON is taken as it was written.
-func (l Line) Response() (status int, body string) {
-	return l.Get("status").IntOr(http.StatusOK), l.Get("body").Text
-}
-
-// StyleOf returns how calls travel in a mode, given the request, which may be nil.
-func StyleOf(mode string, codec wire.Codec, request *value.Value) wire.Style {
-	switch {
-	case mode == suite.Prompted:
-		return wire.Text
-	case mode != suite.Constrained:
-		return wire.Tools
-	case request.Get("tools") == nil && (codec.Name() == "ollama" || request.Get("response_format") != nil):
-		return wire.SchemaText
-	}
-	return wire.StrictTools
-}
-
-func (l Line) history() (history []contract.Earlier) {
-	for _, entry := range l.Get("history").Items() {
-		call := wire.NewCall(entry.Get("tool").Str(), entry.Get("arguments"))
-		history = append(history, contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Result: contract.ResultOf(entry.Get("result"))})
-	}
-	return history
+func (l Line) Response() wire.Response {
+	return wire.Response{Status: l.Get("status").IntOr(http.StatusOK), Body: l.Get("body").Text}
 }

@@ -8,29 +8,33 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Offered collects the tools that an agent's requests offer. It is safe for many goroutines.
 type Offered struct {
 	mutex sync.Mutex
 	// byName holds each tool's versions, by the fingerprint of their schemas.
-	byName map[string]map[string]wire.Tool
+	byName map[string]map[string]conversation.Tool
 }
 
-// Add takes in a transcript's requests.
-func (o *Offered) Add(t *transcript.Transcript) {
+// Add takes in a conversation's offers.
+func (o *Offered) Add(talk *conversation.Conversation) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.byName == nil {
-		o.byName = map[string]map[string]wire.Tool{}
+		o.byName = map[string]map[string]conversation.Tool{}
 	}
-	for i, turn := range t.Turns {
-		for _, tool := range turn.Context.Codec().Offered(t.Request(i)) {
+	var last *conversation.Reply
+	for _, e := range talk.Events {
+		if e.Reply == nil || e.Reply == last {
+			continue
+		}
+		last = e.Reply
+		for _, tool := range e.Reply.Offered {
 			if o.byName[tool.Name] == nil {
-				o.byName[tool.Name] = map[string]wire.Tool{}
+				o.byName[tool.Name] = map[string]conversation.Tool{}
 			}
 			o.byName[tool.Name][tool.Parameters.Fingerprint()] = tool
 		}
@@ -38,7 +42,7 @@ func (o *Offered) Add(t *transcript.Transcript) {
 }
 
 // Tools returns one version of each tool, in order of name.
-func (o *Offered) Tools() (tools []wire.Tool) {
+func (o *Offered) Tools() (tools []conversation.Tool) {
 	for _, name := range slices.Sorted(maps.Keys(o.byName)) {
 		versions := o.byName[name]
 		tools = append(tools, versions[slices.Min(slices.Collect(maps.Keys(versions)))])

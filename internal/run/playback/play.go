@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/run/recorded"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
@@ -25,7 +25,7 @@ type Execution struct {
 type Played struct {
 	Transcript *transcript.Transcript
 	// Verdict always comes from the recording.
-	Verdict *judge.Conversation
+	Verdict *judge.Verdict
 	Stale   []Cause
 	// Unchecked is set where a server or an agent was not run.
 	Unchecked bool
@@ -42,7 +42,7 @@ func (r *Run) Play(ctx context.Context, slot Slot, execution Execution) (Played,
 		return Played{}, err
 	}
 	p := Played{Transcript: t}
-	if p.Verdict, err = r.Judge.Conversation(t, slot.Case); err != nil {
+	if p.Verdict, err = recorded.Judge(t, r.Suite.Suite, slot.Case); err != nil {
 		return Played{}, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
 	}
 	if t.Origin == transcript.Imported {
@@ -58,7 +58,7 @@ func (r *Run) Play(ctx context.Context, slot Slot, execution Execution) (Played,
 }
 
 // Faults words everything that a conversation fails on, on all three axes.
-func Faults(c *judge.Conversation) (faults []string) {
+func Faults(c *judge.Verdict) (faults []string) {
 	for _, answer := range c.Answers {
 		if answer.Error != "" {
 			faults = append(faults, judge.ProviderError+": "+answer.Error)
@@ -78,20 +78,6 @@ func Faults(c *judge.Conversation) (faults []string) {
 		}
 	}
 	return faults
-}
-
-// withOwnRuns returns a copy of a transcript whose tool results can be replaced.
-func withOwnRuns(t *transcript.Transcript) *transcript.Transcript {
-	own := *t
-	own.Turns = slices.Clone(t.Turns)
-	for i := range own.Turns {
-		runs := slices.Clone(own.Turns[i].Runs)
-		for j := range runs {
-			runs[j].Attempts = slices.Clone(runs[j].Attempts)
-		}
-		own.Turns[i].Runs = runs
-	}
-	return &own
 }
 
 // Each replays, in order and without starting a program, every transcript of the suite that is wanted.

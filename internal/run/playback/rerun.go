@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/toolserver"
@@ -23,6 +25,8 @@ type rerun struct {
 	tools     toolserver.Tools
 	// aliases let a later call use the id that the server gave today for the one that it gave then.
 	aliases []volatile.Alias
+	// differing is today's result of the latest attempt, if it is not the recorded one.
+	differing *conversation.Result
 }
 
 // rerunTools executes exactly the calls that were executed then, and notes each result that differs.
@@ -36,8 +40,8 @@ func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, executio
 	}
 	again := rerun{Run: r, played: p, execution: execution, tools: tools}
 	defer again.tools.Close()
-	today, causesBefore := withOwnRuns(p.Transcript), len(p.Stale)
-	for i, turn := range today.Turns {
+	today, causesBefore, callsBefore := map[int]*conversation.Result{}, len(p.Stale), 0
+	for i, turn := range p.Transcript.Turns {
 		calls := p.Verdict.Answers[i].Calls
 		for _, run := range turn.Runs {
 			if run.Call < 1 || run.Call > len(calls) || r.Tool(calls[run.Call-1].Tool) == nil {
@@ -45,19 +49,22 @@ func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, executio
 			}
 			call := calls[run.Call-1]
 			for attempt := range run.Attempts {
+				again.differing = nil
 				if p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt); p.Failure != nil {
 					return
 				}
 			}
+			today[callsBefore+run.Call] = again.differing
 		}
+		callsBefore += len(calls)
 	}
 	if len(p.Stale) > causesBefore {
-		r.noteBreaks(p, today, c)
+		r.noteBreaks(p, c, func(e *conversation.Event) { e.Result = cmp.Or(today[e.Call], e.Result) })
 	}
 }
 
-// attempt repeats one attempt, and puts today's result in its place if it differs.
-func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
+// attempt repeats one attempt.
+func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
 	result, what := toolserver.Fixture(tool, arguments, index+1), "a fixture of "+tool.Name+" changed"
 	switch redacted := r.Redactor != nil && redact.Shows(arguments.JSON()); {
 	case redacted: // the call cannot be made as it was
@@ -89,7 +96,7 @@ func (r *rerun) attempt(ctx context.Context, tool *suite.Tool, arguments *value.
 			before, after = before.Get("payload"), after.Get("payload")
 		}
 		r.note(Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
-		run.Attempts[index] = *now
+		r.differing = conversation.ResultOf(now)
 	}
 	return nil
 }
@@ -107,22 +114,17 @@ func (r *rerun) note(cause Cause) {
 }
 
 // noteBreaks adds to the last cause whatever fails with today's results and did not with the recorded ones.
-func (r *Run) noteBreaks(p *Played, today *transcript.Transcript, c *suite.Case) {
-	judged, err := r.Judge.Conversation(today, c)
+func (r *Run) noteBreaks(p *Played, c *suite.Case, update func(result *conversation.Event)) {
+	today := &conversation.Conversation{Events: slices.Clone(p.Verdict.Conversation.Events)}
+	for i := range today.Events {
+		if today.Events[i].Kind == conversation.ToolResult {
+			update(&today.Events[i])
+		}
+	}
+	judged, err := judge.Whole(&r.Contract, today, judge.Options{Intent: c.Intent}, c.Expect)
 	if err != nil {
 		return // the same schemas have just judged the recording
 	}
 	known := Faults(p.Verdict)
 	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(Faults(judged), func(fault string) bool { return slices.Contains(known, fault) })
-}
-
-// replaceResult puts a tool's new words in the place of each result that had the old ones.
-func replaceResult(t *transcript.Transcript, then, now *contract.Result) {
-	for _, turn := range t.Turns {
-		for _, run := range turn.Runs {
-			if value.Equal(&run.Attempts[0], then.Value()) {
-				run.Attempts[0] = *now.Value()
-			}
-		}
-	}
 }

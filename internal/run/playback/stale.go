@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/diff"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 )
@@ -77,7 +78,7 @@ func (r *Run) staleContext(context *transcript.Context) []Cause {
 	names := slices.Concat(then.Get("tools").Keys(), now.Get("tools").Keys())
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		before, after, tool := then.Get("tools").Get(name), now.Get("tools").Get(name), cmp.Or(r.Tool(name), &suite.Tool{})
+		before, after, tool := then.Get("tools").Get(name), now.Get("tools").Get(name), cmp.Or(r.Tool(name), &contract.Tool{})
 		switch {
 		case before == nil:
 			causes = append(causes, Cause{What: "the tool " + name + " was added", Spot: tool.Spot})
@@ -108,7 +109,7 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes [
 	case t.Origin == transcript.Direct && r.Agent != nil:
 		return []Cause{{What: "the suite has an agent now, which did not hold this conversation", Spot: r.Spots["agent"]}}
 	case t.Origin == transcript.Direct:
-		causes = r.staleContext(t.Turns[0].Context)
+		causes = r.staleContext(t.Context())
 	}
 	if turns, limit := len(t.Turns), r.TurnLimit(); t.Origin != transcript.Scripted && (turns > limit || t.CutShort && turns < limit) {
 		what := fmt.Sprintf("max_turns is now %d, which would end the conversation elsewhere", limit)

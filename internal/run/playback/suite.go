@@ -9,7 +9,6 @@ import (
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/suggest"
-	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/run/workspace"
@@ -20,14 +19,13 @@ type Suite struct {
 	*suite.Suite
 	Workspace workspace.Workspace
 	Store     *transcript.Store
-	Judge     *judge.Judge
 	// Redactor applies the suite's own patterns.
 	Redactor *redact.Redactor
 }
 
 // Open pairs a suite with its transcripts.
 func Open(w workspace.Workspace, s *suite.Suite) *Suite {
-	return &Suite{s, w, w.Store(s.Name), judge.NewJudge(s), redact.New(nil, s.Redact)}
+	return &Suite{s, w, w.Store(s.Name), redact.New(nil, s.Redact)}
 }
 
 // RunNames returns the sorted names of the runs that are listed or recorded.

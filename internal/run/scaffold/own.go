@@ -11,6 +11,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/process/toolserver"
 	"github.com/callpact/callpact/internal/run/workspace"
@@ -79,7 +80,7 @@ func (o Own) FromAgent(command string) (Files, error) {
 }
 
 // body is a commented contract to start from, and the first cases. The tool may be nil.
-func (o Own) body(tool *suite.Tool) string {
+func (o Own) body(tool *contract.Tool) string {
 	prompts := o.Prompts
 	if len(prompts) == 0 {
 		prompts = []string{"Use one of your tools on a typical example, and tell me the result."}
@@ -92,7 +93,7 @@ func (o Own) body(tool *suite.Tool) string {
 }
 
 // ContractHint returns a commented contract for a tool, which may be nil.
-func ContractHint(tool *suite.Tool) string {
+func ContractHint(tool *contract.Tool) string {
 	name, field := "your_tool", "its_argument"
 	if tool != nil {
 		name = tool.Name

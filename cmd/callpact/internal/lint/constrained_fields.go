@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // wish is a constraint that a description asks for and the schema lacks.
@@ -34,8 +34,8 @@ func checkConstrainedFields(t *subject) {
 }
 
 func (t *subject) inCatalog(f *field) bool {
-	return slices.ContainsFunc(t.Rules, func(r *suite.Rule) bool {
-		return r.Kind == "catalog" && slices.ContainsFunc(r.Fields, func(covered suite.Field) bool { return covered.String() == f.path })
+	return slices.ContainsFunc(t.Rules, func(r *contract.Rule) bool {
+		return r.Kind == "catalog" && slices.ContainsFunc(r.Fields, func(covered contract.Field) bool { return covered.String() == f.path })
 	})
 }
 

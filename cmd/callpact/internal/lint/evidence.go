@@ -8,6 +8,7 @@ import (
 
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
@@ -63,27 +64,27 @@ var indexes = pattern(`\[\d+\]`)
 // isStructural is true of a call that constrained decoding cannot produce. It can still run out of
 // tokens, and it lets a model decline, which prompted mode counts as a parse failure.
 func isStructural(call judge.Call) bool {
-	const unaffected wordList = "limit truncated " + wire.FaultNoCallObject
+	const unaffected wordList = "limit truncated " + conversation.FaultNoCallObject
 	if call.Bucket == judge.ParseFailure {
 		return call.Fault != nil && !unaffected.has(call.Fault.Code)
 	}
 	return call.Bucket == judge.UnknownTool || call.Bucket == judge.SchemaViolation
 }
 
-func brokenRule(s *suite.Suite, call judge.Call, finding contract.Finding) *suite.Rule {
+func brokenRule(s *suite.Suite, call judge.Call, finding contract.Finding) *contract.Rule {
 	tool := s.Tool(call.Tool)
 	if tool == nil || call.Bucket != judge.SemanticViolation || finding.Unevaluated {
 		return nil
 	}
 	// Two rules may share a default name, and differ in their guards.
-	if i := slices.IndexFunc(tool.Rules, func(r *suite.Rule) bool { return r.Name == finding.Clause && r.Spot == finding.Spot }); i >= 0 {
+	if i := slices.IndexFunc(tool.Rules, func(r *contract.Rule) bool { return r.Name == finding.Clause && r.Spot == finding.Spot }); i >= 0 {
 		return tool.Rules[i]
 	}
 	return nil
 }
 
 // conditionalFor returns the keyword that says in a schema what a rule says, or "" if none can.
-func conditionalFor(r *suite.Rule) string {
+func conditionalFor(r *contract.Rule) string {
 	keyword := map[string]string{
 		"require": "required", "forbid": "not", "exclusive": "not", "at_least_one": "anyOf", "together": "dependentRequired", "catalog": "enum",
 	}[r.Kind]

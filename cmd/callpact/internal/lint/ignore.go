@@ -6,11 +6,12 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // ignoreReason returns why a rule is ignored for a tool, or "" if it is not.
-func ignoreReason(s *suite.Suite, tool *suite.Tool, id string) string {
+func ignoreReason(s *suite.Suite, tool *contract.Tool, id string) string {
 	return cmp.Or(tool.LintIgnore.Get(id).Str(), s.LintIgnore.Get(id).Str())
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 var (
@@ -29,7 +29,7 @@ func checkNegativeGuidance(t *subject) {
 }
 
 func (t *subject) pointsToAnotherTool(text string) bool {
-	return slices.ContainsFunc(t.suite.Tools, func(other *suite.Tool) bool {
+	return slices.ContainsFunc(t.suite.Tools, func(other *contract.Tool) bool {
 		// A name of one word, such as "search", turns up in prose by chance.
 		return !strings.Contains(t.Name, other.Name) && strings.Contains(text, other.Name) && len(splitName(other.Name)) > 1
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -63,7 +64,7 @@ func isRecursive(f *field) bool {
 // so that lint and `record` cannot differ on what is enforced.
 func checkStrictKeywords(t *subject, p target) {
 	codec := wire.ByName(p.Protocol)
-	request := codec.Envelope(wire.Setup{Style: wire.StrictTools, Tools: []wire.Tool{{Name: t.Name, Parameters: t.normalised}}})
+	request := codec.Envelope(wire.Setup{Style: wire.StrictTools, Tools: []conversation.Tool{{Name: t.Name, Parameters: t.normalised}}})
 	type use struct{ path, keyword string }
 	enforced := map[use]bool{}
 	for _, sent := range codec.Offered(request) {

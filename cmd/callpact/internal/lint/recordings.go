@@ -21,16 +21,16 @@ func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
 
 func (r *recordings) take(run *playback.Run, slot playback.Slot, played playback.Played) {
 	if run.Agent != nil {
-		r.offered.Add(played.Transcript)
+		r.offered.Add(played.Verdict.Conversation)
 	}
-	for turn, answer := range played.Verdict.Answers {
+	for _, answer := range played.Verdict.Answers {
 		for _, call := range answer.Calls {
 			if call.Result != nil {
 				r.results[call.Tool] = append(r.results[call.Tool], result{Result: call.Result, origin: "case " + slot.Case.ID + " of " + run.Name})
 			}
 			// A script's mistakes are made on purpose.
 			if run.Name != suite.ScriptModel {
-				r.evidence.add(run, slot.Case.ID, remedies(run.Suite.Suite, call, played.Transcript.Turns[turn].Context))
+				r.evidence.add(run, slot.Case.ID, remedies(run.Suite.Suite, call, played.Transcript.Context()))
 			}
 		}
 	}

@@ -8,15 +8,15 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // subject is a tool that is being linted, with all that the rules may read.
 type subject struct {
-	*suite.Tool
+	*contract.Tool
 	suite *suite.Suite
-	// entry is the tool as a tool list has it, with what a suite.Tool leaves out. It may be nil.
+	// entry is the tool as a tool list has it, with what a contract.Tool leaves out. It may be nil.
 	entry *value.Value
 	// normalised is Parameters in plain JSON Schema, and arguments is its root.
 	normalised *value.Value
@@ -30,18 +30,18 @@ type subject struct {
 
 // result is one thing that the tool returned.
 type result struct {
-	*contract.Result
+	*conversation.Result
 	// origin says where it was seen, for messages.
 	origin string
 	// fixture is the zero Spot for a recorded result.
 	fixture source.Spot
 }
 
-func newSubject(s *suite.Suite, tool *suite.Tool) *subject {
+func newSubject(s *suite.Suite, tool *contract.Tool) *subject {
 	t := &subject{Tool: tool, suite: s, normalised: schema.Normalise(tool.Parameters)}
 	t.arguments = readFields(t.normalised)
 	for _, fixture := range tool.Fixtures {
-		t.results = append(t.results, result{contract.ResultOf(fixture.Result), "a fixture", fixture.Spot})
+		t.results = append(t.results, result{conversation.ResultOf(fixture.Result), "a fixture", fixture.Spot})
 	}
 	return t
 }
@@ -76,13 +76,13 @@ func indexEntries(file *source.File, v *value.Value, entries map[source.Spot]*va
 
 // agentTools joins the tools that an agent offered with the suite's contracts for them.
 // Before anything is recorded, it gives those that the suite spells out.
-func agentTools(s *suite.Suite, declared []*subject, offered []wire.Tool) []*subject {
+func agentTools(s *suite.Suite, declared []*subject, offered []conversation.Tool) []*subject {
 	if len(offered) == 0 {
 		return slices.DeleteFunc(declared, func(t *subject) bool { return t.Parameters == nil })
 	}
 	tools := make([]*subject, len(offered))
 	for i, offer := range offered {
-		tool := *cmp.Or(s.Tool(offer.Name), &suite.Tool{Name: offer.Name, Spot: s.Spots["agent"]})
+		tool := *cmp.Or(s.Tool(offer.Name), &contract.Tool{Name: offer.Name, Spot: s.Spots["agent"]})
 		tool.Description, tool.Parameters, tool.SchemaFile = offer.Description, offer.Parameters, nil
 		tools[i] = newSubject(s, &tool)
 	}

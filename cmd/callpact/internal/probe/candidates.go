@@ -7,7 +7,7 @@ import (
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // maxCandidates bounds the values that are tried for one field.
@@ -15,7 +15,7 @@ const maxCandidates = 48
 
 // fieldsOf returns the fields that a rule's answer depends on, the guards' last.
 func (t *tool) fieldsOf(rule *Rule) (fields []field) {
-	add := func(on side, paths ...suite.Field) {
+	add := func(on side, paths ...contract.Field) {
 		for _, path := range paths {
 			same := func(f field) bool { return f.side == on && slices.Equal(f.path, path) }
 			if len(path) > 0 && !slices.ContainsFunc(fields, same) {
@@ -45,7 +45,7 @@ func (t *tool) fieldsOf(rule *Rule) (fields []field) {
 }
 
 // namedBelow returns a field after those below it whose names occur in an assert, which may reach them by a loop.
-func (t *tool) namedBelow(f field, source string, levels int) (paths []suite.Field) {
+func (t *tool) namedBelow(f field, source string, levels int) (paths []contract.Field) {
 	for _, name := range t.root(f.side).At(f.path).Names() {
 		if levels > 0 && strings.Contains(source, name) {
 			paths = append(paths, t.namedBelow(field{f.side, append(slices.Clip(f.path), name)}, source, levels-1)...)
@@ -79,7 +79,7 @@ func (t *tool) hints(s scene, f field, rule *Rule) []*value.Value {
 		leaf = at.Element()
 	}
 	values := rule.guardValues(f)
-	switch index := slices.IndexFunc(rule.Fields, func(path suite.Field) bool { return slices.Equal(path, f.path) }); {
+	switch index := slices.IndexFunc(rule.Fields, func(path contract.Field) bool { return slices.Equal(path, f.path) }); {
 	case rule.Assert != nil:
 		values = append(values, t.assertHints(s, f, rule, at, leaf)...)
 	case index < 0 || f.side != rule.side:
@@ -114,7 +114,7 @@ func inLists(s scene, f field, at shape.Shape, elements []*value.Value) (lists [
 }
 
 // catalogHints returns the first and last entries that the schema allows, and then near misses.
-func catalogHints(catalog *suite.Catalog, at shape.Shape) (values []*value.Value) {
+func catalogHints(catalog *contract.Catalog, at shape.Shape) (values []*value.Value) {
 	const fromEachEnd, looked = 3, 5000
 	for _, entries := range []func(func(int, string) bool){slices.All(catalog.Entries), slices.Backward(catalog.Entries)} {
 		taken, seen := 0, 0

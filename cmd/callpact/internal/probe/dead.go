@@ -5,7 +5,7 @@ import (
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // These bound the work of one proof: the values of one field, and of all together.
@@ -78,7 +78,7 @@ func (t *tool) never(rule *Rule, fields []field, happens func(scene) bool) bool 
 }
 
 // nest sets a field, and makes an object of every step to it, so that no row is moot.
-func nest(v *value.Value, path suite.Field, leaf *value.Value) *value.Value {
+func nest(v *value.Value, path contract.Field, leaf *value.Value) *value.Value {
 	if len(path) == 0 {
 		return leaf
 	}
@@ -101,7 +101,7 @@ func mayLack(rule *Rule, f field, fields []field, root shape.Shape) bool {
 // standIns returns values that stand for all that a field can hold, as far as the rule can tell them apart.
 func standIns(rule *Rule, f field, root shape.Shape) (values []*value.Value, known bool) {
 	at, named := root.At(f.path), rule.guardValues(f)
-	checked := slices.ContainsFunc(rule.Fields, func(path suite.Field) bool { return slices.Equal(path, f.path) })
+	checked := slices.ContainsFunc(rule.Fields, func(path contract.Field) bool { return slices.Equal(path, f.path) })
 	if rule.Assert != nil {
 		checked = slices.ContainsFunc(rule.Assert.Reads, func(read []string) bool { return slices.Equal(read[1:], f.path) })
 		// To an assert, a field under an array or an absent object is an error, which nest would hide.

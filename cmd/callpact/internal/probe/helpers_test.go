@@ -51,7 +51,7 @@ func construct(t *testing.T, s *suite.Suite) *Set {
 // agreed constructs a suite's probes, and fails for each to which the real validator gives another verdict.
 func agreed(t *testing.T, s *suite.Suite) *Report {
 	t.Helper()
-	r, err := construct(t, s).Judge(check.New(s).Check)
+	r, err := construct(t, s).Judge((check.Checker{Suite: s}).Check)
 	if err != nil {
 		t.Fatal(err)
 	}

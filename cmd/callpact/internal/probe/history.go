@@ -6,7 +6,7 @@ import (
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // twist is one departure from the history or intent that a rule asks for.
@@ -110,7 +110,7 @@ func (t *tool) history(s scene) (history []earlier) {
 }
 
 // giving returns a call whose result has a value at a field.
-func (t *tool) giving(args *value.Value, path suite.Field, leaf *value.Value) earlier {
+func (t *tool) giving(args *value.Value, path contract.Field, leaf *value.Value) earlier {
 	e := t.plainCall(args)
 	if t.root(payload).At(path).IsList() {
 		leaf = value.NewArray(leaf)
@@ -128,7 +128,7 @@ func (t *tool) twisted(history []earlier, s scene) []earlier {
 		return append(history, t.repeat(s))
 	}
 	concerned := func(e earlier) bool {
-		return e.tool == w.rule.After || slices.ContainsFunc(w.rule.Targets, func(target suite.Target) bool { return target.Tool == e.tool })
+		return e.tool == w.rule.After || slices.ContainsFunc(w.rule.Targets, func(target contract.Target) bool { return target.Tool == e.tool })
 	}
 	if w.how == never {
 		history = slices.DeleteFunc(history, concerned)
@@ -150,13 +150,13 @@ func (t *tool) twisted(history []earlier, s scene) []earlier {
 func (t *tool) repeat(s scene) earlier {
 	w, e := s.twist, t.plainCall(nil)
 	e.roots[arguments], e.failed = s.roots[arguments], w.how == failed
-	changed := []suite.Field{}
+	changed := []contract.Field{}
 	if w.how == different {
 		changed = append(changed, w.rule.Fields[w.index])
 	}
 	for _, other := range t.rules {
 		for _, path := range other.Fields {
-			same := func(own suite.Field) bool { return slices.Equal(own, path) }
+			same := func(own contract.Field) bool { return slices.Equal(own, path) }
 			if other.Kind == "unique" && !slices.ContainsFunc(w.rule.Fields, same) && !slices.ContainsFunc(changed, same) {
 				changed = append(changed, path)
 			}
@@ -187,7 +187,7 @@ func (t *tool) intent(s scene) (intent *value.Value) {
 }
 
 // changed returns the arguments with another value at a field.
-func (t *tool) changed(args *value.Value, path suite.Field) *value.Value {
+func (t *tool) changed(args *value.Value, path contract.Field) *value.Value {
 	return t.root(arguments).Put(args, path, another(t.root(arguments).At(path), collect(args, path)), true)
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Label is a verdict, as far as it is known.
@@ -74,7 +74,7 @@ type Set struct {
 }
 
 // Construct makes a suite's probes. offered are the tools of an agent's recorded requests, if there are any.
-func Construct(s *suite.Suite, offered []wire.Tool) (*Set, error) {
+func Construct(s *suite.Suite, offered []conversation.Tool) (*Set, error) {
 	set := &Set{Suite: s, ids: map[string]int{}, inputs: map[string]bool{}, spellings: map[spelling]bool{}}
 	tools, err := newTools(set, offered)
 	if err != nil {

@@ -104,7 +104,7 @@ func TestABrokenValidatorIsCaught(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r, err := construct(t, s).Judge(check.New(buggy).Check); err != nil || r.Count(c.kind) == 0 || !r.Fails() {
+		if r, err := construct(t, s).Judge((check.Checker{Suite: buggy}).Check); err != nil || r.Count(c.kind) == 0 || !r.Fails() {
 			t.Errorf("%s: %s did not rise (error: %v)", c.bug, c.kind, err)
 		}
 	}
@@ -119,7 +119,7 @@ func TestLabelsDoNotComeFromTheChecker(t *testing.T) {
 	if set.Lines() != honest {
 		t.Error("the probes changed with the checker's answers")
 	}
-	if r, err := set.Judge(check.New(s).Check); err != nil || r.Count(ValidMarkedInvalid) != r.inBucket(judge.Valid) {
+	if r, err := set.Judge((check.Checker{Suite: s}).Check); err != nil || r.Count(ValidMarkedInvalid) != r.inBucket(judge.Valid) {
 		t.Errorf("not every valid probe shows the disagreement (error: %v)", err)
 	}
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/expr"
 )
 
 // reading is what one rule makes of one scene. It is this package's own account of the rules, and
@@ -128,7 +129,7 @@ func (r *reading) readField(index int, c cell) {
 	}
 }
 
-func (r *reading) inCatalog(catalog *suite.Catalog, v *value.Value, at shape.Shape) bool {
+func (r *reading) inCatalog(catalog *contract.Catalog, v *value.Value, at shape.Shape) bool {
 	if v.Kind == value.Object {
 		return false
 	}
@@ -145,12 +146,12 @@ func (r *reading) inCatalog(catalog *suite.Catalog, v *value.Value, at shape.Sha
 }
 
 type spelling struct {
-	catalog *suite.Catalog
+	catalog *contract.Catalog
 	text    string
 }
 
 // spells searches the entries themselves, and not the index that the validator uses.
-func (s *Set) spells(catalog *suite.Catalog, text string) bool {
+func (s *Set) spells(catalog *contract.Catalog, text string) bool {
 	found, known := s.spellings[spelling{catalog, text}]
 	if !known {
 		found = slices.Contains(catalog.Entries, text)
@@ -166,7 +167,7 @@ func (r *reading) successes(tool string) []earlier {
 func (r *reading) readWhole() {
 	rule, args := r.rule, r.scene.roots[arguments]
 	agrees := func(other *value.Value) bool {
-		return !slices.ContainsFunc(rule.Fields, func(path suite.Field) bool { return !alike(collect(args, path), collect(other, path)) })
+		return !slices.ContainsFunc(rule.Fields, func(path contract.Field) bool { return !alike(collect(args, path), collect(other, path)) })
 	}
 	matches := func(e earlier) bool { return agrees(e.roots[arguments]) }
 	switch rule.Kind {
@@ -192,14 +193,17 @@ func (r *reading) Variable(name string) *value.Value {
 		return r.scene.roots[payload]
 	case "intent":
 		return r.intent(r.scene)
-	case "history":
-		return historyValue(r.past)
 	}
 	catalogs := value.NewObject()
 	for _, catalog := range r.rule.Catalogs {
 		catalogs = catalogs.With(catalog.Name, catalog.List())
 	}
 	return catalogs
+}
+
+// History gives an assert the earlier calls.
+func (r *reading) History() (any, func(any) *expr.Converted) {
+	return historyValue(r.past).Kids, func(call any) *expr.Converted { return &expr.Converted{JSON: new(call.(value.Value))} }
 }
 
 // Member answers an assert's `in catalogs.NAME`.
@@ -222,9 +226,9 @@ func (r *reading) applies() (found bool) {
 }
 
 // eachRow visits the fields' cells in each row that the guards let through.
-func (r *reading) eachRow(paths []suite.Field, visit func([]cell)) {
+func (r *reading) eachRow(paths []contract.Field, visit func([]cell)) {
 	for _, row := range r.rows(r.scene.roots[r.rule.side], slices.Concat(paths, r.rule.guardFields()), 0, false) {
-		fails := func(guard suite.Guard) bool {
+		fails := func(guard contract.Guard) bool {
 			held := row[guard.Field.String()].value
 			return !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool {
 				return alike(held, &wanted) || slices.ContainsFunc(held.Items(), func(item value.Value) bool { return alike(&item, &wanted) })
@@ -242,8 +246,8 @@ func (r *reading) eachRow(paths []suite.Field, visit func([]cell)) {
 }
 
 // rows joins the values of fields whose first few names, as many as depth, have led to v.
-func (r *reading) rows(v *value.Value, paths []suite.Field, depth int, moot bool) []row {
-	here, deeper := row{}, []suite.Field{}
+func (r *reading) rows(v *value.Value, paths []contract.Field, depth int, moot bool) []row {
+	here, deeper := row{}, []contract.Field{}
 	for _, path := range paths {
 		if len(path) == depth {
 			here[strings.Join(path, ".")] = cell{v, moot}
@@ -261,10 +265,10 @@ func (r *reading) rows(v *value.Value, paths []suite.Field, depth int, moot bool
 	}
 	for len(deeper) > 0 {
 		lead := deeper[0]
-		apart := func(path suite.Field) bool { return path[depth] != lead[depth] }
+		apart := func(path contract.Field) bool { return path[depth] != lead[depth] }
 		empty := v.Is(value.Array) || !v.Given() && depth > 0 && r.root(r.rule.side).At(lead[:depth]).IsList()
 		rows = r.join(rows, r.rows(v.Get(lead[depth]), slices.DeleteFunc(slices.Clone(deeper), apart), depth+1, moot || empty))
-		deeper = slices.DeleteFunc(deeper, func(path suite.Field) bool { return !apart(path) })
+		deeper = slices.DeleteFunc(deeper, func(path contract.Field) bool { return !apart(path) })
 	}
 	return rows
 }

@@ -46,7 +46,7 @@ func Run(ctx context.Context, s *suite.Suite) (*Report, error) {
 	for _, rule := range set.Rules {
 		rule.Models = recorded.models[breach{rule.Tool, rule.Name, rule.Spot}]
 	}
-	return set.Judge(check.New(s).Check)
+	return set.Judge((check.Checker{Suite: s}).Check)
 }
 
 // Judge sets each probe's label against the verdict that a validator gives its line.
@@ -135,7 +135,7 @@ func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
 	r := &recordings{models: map[breach][]string{}}
 	err := playback.EachOf(ctx, s, func(run *playback.Run, _ playback.Slot, played playback.Played) {
 		if s.Agent != nil {
-			r.offered.Add(played.Transcript)
+			r.offered.Add(played.Verdict.Conversation)
 		}
 		for _, call := range played.Verdict.Calls() {
 			findings := call.Findings

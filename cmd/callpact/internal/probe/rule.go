@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // What is known about a rule.
@@ -17,7 +17,7 @@ const (
 
 // Rule is a rule of the suite, with what breaks it.
 type Rule struct {
-	*suite.Rule
+	*contract.Rule
 	Tool string
 	// Models are those that break it in a recording.
 	Models []string
@@ -31,7 +31,7 @@ type Rule struct {
 	whyDead             string
 }
 
-func newRule(tool string, declared *suite.Rule, on side) *Rule {
+func newRule(tool string, declared *contract.Rule, on side) *Rule {
 	r := &Rule{Rule: declared, Tool: tool, side: on}
 	if r.Assert != nil {
 		r.literals, r.onlyCompares = r.Assert.Literals()
@@ -75,9 +75,9 @@ func (r *Rule) Note() string {
 	return ""
 }
 
-func (r *Rule) guards() []suite.Guard { return slices.Concat(r.When, r.Unless) }
+func (r *Rule) guards() []contract.Guard { return slices.Concat(r.When, r.Unless) }
 
-func (r *Rule) guardFields() (paths []suite.Field) {
+func (r *Rule) guardFields() (paths []contract.Field) {
 	for _, guard := range r.guards() {
 		paths = append(paths, guard.Field)
 	}

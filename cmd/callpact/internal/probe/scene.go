@@ -5,7 +5,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/contract"
 )
 
 // scene is a call with all that its rules can read. Its history and intent follow from its
@@ -26,7 +26,7 @@ func (s scene) with(on side, root *value.Value) scene {
 // field is a path into one side.
 type field struct {
 	side side
-	path suite.Field
+	path contract.Field
 }
 
 func (f field) overlaps(other field) bool {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/run/check"
@@ -33,11 +34,11 @@ func TestSchemasFromTraffic(t *testing.T) {
 				continue
 			}
 			seen[tool.Parameters.Fingerprint()] = true
-			set, err := Construct(s, []wire.Tool{tool})
+			set, err := Construct(s, []conversation.Tool{tool})
 			if err != nil {
 				t.Fatal(err)
 			}
-			r, err := set.Judge(check.New(s).Check)
+			r, err := set.Judge((check.Checker{Suite: s}).Check)
 			if err != nil {
 				t.Fatal(err)
 			}

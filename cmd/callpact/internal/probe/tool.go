@@ -8,10 +8,11 @@ import (
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // side is the half of a contract that a field belongs to.
@@ -26,7 +27,7 @@ const (
 type tool struct {
 	set      *Set
 	name     string
-	contract suite.Contract
+	contract contract.ResultContract
 	// documents are the schemas of the two sides.
 	documents [2]*shape.Document
 	// plain remembers the simplest value of each side, for histories.
@@ -37,15 +38,15 @@ type tool struct {
 	peers   map[string]*tool
 }
 
-func newTools(set *Set, offered []wire.Tool) (tools []*tool, err error) {
+func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) {
 	s, recorded := set.Suite, len(offered)
 	for _, own := range s.Tools {
-		if !slices.ContainsFunc(offered[:recorded], func(t wire.Tool) bool { return t.Name == own.Name }) {
+		if !slices.ContainsFunc(offered[:recorded], func(t conversation.Tool) bool { return t.Name == own.Name }) {
 			parameters := own.Parameters
 			if s.Mode == suite.Constrained && parameters != nil {
-				parameters = wire.AllowNullOptionals(schema.Normalise(parameters))
+				parameters = schema.AllowNullOptionals(schema.Normalise(parameters))
 			}
-			offered = append(slices.Clip(offered), wire.Tool{Name: own.Name, Parameters: parameters})
+			offered = append(slices.Clip(offered), conversation.Tool{Name: own.Name, Parameters: parameters})
 		}
 	}
 	peers := map[string]*tool{}
@@ -74,14 +75,14 @@ func newTools(set *Set, offered []wire.Tool) (tools []*tool, err error) {
 }
 
 // adopt takes the rules of the suite's entry for the tool, if it has one.
-func (t *tool) adopt(own *suite.Tool) {
+func (t *tool) adopt(own *contract.Tool) {
 	if own == nil {
 		return
 	}
 	if own.Result != nil {
 		t.contract = *own.Result
 	}
-	for on, declared := range [][]*suite.Rule{arguments: own.Rules, payload: t.contract.Rules} {
+	for on, declared := range [][]*contract.Rule{arguments: own.Rules, payload: t.contract.Rules} {
 		for _, rule := range declared {
 			t.rules = append(t.rules, newRule(t.name, rule, side(on)))
 		}

@@ -53,7 +53,7 @@ func (files Files) Write(w workspace.Workspace) ([]string, error) {
 			return nil, fmt.Errorf("%s is already there, and nothing is overwritten; choose another suite name or another --dir", name)
 		}
 	}
-	for name, text := range map[string]string{".gitattributes": gitattributes, workspace.Cases + "/suite.schema.json": suite.EditorSchema} {
+	for name, text := range map[string]string{".gitattributes": gitattributes, workspace.Cases + "/suite.schema.json": suite.EditorSchema()} {
 		if !exists(name) {
 			files[name] = text
 		}

@@ -7,6 +7,14 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
+var orderedKind = kind{
+	name: "ordered", holds: "Those present do not decrease.", shape: textsShape, options: []string{"strict"}, check: (*evaluation).ordered,
+	read: func(r ruleReader, body *value.Value) {
+		fieldsOf(1)(r, body)
+		r.rule.Strict = r.Flag(r.entry.Get("strict"), false)
+	},
+}
+
 func (e *evaluation) ordered() {
 	e.rows(e.rule.Fields, func(row []cell) {
 		var previous cell

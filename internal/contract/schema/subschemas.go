@@ -1,4 +1,4 @@
-package wire
+package schema
 
 import (
 	"slices"
@@ -15,8 +15,8 @@ var (
 	}
 )
 
-// mapSubschemas returns a schema with each direct subschema rewritten.
-func mapSubschemas(schema *value.Value, rewrite func(keyword string, subschema *value.Value) *value.Value) *value.Value {
+// MapSubschemas returns a schema with each direct subschema rewritten.
+func MapSubschemas(schema *value.Value, rewrite func(keyword string, subschema *value.Value) *value.Value) *value.Value {
 	if !schema.Is(value.Object) {
 		return schema
 	}
@@ -43,7 +43,7 @@ func mapKids(container *value.Value, rewrite func(*value.Value) *value.Value) *v
 // AllowNullOptionals returns the schema with null allowed for each optional property. OpenAI's
 // strict tools require every property, so null is how a model leaves one out there.
 func AllowNullOptionals(schema *value.Value) *value.Value {
-	return nullOptionals(mapSubschemas(schema, func(keyword string, subschema *value.Value) *value.Value {
+	return NullOptionals(MapSubschemas(schema, func(keyword string, subschema *value.Value) *value.Value {
 		if keyword == "if" || keyword == "not" {
 			return subschema // to widen a condition would narrow the schema
 		}
@@ -51,8 +51,8 @@ func AllowNullOptionals(schema *value.Value) *value.Value {
 	}))
 }
 
-// nullOptionals allows null for the optional properties of this one schema.
-func nullOptionals(schema *value.Value) *value.Value {
+// NullOptionals allows null for the optional properties of this one schema.
+func NullOptionals(schema *value.Value) *value.Value {
 	properties := schema.Get("properties")
 	if !properties.Is(value.Object) {
 		return schema
@@ -77,7 +77,7 @@ func orNull(schema *value.Value) *value.Value {
 		return schema
 	case !schema.Is(value.Object):
 		return onlyNull
-	case member(schema, "const", "$ref", "$dynamicRef", "allOf", "oneOf", "not", "if") != nil:
+	case slices.ContainsFunc([]string{"const", "$ref", "$dynamicRef", "allOf", "oneOf", "not", "if"}, func(key string) bool { return schema.Get(key).Given() }):
 		return value.NewObject("anyOf", value.NewArray(schema, onlyNull))
 	}
 	for keyword, null := range map[string]*value.Value{"type": value.NewString("null"), "enum": value.NewNull(), "anyOf": onlyNull} {

@@ -2,6 +2,13 @@ package contract
 
 import "github.com/callpact/callpact/internal/base/value"
 
+var echoKind = kind{
+	name: "echo", holds: "Each result field equals that argument.", shape: pairsShape, only: onResults, check: (*evaluation).echo,
+	read: pairsOf("{result field: argument}", func(r ruleReader, pair *value.Value) Target {
+		return Target{Field: r.Argument(r.owner, r.Text(pair), pair)}
+	}),
+}
+
 func (e *evaluation) echo() {
 	for i, target := range e.rule.Targets {
 		asked, field := gather(e.Arguments, target.Field), e.rule.Fields[i]
@@ -18,18 +25,5 @@ func (e *evaluation) echo() {
 				e.broken(c.path(), "the result's %s is %s, but the call's %s was %s", c.path(), c.value.Brief(), target.Field, asked.Brief())
 			}
 		})
-	}
-}
-
-func (e *evaluation) intent() {
-	if !e.applies() {
-		return
-	}
-	for _, field := range e.rule.Fields {
-		if meant, asked := gather(e.Intent, field), gather(e.Arguments, field); meant == nil {
-			e.unevaluated(field.String(), "there is no intent for %s", field)
-		} else if !same(meant, asked) {
-			e.broken(field.String(), "the call's %s was %s, but the intent is %s", field, asked.Brief(), meant.Brief())
-		}
 	}
 }

@@ -2,11 +2,11 @@ package provider
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 func TestEchoedSecretsReachNeitherBodyNorError(t *testing.T) {
@@ -34,7 +34,7 @@ func TestEchoedSecretsReachNeitherBodyNorError(t *testing.T) {
 			}
 		}
 		for _, secret := range secrets {
-			if strings.Contains(shown, secret) || !slices.Contains(c.Secrets(), secret) {
+			if strings.Contains(shown, secret) || c.Secrets.Redactor(nil).Text(secret) == secret {
 				t.Errorf("%d: %s is not kept secret in %s", status, secret, shown)
 			}
 		}
@@ -44,7 +44,7 @@ func TestEchoedSecretsReachNeitherBodyNorError(t *testing.T) {
 func TestAMessageThatIsCutKeepsNoPartOfAKey(t *testing.T) {
 	c := connect(t, "openai/m", Options{})
 	for padding := range 2 * messageLength {
-		err := c.Judge("{}", Response{Status: 400, Body: strings.Repeat("x", padding) + testKey}, nil)
+		err := c.Judge("{}", wire.Response{Status: 400, Body: strings.Repeat("x", padding) + testKey}, nil)
 		if strings.Contains(err.Error(), testKey[:4]) {
 			t.Fatal(err)
 		}

@@ -1,4 +1,3 @@
-// Package contract is the semantic layer: declared rules over calls, and dispositions for results.
 package contract
 
 import (
@@ -9,7 +8,6 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
-	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // Finding is one broken clause.
@@ -21,42 +19,35 @@ type Finding struct {
 	Unevaluated bool
 }
 
-// Earlier is a call from an earlier turn. Its Result is nil if it did not run.
-type Earlier struct {
-	Tool      string
-	Arguments *value.Value
-	Result    *Result
-}
-
 // Lookup stands in for a catalog's entries.
 type Lookup func(entry *value.Value) (bool, error)
 
-// Call is a structurally valid call, with everything that its rules may read.
-type Call struct {
-	Suite *suite.Suite
-	Tool  *suite.Tool
+// Subject is a structurally valid call, with everything that its rules may read.
+type Subject struct {
+	Contract *Contract
+	Tool     *Tool
 	// Schema is the one that the arguments passed.
 	Schema    *schema.Schema
 	Arguments *value.Value
-	History   []Earlier
+	Past      Moment
 	Intent    *value.Value
 	Lookups   map[string]Lookup
 }
 
 // Check returns a finding for every broken rule of the call's tool, in the suite's order.
-func (c *Call) Check() []Finding {
-	e := evaluation{Call: c, root: c.Arguments, rootSchema: c.Schema}
+func (c *Subject) Check() []Finding {
+	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema}
 	return e.run(c.Tool.Rules)
 }
 
 // evaluation applies rules to one root: the arguments, or a payload.
 type evaluation struct {
-	*Call
+	*Subject
 	root       *value.Value
 	rootSchema *schema.Schema
 	payload    *value.Value
 
-	rule     *suite.Rule
+	rule     *Rule
 	findings []Finding
 	// first is the index of the current rule's first finding.
 	first int
@@ -66,31 +57,10 @@ type evaluation struct {
 // findingsPerRule keeps a long array that is wrong throughout from flooding a report.
 const findingsPerRule = 20
 
-func (e *evaluation) run(rules []*suite.Rule) []Finding {
+func (e *evaluation) run(rules []*Rule) []Finding {
 	for _, rule := range rules {
 		e.rule, e.first, e.steps = rule, len(e.findings), 0
-		switch rule.Kind {
-		case "catalog":
-			e.catalog()
-		case "exclusive", "at_least_one", "together":
-			e.group()
-		case "require", "forbid":
-			e.presence()
-		case "ordered":
-			e.ordered()
-		case "after":
-			e.after()
-		case "from":
-			e.from()
-		case "unique":
-			e.unique()
-		case "assert":
-			e.assert()
-		case "echo":
-			e.echo()
-		case "intent":
-			e.intent()
-		}
+		rule.kind.check(e)
 	}
 	return e.findings
 }
@@ -119,7 +89,7 @@ func (e *evaluation) full() bool { return len(e.findings)-e.first >= findingsPer
 // condition words the rule's guards for the end of a message.
 func (e *evaluation) condition() string {
 	var words string
-	for i, guards := range [][]suite.Guard{e.rule.When, e.rule.Unless} {
+	for i, guards := range [][]Guard{e.rule.When, e.rule.Unless} {
 		for j, guard := range guards {
 			joiner := []string{" when ", " unless "}[i]
 			if j > 0 {

@@ -2,21 +2,12 @@ package contract
 
 import "strings"
 
-// presence checks require and forbid.
-func (e *evaluation) presence() {
-	for i := range e.rule.Fields {
-		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
-			switch c := row[0]; {
-			case e.rule.Kind == "require" && !c.value.Given() && !c.vacuous:
-				e.broken(c.path(), "%s is required", c.path())
-			case e.rule.Kind == "forbid" && c.value.Given():
-				e.broken(c.path(), "%s must be left out", c.path())
-			}
-		})
-	}
-}
+var (
+	exclusiveKind  = kind{name: "exclusive", holds: "At most one is present.", shape: textsShape, read: fieldsOf(2), check: (*evaluation).group}
+	atLeastOneKind = kind{name: "at_least_one", holds: "At least one is present.", shape: textsShape, read: fieldsOf(1), check: (*evaluation).group}
+	togetherKind   = kind{name: "together", holds: "All or none are present.", shape: textsShape, read: fieldsOf(2), check: (*evaluation).group}
+)
 
-// group checks exclusive, at_least_one and together.
 func (e *evaluation) group() {
 	e.rows(e.rule.Fields, func(row []cell) {
 		var present, absent []string

@@ -1,0 +1,82 @@
+// Package contract is what a suite declares of its tools, and the semantic layer that applies it:
+// rules over calls, and dispositions for results. It knows no protocol, process or file format.
+package contract
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// Contract is all that is declared of a set of tools. It is not changed once read.
+type Contract struct {
+	Catalogs []*Catalog
+	Tools    []*Tool
+	// Formats says that a schema's `format` is asserted.
+	Formats bool
+	// Partial says that there are more tools than these, which only an agent's requests show.
+	// ToolUses are then the places that name one.
+	Partial  bool
+	ToolUses []ToolUse
+
+	toolByName map[string]*Tool
+}
+
+// AddTool adds a tool whose name is new.
+func (c *Contract) AddTool(tool *Tool) {
+	if c.toolByName == nil {
+		c.toolByName = map[string]*Tool{}
+	}
+	c.Tools, c.toolByName[tool.Name] = append(c.Tools, tool), tool
+}
+
+// ToolUse is one place that names a tool.
+type ToolUse struct {
+	Name string
+	Spot source.Spot
+}
+
+// Tool returns the tool of exactly that name, or nil.
+func (c *Contract) Tool(name string) *Tool { return c.toolByName[name] }
+
+// ToolNames returns the tools' names in the suite's order.
+func (c *Contract) ToolNames() []string {
+	return namesOf(c.Tools, func(t *Tool) string { return t.Name })
+}
+
+// Catalog returns the catalog of that name, or nil.
+func (c *Contract) Catalog(name string) *Catalog {
+	if i := slices.IndexFunc(c.Catalogs, func(catalog *Catalog) bool { return catalog.Name == name }); i >= 0 {
+		return c.Catalogs[i]
+	}
+	return nil
+}
+
+// CatalogNames returns the catalogs' names in the suite's order.
+func (c *Contract) CatalogNames() []string {
+	return namesOf(c.Catalogs, func(catalog *Catalog) string { return catalog.Name })
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, item := range list {
+		names[i] = name(item)
+	}
+	return names
+}
+
+// Expectation is what a case's conversation should come to.
+type Expectation struct {
+	// Tools is nil where any calls will do, and empty where there must be none.
+	Tools []string
+	// Order is exact, subsequence or any.
+	Order string
+	// Arguments and Output are keyed by tool.
+	Arguments, Output *value.Value
+	// The thresholds are absent where they do not apply.
+	MaxCalls, MaxTokens, MaxSeconds *value.Value
+
+	Meaning *value.Value
+	Spot    source.Spot
+}

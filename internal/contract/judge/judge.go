@@ -1,0 +1,173 @@
+// Package judge gives calls their buckets, results their dispositions, and conversations their
+// expectation's outcome. Every verb and the library feed it. It reads no file and starts no program.
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// Options are what a conversation's rules may know beyond it.
+type Options struct {
+	Intent  *value.Value
+	Lookups map[string]contract.Lookup
+}
+
+// Judge follows one conversation as it grows.
+type Judge struct {
+	contract *contract.Contract
+	options  Options
+	verdict  Verdict
+	history  contract.History
+	calls    []*followed
+	// taken counts the events that have been judged.
+	taken int
+}
+
+// followed is a call whose result may still come.
+type followed struct {
+	contract.Earlier
+	subject contract.Subject
+	// judged is nil for history.
+	judged *Call
+	answer int
+}
+
+var noContract = &contract.Contract{Formats: true}
+
+// New returns the judge of a conversation. Without a contract, it applies the schemas that the requests offer.
+func New(c *contract.Contract, talk *conversation.Conversation, options Options) *Judge {
+	return &Judge{contract: cmp.Or(c, noContract), options: options, verdict: Verdict{Conversation: talk, Bucket: NoCall}}
+}
+
+// Whole judges a conversation that has ended. The expectation may be nil.
+func Whole(c *contract.Contract, talk *conversation.Conversation, options Options, expected *contract.Expectation) (*Verdict, error) {
+	j := New(c, talk, options)
+	if _, err := j.Advance(); err != nil {
+		return nil, err
+	}
+	if expected != nil {
+		j.verdict.Expectation = expect(expected, &j.verdict)
+	}
+	return new(j.verdict), nil // a copy, which does not keep the indexes alive
+}
+
+// Advance judges the events that were added since it was last called, and returns the answers among them.
+// An error means that a schema cannot be used.
+func (j *Judge) Advance() ([]Answer, error) {
+	events, before := j.verdict.Conversation.Events, len(j.verdict.Answers)
+	for ; j.taken < len(events); j.taken++ {
+		if e := &events[j.taken]; e.Kind == conversation.ToolResult && e.Call > 0 {
+			j.takeResult(e)
+		} else if e.Kind == conversation.Assistant {
+			if err := j.takeReply(e); err != nil {
+				return nil, fmt.Errorf("turn %d: %w", e.Turn, err)
+			}
+		}
+	}
+	return j.verdict.Answers[before:], nil
+}
+
+func (j *Judge) takeReply(e *conversation.Event) error {
+	v, past, calls := &j.verdict, j.history.Now(), make([]followed, len(e.Calls))
+	for i, call := range e.Calls {
+		calls[i] = followed{Earlier: contract.Earlier{Tool: call.Tool, Arguments: call.Arguments}, answer: len(v.Answers)}
+		if j.calls = append(j.calls, &calls[i]); call.Arguments != nil || e.History {
+			j.history.Add(&calls[i].Earlier)
+		}
+	}
+	if e.History {
+		return nil
+	}
+	reply := cmp.Or(e.Reply, &conversation.Reply{})
+	answer := Answer{Bucket: NoCall, Error: reply.Error, Text: e.Text, Model: reply.Model, Calls: make([]Call, len(calls))}
+	for i, call := range e.Calls {
+		calls[i].judged, calls[i].subject = &answer.Calls[i], contract.Subject{
+			Contract: j.contract, Tool: j.contract.Tool(call.Tool), Arguments: cmp.Or(call.Arguments, &noArguments),
+			Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups,
+		}
+		var err error
+		if answer.Calls[i], err = j.judge(call, reply, &calls[i].subject); err != nil {
+			return err
+		}
+	}
+	answer.settle()
+	v.Answers, v.Bucket = append(v.Answers, answer), Earliest(v.Bucket, answer.Bucket)
+	v.InputTokens, v.OutputTokens, v.ElapsedMS = v.InputTokens+reply.InputTokens, v.OutputTokens+reply.OutputTokens, v.ElapsedMS+reply.ElapsedMS
+	return nil
+}
+
+var noArguments = value.Value{Kind: value.Object}
+
+// judge gives a call its bucket and findings.
+func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject *contract.Subject) (Call, error) {
+	c := Call{Call: call, Bucket: Valid}
+	if call.Fault != nil {
+		return c.failing(ParseFailure, "parse:"+call.Fault.Code, call.Fault.Message), nil
+	}
+	offer := j.offerOf(call.Tool, reply)
+	if c.Undescribed = offer.undescribed; !offer.known {
+		message := fmt.Sprintf("there is no tool %s%s", value.NewString(call.Tool).Brief(), suggest.HintOrList(call.Tool, j.namesOnOffer(reply)))
+		return c.failing(UnknownTool, "tool:unknown", message), nil
+	}
+	schemas, err := offer.schemas(j.contract.Formats)
+	if err != nil {
+		return c, err
+	}
+	for _, stated := range schemas {
+		if stated.Schema == nil {
+			continue
+		}
+		structure := stated.Check(call.Arguments)
+		c.Abstained, subject.Schema = c.Abstained || structure.Abstained, cmp.Or(subject.Schema, stated.Schema)
+		if structure.Limit != "" {
+			return c.failing(ParseFailure, "parse:limit", structure.Limit), nil
+		} else if structure.Disagreement {
+			return c.disagreeing(), nil
+		}
+		earlier := c.Findings
+		for _, finding := range contract.SchemaFindings(structure, stated.spot) {
+			if !slices.ContainsFunc(earlier, func(f contract.Finding) bool { return f.Clause == finding.Clause && f.Path == finding.Path }) {
+				c.Bucket, c.Findings = SchemaViolation, append(c.Findings, finding)
+			}
+		}
+	}
+	if c.Bucket == Valid && subject.Tool != nil {
+		if c.Findings = subject.Check(); len(c.Findings) > 0 {
+			c.Bucket = SemanticViolation
+		}
+	}
+	return c, nil
+}
+
+func (j *Judge) takeResult(e *conversation.Event) {
+	call, result := j.calls[e.Call-1], e.Result
+	if result == nil {
+		result = conversation.ResultOfAgent(e.Text, e.IsError)
+	}
+	if call.Arguments != nil || call.judged == nil {
+		j.history.Answer(&call.Earlier, result)
+	}
+	// Without a contract there is nothing to decide on, unless the result was given for that.
+	if call.judged == nil || j.contract == noContract && e.Result == nil {
+		return
+	}
+	c, answer := call.judged, &j.verdict.Answers[call.answer]
+	c.Result, c.Decision = result, new(j.Weigh(e.Call, result))
+	if c.Abstained = c.Abstained || c.Decision.Abstained; c.Decision.Disagreement {
+		*c = c.disagreeing()
+		answer.settle()
+		j.verdict.Bucket = Earliest(j.verdict.Bucket, answer.Bucket)
+	}
+}
+
+// Weigh returns what the contract would make of a result for a judged call, counted from 1. It changes nothing.
+func (j *Judge) Weigh(call int, result *conversation.Result) contract.Decision {
+	return j.calls[call-1].subject.Dispose(result, j.calls[call-1].judged.Findings)
+}

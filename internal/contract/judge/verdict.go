@@ -1,0 +1,107 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// The buckets.
+const (
+	ProviderError     = "provider_error"
+	Disagreement      = "validator_disagreement"
+	ParseFailure      = "parse_failure"
+	UnknownTool       = "unknown_tool"
+	SchemaViolation   = "schema_violation"
+	SemanticViolation = "semantic_violation"
+	Valid             = "valid"
+	NoCall            = "no_call"
+)
+
+// Buckets are in order of precedence: a case gets the earliest among its calls'.
+var Buckets = [...]string{ProviderError, Disagreement, ParseFailure, UnknownTool, SchemaViolation, SemanticViolation, Valid, NoCall}
+
+// Earliest returns whichever bucket takes precedence.
+func Earliest(a, b string) string {
+	if slices.Index(Buckets[:], b) < slices.Index(Buckets[:], a) {
+		return b
+	}
+	return a
+}
+
+// Fails reports whether a bucket is a failure. An answer in prose is none.
+func Fails(bucket string) bool { return bucket != Valid && bucket != NoCall }
+
+// Call is a call with its verdict.
+type Call struct {
+	conversation.Call
+	Bucket   string
+	Findings []contract.Finding
+	// Abstained is set where the oracle could not answer.
+	Abstained bool
+	// Undescribed is set where neither a log nor the suite has the tool's schema, so that only rules were applied.
+	Undescribed bool
+	// Result is the last attempt's, and Decision what the contract makes of it. Both are nil if the call did not run.
+	Result   *conversation.Result
+	Decision *contract.Decision
+}
+
+// Disposition returns the result's disposition, or "" if the call did not run.
+func (c *Call) Disposition() string {
+	if c.Decision == nil {
+		return ""
+	}
+	return c.Decision.Disposition
+}
+
+func (c Call) failing(bucket, clause, message string) Call {
+	c.Bucket, c.Findings = bucket, []contract.Finding{{Clause: clause, Message: message}}
+	return c
+}
+
+func (c Call) disagreeing() Call {
+	return c.failing(Disagreement, "validator:disagreement", "the two schema checkers disagree, which is a bug in callpact; report it with this schema and call")
+}
+
+// Answer is one response of a model, judged.
+type Answer struct {
+	Bucket string
+	// Error is the provider's, and Text the model's prose.
+	Error, Text string
+	Calls       []Call
+	Model       string
+}
+
+// settle sets the answer's bucket from its calls'.
+func (a *Answer) settle() {
+	if a.Error != "" {
+		a.Bucket = ProviderError
+	}
+	for i := range a.Calls {
+		a.Bucket = Earliest(a.Bucket, a.Calls[i].Bucket)
+	}
+}
+
+// Verdict is a conversation, judged.
+type Verdict struct {
+	Conversation *conversation.Conversation
+	Bucket       string
+	// Answers are the replies that are not history.
+	Answers []Answer
+	// Expectation is nil where the case has none.
+	Expectation                          *Outcome
+	InputTokens, OutputTokens, ElapsedMS int
+}
+
+// Calls returns the calls of all turns, in order.
+func (c *Verdict) Calls() []Call {
+	if len(c.Answers) == 1 {
+		return c.Answers[0].Calls
+	}
+	var calls []Call
+	for _, answer := range c.Answers {
+		calls = append(calls, answer.Calls...)
+	}
+	return calls
+}

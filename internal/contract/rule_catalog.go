@@ -1,0 +1,64 @@
+package contract
+
+import (
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+var catalogKind = kind{
+	name: "catalog", holds: "Each field's value is in that catalog.", shape: pairsShape, check: (*evaluation).catalog,
+	read: pairsOf("{field: catalog}", func(r ruleReader, pair *value.Value) Target {
+		catalog := r.Catalog(r.Text(pair), pair)
+		r.rule.Catalogs = append(r.rule.Catalogs, catalog)
+		return Target{Catalog: catalog}
+	}),
+}
+
+func (e *evaluation) catalog() {
+	for i, target := range e.rule.Targets {
+		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
+			row[0].leaves(func(c cell) { e.checkEntry(c, target.Catalog) })
+		})
+	}
+}
+
+func (e *evaluation) checkEntry(c cell, catalog *Catalog) {
+	if e.full() {
+		return
+	}
+	found, err := e.Member(catalog.Name, c.value)
+	live := e.Lookups[catalog.Name] != nil
+	switch {
+	case err != nil:
+		e.unevaluated(c.path(), "the look-up in %s failed: %v", catalog.Name, err)
+	case found:
+	case live:
+		e.broken(c.path(), "%s is %s, which is not in %s", c.path(), c.value.Brief(), catalog.Name)
+	case c.value.Is(value.String) && catalog.Spells(c.value.Text) && !e.mayBeUnquoted(c.field):
+		// An entry typed as 101 serves a field that can only be a string.
+	case !catalog.Spells(c.value.Text) && (catalog.Spells(norm.NFC.String(c.value.Text)) || catalog.Spells(norm.NFD.String(c.value.Text))):
+		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)", c.path(), c.value.Brief(), catalog.Name)
+	default:
+		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, suggest.Hint(c.value.Text, catalog.Entries))
+	}
+}
+
+func (e *evaluation) mayBeUnquoted(field Field) bool {
+	types := e.rootSchema.Lookup(field).Types
+	return len(types) == 0 || slices.ContainsFunc(types, func(name string) bool { return name != "string" && name != "null" })
+}
+
+// Member reports whether a value is in the catalog, or in the look-up that stands in for it.
+func (e *evaluation) Member(catalog string, v *value.Value) (bool, error) {
+	if v.Kind >= value.Array {
+		return false, nil
+	}
+	if lookup := e.Lookups[catalog]; lookup != nil {
+		return lookup(v)
+	}
+	return e.Contract.Catalog(catalog).Has(v), nil
+}

@@ -1,0 +1,106 @@
+package conversation
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// Conversation is a list of events that only grows.
+type Conversation struct {
+	// ID is the name that a log gives it, if any, and Place where it stands there.
+	ID    *value.Value
+	Place source.Place
+	// Logged marks one from a log, which may describe none of its tools.
+	Logged bool
+	Events []Event
+
+	turns, calls int
+	// waiting are the calls without a result, and replies counts the replies that they came in.
+	waiting []waitingCall
+	replies int
+	known   *known
+}
+
+type waitingCall struct {
+	id, tool      string
+	number, reply int
+	// answered marks a call that a request repeats, whose result is about to be repeated too.
+	answered bool
+}
+
+// Add appends events.
+func (c *Conversation) Add(events ...Event) {
+	for _, e := range events {
+		c.add(e, 0)
+	}
+}
+
+// add appends an event. With firstReply, a result counts only if it answers a call of that reply or a later one.
+func (c *Conversation) add(e Event, firstReply int) {
+	e.Turn = c.turns + 1
+	switch e.Kind {
+	case Assistant:
+		if c.replies++; !e.History {
+			c.turns++
+		}
+		for _, call := range e.Calls {
+			c.calls++
+			c.waiting = append(c.waiting, waitingCall{id: call.ID, tool: call.Tool, number: c.calls, reply: c.replies})
+		}
+	case ToolResult:
+		call := c.takeWaiting(&e, firstReply)
+		if call.answered || call.number == 0 && firstReply > 0 {
+			return
+		}
+		e.Call = cmp.Or(e.Call, call.number)
+	}
+	c.Events = append(c.Events, e)
+}
+
+// Calls returns how many calls there have been, history included.
+func (c *Conversation) Calls() int { return c.calls }
+
+// takeWaiting finds the call that a result answers: by id if one matches, else by tool or order.
+// Ids repeat on some servers, so the latest reply is tried first.
+func (c *Conversation) takeWaiting(result *Event, firstReply int) waitingCall {
+	ways := []func(waitingCall) bool{
+		func(w waitingCall) bool { return w.id != "" && w.id == result.CallID },
+		func(w waitingCall) bool {
+			return (w.id == "" || result.CallID == "") && (result.Tool == "" || result.Tool == w.tool)
+		},
+	}
+	if result.Call > 0 {
+		ways = []func(waitingCall) bool{func(w waitingCall) bool { return w.number == result.Call }}
+	}
+	for _, answers := range ways {
+		found := -1
+		for i := len(c.waiting) - 1; i >= 0 && c.waiting[i].reply >= firstReply && (found < 0 || c.waiting[i].reply == c.waiting[found].reply); i-- {
+			if answers(c.waiting[i]) {
+				found = i
+			}
+		}
+		if found >= 0 {
+			call := c.waiting[found]
+			c.waiting = slices.Delete(c.waiting, found, found+1)
+			return call
+		}
+	}
+	return waitingCall{}
+}
+
+// Prompt returns the system text of events, and their first user text.
+func Prompt(events []Event) (system, user string) {
+	var paragraphs []string
+	for _, e := range events {
+		if e.Kind == System && e.Text != "" {
+			paragraphs = append(paragraphs, e.Text)
+		} else if e.Kind == User {
+			user = cmp.Or(user, e.Text)
+		}
+	}
+	return strings.Join(paragraphs, "\n\n"), user
+}

@@ -1,0 +1,95 @@
+// Package conversation is the core type: what was said, called and answered, in true order, whatever
+// protocol or file it came in. A conversation is derived from those bytes, and never stored in their place.
+package conversation
+
+import "github.com/callpact/callpact/internal/base/value"
+
+// Kind is what an event is.
+type Kind uint8
+
+// The kinds of event.
+const (
+	System Kind = iota
+	User
+	// Assistant is one reply of a model. Its calls were made at once, so none sees another.
+	Assistant
+	// ToolResult is what came of one call.
+	ToolResult
+)
+
+// Event is one thing that happened.
+type Event struct {
+	Kind Kind
+	// Turn is the reply, counted from 1, that the event is or that it came before. Add sets it.
+	Turn int
+	// Text is a message's prose, or what a tool said.
+	Text string
+
+	// Calls are an assistant's.
+	Calls []Call
+	// History marks a reply that is known only because the model was shown it. Rules see its calls,
+	// but they are not judged, and it takes no turn.
+	History bool
+	// Reply says more of an assistant's message. It may be nil.
+	Reply *Reply
+
+	// Call is the call that a result answers, counted from 1 over the conversation. Where it is 0, Add
+	// looks for that by CallID and Tool, and leaves it 0 if there is none.
+	Call         int
+	CallID, Tool string
+	// Result is nil where only Text is known, and IsError, which is the protocol's own flag.
+	Result  *Result
+	IsError bool
+}
+
+// Reply is what is known of a reply beside its words and calls.
+type Reply struct {
+	Model string
+	// Offered are the request's tools. Without any, the suite's stand in.
+	Offered []Tool
+	// Strict says that the provider enforced the schemas, and so gave null for an argument that was left out.
+	Strict bool
+	// Error is the provider's message, where it gave no answer.
+	Error                                string
+	InputTokens, OutputTokens, ElapsedMS int
+}
+
+// Tool is a tool as a request offers it. Nil Parameters admit anything.
+type Tool struct {
+	Name, Description string
+	Parameters        *value.Value
+	// Strict is Reply.Strict for this tool alone.
+	Strict bool
+}
+
+// Call is one call that a model made or tried. It has either Arguments or a Fault, and with a
+// Fault its Tool may be unknown.
+type Call struct {
+	ID, Tool string
+	// Raw is the text of the arguments as it was written.
+	Raw       string
+	Arguments *value.Value
+	Fault     *Fault
+	// Source is the call's entry in the response, which may carry a signature. It may be nil.
+	Source *value.Value
+}
+
+// Fault says why a call cannot be read.
+type Fault struct {
+	// Code is one of the constants below, or a value.SyntaxError's. Goldens hold it, so it is stable.
+	Code    string
+	Message string
+}
+
+const (
+	// FaultNotObject is for arguments that are JSON of another kind.
+	FaultNotObject = "not_object"
+	// FaultInText is for a call that was left in the text of a native reply.
+	FaultInText = "in_text"
+	// FaultMissing is for a call that was announced and did not come, or that lacks a part.
+	FaultMissing = "missing"
+	// FaultReported is for a bad call that only the server saw.
+	FaultReported = "reported"
+	// FaultNoCallObject is for a prompted reply that holds no call.
+	FaultNoCallObject = "no_call_object"
+)

@@ -1,0 +1,43 @@
+package wire
+
+import (
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// Messages returns all that a request shows a model.
+func Messages(c Codec, request *value.Value) []conversation.Event {
+	var events []conversation.Event
+	if instructions := c.Instructions(request); instructions != "" {
+		events = append(events, conversation.Event{Kind: conversation.System, Text: validUnicode(instructions)})
+	}
+	items := request.Get(c.ItemsKey())
+	if items.Given() && items.Kind != value.Array {
+		items = value.NewArray(items)
+	}
+	return append(events, c.Messages(items.Items())...)
+}
+
+// said returns a message's event. Any role but these is the user's.
+func said(role, text string, calls []conversation.Call) conversation.Event {
+	e := conversation.Event{Kind: conversation.User, Text: validUnicode(text)}
+	switch role {
+	case "system", "developer":
+		e.Kind = conversation.System
+	case "assistant", "model":
+		e.Kind, e.Calls = conversation.Assistant, calls
+	}
+	return e
+}
+
+// appendMixed adds a message that may hold results as well as words. The results come first.
+func appendMixed(events, results []conversation.Event, message conversation.Event) []conversation.Event {
+	if events = append(events, results...); results != nil && message.Text == "" && message.Calls == nil {
+		return events
+	}
+	return append(events, message)
+}
+
+func toolResult(callID, tool, text string, isError bool) conversation.Event {
+	return conversation.Event{Kind: conversation.ToolResult, CallID: callID, Tool: tool, Text: text, IsError: isError}
+}

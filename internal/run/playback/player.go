@@ -1,0 +1,159 @@
+package playback
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Player answers an agent's requests from a transcript. It never forwards one.
+type Player struct {
+	suite    *Suite
+	volatile volatile.Set
+	recorded *transcript.Transcript
+	requests proxy.Requests
+
+	mutex sync.Mutex
+	// waiting are the turns that have not been served, by the meaning of their requests.
+	waiting map[string][]int
+	served  []bool
+	misses  []Cause
+	// fingerprints are those of the items' meanings, by their text, since every request repeats the earlier ones.
+	fingerprints map[string]string
+	// today gives the results that the agent has now, by the text of the recorded ones.
+	today map[string]conversation.Event
+}
+
+// NewPlayer returns a player for one run of the agent.
+func (s *Suite) NewPlayer(t *transcript.Transcript) *Player {
+	p := &Player{
+		suite: s, volatile: s.Volatile, recorded: t, served: make([]bool, len(t.Turns)),
+		waiting: map[string][]int{}, fingerprints: map[string]string{}, today: map[string]conversation.Event{},
+	}
+	for _, tool := range s.Tools {
+		p.volatile = p.volatile.And(tool.Volatile)
+	}
+	for i := range t.Turns {
+		key := value.Hash(strings.Join(p.outline(t.Exchange(i)), ""))
+		p.waiting[key] = append(p.waiting[key], i)
+	}
+	return p
+}
+
+// meaning is what two requests must share to match. The model is left out, because record replaces it.
+func (p *Player) meaning(x wire.Exchange) *value.Value {
+	request := p.suite.Redactor.Value(x.Request)
+	// A volatile field's value may change, but not its place in a tool's schema.
+	body := p.volatile.Mask(request.Without("model", "tools")).With("tools", p.volatile.Patterns().Mask(request.Get("tools")))
+	return body.With("stream", value.NewBool(x.Stream)).With("protocol", value.NewString(x.Codec.Name()))
+}
+
+// outline returns fingerprints of a request's meaning: one without its items, and one for each of those.
+func (p *Player) outline(x wire.Exchange) []string {
+	shared, items := transcript.Split(x.Codec, x.Request)
+	x.Request = shared
+	outline := append(make([]string, 0, 1+len(items)), p.meaning(x).Fingerprint())
+	for i := range items {
+		if p.fingerprints[items[i].Text] == "" || items[i].Kind != value.Object {
+			x.Request = value.NewObject(x.Codec.ItemsKey(), &items[i])
+			p.fingerprints[items[i].Text] = p.meaning(x).Without("stream").Fingerprint()
+		}
+		outline = append(outline, p.fingerprints[items[i].Text])
+	}
+	return outline
+}
+
+// RoundTrip serves the first recorded exchange with the same meaning that has not been served.
+func (p *Player) RoundTrip(r *http.Request) (*http.Response, error) {
+	response := p.answer(r)
+	response.Request = r
+	return response, nil
+}
+
+func (p *Player) answer(r *http.Request) *http.Response {
+	asked, _, refusal := p.requests.Read(r)
+	if refusal != nil {
+		return refusal
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if key := value.Hash(strings.Join(p.outline(asked), "")); len(p.waiting[key]) > 0 {
+		index := p.waiting[key][0]
+		p.waiting[key], p.served[index] = p.waiting[key][1:], true
+		turn := &p.recorded.Turns[index]
+		return proxy.Response(turn.Status, turn.ContentType, turn.Body)
+	}
+	if p.recorded.CutShort && !slices.Contains(p.served, false) {
+		return proxy.Refusal(http.StatusBadRequest, "the recording was cut short here by max_turns")
+	}
+	miss := p.explain(asked)
+	p.misses = append(p.misses, miss)
+	return proxy.Refusal(http.StatusBadRequest, "this request was not recorded: "+miss.What+"\n"+strings.Join(miss.Diff, "\n"))
+}
+
+// explain shows how a request differs from the nearest recorded one that has not been served.
+func (p *Player) explain(asked wire.Exchange) Cause {
+	nearest, fewest, now := -1, 0, p.outline(asked)
+	for i, served := range p.served {
+		if served {
+			continue
+		}
+		then := p.outline(p.recorded.Exchange(i))
+		gaps := max(len(then), len(now))
+		for j := range min(len(then), len(now)) {
+			if then[j] == now[j] {
+				gaps--
+			}
+		}
+		if nearest < 0 || gaps < fewest {
+			nearest, fewest = i, gaps
+		}
+	}
+	cause := Cause{What: "the agent makes more requests than were recorded", Spot: p.suite.Spots["agent"]}
+	if nearest < 0 {
+		return cause
+	}
+	recorded := p.recorded.Exchange(nearest)
+	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
+	cause.Diff, cause.MayBeVolatile = diff.Values(p.meaning(recorded), p.meaning(asked)), true
+	old, fresh := p.results(recorded), p.results(asked)
+	for i := range min(len(old), len(fresh)) {
+		if old[i].Text != fresh[i].Text || old[i].IsError != fresh[i].IsError {
+			p.today[old[i].Text] = fresh[i]
+		}
+	}
+	return cause
+}
+
+func (p *Player) results(x wire.Exchange) []conversation.Event {
+	return slices.DeleteFunc(wire.Messages(x.Codec, p.suite.Redactor.Value(x.Request)), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
+}
+
+// Misses returns a cause for each request that had no recording, in an order that timing does not affect.
+func (p *Player) Misses() []Cause {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	misses := slices.SortedFunc(slices.Values(p.misses), func(a, b Cause) int { return strings.Compare(a.Key(), b.Key()) })
+	return slices.CompactFunc(misses, func(a, b Cause) bool { return a.Key() == b.Key() })
+}
+
+// Causes returns the misses or, if there are none, the first exchange that was never asked for.
+func (p *Player) Causes() []Cause {
+	causes := p.Misses()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if unused := slices.Index(p.served, false); len(causes) == 0 && unused >= 0 {
+		return []Cause{{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]}}
+	}
+	return causes
+}
