@@ -1,14 +1,17 @@
-// Package cases loads suites: tools, contracts, catalogs and cases.
+// Package cases finds and loads suites: tools, contracts, catalogs and cases.
 package cases
 
 import (
 	"encoding/json"
+	"errors"
 
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 // Suite is a loaded suite. It never changes, so many goroutines may share it.
-type Suite suite.Handle
+type Suite opaque.Handle[suite.Suite]
 
 // Load reads a suite.yaml, or the one in a folder. Its error lists every fault, each with its place.
 func Load(path string) (*Suite, error) {
@@ -16,10 +19,26 @@ func Load(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*Suite)(suite.NewHandle(loaded)), nil
+	return opaque.Wrap[Suite](loaded), nil
 }
 
-func (s *Suite) loaded() *suite.Suite { return (*suite.Handle)(s).Suite() }
+// Find loads the named suites, or all, of the workspace at dir. A dir of "" is the nearest workspace
+// from the current folder upward. Its error lists the faults of those that did not load.
+func Find(dir string, names ...string) ([]*Suite, error) {
+	w, err := workspace.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	names, err = w.Resolve(names)
+	var suites []*Suite
+	for _, name := range names {
+		loaded, fault := suite.Load(w.Path(workspace.Cases+"/"+name), workspace.Cases+"/"+name)
+		if err = errors.Join(err, fault); fault == nil {
+			suites = append(suites, opaque.Wrap[Suite](loaded))
+		}
+	}
+	return suites, err
+}
 
 // Tool is a tool as a model is offered it.
 type Tool struct {
@@ -31,7 +50,7 @@ type Tool struct {
 // Tools returns the suite's tools, so that production can offer the ones that were tested.
 func (s *Suite) Tools() []Tool {
 	var tools []Tool
-	for _, tool := range s.loaded().Tools {
+	for _, tool := range opaque.Unwrap(s).Tools {
 		offered := Tool{Name: tool.Name, Description: tool.Description}
 		if tool.Parameters != nil {
 			offered.Parameters = json.RawMessage(tool.Parameters.JSON())
@@ -47,7 +66,7 @@ type Case struct{ ID, Prompt string }
 // Cases returns the suite's cases, in its order.
 func (s *Suite) Cases() []Case {
 	var all []Case
-	for _, c := range s.loaded().Cases {
+	for _, c := range opaque.Unwrap(s).Cases {
 		all = append(all, Case{c.ID, c.Prompt})
 	}
 	return all

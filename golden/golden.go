@@ -1,13 +1,18 @@
-// Package golden is the gate as a function: it replays a workspace and compares the verdicts with its goldens.
+// Package golden is the gate: it compares a workspace's verdicts with its goldens, names the cause of each change,
+// and accepts changes.
 package golden
 
 import (
 	"context"
+	"errors"
 	"strings"
 
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/replay"
 )
 
 // Result is the outcome of the gate.
@@ -21,18 +26,71 @@ type Result struct {
 // Compare replays the named suites, or all, of the workspace at dir. It writes nothing.
 // An error means that a file cannot be used.
 func Compare(ctx context.Context, dir string, suites ...string) (Result, error) {
-	w, err := workspace.Open(dir)
+	gate, err := Replay(ctx, dir, Options{Suites: suites})
 	if err != nil {
 		return Result{}, err
 	}
-	replayed, err := gate.Replay(ctx, w, gate.Options{Suites: suites})
+	return gate.Result(), nil
+}
+
+// Options select what is replayed, and how.
+type Options struct {
+	// Suites are names or paths; Models and Cases are names or globs. None selects all.
+	Suites, Models, Cases []string
+	replay.Options
+	// Base is a git revision to take the goldens from.
+	Base string
+	// Jobs is how many cases are replayed at once; 0 is one for each core.
+	Jobs int
+	// Details keeps each conversation, and Accepting what Accept needs.
+	Details, Accepting bool
+	// WithoutGoldens gives verdicts only.
+	WithoutGoldens bool
+}
+
+// Gate is a replay, compared with the goldens.
+type Gate opaque.Handle[outcome.Report]
+
+// Replay judges the selected transcripts of the workspace at dir, and compares them with their goldens.
+// It writes nothing. An error means that a file cannot be used.
+func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
+	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
+	w := suites[0].Workspace
+	goldens, err := openGoldens(ctx, w, options.Base)
+	if err != nil {
+		return nil, err
+	}
+	found := &outcome.Report{Root: w.Root, Base: options.Base}
+	var allRuns []string
+	for _, s := range suites {
+		names, fault := addSuite(ctx, found, s, goldens, options)
+		if allRuns, err = append(allRuns, names...), errors.Join(err, fault); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := checkModelFilter(allRuns, options.Models); err != nil {
+		return nil, err
+	}
+	if len(found.Runs)+len(found.Unrecorded) == 0 {
+		return nil, errors.New("--model and --case select no recording together; widen one of them")
+	}
+	if len(options.Suites)+len(options.Models)+len(options.Cases) == 0 {
+		found.Strays = strayFolders(w, suites)
+		found.Orphans = append(found.Orphans, found.Strays...)
+	}
+	return opaque.Wrap[Gate](found), nil
+}
+
+// Result returns the exit code and the reports.
+func (g *Gate) Result() Result {
 	var text, document strings.Builder
-	if err := report.Text(&text, replayed, report.Options{}); err != nil {
-		return Result{}, err
-	}
-	err = report.JSON(&document, replayed, report.Options{})
-	return Result{int(replayed.Status()), text.String(), document.String()}, err
+	found := opaque.Unwrap(g)
+	_ = errors.Join(report.Text(&text, found, report.Options{}), report.JSON(&document, found, report.Options{})) // a Builder takes everything
+	return Result{int(found.Status()), text.String(), document.String()}
 }

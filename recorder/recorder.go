@@ -1,45 +1,174 @@
-// Package recorder records a Go agent's conversations, through the http.RoundTripper that its SDK is given.
+// Package recorder asks a model for the cases whose transcripts are missing or stale, directly or through an agent,
+// and keeps its raw answers.
 package recorder
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+	"sync"
+	"time"
 
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/replay"
 )
 
-// Transport sends a Go agent's requests where the agent addressed them, and keeps the exchanges of one case.
-// It keeps no header, and takes the keys that it sees out of what it keeps.
-type Transport struct {
-	session *record.Session
-	task    *suite.Case
-	tap     *record.Tap
+// Options are the choices for a recording, as the flags of `callpact record` give them.
+type Options struct {
+	// Model is PROVIDER/NAME, script, or the name of a run. As names the run apart from it.
+	Model, As string
+	// Suites are names, and Cases ids or globs. None selects all.
+	Suites, Cases []string
+	// Mode and Params, each KEY=VALUE, are remembered by later recordings of the run, until Forget.
+	Mode                  string
+	Params                []string
+	Forget, Force, Stream bool
+	// DryRun only plans, and so needs no key.
+	DryRun bool
+	// Samples and Jobs are at least 1. Retries are the further tries of a request that failed in transport.
+	Samples, Jobs, Retries int
+	// BaseURL replaces the provider's own. Each of the Headers is "Name: value".
+	BaseURL string
+	Headers []string
+	// Timeout bounds each request. Zero is ten minutes.
+	Timeout time.Duration
+	// Agent, if set, stands in for the suite's. Its requests go where it addresses them, with its own key.
+	Agent replay.Agent
+	// Notice, if set, is told of a retry and the like. Many goroutines may call it at once.
+	Notice func(message string)
 }
 
-// NewTransport returns the transport for a case of a suite with `agent: in-process`, in the workspace at dir.
-// The model is PROVIDER/NAME, where NAME is the one that the agent asks for. A nil base is http.DefaultTransport.
-func NewTransport(dir, suite, model, caseID string, base http.RoundTripper) (*Transport, error) {
-	s, task, err := playback.OpenCase(dir, suite, caseID)
+// Run is the work of recording one model on one suite.
+type Run struct {
+	// Model is the run's name.
+	Suite, Model string
+	Tasks        []Task
+	// Current counts the selected transcripts that need no recording, and Imported those of them that never do.
+	Current, Imported int
+	// Remembered is, as JSON, the mode and params in force, where some came from earlier recordings.
+	Remembered string
+
+	session *session
+}
+
+// Plan works out what must be asked for in the workspace at dir, and finds a missing key or an impossible
+// mode in any suite before a request is paid for. It contacts no model and writes nothing.
+func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err error) {
+	if options.Model == "" {
+		return nil, errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
+	}
+	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
 	}
-	session, err := record.PlanInProcess(context.Background(), s, record.Options{Model: model, Cases: []string{caseID}}, base)
-	if err != nil {
-		return nil, err
+	for _, s := range suites {
+		run, err := plan(ctx, s, options)
+		if err != nil {
+			return nil, err
+		}
+		// A suite that only a Go test can record is passed over, unless it is named.
+		if inProcess := s.Agent != nil && len(s.Agent) == 0; len(run.Tasks)+run.Current == 0 || inProcess && options.Agent == nil && len(options.Suites) == 0 && len(suites) > 1 {
+			continue
+		}
+		if runs = append(runs, run); options.Agent != nil {
+			err = run.session.connectInProcess(http.DefaultTransport)
+		} else if len(run.Tasks) > 0 && !options.DryRun {
+			err = run.session.connect()
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return &Transport{session, task, session.NewTap(context.Background(), task)}, nil
+	if len(runs) == 0 && options.Model == suite.ScriptModel {
+		return nil, errors.New("no selected case has a `script`; add one to a case, or record a model")
+	} else if len(runs) == 0 {
+		return nil, fmt.Errorf("no selected case is among those that `models` gives %s; widen its `cases`, or --case", options.Model)
+	}
+	return runs, nil
 }
 
-// RoundTrip forwards a request, and streams its response back.
-func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) { return t.tap.RoundTrip(r) }
+// The outcomes of a task.
+const (
+	Recorded  = "recorded"
+	Unchanged = "unchanged"
+	Failed    = "failed"
+)
 
-// Close writes the transcript. After a failure in transport it writes nothing, and returns that failure.
-func (t *Transport) Close() error {
-	recording, err := t.tap.Finish(nil)
-	if err != nil {
+// Task is one transcript to be asked for.
+type Task struct {
+	Case string
+	// Sample counts from 1.
+	Sample int
+	// Reason is missing, stale or forced.
+	Reason string
+	// Outcome is "" until the task has been tried.
+	Outcome string
+	Bucket  string
+	Err     error
+
+	slot        playback.Slot
+	oldContexts []string
+}
+
+// Record asks for the tasks, and calls done, if given, after each, one at a time. Each transcript is written as it
+// arrives. An error stopped the run; a task's own failure is in the task.
+func (r *Run) Record(ctx context.Context, done func(*Task)) error {
+	s := r.session
+	if s.options.DryRun {
+		return nil
+	}
+	replaced := func(slot playback.Slot) bool {
+		return slices.ContainsFunc(r.Tasks, func(task Task) bool { return task.slot.Case == slot.Case })
+	}
+	if err := s.MoveRenamed(replaced); err != nil {
 		return err
 	}
-	return t.session.Keep(t.task, recording)
+	s.Store.Sweep(s.Folder)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var mutex sync.Mutex
+	stopped := parallel.Each(ctx, s.options.Jobs, len(r.Tasks), func(i int) {
+		task := &r.Tasks[i]
+		t, err := s.ask(ctx, task)
+		if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) {
+			stop(err)
+		}
+		if err == nil {
+			if err = s.keep(task, t); errors.Is(err, errDisk) {
+				stop(err)
+			}
+		}
+		if err != nil && ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			task.Outcome, task.Err = Failed, errors.New(s.redactor().Text(err.Error()))
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done != nil {
+			done(task)
+		}
+	})
+	if stopped != nil {
+		return errors.New(s.redactor().Text(stopped.Error()))
+	}
+	return s.dropReplacedContexts(r.Tasks)
 }
+
+func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, error) {
+	if s.Agent != nil && s.model != nil {
+		return s.askAgent(ctx, task.slot.Case)
+	}
+	return s.converse(ctx, task.slot.Case)
+}
+
+func (s *session) redactor() *redact.Redactor { return s.secrets.Redactor(s.Redact) }

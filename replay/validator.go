@@ -1,5 +1,3 @@
-// Package replay holds the validator, so that the contract that gates CI can guard production too,
-// and a transport that answers a Go agent from a transcript. It never contacts a model.
 package replay
 
 import (
@@ -9,6 +7,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -38,7 +37,7 @@ func WithCatalog(name string, lookup Lookup) Option {
 
 // NewValidator returns the validator for a suite's tools.
 func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
-	loaded := (*suite.Handle)(s).Suite()
+	loaded := opaque.Unwrap(s)
 	for _, tool := range loaded.Tools {
 		if loaded.Agent != nil && tool.Parameters == nil {
 			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; state its `parameters`, or use `tools_from`", tool.Name)

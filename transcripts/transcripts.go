@@ -1,4 +1,4 @@
-// Package transcripts reads what was recorded.
+// Package transcripts reads what was recorded, and imports what other programs kept.
 package transcripts
 
 import (

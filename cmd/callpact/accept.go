@@ -5,63 +5,63 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var acceptVerb = verb{
 	name: "accept", arguments: "[SUITE...]", summary: "Write today's verdicts to the goldens.", example: "callpact accept robot-ops --interactive",
 	define: func(in *invocation) action {
-		options := gate.Options{Accepting: true}
+		options := golden.Options{Accepting: true}
 		in.selection(&options)
 		interactive := in.BoolP("interactive", "i", false, "step through the changed cases, and accept or skip each")
-		return func(ctx context.Context, args []string) (gate.Status, error) {
+		return func(ctx context.Context, args []string) (outcome.Status, error) {
 			if *interactive && in.wantsJSON() {
-				return gate.Failed, errors.New("--interactive talks to a person; drop it, or --format json")
-			}
-			w, err := in.workspace()
-			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, errors.New("--interactive talks to a person; drop it, or --format json")
 			}
 			options.Suites = args
-			result, err := gate.Replay(ctx, w, options)
+			replayed, err := golden.Replay(ctx, in.dir, options)
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
-			choose := func(run *gate.Run) ([]goldenfile.Key, error) { return run.Acceptable(), nil }
+			choose := func(run *outcome.Run) ([]goldenfile.Key, error) { return run.Acceptable(), nil }
 			if *interactive {
 				choose = newReview(ctx, in).choose
 			}
-			return accept(in, result, choose)
+			return accept(in, replayed, choose)
 		}
 	},
 }
 
-func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]goldenfile.Key, error)) (gate.Status, error) {
-	status, document := gate.Clean, report.Value(result)
+func accept(in *invocation, replayed *golden.Gate, choose func(*outcome.Run) ([]goldenfile.Key, error)) (outcome.Status, error) {
+	result := opaque.Unwrap(replayed)
+	var accepted [][]string
+	if err := replayed.Accept(func(string, string, []string) ([]string, error) {
+		keys, err := choose(result.Runs[len(accepted)])
+		accepted = append(accepted, goldenfile.Names(keys))
+		return goldenfile.Names(keys), err
+	}); err != nil {
+		return outcome.Failed, err
+	}
+	status, document := outcome.Clean, report.Value(result)
 	for i, run := range result.Runs {
-		keys, err := choose(run)
-		if err == nil {
-			err = run.Accept(keys)
-		}
-		if err != nil {
-			return gate.Failed, err
-		}
 		// Changes are what accept is for, so only what it could not take counts.
-		if own := run.Status(); own != gate.Differs || len(run.Unacceptable) > 0 {
-			status = gate.Worst(status, own)
+		if own := run.Status(); own != outcome.Differs || len(run.Unacceptable) > 0 {
+			status = outcome.Worst(status, own)
 		}
 		entry := document.Get("runs").At(i)
-		*entry = *entry.Without("exit").With("accepted", value.Map(keys, func(key goldenfile.Key) *value.Value { return value.NewString(key.String()) }))
+		*entry = *entry.Without("exit").With("accepted", value.NewStrings(accepted[i]))
 		if !in.wantsJSON() {
-			printAccepted(in.out, run, len(keys))
+			printAccepted(in.out, run, len(accepted[i]))
 		}
 	}
-	if slices.ContainsFunc(result.Unrecorded, func(gap gate.Unrecorded) bool { return len(gap.Cases) > 0 }) {
-		status = gate.Worst(status, gate.Stale)
+	if slices.ContainsFunc(result.Unrecorded, func(gap outcome.Unrecorded) bool { return len(gap.Cases) > 0 }) {
+		status = outcome.Worst(status, outcome.Stale)
 	}
 	if in.wantsJSON() {
 		return in.finishJSON(status, document.With("exit", value.NewInt(int(status))))
@@ -70,7 +70,7 @@ func accept(in *invocation, result *gate.Report, choose func(*gate.Run) ([]golde
 	return status, nil
 }
 
-func printAccepted(s *terminal.Screen, run *gate.Run, accepted int) {
+func printAccepted(s *terminal.Screen, run *outcome.Run, accepted int) {
 	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run))
 	switch skipped := len(run.Acceptable()) - accepted; {
 	case skipped > 0:

@@ -14,10 +14,10 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/check"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var checkVerb = verb{
@@ -28,7 +28,7 @@ var checkVerb = verb{
 		answersPath := in.String("answers", "", "grade the dispositions and reasons in this `file` against the contract's")
 		jobs := 0
 		in.Var(&atLeast{&jobs, 1}, "jobs", "how many records to judge at once (default: one for each core)")
-		return func(ctx context.Context, args []string) (_ gate.Status, err error) {
+		return func(ctx context.Context, args []string) (_ outcome.Status, err error) {
 			c := &checking{in: in, lines: bufio.NewWriter(in.stdout)}
 			if *suitePath != "" {
 				c.suite, err = in.findSuite(*suitePath)
@@ -37,10 +37,10 @@ var checkVerb = verb{
 				c.answers, err = check.LoadAnswers(*answersPath)
 			}
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
-				return gate.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
+				return outcome.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
 			}
 			checker := check.Checker{Suite: c.suite}
 			reader := check.Reader{Stdin: in.stdin, Batch: func(items []check.Item) error { return c.judge(ctx, checker, items, jobs) }}
@@ -56,11 +56,10 @@ func (in *invocation) findSuite(typed string) (*suite.Suite, error) {
 	if _, err := os.Stat(typed); notFolder == nil || err == nil && strings.ContainsAny(typed, `./\`) {
 		return suite.Load(typed, typed)
 	}
-	w, err := in.workspace()
-	if err != nil || strings.ContainsAny(typed, `/\`) && in.dir == "" {
+	if _, err := in.workspace(); err != nil || strings.ContainsAny(typed, `/\`) && in.dir == "" {
 		return suite.Load(typed, typed)
 	}
-	suites, err := w.Suites([]string{typed})
+	suites, err := in.suites(typed)
 	if err != nil {
 		return nil, err
 	}
@@ -152,12 +151,12 @@ func (c *checking) grade(g check.Grade) {
 	}
 }
 
-func (c *checking) finish(err error) (gate.Status, error) {
+func (c *checking) finish(err error) (outcome.Status, error) {
 	if err = errors.Join(c.faults.Err(), err); err != nil {
-		return gate.Failed, err
+		return outcome.Failed, err
 	}
 	if c.records == 0 {
-		return gate.Failed, errors.New("the input holds nothing to check; give JSON Lines, a JSON array, or a cassette with requests to a model")
+		return outcome.Failed, errors.New("the input holds nothing to check; give JSON Lines, a JSON array, or a cassette with requests to a model")
 	}
 	summary := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, "record"), c.failing)
 	if c.answers != nil {
@@ -170,7 +169,7 @@ func (c *checking) finish(err error) (gate.Status, error) {
 		c.in.out.Line("%s", summary)
 	}
 	if c.failing > 0 {
-		return gate.Differs, c.lines.Flush()
+		return outcome.Differs, c.lines.Flush()
 	}
-	return gate.Clean, c.lines.Flush()
+	return outcome.Clean, c.lines.Flush()
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var (
@@ -97,7 +97,7 @@ func TestTheDocsSuitesLoadAndTheirLinksLead(t *testing.T) {
 
 func TestTheReadmesChartIsCurrent(t *testing.T) {
 	path := filepath.Join(testkit.Root(), "docs", "robot-ops.svg")
-	chart := mustExit(t, gate.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "svg")
+	chart := mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "svg")
 	if *rewrite {
 		writeFile(t, path, chart)
 	}
@@ -108,7 +108,7 @@ func TestTheReadmesChartIsCurrent(t *testing.T) {
 
 func TestTheReadmesTableIsCurrent(t *testing.T) {
 	readme := readFile(t, filepath.Join(testkit.Root(), "README.md"))
-	for _, run := range value.MustParse(mustExit(t, gate.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "json")).Get("runs").Items() {
+	for _, run := range value.MustParse(mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "json")).Get("runs").Items() {
 		row := "| `" + run.Get("model").Text + "` | "
 		for _, bucket := range []string{"valid", "semantic_violation", "schema_violation", "parse_failure", "no_call"} {
 			row += run.Get("tally").Get(bucket).Text + " | "
@@ -121,7 +121,7 @@ func TestTheReadmesTableIsCurrent(t *testing.T) {
 
 func TestEveryVerbsHelpHasAnExampleWithItsOwnFlags(t *testing.T) {
 	for _, v := range verbs() {
-		help := mustExit(t, gate.Clean, v.name, "--help")
+		help := mustExit(t, outcome.Clean, v.name, "--help")
 		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(v.example, -1) {
 			if !strings.Contains(help[strings.Index(help, "Flags:"):], flag) {
 				t.Errorf("%s has no flag %s", v.name, flag)

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/transcripts"
 )
 
@@ -92,8 +92,8 @@ func (s *site) finishes() {
 		want = fmt.Sprintf("%d current", faultCases)
 	}
 	s.expect(s.recorder(), 0, want)
-	mustExit(s.T, gate.Clean, "accept", "--dir", s.dir)
-	if out := mustExit(s.T, gate.Clean, "replay", "--dir", s.dir); !strings.Contains(out, fmt.Sprintf("valid %d", faultCases)) {
+	mustExit(s.T, outcome.Clean, "accept", "--dir", s.dir)
+	if out := mustExit(s.T, outcome.Clean, "replay", "--dir", s.dir); !strings.Contains(out, fmt.Sprintf("valid %d", faultCases)) {
 		s.Fatal(out)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/scaffold"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
@@ -27,7 +27,7 @@ var initVerb = verb{
 		agent := in.String("agent", "", "start from the agent that this `command` runs")
 		in.StringVar(&own.Name, "suite", "", "the new suite's `name` (default: tools, mcp or agent)")
 		in.StringArrayVar(&own.Prompts, "prompt", nil, "a first case's `text` (repeatable)")
-		return func(ctx context.Context, args []string) (_ gate.Status, err error) {
+		return func(ctx context.Context, args []string) (_ outcome.Status, err error) {
 			var sources []string
 			for _, name := range []string{"tools", "mcp", "agent"} {
 				if in.Changed(name) {
@@ -36,17 +36,17 @@ var initVerb = verb{
 			}
 			switch {
 			case len(args) > 0:
-				return gate.Failed, errors.New("init takes no arguments; put a command in quotes, and name a folder with --dir")
+				return outcome.Failed, errors.New("init takes no arguments; put a command in quotes, and name a folder with --dir")
 			case len(sources) > 1:
-				return gate.Failed, errors.New("--" + strings.Join(sources, " and --") + " each start a suite; give one at a time")
+				return outcome.Failed, errors.New("--" + strings.Join(sources, " and --") + " each start a suite; give one at a time")
 			case len(sources) == 0 && (own.Name != "" || len(own.Prompts) > 0):
-				return gate.Failed, errors.New("the example comes with its name and prompts; add --tools, --mcp or --agent to start your own suite")
+				return outcome.Failed, errors.New("the example comes with its name and prompts; add --tools, --mcp or --agent to start your own suite")
 			}
 			own.Name = cmp.Or(own.Name, strings.Join(sources, ""), scaffold.ExampleName)
 			// Always here, never in a workspace above: whoever types init means this folder.
 			own.Workspace.Root, err = filepath.Abs(in.dir)
 			if err = errors.Join(err, workspace.CheckSuiteName(own.Name), os.MkdirAll(own.Workspace.Root, 0o755)); err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			var files scaffold.Files
 			switch strings.Join(sources, "") {
@@ -60,17 +60,17 @@ var initVerb = verb{
 				files, err = scaffold.Example()
 			}
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			return finishInit(in, own, files, len(sources) == 0)
 		}
 	},
 }
 
-func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExample bool) (gate.Status, error) {
+func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExample bool) (outcome.Status, error) {
 	written, err := files.Write(own.Workspace)
 	if err != nil {
-		return gate.Failed, err
+		return outcome.Failed, err
 	}
 	next := []string{"callpact replay"}
 	if !isExample {
@@ -80,7 +80,7 @@ func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExampl
 		next = append([]string{"cd " + terminal.Argument(in.dir)}, next...)
 	}
 	if in.wantsJSON() {
-		return in.finishJSON(gate.Clean, value.NewObject("suite", own.Name, "files", written, "next", next))
+		return in.finishJSON(outcome.Clean, value.NewObject("suite", own.Name, "files", written, "next", next))
 	}
 	suiteFile := path.Join(workspace.Cases, own.Name, suite.FileName)
 	in.out.Line("Wrote %s and %s.", suiteFile, terminal.Count(len(written)-1, "other file"))
@@ -90,5 +90,5 @@ func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExampl
 		in.out.Line("Put your own prompts and contracts in it. Next (add --base-url for a server of your own):")
 	}
 	in.out.Block("  ", strings.Join(next, "\n"))
-	return gate.Clean, nil
+	return outcome.Clean, nil
 }

@@ -9,11 +9,15 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
@@ -30,10 +34,19 @@ type invocation struct {
 
 func (in *invocation) workspace() (workspace.Workspace, error) { return workspace.Open(in.dir) }
 
+// suites loads the named suites, or all.
+func (in *invocation) suites(names ...string) (suites []*suite.Suite, err error) {
+	found, err := cases.Find(in.dir, names...)
+	for _, s := range found {
+		suites = append(suites, opaque.Unwrap(s))
+	}
+	return suites, err
+}
+
 func (in *invocation) wantsJSON() bool { return in.format == "json" }
 
 // finishJSON writes a verb's document.
-func (in *invocation) finishJSON(status gate.Status, document *value.Value) (gate.Status, error) {
+func (in *invocation) finishJSON(status outcome.Status, document *value.Value) (outcome.Status, error) {
 	return status, report.WriteJSON(in.stdout, document)
 }
 
@@ -44,9 +57,9 @@ type section interface {
 }
 
 // finishSections writes sections as a JSON list under a key, or as text with a blank line between them.
-func finishSections[S section](in *invocation, key string, sections []S) (gate.Status, error) {
+func finishSections[S section](in *invocation, key string, sections []S) (outcome.Status, error) {
 	if in.wantsJSON() {
-		return in.finishJSON(gate.Clean, value.NewObject(key, value.Map(sections, S.Value)))
+		return in.finishJSON(outcome.Clean, value.NewObject(key, value.Map(sections, S.Value)))
 	}
 	for i, s := range sections {
 		if i > 0 {
@@ -54,14 +67,14 @@ func finishSections[S section](in *invocation, key string, sections []S) (gate.S
 		}
 		s.Print(in.out)
 	}
-	return gate.Clean, nil
+	return outcome.Clean, nil
 }
 
 // selection declares the flags by which replay and accept pick runs and cases.
-func (in *invocation) selection(o *gate.Options) {
+func (in *invocation) selection(o *golden.Options) {
 	in.StringArrayVar(&o.Models, "model", nil, "only this `model`, or those that match a glob (repeatable)")
 	in.caseFlag(&o.Cases)
-	in.BoolVar(&o.Execution.Off, "no-exec", false, "start no server or agent, and say what was therefore not checked")
+	in.BoolVar(&o.NoExec, "no-exec", false, "start no server or agent, and say what was therefore not checked")
 	in.Var(&atLeast{&o.Jobs, 1}, "jobs", "how many cases to replay at once (default: one for each core)")
 }
 

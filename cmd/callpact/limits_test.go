@@ -10,10 +10,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
-func checkIn(t *testing.T, files map[string]string) (gate.Status, string) {
+func checkIn(t *testing.T, files map[string]string) (outcome.Status, string) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
@@ -37,7 +37,7 @@ func TestWhatAModelWritesPastALimitIsAParseFailure(t *testing.T) {
 			`{"content": [{"type": "tool_use", "name": "t", "input": {"x": [`+strings.Repeat("0,", 5<<20)+`0]}}]}`).JSON(),
 		"backtracking": `{"tool": "t", "arguments": {"s": "` + strings.Repeat("a", 60) + `!"}}`,
 	} {
-		if status, out := checkIn(t, map[string]string{"suite.yaml": suite, "lines.jsonl": line}); status != gate.Differs || !strings.HasPrefix(out, "parse_failure") {
+		if status, out := checkIn(t, map[string]string{"suite.yaml": suite, "lines.jsonl": line}); status != outcome.Differs || !strings.HasPrefix(out, "parse_failure") {
 			t.Errorf("%s: exit %d: %.300s", name, status, out)
 		}
 	}
@@ -56,7 +56,7 @@ func TestAUsersFilePastALimitIsAnErrorWithItsPlace(t *testing.T) {
 		"open brackets":       "tools: " + strings.Repeat("[", 200_000),
 	} {
 		status, out := checkIn(t, map[string]string{"suite.yaml": "callpact: 1\n" + rest, "lines.jsonl": `{"tool": "t"}`})
-		if status != gate.Failed || !strings.HasPrefix(out, "/suite.yaml:") || !strings.Contains(out, "limit") {
+		if status != outcome.Failed || !strings.HasPrefix(out, "/suite.yaml:") || !strings.Contains(out, "limit") {
 			t.Errorf("%s: exit %d: %.300s", name, status, out)
 		}
 	}
@@ -73,7 +73,7 @@ func TestFilesGiveTheSameVerdictsHoweverTheyWereSaved(t *testing.T) {
 			`{"id": "no", "tool": "t", "arguments": {"x": 7, "z": "7"}}` + "\n",
 	}
 	status, want := checkIn(t, clean)
-	if status != gate.Differs || !strings.HasPrefix(want, "valid  é") || strings.Count(want, "which is not in") != 2 {
+	if status != outcome.Differs || !strings.HasPrefix(want, "valid  é") || strings.Count(want, "which is not in") != 2 {
 		t.Fatal(want)
 	}
 	for name, save := range map[string]func(string) (string, error){

@@ -12,8 +12,8 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var lintVerb = verb{
@@ -23,18 +23,18 @@ var lintVerb = verb{
 		var linter lint.Linter
 		providers := in.StringSlice("provider", nil, "also report what the provider of this `name` refuses or silently drops (repeatable)")
 		in.Var(newChoice(&linter.Mode, suite.Modes...), "mode", "check the providers' limits for native, prompted or constrained mode (default: the suite's)")
-		return func(ctx context.Context, args []string) (_ gate.Status, err error) {
+		return func(_ context.Context, args []string) (_ outcome.Status, err error) {
 			if linter.Providers, err = in.lintProviders(*providers); err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			if linter.Mode != "" && len(linter.Providers) == 0 {
-				return gate.Failed, errors.New("--mode only chooses among a provider's limits; name one with --provider")
+				return outcome.Failed, errors.New("--mode only chooses among a provider's limits; name one with --provider")
 			}
 			if len(args) == 0 {
-				err = in.lintWorkspace(ctx, &linter, nil)
+				err = in.lintWorkspace(&linter, nil)
 			}
 			for _, typed := range args {
-				err = errors.Join(err, in.lintArgument(ctx, &linter, typed))
+				err = errors.Join(err, in.lintArgument(&linter, typed))
 			}
 			return in.finishLint(&linter.Report, err)
 		}
@@ -63,22 +63,16 @@ func (in *invocation) lintProviders(typed []string) ([]*provider.Provider, error
 }
 
 // lintWorkspace lints the suites of those names, or all. One that does not load spares no other.
-func (in *invocation) lintWorkspace(ctx context.Context, linter *lint.Linter, names []string) error {
-	w, err := in.workspace()
-	if err != nil {
-		return err
-	}
-	suites, err := w.Suites(names)
+func (in *invocation) lintWorkspace(linter *lint.Linter, names []string) error {
+	suites, err := in.suites(names...)
 	for _, s := range suites {
-		if s != nil {
-			err = errors.Join(err, linter.Suite(ctx, s))
-		}
+		err = errors.Join(err, linter.Suite(s))
 	}
 	return err
 }
 
 // lintArgument lints a suite's name, its folder or its file, or a file that is a tool list.
-func (in *invocation) lintArgument(ctx context.Context, linter *lint.Linter, typed string) error {
+func (in *invocation) lintArgument(linter *lint.Linter, typed string) error {
 	location := typed
 	info, err := os.Stat(typed)
 	if err == nil && info.IsDir() {
@@ -86,7 +80,7 @@ func (in *invocation) lintArgument(ctx context.Context, linter *lint.Linter, typ
 		_, err = os.Stat(location)
 	}
 	if err != nil && in.mayNameSuite(typed) {
-		return in.lintWorkspace(ctx, linter, []string{typed})
+		return in.lintWorkspace(linter, []string{typed})
 	}
 	file, err := source.Read(location, filepath.ToSlash(location))
 	if err != nil {
@@ -103,7 +97,7 @@ func (in *invocation) lintArgument(ctx context.Context, linter *lint.Linter, typ
 	if err != nil {
 		return err
 	}
-	return linter.Suite(ctx, s)
+	return linter.Suite(s)
 }
 
 // mayNameSuite tells a suite's name from a file that is missing.
@@ -116,14 +110,14 @@ func (in *invocation) mayNameSuite(typed string) bool {
 }
 
 // finishLint shows what was found, even beside an error.
-func (in *invocation) finishLint(found *lint.Report, err error) (gate.Status, error) {
-	status := gate.Clean
+func (in *invocation) finishLint(found *lint.Report, err error) (outcome.Status, error) {
+	status := outcome.Clean
 	if len(found.Findings) > 0 {
-		status = gate.Differs
+		status = outcome.Differs
 	}
 	switch {
 	case found.Tools == 0 && err == nil:
-		return gate.Failed, errors.New("there are no tools to lint; list some under `tools`")
+		return outcome.Failed, errors.New("there are no tools to lint; list some under `tools`")
 	case found.Tools == 0:
 	case in.wantsJSON():
 		_, failure := in.finishJSON(status, found.Value())

@@ -16,7 +16,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 const liveSuite = `callpact: 1
@@ -82,7 +82,7 @@ func TestLiveServers(t *testing.T) {
 	t.Run("Ollama", func(t *testing.T) {
 		recordLive(t, "ollama/live", ollama, "native", "prompted", "constrained")
 		t.Run("an overflow is stored, and not cut", func(t *testing.T) { recordOverflow(t, "ollama/live", ollama, "--param", "num_ctx=512") })
-		mustSay(t, gate.Failed, "ollama pull", "record", "--dir", liveWorkspace(t, liveSuite), "--model", "absent", "--base-url", ollama)
+		mustSay(t, outcome.Failed, "ollama pull", "record", "--dir", liveWorkspace(t, liveSuite), "--model", "absent", "--base-url", ollama)
 	})
 
 	gguf := regexp.MustCompile(`(?m)^FROM (.+)$`).FindStringSubmatch(printedBy(t, "ollama", "show", "--modelfile", "live"))[1]
@@ -104,7 +104,7 @@ func liveWorkspace(t *testing.T, suite string) string {
 	return dir
 }
 
-func mustSay(t *testing.T, status gate.Status, words string, args ...string) {
+func mustSay(t *testing.T, status outcome.Status, words string, args ...string) {
 	if out := mustExit(t, status, args...); !strings.Contains(out, words) {
 		t.Errorf("want %q in:\n%s", words, out)
 	}
@@ -116,15 +116,15 @@ func recordLive(t *testing.T, model, url string, modes ...string) {
 		for _, stream := range []string{"--stream=false", "--stream=true"} {
 			t.Run(model+" "+mode+" "+stream, func(t *testing.T) {
 				dir := liveWorkspace(t, liveSuite)
-				mustExit(t, gate.Clean, "record", "--dir", dir, "--model", model, "--base-url", url, "--mode", mode, stream)
-				shown := value.MustParse(mustExit(t, gate.Clean, "show", "--dir", dir, "oslo", "--format", "json", "--raw")).Get("cases").At(0)
+				mustExit(t, outcome.Clean, "record", "--dir", dir, "--model", model, "--base-url", url, "--mode", mode, stream)
+				shown := value.MustParse(mustExit(t, outcome.Clean, "show", "--dir", dir, "oslo", "--format", "json", "--raw")).Get("cases").At(0)
 				turns := shown.Get("turns")
 				call := turns.At(0).Get("calls").At(0)
 				if call.Get("disposition").Str() != "accept" || len(turns.Kids) != 2 || turns.At(1).Get("error") != nil || shown.Get("output_tokens").IntOr(0) == 0 {
 					t.Errorf("%.6000s", shown.JSON())
 				}
-				mustExit(t, gate.Clean, "accept", "--dir", dir)
-				mustExit(t, gate.Clean, "replay", "--dir", dir)
+				mustExit(t, outcome.Clean, "accept", "--dir", dir)
+				mustExit(t, outcome.Clean, "replay", "--dir", dir)
 			})
 		}
 	}
@@ -132,5 +132,5 @@ func recordLive(t *testing.T, model, url string, modes ...string) {
 
 func recordOverflow(t *testing.T, model, url string, flags ...string) {
 	dir := liveWorkspace(t, strings.Replace(liveSuite, "What is", strings.Repeat("Please listen. ", 2000)+"What is", 1))
-	mustSay(t, gate.Clean, "provider_error", append([]string{"record", "--dir", dir, "--model", model, "--base-url", url}, flags...)...)
+	mustSay(t, outcome.Clean, "provider_error", append([]string{"record", "--dir", dir, "--model", model, "--base-url", url}, flags...)...)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/callpact/callpact/internal/base/suggest"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // verb is one command. define declares its flags and returns its action.
@@ -26,7 +26,7 @@ type verb struct {
 	define                            func(*invocation) action
 }
 
-type action func(ctx context.Context, args []string) (gate.Status, error)
+type action func(ctx context.Context, args []string) (outcome.Status, error)
 
 func verbs() []verb {
 	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, versionVerb}
@@ -41,25 +41,25 @@ func main() {
 		cancel(errors.New("interrupted"))
 		// Time to end the suite's programs, but a verb that waits for input would never notice.
 		time.Sleep(interruptGrace)
-		os.Exit(int(gate.Failed))
+		os.Exit(int(outcome.Failed))
 	}()
 	withHeadroom(func() { os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))) })
 }
 
 const interruptGrace = 2 * time.Second
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) gate.Status {
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) outcome.Status {
 	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr, out: terminal.New(stdout), log: terminal.New(stderr)}
 	status, err := dispatch(ctx, in, args)
 	if err = errors.Join(err, in.out.Flush()); err != nil {
-		status = gate.Failed
+		status = outcome.Failed
 		in.log.Block("", err.Error())
 	}
 	_ = in.log.Flush() // there is nowhere left to report that
 	return status
 }
 
-func dispatch(ctx context.Context, in *invocation, args []string) (gate.Status, error) {
+func dispatch(ctx context.Context, in *invocation, args []string) (outcome.Status, error) {
 	name, args := splitVerb(args)
 	switch {
 	case name == "help" && len(args) > 0 && !strings.HasPrefix(args[0], "-"):
@@ -68,10 +68,10 @@ func dispatch(ctx context.Context, in *invocation, args []string) (gate.Status, 
 		name, args = "version", nil
 	case name == "help" || name == "" && (slices.Contains(args, "--help") || slices.Contains(args, "-h")):
 		overview(in.out)
-		return gate.Clean, nil
+		return outcome.Clean, nil
 	case name == "":
 		overview(in.log)
-		return gate.Failed, nil
+		return outcome.Failed, nil
 	}
 	var names []string
 	for _, v := range verbs() {
@@ -79,7 +79,7 @@ func dispatch(ctx context.Context, in *invocation, args []string) (gate.Status, 
 			return v.run(ctx, in, args)
 		}
 	}
-	return gate.Failed, fmt.Errorf("unknown command %q%s", name, suggest.HintOrList(name, names))
+	return outcome.Failed, fmt.Errorf("unknown command %q%s", name, suggest.HintOrList(name, names))
 }
 
 // splitVerb finds the verb, which --dir and --format may stand before.
@@ -94,7 +94,7 @@ func splitVerb(args []string) (name string, rest []string) {
 	return "", args
 }
 
-func (v verb) run(ctx context.Context, in *invocation, args []string) (gate.Status, error) {
+func (v verb) run(ctx context.Context, in *invocation, args []string) (outcome.Status, error) {
 	in.FlagSet = pflag.NewFlagSet(v.name, pflag.ContinueOnError)
 	in.SetOutput(io.Discard)
 	in.SortFlags = false
@@ -106,11 +106,11 @@ func (v verb) run(ctx context.Context, in *invocation, args []string) (gate.Stat
 	switch err := in.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
 		in.out.Block("", fmt.Sprintf("%s\n\nUsage:\n  callpact %s [flags] %s\n\nExample:\n  %s\n\nFlags:\n%s", v.summary, v.name, v.arguments, v.example, in.FlagUsagesWrapped(100)))
-		return gate.Clean, nil
+		return outcome.Clean, nil
 	case err != nil:
 		var names []string
 		in.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-		return gate.Failed, fmt.Errorf("%w%s\nSee: callpact %s --help", err, suggest.Hint(strings.TrimPrefix(err.Error(), "unknown flag: "), names), v.name)
+		return outcome.Failed, fmt.Errorf("%w%s\nSee: callpact %s --help", err, suggest.Hint(strings.TrimPrefix(err.Error(), "unknown flag: "), names), v.name)
 	}
 	return act(ctx, in.Args())
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/suggest"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // output is one format, and its file or "" for standard output.
@@ -95,7 +95,7 @@ func shareStandardOutput(outputs []output) ([]output, error) {
 	return outputs, nil
 }
 
-func (o output) write(stdout io.Writer, result *gate.Report, options report.Options) error {
+func (o output) write(stdout io.Writer, result *outcome.Report, options report.Options) error {
 	if o.path == "" || o.path == "-" {
 		return o.format.Write(stdout, result, options)
 	}

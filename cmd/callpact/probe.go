@@ -9,7 +9,7 @@ import (
 	"github.com/callpact/callpact/cmd/callpact/internal/probe"
 	"github.com/callpact/callpact/internal/base/atomicfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var probeVerb = verb{
@@ -17,26 +17,26 @@ var probeVerb = verb{
 	example: "callpact probe robot-ops --output probes.jsonl",
 	define: func(in *invocation) action {
 		output := in.String("output", "", "write one suite's probes to this `file`, as lines for check")
-		return func(ctx context.Context, args []string) (gate.Status, error) {
+		return func(_ context.Context, args []string) (outcome.Status, error) {
 			suites, err := in.suitesToProbe(args)
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			if *output != "" && len(suites) > 1 {
-				return gate.Failed, fmt.Errorf("--output takes the probes of one suite, and there are %d; name one", len(suites))
+				return outcome.Failed, fmt.Errorf("--output takes the probes of one suite, and there are %d; name one", len(suites))
 			}
 			reports := make([]*probe.Report, len(suites))
 			for i, s := range suites {
-				if reports[i], err = probe.Run(ctx, s); err != nil {
-					return gate.Failed, err
+				if reports[i], err = probe.Run(s); err != nil {
+					return outcome.Failed, err
 				}
 			}
 			if !slices.ContainsFunc(reports, func(r *probe.Report) bool { return len(r.Probes) > 0 }) {
-				return gate.Failed, errors.New("there are no tools to probe; an agent's are known from its recordings, so make those with: callpact record")
+				return outcome.Failed, errors.New("there are no tools to probe; an agent's are known from its recordings, so make those with: callpact record")
 			}
 			if *output != "" {
 				if err := atomicfile.Write(*output, reports[0].Lines()); err != nil {
-					return gate.Failed, err
+					return outcome.Failed, err
 				}
 			}
 			return in.finishProbe(reports)
@@ -47,11 +47,7 @@ var probeVerb = verb{
 // suitesToProbe loads the suites that were typed, as names or paths, or else all of the workspace.
 func (in *invocation) suitesToProbe(typed []string) (suites []*suite.Suite, err error) {
 	if len(typed) == 0 {
-		w, err := in.workspace()
-		if err != nil {
-			return nil, err
-		}
-		return w.Suites(nil)
+		return in.suites()
 	}
 	for _, name := range typed {
 		s, fault := in.findSuite(name)
@@ -60,10 +56,10 @@ func (in *invocation) suitesToProbe(typed []string) (suites []*suite.Suite, err 
 	return suites, err
 }
 
-func (in *invocation) finishProbe(reports []*probe.Report) (gate.Status, error) {
-	status := gate.Clean
+func (in *invocation) finishProbe(reports []*probe.Report) (outcome.Status, error) {
+	status := outcome.Clean
 	if slices.ContainsFunc(reports, (*probe.Report).Fails) {
-		status = gate.Differs
+		status = outcome.Differs
 	}
 	if in.wantsJSON() {
 		return in.finishJSON(status, probe.Document(reports))

@@ -8,9 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/recorder"
 )
 
 // progress shows a recording as it goes: a line for each case, and on a terminal a bar below them.
@@ -46,29 +47,27 @@ func (p *progress) print(lines func()) {
 	}
 }
 
-func (p *progress) begin(s *record.Session) {
+func (p *progress) begin(s *recorder.Run) {
 	p.print(func() {
 		if p.finished, p.total, p.began = 0, len(s.Tasks), time.Now(); p.total == 0 {
 			return
 		}
-		p.log.Line("%s  %s  asking for %s", s.Suite.Name, s.Label(), terminal.Count(p.total, "recording"))
-		if s.Remembered {
-			p.log.Line("  with %s, as before (--forget drops that)", s.Flags.JSON())
+		p.log.Line("%s  %s  asking for %s", s.Suite, playback.Label(s.Model), terminal.Count(p.total, "recording"))
+		if s.Remembered != "" {
+			p.log.Line("  with %s, as before (--forget drops that)", s.Remembered)
 		}
 	})
 }
 
-func (p *progress) done(task *record.Task) {
+func (p *progress) done(task *recorder.Task) {
 	const mostLines = 100
 	p.print(func() {
 		if p.finished++; task.Err != nil || p.finished%(p.total/mostLines+1) == 0 {
-			p.log.Line("  %d/%d  %s  %s", p.finished, p.total, task.Key(), report.State(cmp.Or(task.Bucket, task.Outcome)))
+			p.log.Line("  %d/%d  %s  %s", p.finished, p.total, keyOf(task.Case, task.Sample), report.State(cmp.Or(task.Bucket, task.Outcome)))
 		}
 	})
 }
 
-func (p *progress) retrying(reason string, wait time.Duration) {
-	p.print(func() { p.log.Line("  trying again in %s: %s", wait.Round(time.Millisecond), reason) })
-}
+func (p *progress) notice(message string) { p.print(func() { p.log.Line("  %s", message) }) }
 
 func (p *progress) end() { p.print(func() { p.total = 0 }) }

@@ -3,8 +3,9 @@ package main
 import (
 	"context"
 
+	"github.com/callpact/callpact/golden"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var pruneVerb = verb{
@@ -13,28 +14,21 @@ var pruneVerb = verb{
 	define: func(in *invocation) action {
 		models := in.StringArray("model", nil, "remove all transcripts and goldens of this `model` (repeatable)")
 		dryRun := in.Bool("dry-run", false, "list the files, and remove none")
-		return func(_ context.Context, args []string) (gate.Status, error) {
-			w, err := in.workspace()
-			if err != nil {
-				return gate.Failed, err
-			}
-			pruning, err := gate.PlanPrune(w, args, *models)
-			done := "would remove"
-			if err == nil && !*dryRun {
-				err, done = pruning.Apply(), "removed"
-			}
+		return func(_ context.Context, args []string) (outcome.Status, error) {
+			files, err := golden.Prune(in.dir, args, *models, *dryRun)
+			done := map[bool]string{true: "would remove", false: "removed"}[*dryRun]
 			switch {
 			case err != nil:
-				return gate.Failed, err
+				return outcome.Failed, err
 			case in.wantsJSON():
-				return in.finishJSON(gate.Clean, value.NewObject("files", pruning.Files, "removed", !*dryRun))
-			case len(pruning.Files) == 0:
+				return in.finishJSON(outcome.Clean, value.NewObject("files", files, "removed", !*dryRun))
+			case len(files) == 0:
 				in.out.Line("There are no orphans.")
 			}
-			for _, name := range pruning.Files {
+			for _, name := range files {
 				in.out.Line("%s %s", done, name)
 			}
-			return gate.Clean, nil
+			return outcome.Clean, nil
 		}
 	},
 }

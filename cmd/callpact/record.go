@@ -5,127 +5,57 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/recorder"
 )
 
 var recordVerb = verb{
 	name: "record", arguments: "--model MODEL [SUITE...]", summary: "Ask a model for the cases that are missing or stale.",
 	example: "callpact record --model openai/qwen3 --base-url http://localhost:8000/v1 robot-ops",
 	define: func(in *invocation) action {
-		o := record.Options{Jobs: 4, Samples: 1}
-		o.Provider.Retries = 4
+		o := recorder.Options{Jobs: 4, Samples: 1, Retries: 4}
 		in.StringVar(&o.Model, "model", "", "`PROVIDER/NAME`, script, or the name of a run (a bare name is Ollama's)")
 		in.StringVar(&o.As, "as", "", "keep the recordings under this `name`, to record one model in two ways")
 		in.caseFlag(&o.Cases)
 		in.BoolVar(&o.Force, "force", false, "ask again for the cases that are current, too")
-		dryRun := in.Bool("dry-run", false, "list what would be asked for, and contact no model")
-		in.StringVar(&o.Provider.BaseURL, "base-url", "", "the server's `URL`, in place of the provider's own")
-		in.StringArrayVar(&o.Provider.Headers, "header", nil, "send this `'Name: value'` with each request (repeatable)")
-		params := in.StringArray("param", nil, "set a request parameter, as `KEY=VALUE`; KEY=null removes it (repeatable, remembered)")
+		in.BoolVar(&o.DryRun, "dry-run", false, "list what would be asked for, and contact no model")
+		in.StringVar(&o.BaseURL, "base-url", "", "the server's `URL`, in place of the provider's own")
+		in.StringArrayVar(&o.Headers, "header", nil, "send this `'Name: value'` with each request (repeatable)")
+		in.StringArrayVar(&o.Params, "param", nil, "set a request parameter, as `KEY=VALUE`; KEY=null removes it (repeatable, remembered)")
 		in.Var(newChoice(&o.Mode, suite.Modes...), "mode", "native, prompted or constrained, in place of the suite's (remembered)")
 		in.BoolVar(&o.Forget, "forget", false, "drop the remembered --param and --mode")
 		in.BoolVar(&o.Stream, "stream", false, "ask for streamed responses")
 		in.Var(&atLeast{&o.Samples, 1}, "samples", "how many recordings of each case to have")
 		in.Var(&atLeast{&o.Jobs, 1}, "jobs", "how many cases to ask for at once")
-		in.DurationVar(&o.Provider.Timeout, "timeout", 10*time.Minute, "the time limit for each request")
-		in.Var(&atLeast{&o.Provider.Retries, 0}, "retries", "how often to repeat a request that failed in transport")
-		return func(ctx context.Context, args []string) (gate.Status, error) {
-			for _, text := range *params {
-				if err := addParam(&o, text); err != nil {
-					return gate.Failed, fmt.Errorf("--param: %w", err)
-				}
-			}
+		in.DurationVar(&o.Timeout, "timeout", 10*time.Minute, "the time limit for each request")
+		in.Var(&atLeast{&o.Retries, 0}, "retries", "how often to repeat a request that failed in transport")
+		return func(ctx context.Context, args []string) (outcome.Status, error) {
 			meter := newProgress(in.stderr)
-			o.Provider.OnRetry = meter.retrying
-			sessions, err := planRecording(ctx, in, o, args)
+			o.Suites, o.Notice = args, meter.notice
+			runs, err := recorder.Plan(ctx, in.dir, o)
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
-			if !*dryRun {
-				if err = connect(sessions); err != nil {
-					return gate.Failed, err
-				}
-				err = recordAll(ctx, sessions, meter)
+			if !o.DryRun {
+				err = recordAll(ctx, runs, meter)
 			}
-			return summarise(in, sessions, *dryRun, err)
+			return summarise(in, runs, o.DryRun, err)
 		}
 	},
 }
 
-func addParam(o *record.Options, text string) error {
-	key, typed, found := strings.Cut(text, "=")
-	if !found || key == "" {
-		return errors.New("write it as KEY=VALUE, or KEY=null to remove the parameter")
-	}
-	if name := strings.ToLower(key); slices.ContainsFunc([]string{"api_key", "apikey", "api-key", "secret", "password", "authorization", "access_token"},
-		func(word string) bool { return strings.Contains(name, word) }) {
-		return errors.New("parameters are stored with the recordings, so they cannot carry a credential; use the provider's key variable, or --header")
-	}
-	setting, err := value.Parse(typed)
-	if typed == "" {
-		setting = value.NewNull()
-	} else if err != nil {
-		setting = value.NewString(typed)
-	}
-	o.Params = o.Params.With(key, setting)
-	return nil
-}
-
-func planRecording(ctx context.Context, in *invocation, o record.Options, args []string) (sessions []*record.Session, err error) {
-	if o.Model == "" {
-		return nil, errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
-	}
-	w, err := in.workspace()
-	if err != nil {
-		return nil, err
-	}
-	suites, err := gate.SelectSuites(w, args, o.Cases)
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range suites {
-		session, err := record.Plan(ctx, playback.Open(w, s), o)
-		if err != nil {
-			return nil, err
-		}
-		// A suite that only a Go test can record is passed over, unless it is named.
-		if inProcess := s.Agent != nil && len(s.Agent) == 0; len(session.Tasks)+session.Current > 0 && (!inProcess || len(args) > 0 || len(suites) == 1) {
-			sessions = append(sessions, session)
-		}
-	}
-	if len(sessions) == 0 && o.Model == suite.ScriptModel {
-		return nil, errors.New("no selected case has a `script`; add one to a case, or record a model")
-	} else if len(sessions) == 0 {
-		return nil, fmt.Errorf("no selected case is among those that `models` gives %s; widen its `cases`, or --case", o.Model)
-	}
-	return sessions, nil
-}
-
-// connect finds a missing key or an impossible mode in any suite before the first request is paid for.
-func connect(sessions []*record.Session) error {
-	for _, session := range sessions {
-		if len(session.Tasks) > 0 {
-			if err := session.Connect(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func recordAll(ctx context.Context, sessions []*record.Session, meter *progress) error {
-	for _, session := range sessions {
-		meter.begin(session)
-		err := session.Record(ctx, meter.done)
+func recordAll(ctx context.Context, runs []*recorder.Run, meter *progress) error {
+	for _, run := range runs {
+		meter.begin(run)
+		err := run.Record(ctx, meter.done)
 		if meter.end(); err != nil {
 			return err
 		}
@@ -133,19 +63,19 @@ func recordAll(ctx context.Context, sessions []*record.Session, meter *progress)
 	return nil
 }
 
-func summarise(in *invocation, sessions []*record.Session, dryRun bool, stopped error) (gate.Status, error) {
+func summarise(in *invocation, runs []*recorder.Run, dryRun bool, stopped error) (outcome.Status, error) {
 	var failures []string
 	kept := false
-	for _, session := range sessions {
+	for _, run := range runs {
 		counts := map[string]int{}
-		for _, task := range session.Tasks {
+		for _, task := range run.Tasks {
 			if counts[task.Outcome]++; task.Err != nil {
-				failures = append(failures, fmt.Sprintf("%s  %s: %s", session.Suite.Name, task.Key(), strings.ReplaceAll(task.Err.Error(), "\n", "\n    ")))
+				failures = append(failures, fmt.Sprintf("%s  %s: %s", run.Suite, keyOf(task.Case, task.Sample), strings.ReplaceAll(task.Err.Error(), "\n", "\n    ")))
 			}
 		}
-		kept = kept || counts[record.Recorded] > 0
+		kept = kept || counts[recorder.Recorded] > 0
 		if !in.wantsJSON() {
-			printSession(in.out, session, counts, dryRun)
+			printRecorded(in.out, run, counts, dryRun)
 		}
 	}
 	if len(failures) > 0 {
@@ -155,43 +85,47 @@ func summarise(in *invocation, sessions []*record.Session, dryRun bool, stopped 
 		stopped = fmt.Errorf("%w\nWhat was recorded is kept, and the same command goes on from there", stopped)
 	}
 	if in.wantsJSON() {
-		_, err := in.finishJSON(gate.Clean, value.NewObject("runs", value.Map(sessions, sessionValue)))
-		return gate.Clean, errors.Join(stopped, err)
+		_, err := in.finishJSON(outcome.Clean, value.NewObject("runs", value.Map(runs, recordedValue)))
+		return outcome.Clean, errors.Join(stopped, err)
 	}
 	if kept && stopped == nil {
 		in.out.Line("See the verdicts with: callpact replay")
 	}
-	return gate.Clean, stopped
+	return outcome.Clean, stopped
 }
 
-func printSession(s *terminal.Screen, session *record.Session, counts map[string]int, dryRun bool) {
-	words := map[string]string{record.Unchanged: "answered the same", "": "not asked", "imported": "imported, and so skipped"}
-	if counts["current"], counts["imported"] = session.Current-session.Imported, session.Imported; dryRun {
+func printRecorded(s *terminal.Screen, run *recorder.Run, counts map[string]int, dryRun bool) {
+	words := map[string]string{recorder.Unchanged: "answered the same", "": "not asked", "imported": "imported, and so skipped"}
+	if counts["current"], counts["imported"] = run.Current-run.Imported, run.Imported; dryRun {
 		words[""] = "to ask for"
 	}
 	var parts []string
-	for _, outcome := range []string{record.Recorded, record.Unchanged, record.Failed, "", "current", "imported"} {
+	for _, outcome := range []string{recorder.Recorded, recorder.Unchanged, recorder.Failed, "", "current", "imported"} {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], cmp.Or(words[outcome], outcome)))
 		}
 	}
-	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", session.Suite.Name, session.Label()), strings.Join(parts, ", "))
-	for _, task := range session.Tasks {
+	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite, playback.Label(run.Model)), strings.Join(parts, ", "))
+	for _, task := range run.Tasks {
 		if dryRun {
-			s.Line("  %-7s  %s", task.Reason, task.Key())
+			s.Line("  %-7s  %s", task.Reason, keyOf(task.Case, task.Sample))
 		}
 	}
 }
 
-func sessionValue(session *record.Session) *value.Value {
-	return value.NewObject("suite", session.Suite.Name, "model", session.Name, "current", session.Current, "tasks", value.Map(session.Tasks, func(task record.Task) *value.Value {
+func recordedValue(run *recorder.Run) *value.Value {
+	return value.NewObject("suite", run.Suite, "model", run.Model, "current", run.Current, "tasks", value.Map(run.Tasks, func(task recorder.Task) *value.Value {
 		var failure *value.Value
 		if task.Err != nil {
 			failure = value.NewString(task.Err.Error())
 		}
 		return value.NewObject(
-			"case", task.Case.ID, "sample", task.Sample, "reason", task.Reason,
+			"case", task.Case, "sample", task.Sample, "reason", task.Reason,
 			"outcome", value.UnlessZero(task.Outcome), "bucket", value.UnlessZero(task.Bucket), "error", failure,
 		)
 	}))
+}
+
+func keyOf(caseID string, sample int) goldenfile.Key {
+	return goldenfile.Key{Case: caseID, Sample: sample}
 }

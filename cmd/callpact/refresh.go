@@ -8,8 +8,8 @@ import (
 	"github.com/callpact/callpact/cmd/callpact/internal/refresh"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
@@ -17,10 +17,10 @@ var refreshVerb = verb{
 	name: "refresh", arguments: "[SUITE...]", summary: "Run the catalogs' commands, and rewrite their snapshot files.", example: "callpact refresh robot-ops",
 	define: func(in *invocation) action {
 		withTools := in.Bool("tools", false, "also rewrite the tools_from file of a suite with a server, from that server's list")
-		return func(ctx context.Context, args []string) (gate.Status, error) {
+		return func(ctx context.Context, args []string) (outcome.Status, error) {
 			w, err := in.workspace()
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			names, err := w.Resolve(args)
 			var outcomes []refresh.Outcome
@@ -39,7 +39,7 @@ var refreshVerb = verb{
 	},
 }
 
-func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (gate.Status, error) {
+func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (outcome.Status, error) {
 	for _, o := range outcomes {
 		if err = errors.Join(err, o.Err); o.Err != nil || in.wantsJSON() {
 			continue
@@ -53,13 +53,13 @@ func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (gate.
 		}
 	}
 	if in.wantsJSON() {
-		_, failed := in.finishJSON(gate.Clean, value.NewObject("snapshots", value.Map(outcomes, func(o refresh.Outcome) *value.Value {
+		_, failed := in.finishJSON(outcome.Clean, value.NewObject("snapshots", value.Map(outcomes, func(o refresh.Outcome) *value.Value {
 			return value.NewObject("suite", o.Suite, "file", o.File, "refreshed", o.Err == nil, "entries", o.Entries, "added", o.Added, "removed", o.Removed)
 		})))
-		return gate.Clean, errors.Join(err, failed)
+		return outcome.Clean, errors.Join(err, failed)
 	}
 	if len(outcomes) == 0 && err == nil {
 		in.out.Line("No catalog has a `command`, so there is nothing to refresh.")
 	}
-	return gate.Clean, err
+	return outcome.Clean, err
 }

@@ -6,38 +6,37 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/report"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var replayVerb = verb{
 	name: "replay", arguments: "[SUITE...]", summary: "Judge the recordings offline, and compare the verdicts with the goldens.",
 	example: "callpact replay robot-ops --format text --format html=report.html",
 	define: func(in *invocation) action {
-		var options gate.Options
+		var options golden.Options
 		var rendering report.Options
 		in.selection(&options)
 		in.StringVar(&options.Base, "base", "", "compare with the goldens at this git `revision`")
 		in.BoolVar(&rendering.All, "all", false, "do not fold long lists")
 		requested := outputFlags(in)
-		return func(ctx context.Context, args []string) (gate.Status, error) {
+		return func(ctx context.Context, args []string) (outcome.Status, error) {
 			outputs, err := requested.resolve()
 			if err != nil {
-				return gate.Failed, err
-			}
-			w, err := in.workspace()
-			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
 			options.Suites, options.Details = args, slices.ContainsFunc(outputs, func(o output) bool { return o.format.Details })
-			result, err := gate.Replay(ctx, w, options)
+			replayed, err := golden.Replay(ctx, in.dir, options)
 			if err != nil {
-				return gate.Failed, err
+				return outcome.Failed, err
 			}
-			rendering.Prefix = linkPrefix(w.Root)
+			result := opaque.Unwrap(replayed)
+			rendering.Prefix = linkPrefix(result.Root)
 			for _, o := range outputs {
 				if err := o.write(in.stdout, result, rendering); err != nil {
-					return gate.Failed, err
+					return outcome.Failed, err
 				}
 			}
 			return result.Status(), nil

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // review is `accept --interactive`. On a terminal one key answers; from a pipe, one line does.
@@ -30,7 +30,7 @@ func newReview(ctx context.Context, in *invocation) *review {
 	return &review{ctx: ctx, in: in, input: bufio.NewReader(in.stdin)}
 }
 
-func (r *review) choose(run *gate.Run) (chosen []goldenfile.Key, err error) {
+func (r *review) choose(run *outcome.Run) (chosen []goldenfile.Key, err error) {
 	keys, s := run.Acceptable(), r.in.out
 	for i, key := range keys {
 		answer := r.standing
@@ -40,7 +40,7 @@ func (r *review) choose(run *gate.Run) (chosen []goldenfile.Key, err error) {
 			if c := run.Suite.Case(key.Case); c != nil {
 				s.Block("  user| ", c.Prompt)
 			}
-			for _, change := range slices.DeleteFunc(slices.Clone(run.Changes), func(c gate.Change) bool { return c.Key != key }) {
+			for _, change := range slices.DeleteFunc(slices.Clone(run.Changes), func(c outcome.Change) bool { return c.Key != key }) {
 				report.Change(s, change)
 			}
 			answer = r.ask()

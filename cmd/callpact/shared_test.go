@@ -10,18 +10,18 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // callpact runs a verb in this process.
-func callpact(t *testing.T, args ...string) (gate.Status, string) {
+func callpact(t *testing.T, args ...string) (outcome.Status, string) {
 	t.Helper()
 	var out bytes.Buffer
 	status := run(t.Context(), args, strings.NewReader(""), &out, &out)
 	return status, out.String()
 }
 
-func mustExit(t *testing.T, want gate.Status, args ...string) string {
+func mustExit(t *testing.T, want outcome.Status, args ...string) string {
 	t.Helper()
 	status, out := callpact(t, args...)
 	if status != want {
@@ -101,7 +101,7 @@ func TestCheckAgreesWithTheLabelledSets(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(path, "..", "suite.yaml")); err == nil {
 				args = append(args, "--suite", filepath.Dir(path))
 			}
-			labelled, verdicts := parseLines(t, readFile(t, path)), parseLines(t, mustExit(t, gate.Differs, args...))
+			labelled, verdicts := parseLines(t, readFile(t, path)), parseLines(t, mustExit(t, outcome.Differs, args...))
 			if len(labelled) < count || len(verdicts) != len(labelled) {
 				t.Fatalf("%d verdicts for %d lines, want %d", len(verdicts), len(labelled), count)
 			}
@@ -128,10 +128,10 @@ func TestPublishedAnswersGiveThePublishedTallies(t *testing.T) {
 		lines.WriteString(value.NewObject("model", id[:cut], "id", id[cut+1:], "text", line.Get("text")).JSON() + "\n")
 	}
 	writeFile(t, filepath.Join(dir, "answers.jsonl"), lines.String())
-	mustExit(t, gate.Clean, "import", "--dir", dir, "--suite", "robot", filepath.Join(dir, "answers.jsonl"))
-	mustExit(t, gate.Clean, "accept", "--dir", dir)
+	mustExit(t, outcome.Clean, "import", "--dir", dir, "--suite", "robot", filepath.Join(dir, "answers.jsonl"))
+	mustExit(t, outcome.Clean, "accept", "--dir", dir)
 	for model, tally := range map[string]string{"*qwen*": "valid 32  semantic_violation 7  parse_failure 1", "*llama-3*": "valid 34  semantic_violation 5  parse_failure 1"} {
-		if out := mustExit(t, gate.Clean, "replay", "--dir", dir, "--model", model); !strings.Contains(out, tally) || !strings.Contains(out, "40 cases") {
+		if out := mustExit(t, outcome.Clean, "replay", "--dir", dir, "--model", model); !strings.Contains(out, tally) || !strings.Contains(out, "40 cases") {
 			t.Errorf("want %s of 40 cases, got\n%s", tally, out)
 		}
 	}
@@ -157,9 +157,9 @@ func TestCassettesAreCheckedImportedAndReplayed(t *testing.T) {
 				t.Errorf("%s: want %s, got %s", file.Key, want.JSON(), verdicts[i].JSON())
 			}
 		}
-		mustExit(t, gate.Clean, "import", "--dir", dir, path)
-		mustExit(t, gate.Clean, "accept", "--dir", dir)
-		run := value.MustParse(mustExit(t, gate.Clean, "replay", "--dir", dir, "--format", "json")).Get("runs").At(0)
+		mustExit(t, outcome.Clean, "import", "--dir", dir, path)
+		mustExit(t, outcome.Clean, "accept", "--dir", dir)
+		run := value.MustParse(mustExit(t, outcome.Clean, "replay", "--dir", dir, "--format", "json")).Get("runs").At(0)
 		if !run.Get("imported").True() || run.Get("calls").IntOr(-1) != calls {
 			t.Errorf("%s: want %d imported calls, got %s", file.Key, calls, run.JSON())
 		}
@@ -171,9 +171,9 @@ func TestCassettesAreCheckedImportedAndReplayed(t *testing.T) {
 
 func TestAllTrafficImportsAndReplays(t *testing.T) {
 	dir := t.TempDir()
-	mustExit(t, gate.Clean, "import", "--dir", dir, "--model", "mixed", testkit.SharedData(t, "traffic", "exchanges.jsonl"))
-	mustExit(t, gate.Clean, "accept", "--dir", dir)
-	if out := mustExit(t, gate.Clean, "replay", "--dir", dir); !strings.Contains(out, "600 cases") {
+	mustExit(t, outcome.Clean, "import", "--dir", dir, "--model", "mixed", testkit.SharedData(t, "traffic", "exchanges.jsonl"))
+	mustExit(t, outcome.Clean, "accept", "--dir", dir)
+	if out := mustExit(t, outcome.Clean, "replay", "--dir", dir); !strings.Contains(out, "600 cases") {
 		t.Error(out)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/transcripts"
 )
 
@@ -22,7 +22,7 @@ func TestATranscriptGrowsInLineAndRebuildsEachRequest(t *testing.T) {
 			dir := t.TempDir()
 			writeFile(t, filepath.Join(dir, "cases", "s", "suite.yaml"), fmt.Sprintf(
 				"callpact: 1\nsystem: Be brief.\nmax_turns: %d\ntools: [{name: tick, fixtures: [{payload: {ok: true}}]}]\ncases: [{id: c, prompt: Count <é>.}]", turns))
-			mustExit(t, gate.Clean, "record", "--dir", dir, "--model", provider+"/m", "--base-url", server.URL)
+			mustExit(t, outcome.Clean, "record", "--dir", dir, "--model", provider+"/m", "--base-url", server.URL)
 			path := filepath.Join(dir, "transcripts", "s", provider+"+m", "c.json")
 			exchanges, err := transcripts.Read(path)
 			sent := model.TakeRequests()

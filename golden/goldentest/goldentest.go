@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"context"
 	"flag"
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -16,19 +15,18 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/process/proxy"
-	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/recorder"
+	"github.com/callpact/callpact/replay"
 )
 
 // Gate fails the test wherever `callpact replay` would fail on the named suites, or all, of the workspace at dir.
 func Gate(t *testing.T, dir string, suites ...string) {
 	t.Helper()
-	hold(t, dir, gate.Options{Suites: suites})
+	hold(t, dir, golden.Options{Suites: suites})
 }
 
 // Agent holds one case's conversation. It must give the client to its SDK.
@@ -39,59 +37,44 @@ type Agent func(ctx context.Context, client *http.Client, prompt string) error
 func GateAgent(t *testing.T, dir, suiteName string, agent Agent) {
 	t.Helper()
 	if model := os.Getenv("CALLPACT_RECORD"); model != "" {
-		recordAgent(t, dir, suiteName, record.Options{Model: model, Jobs: 1, Agent: agent.run})
+		recordAgent(t, dir, recorder.Options{Model: model, Suites: []string{suiteName}, Agent: replay.Agent(agent)})
 	}
-	hold(t, dir, gate.Options{Suites: []string{suiteName}, Jobs: 1, Execution: playback.Execution{Agent: agent.run}})
+	hold(t, dir, golden.Options{Suites: []string{suiteName}, Jobs: 1, Options: replay.Options{Agent: replay.Agent(agent)}})
 }
 
-func (a Agent) run(ctx context.Context, c *suite.Case, transport http.RoundTripper) error {
-	if err := a(ctx, &http.Client{Transport: transport}, c.Prompt); err != nil {
-		return fmt.Errorf("the agent %w: %w", proxy.ErrExited, err)
-	}
-	return nil
-}
-
-func recordAgent(t *testing.T, dir, suiteName string, options record.Options) {
+func recordAgent(t *testing.T, dir string, options recorder.Options) {
 	t.Helper()
-	s, err := playback.OpenNamed(dir, suiteName)
+	runs, err := recorder.Plan(t.Context(), dir, options)
 	must(t, err)
-	session, err := record.PlanInProcess(t.Context(), s, options, nil)
-	must(t, err)
-	must(t, session.Record(t.Context(), func(task *record.Task) {
+	must(t, runs[0].Record(t.Context(), func(task *recorder.Task) {
 		if task.Err != nil {
-			t.Errorf("%s was not recorded: %v", task.Key(), task.Err)
+			t.Errorf("%s was not recorded: %v", task.Case, task.Err)
 		}
 	}))
 }
 
-func hold(t *testing.T, dir string, options gate.Options) {
+func hold(t *testing.T, dir string, options golden.Options) {
 	t.Helper()
-	w, err := workspace.Open(dir)
-	must(t, err)
 	options.Accepting = true
-	result, err := gate.Replay(t.Context(), w, options)
+	replayed, err := golden.Replay(t.Context(), dir, options)
 	must(t, err)
 	if flag.Lookup("update").Value.String() == "true" {
 		// Not through goldie: it knows nothing of basis files or of what must not be accepted,
 		// and its -clean would delete the whole folder.
-		for _, run := range result.Runs {
-			must(t, run.Accept(run.Acceptable()))
-		}
-		result, err = gate.Replay(t.Context(), w, options)
+		must(t, replayed.Accept(nil))
+		replayed, err = golden.Replay(t.Context(), dir, options)
 		must(t, err)
 	} else {
-		for _, run := range result.Runs {
-			assertGolden(t, w.Path(run.Golden), run)
+		for _, run := range opaque.Unwrap(replayed).Runs {
+			assertGolden(t, run.Plan.Workspace.Path(run.Golden), run)
 		}
 	}
-	if result.Status() != gate.Clean {
-		var text strings.Builder
-		must(t, report.Text(&text, result, report.Options{}))
-		t.Errorf("the gate fails (go test -update accepts changes too):\n%s", &text)
+	if result := replayed.Result(); result.ExitCode != 0 {
+		t.Errorf("the gate fails (go test -update accepts changes too):\n%s", result.Report)
 	}
 }
 
-func assertGolden(t *testing.T, path string, run *gate.Run) {
+func assertGolden(t *testing.T, path string, run *outcome.Run) {
 	t.Helper()
 	if !run.HasGolden {
 		return // the report says what to do

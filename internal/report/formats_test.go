@@ -9,15 +9,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/recorder"
 )
 
 var publishedFormats = []string{"markdown", "github", "junit", "html", "svg"}
 
-func rendered(t *testing.T, name string, r *gate.Report, o report.Options) string {
+func rendered(t *testing.T, name string, r *outcome.Report, o report.Options) string {
 	t.Helper()
 	var out strings.Builder
 	format := report.Formats[slices.IndexFunc(report.Formats, func(f report.Format) bool { return f.Name == name })]
@@ -48,48 +48,48 @@ func readable(output string) string {
 
 func TestEveryFormatShowsWhatFailsTheGateAndWhatItDidNotCheck(t *testing.T) {
 	const golden = "golden/depot/openai+large.golden"
-	edited := func(file, old, replacement string) func(*reporttest.Workspace) *gate.Report {
-		return func(w *reporttest.Workspace) *gate.Report {
+	edited := func(file, old, replacement string) func(*reporttest.Workspace) *outcome.Report {
+		return func(w *reporttest.Workspace) *outcome.Report {
 			w.Edit(file, old, replacement)
 			return w.Replay()
 		}
 	}
-	altered := func(alter func(*gate.Report)) func(*reporttest.Workspace) *gate.Report {
-		return func(w *reporttest.Workspace) *gate.Report {
+	altered := func(alter func(*outcome.Report)) func(*reporttest.Workspace) *outcome.Report {
+		return func(w *reporttest.Workspace) *outcome.Report {
 			r := w.Replay()
 			alter(r)
 			return r
 		}
 	}
 	for name, c := range map[string]struct {
-		report func(*reporttest.Workspace) *gate.Report
-		status gate.Status
+		report func(*reporttest.Workspace) *outcome.Report
+		status outcome.Status
 		words  []string
 	}{
-		"a regression":  {edited(reporttest.SuiteFile, "south, east]", "south]"), gate.Differs, []string{"regressed", "valid 3→2"}},
-		"a lost case":   {edited(reporttest.SuiteFile, "  - {id: d-west, prompt: Go west.}\n", ""), gate.Differs, []string{"removed", "orphan", "d-west.json"}},
-		"staleness":     {edited(reporttest.SuiteFile, "Plan a route.", "Plan a trip."), gate.Stale, []string{"stale"}},
-		"a new case":    {edited(reporttest.SuiteFile, "cases:\n", "cases:\n  - {id: new, prompt: Hello.}\n"), gate.Stale, []string{"missing"}},
-		"a pending one": {edited(reporttest.SuiteFile, "cases:\n", "cases:\n  - {id: new, prompt: Hello., pending: no key}\n"), gate.Clean, []string{"pending", "no key"}},
-		"a wrong tally": {edited(golden, "cases=4", "cases=5"), gate.Differs, []string{"tally"}},
+		"a regression":  {edited(reporttest.SuiteFile, "south, east]", "south]"), outcome.Differs, []string{"regressed", "valid 3→2"}},
+		"a lost case":   {edited(reporttest.SuiteFile, "  - {id: d-west, prompt: Go west.}\n", ""), outcome.Differs, []string{"removed", "orphan", "d-west.json"}},
+		"staleness":     {edited(reporttest.SuiteFile, "Plan a route.", "Plan a trip."), outcome.Stale, []string{"stale"}},
+		"a new case":    {edited(reporttest.SuiteFile, "cases:\n", "cases:\n  - {id: new, prompt: Hello.}\n"), outcome.Stale, []string{"missing"}},
+		"a pending one": {edited(reporttest.SuiteFile, "cases:\n", "cases:\n  - {id: new, prompt: Hello., pending: no key}\n"), outcome.Clean, []string{"pending", "no key"}},
+		"a wrong tally": {edited(golden, "cases=4", "cases=5"), outcome.Differs, []string{"tally"}},
 		"must_pass": {
-			edited(reporttest.SuiteFile, "cases:\n", "models: [{model: openai/large, must_pass: true}]\ncases:\n"), gate.Differs, []string{"accept"},
+			edited(reporttest.SuiteFile, "cases:\n", "models: [{model: openai/large, must_pass: true}]\ncases:\n"), outcome.Differs, []string{"accept"},
 		},
-		"an unrecorded case": {altered(func(r *gate.Report) {
-			r.Unrecorded, r.Runs = []gate.Unrecorded{{Suite: r.Runs[0].Suite, Cases: []string{"d-west"}}}, nil
-		}), gate.Stale, []string{"missing"}},
-		"a retired run": {altered(func(r *gate.Report) { r.Base, r.Retired = "main", []string{"golden/depot/old.golden"} }), gate.Differs, []string{"removed", "old.golden"}},
-		"a failed program": {altered(func(r *gate.Report) {
-			r.Runs[0].Failures = []gate.Problem{{Key: r.Runs[0].Cases[0].Key, Message: "it crashed"}}
-		}), gate.Failed, []string{"failed"}},
-		"labels and notes": {altered(func(r *gate.Report) {
+		"an unrecorded case": {altered(func(r *outcome.Report) {
+			r.Unrecorded, r.Runs = []outcome.Unrecorded{{Suite: r.Runs[0].Suite, Cases: []string{"d-west"}}}, nil
+		}), outcome.Stale, []string{"missing"}},
+		"a retired run": {altered(func(r *outcome.Report) { r.Base, r.Retired = "main", []string{"golden/depot/old.golden"} }), outcome.Differs, []string{"removed", "old.golden"}},
+		"a failed program": {altered(func(r *outcome.Report) {
+			r.Runs[0].Failures = []outcome.Problem{{Key: r.Runs[0].Cases[0].Key, Message: "it crashed"}}
+		}), outcome.Failed, []string{"failed"}},
+		"labels and notes": {altered(func(r *outcome.Report) {
 			r.Runs[0].Scripted, r.Runs[1].Imported, r.Runs[0].Unchecked, r.Runs[1].Abstained = true, true, 2, 1
-		}), gate.Clean, []string{"large (scripted)", "small (imported)", "not checked", "oracle_abstained"}},
-		"samples": {func(w *reporttest.Workspace) *gate.Report {
-			w.Record(record.Options{Model: reporttest.Large, Samples: 2, Cases: []string{"a-*"}}, func(string) reporttest.Answer { return reporttest.Route("nowhere") })
+		}), outcome.Clean, []string{"large (scripted)", "small (imported)", "not checked", "oracle_abstained"}},
+		"samples": {func(w *reporttest.Workspace) *outcome.Report {
+			w.Record(recorder.Options{Model: reporttest.Large, Samples: 2, Cases: []string{"a-*"}}, func(string) reporttest.Answer { return reporttest.Route("nowhere") })
 			w.Accept()
 			return w.Replay()
-		}, gate.Clean, []string{"pass^2 0.00", "flipping: a-north"}},
+		}, outcome.Clean, []string{"pass^2 0.00", "flipping: a-north"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := c.report(reporttest.Depot(t))
@@ -104,7 +104,7 @@ func TestEveryFormatShowsWhatFailsTheGateAndWhatItDidNotCheck(t *testing.T) {
 					}
 				}
 			}
-			if _, failures := parseJUnit(t, r); (failures > 0) != (c.status != gate.Clean) {
+			if _, failures := parseJUnit(t, r); (failures > 0) != (c.status != outcome.Clean) {
 				t.Errorf("junit has %d failures for the status %d", failures, c.status)
 			}
 		})

@@ -10,8 +10,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var (
@@ -29,12 +29,12 @@ type annotations struct {
 
 // GitHub renders a replay as annotations for GitHub Actions. That shows only the first few of
 // each level, so the order is that of importance.
-func GitHub(w io.Writer, r *gate.Report, o Options) error {
+func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	a := &annotations{prefix: o.Prefix, fold: 50}
 	if o.All {
 		a.fold = math.MaxInt
 	}
-	a.changes(r, "error", func(kind string) bool { return kind == gate.Regressed })
+	a.changes(r, "error", func(kind string) bool { return kind == outcome.Regressed })
 	for _, list := range troublesByKind(r) {
 		for _, t := range list[:min(len(list), a.fold)] {
 			lines := append(append([]string{t.message}, t.detail...), t.remarks...)
@@ -44,7 +44,7 @@ func GitHub(w io.Writer, r *gate.Report, o Options) error {
 			a.add("error", source.Place{}, list[0].kind, "There are more of these (replay --all shows them).")
 		}
 	}
-	a.changes(r, "warning", func(kind string) bool { return kind != gate.Regressed })
+	a.changes(r, "warning", func(kind string) bool { return kind != outcome.Regressed })
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
 		a.add("notice", source.Place{}, runName(run), append(append([]string{size(&run.Tally)}, tallyLines(run)...), allNotes(run)...)...)
@@ -58,7 +58,7 @@ func GitHub(w io.Writer, r *gate.Report, o Options) error {
 	return err
 }
 
-func (a *annotations) changes(r *gate.Report, level string, wanted func(kind string) bool) {
+func (a *annotations) changes(r *outcome.Report, level string, wanted func(kind string) bool) {
 	for _, run := range r.Runs {
 		for _, changes := range changesByKind(run) {
 			kind := changes[0].Kind
@@ -80,13 +80,13 @@ func (a *annotations) changes(r *gate.Report, level string, wanted func(kind str
 }
 
 // blamedPlace prefers a broken rule that is also a cause, then any broken rule, then a cause, then the case.
-func blamedPlace(c gate.Change) source.Place {
+func blamedPlace(c outcome.Change) source.Place {
 	var both, broken, causes []source.Spot
 	for _, finding := range c.Findings {
 		broken = append(broken, finding.Spot)
 	}
 	for _, cause := range c.Causes {
-		if cause.Name != gate.RecordingCause {
+		if cause.Name != outcome.RecordingCause {
 			causes = append(causes, cause.Spot)
 		}
 		if slices.Contains(broken, cause.Spot) {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
+	"github.com/callpact/callpact/recorder"
 )
 
 func TestAnnotationsStartWithRegressionsOnTheBrokenRule(t *testing.T) {
@@ -23,7 +23,7 @@ func TestAnnotationsStartWithRegressionsOnTheBrokenRule(t *testing.T) {
 
 func TestAnAnnotationFallsBackToTheCase(t *testing.T) {
 	w := reporttest.Depot(t)
-	w.Record(record.Options{Model: reporttest.Large, Force: true, Cases: []string{"b-east"}}, func(string) reporttest.Answer { return reporttest.Answer{Text: "No."} })
+	w.Record(recorder.Options{Model: reporttest.Large, Force: true, Cases: []string{"b-east"}}, func(string) reporttest.Answer { return reporttest.Answer{Text: "No."} })
 	wantInOrder(t, rendered(t, "github", w.Replay(), report.Options{}), "::error file=cases/depot/suite.yaml,line=28,title=regressed%3A b-east")
 }
 

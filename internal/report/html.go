@@ -5,17 +5,17 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/markup"
 	"github.com/callpact/callpact/internal/report/page"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // htmlSummary is the top of the page: the outcome, each model's figures, and what else fails the gate.
 type htmlSummary struct{ markup.Builder }
 
 // HTML renders a replay as one page that needs no network. The replay must have kept its details.
-func HTML(w io.Writer, r *gate.Report, _ Options) error {
+func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	var h htmlSummary
 	h.header(r)
 	h.models(r)
@@ -23,9 +23,9 @@ func HTML(w io.Writer, r *gate.Report, _ Options) error {
 	return page.Page{Title: "callpact: " + headline(r), Summary: h.String(), Data: pageData(r)}.Write(w)
 }
 
-func (h *htmlSummary) header(r *gate.Report) {
+func (h *htmlSummary) header(r *outcome.Report) {
 	tone, symbol := "bad", "✕"
-	if r.Status() == gate.Clean {
+	if r.Status() == outcome.Clean {
 		tone, symbol = "good", "✓"
 	}
 	h.Printf(`<header><p class="eyebrow"><b>callpact</b> replay · exit code %d`, int(r.Status()))
@@ -43,7 +43,7 @@ func (h *htmlSummary) header(r *gate.Report) {
 	h.Printf("</header>\n")
 }
 
-func (h *htmlSummary) models(r *gate.Report) {
+func (h *htmlSummary) models(r *outcome.Report) {
 	h.Printf(`<section id="models"><h2>Models</h2><div class="cards">` + "\n")
 	for _, run := range r.Runs {
 		h.card(run)
@@ -57,7 +57,7 @@ func (h *htmlSummary) models(r *gate.Report) {
 	h.Printf("</section>\n")
 }
 
-func (h *htmlSummary) card(run *gate.Run) {
+func (h *htmlSummary) card(run *outcome.Run) {
 	c := chartOf(run)
 	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, c.Suite, size(&run.Tally), c.Model)
 	h.Printf(`<p class="caption">%s</p><svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`, c.Caption, tallyLines(run)[0])
@@ -88,7 +88,7 @@ func (h *htmlSummary) card(run *gate.Run) {
 	h.Printf("</article>\n")
 }
 
-func (h *htmlSummary) troubles(r *gate.Report) {
+func (h *htmlSummary) troubles(r *outcome.Report) {
 	byKind := troublesByKind(r)
 	if len(byKind) == 0 {
 		return

@@ -11,8 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/page"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // pool holds each distinct value once. Across thousands of cases, most turns and changes repeat.
@@ -34,10 +34,10 @@ func (p *pool) add(v *value.Value) *value.Value {
 type pagePools struct{ turns, changes pool }
 
 // pageData is what the page's script shows, in the shape that page/assets/data.d.ts declares.
-func pageData(r *gate.Report) *value.Value {
+func pageData(r *outcome.Report) *value.Value {
 	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}}
 	suites := value.Map(bySuite(r), p.suite)
-	return value.NewObject("buckets", goldenfile.Buckets, "kinds", gate.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
+	return value.NewObject("buckets", goldenfile.Buckets, "kinds", outcome.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
 }
 
 func shownLine(text string) *value.Value { return value.UnlessZero(printable.Line(text)) }
@@ -58,15 +58,15 @@ func unlessEmpty(array *value.Value) *value.Value {
 type gridRow struct {
 	key goldenfile.Key
 	// cases has nil for a run that does not cover the case, or no longer does.
-	cases   []*gate.Case
-	changes [][]gate.Change
+	cases   []*outcome.Case
+	changes [][]outcome.Change
 }
 
 func (s suiteRuns) gridRows() (rows []*gridRow) {
 	byKey := map[goldenfile.Key]*gridRow{}
 	at := func(key goldenfile.Key) *gridRow {
 		if byKey[key] == nil {
-			byKey[key] = &gridRow{key, make([]*gate.Case, len(s.runs)), make([][]gate.Change, len(s.runs))}
+			byKey[key] = &gridRow{key, make([]*outcome.Case, len(s.runs)), make([][]outcome.Change, len(s.runs))}
 			rows = append(rows, byKey[key])
 		}
 		return byKey[key]
@@ -99,17 +99,17 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 		// Encoded at once, so that a large suite is never held as a tree.
 		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", shownBlock(source.Prompt), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
 	})
-	models := value.Map(s.runs, func(run *gate.Run) *value.Value { return shownLine(Label(run)) })
+	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
 	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
 }
 
-func (p *pagePools) cell(c *gate.Case, changes []gate.Change) *value.Value {
+func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value {
 	changed := unlessEmpty(value.Map(changes, p.change))
 	switch {
 	case c == nil && changed == nil:
 		return value.NewNull()
 	case c == nil:
-		return value.NewObject("state", gate.Removed, "changes", changed)
+		return value.NewObject("state", outcome.Removed, "changes", changed)
 	case c.Missing && c.Source.Pending != "":
 		return value.NewObject("state", "pending", "reason", shownLine(c.Source.Pending))
 	case c.Missing:
@@ -123,7 +123,7 @@ func (p *pagePools) cell(c *gate.Case, changes []gate.Change) *value.Value {
 	)
 }
 
-func (p *pagePools) change(c gate.Change) *value.Value {
+func (p *pagePools) change(c outcome.Change) *value.Value {
 	var cause *value.Value
 	if hasCause(c) {
 		cause = shownLine(causeLine(c))

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
 )
 
 // What the page does in a browser is tested in the folder browser.

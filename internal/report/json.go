@@ -10,11 +10,11 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // JSON renders a replay for programs.
-func JSON(w io.Writer, r *gate.Report, _ Options) error { return WriteJSON(w, Value(r)) }
+func JSON(w io.Writer, r *outcome.Report, _ Options) error { return WriteJSON(w, Value(r)) }
 
 // WriteJSON writes a verb's JSON document.
 func WriteJSON(w io.Writer, document *value.Value) error {
@@ -24,17 +24,17 @@ func WriteJSON(w io.Writer, document *value.Value) error {
 }
 
 // Value returns the document that JSON writes.
-func Value(r *gate.Report) *value.Value {
+func Value(r *outcome.Report) *value.Value {
 	return value.NewObject(
 		"exit", int(r.Status()), "base", value.UnlessZero(r.Base), "runs", value.Map(r.Runs, runValue),
-		"unrecorded", value.Map(r.Unrecorded, func(gap gate.Unrecorded) *value.Value {
+		"unrecorded", value.Map(r.Unrecorded, func(gap outcome.Unrecorded) *value.Value {
 			return value.NewObject("suite", gap.Suite.Name, "missing", gap.Cases, "pending", gap.Pending)
 		}),
 		"orphans", r.Orphans, "retired", r.Retired,
 	)
 }
 
-func runValue(run *gate.Run) *value.Value {
+func runValue(run *outcome.Run) *value.Value {
 	var before *value.Value
 	if run.HasGolden {
 		before = figures(&run.Before, goldenfile.Buckets)
@@ -58,14 +58,14 @@ func figures(t *goldenfile.Tally, axis []string) *value.Value {
 	return object
 }
 
-func samplesValue(s *gate.Samples) *value.Value {
+func samplesValue(s *outcome.Samples) *value.Value {
 	if s == nil {
 		return nil
 	}
 	return value.NewObject("k", s.K, "cases", s.Cases, "pass_k", value.NewNumber(strconv.FormatFloat(s.PassAll, 'g', 6, 64)), "flipping", s.Flipping)
 }
 
-func changeValue(c gate.Change) *value.Value {
+func changeValue(c outcome.Change) *value.Value {
 	var names []string
 	for _, cause := range c.Causes {
 		if !slices.Contains(names, cause.Name) {
@@ -75,13 +75,13 @@ func changeValue(c gate.Change) *value.Value {
 	return value.NewObject(
 		"case", c.Case, "sample", c.Sample, "call", value.UnlessZero(c.Call), "axis", c.Axis, "kind", c.Kind, "cause", names,
 		"before", sideValue(c.Before), "after", sideValue(c.After), "findings", value.Map(c.Findings, FindingValue),
-		"cause_details", value.Map(c.Causes, func(cause gate.Cause) *value.Value {
+		"cause_details", value.Map(c.Causes, func(cause outcome.Cause) *value.Value {
 			return value.NewObject("cause", cause.Name, "detail", cause.Detail, "place", placeValue(cause.Spot))
 		}),
 	)
 }
 
-func sideValue(side gate.Side) *value.Value {
+func sideValue(side outcome.Side) *value.Value {
 	if side.State == "" {
 		return value.NewNull()
 	}
@@ -89,11 +89,11 @@ func sideValue(side gate.Side) *value.Value {
 	return value.NewObject("state", side.State, "tool", value.UnlessZero(side.Tool), "arguments", arguments, "clauses", side.Clauses)
 }
 
-func stalenessValue(s gate.Staleness) *value.Value {
+func stalenessValue(s outcome.Staleness) *value.Value {
 	return value.NewObject("cause", s.What, "cases", s.Cases, "diff", s.Diff, "breaks", s.Breaks, "place", placeValue(s.Spot))
 }
 
-func problemValue(p gate.Problem) *value.Value {
+func problemValue(p outcome.Problem) *value.Value {
 	return value.NewObject("case", p.Case, "sample", p.Sample, "message", p.Message)
 }
 

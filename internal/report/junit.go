@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/markup"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // testSuite is one run, or what belongs to no run.
@@ -47,7 +47,7 @@ func (c *testCase) fail(kind, subject string, lines ...string) {
 }
 
 // JUnit renders a replay as JUnit XML. The root has no totals, for they would add models up.
-func JUnit(w io.Writer, r *gate.Report, o Options) error {
+func JUnit(w io.Writer, r *outcome.Report, o Options) error {
 	var b markup.Builder
 	b.Printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"callpact\">\n")
 	for _, run := range r.Runs {
@@ -64,7 +64,7 @@ func JUnit(w io.Writer, r *gate.Report, o Options) error {
 	return err
 }
 
-func runSuite(run *gate.Run) *testSuite {
+func runSuite(run *outcome.Run) *testSuite {
 	s := &testSuite{name: runName(run), output: slices.Concat([]string{size(&run.Tally)}, tallyLines(run), allNotes(run))}
 	ofSample := map[string]*testCase{}
 	for _, c := range run.Cases {
@@ -98,7 +98,7 @@ func runSuite(run *gate.Run) *testSuite {
 	return s
 }
 
-func unrecordedSuite(gap gate.Unrecorded) *testSuite {
+func unrecordedSuite(gap outcome.Unrecorded) *testSuite {
 	s := &testSuite{name: gap.Suite.Name + " · (no model)"}
 	for _, id := range gap.Cases {
 		s.at(id, gap.Suite.Case(id).Spot.Place()).fail("missing", id, "no model has a transcript")
@@ -110,13 +110,13 @@ func unrecordedSuite(gap gate.Unrecorded) *testSuite {
 	return s
 }
 
-func straySuite(r *gate.Report) *testSuite {
+func straySuite(r *outcome.Report) *testSuite {
 	s := &testSuite{name: "(workspace)"}
 	for _, file := range r.Orphans {
 		s.at(file, source.Place{File: file}).fail("orphan", file, orphanMessage, "remove it with: callpact prune")
 	}
 	for _, file := range r.Retired {
-		s.at(file, source.Place{}).fail(gate.Removed, file, retiredMessage)
+		s.at(file, source.Place{}).fail(outcome.Removed, file, retiredMessage)
 	}
 	return s
 }

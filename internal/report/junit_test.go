@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/recorder"
 )
 
 type junitDocument struct {
@@ -34,7 +34,7 @@ type junitDocument struct {
 	} `xml:"testsuite"`
 }
 
-func parseJUnit(t *testing.T, r *gate.Report) (document junitDocument, failures int) {
+func parseJUnit(t *testing.T, r *outcome.Report) (document junitDocument, failures int) {
 	t.Helper()
 	if err := xml.Unmarshal([]byte(rendered(t, "junit", r, report.Options{})), &document); err != nil {
 		t.Fatal(err)
@@ -47,7 +47,7 @@ func parseJUnit(t *testing.T, r *gate.Report) (document junitDocument, failures 
 
 func TestJUnitHasASuiteForEachModelAndATestForEachCase(t *testing.T) {
 	w := reporttest.Depot(t)
-	w.Record(record.Options{Model: reporttest.Large, Samples: 2, Cases: []string{"a-*"}}, func(string) reporttest.Answer { return reporttest.Route("north") })
+	w.Record(recorder.Options{Model: reporttest.Large, Samples: 2, Cases: []string{"a-*"}}, func(string) reporttest.Answer { return reporttest.Route("north") })
 	w.Accept()
 	w.Edit(reporttest.SuiteFile, "south, east]", "south]")
 	w.Edit(reporttest.SuiteFile, "Go west.}", "Head west.}\n  - {id: e, prompt: E., pending: no key}\n  - {id: f, prompt: F.}")

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 const (
@@ -46,7 +46,7 @@ type markdown struct {
 }
 
 // Markdown renders a replay as a pull request's comment or a job's summary.
-func Markdown(w io.Writer, r *gate.Report, o Options) error {
+func Markdown(w io.Writer, r *outcome.Report, o Options) error {
 	byKind := troublesByKind(r)
 	room := allowance{entries: 100, runs: 300, width: 400}
 	if o.All {
@@ -63,9 +63,9 @@ func Markdown(w io.Writer, r *gate.Report, o Options) error {
 
 func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
 
-func (m *markdown) report(r *gate.Report, byKind [][]trouble) {
+func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 	mark := "❌"
-	if r.Status() == gate.Clean {
+	if r.Status() == outcome.Clean {
 		mark = "✅"
 	}
 	m.line("## %s callpact: %s", mark, headline(r))
@@ -73,12 +73,12 @@ func (m *markdown) report(r *gate.Report, byKind [][]trouble) {
 		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
 	}
 	m.tallies(r.Runs)
-	m.changes(r, gate.Regressed)
+	m.changes(r, outcome.Regressed)
 	for _, list := range byKind {
 		m.line("\n### %s\n", list[0].kind)
 		m.list(len(list), m.entries, false, func(i int) { m.trouble(list[i]) })
 	}
-	for _, kind := range gate.Kinds[1:] {
+	for _, kind := range outcome.Kinds[1:] {
 		m.changes(r, kind)
 	}
 	m.notes(r)
@@ -126,14 +126,14 @@ func (m *markdown) someLines(lines []string) []string {
 	return lines
 }
 
-func (m *markdown) tallies(runs []*gate.Run) {
+func (m *markdown) tallies(runs []*outcome.Run) {
 	if len(runs) == 0 {
 		return
 	}
 	header := []string{"Suite", "Model", "Changes"}
 	var axes [][]string
 	for i, axis := range goldenfile.Axes {
-		if slices.ContainsFunc(runs, func(run *gate.Run) bool { return len(counts(run, axis)) > 0 }) {
+		if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return len(counts(run, axis)) > 0 }) {
 			header, axes = append(header, capitalised(axisTitles[i])), append(axes, axis)
 		}
 	}
@@ -151,15 +151,15 @@ func (m *markdown) tallies(runs []*gate.Run) {
 	}
 }
 
-func origin(run *gate.Run) string { return strings.TrimPrefix(Label(run), run.Model) }
+func origin(run *outcome.Run) string { return strings.TrimPrefix(Label(run), run.Model) }
 
 func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
-func changeCounts(run *gate.Run) string {
+func changeCounts(run *outcome.Run) string {
 	parts := changeSummary(run)
 	if len(parts) == 0 {
 		parts = []string{"none"}
-	} else if run.Changes[0].Kind == gate.Regressed {
+	} else if run.Changes[0].Kind == outcome.Regressed {
 		parts[0] = "**" + parts[0] + "**"
 	}
 	for _, state := range runStates(run) {
@@ -178,7 +178,7 @@ func figuresCell(figures []count) string {
 	return strings.Join(parts, "<br>")
 }
 
-func (m *markdown) changes(r *gate.Report, kind string) {
+func (m *markdown) changes(r *outcome.Report, kind string) {
 	shown := 0
 	for _, run := range r.Runs {
 		for _, changes := range changesByKind(run) {
@@ -199,7 +199,7 @@ func (m *markdown) changes(r *gate.Report, kind string) {
 	}
 }
 
-func (m *markdown) change(c gate.Change) {
+func (m *markdown) change(c outcome.Change) {
 	m.line("- **%s** %s", m.code(c.String()), m.prose(strings.TrimSpace(transition(c))))
 	shown := min(len(c.Findings), openEntries)
 	for _, f := range c.Findings[:shown] {
@@ -225,7 +225,7 @@ func (m *markdown) trouble(t trouble) {
 	}
 }
 
-func (m *markdown) notes(r *gate.Report) {
+func (m *markdown) notes(r *outcome.Report) {
 	var lines []string
 	for _, run := range r.Runs {
 		for _, note := range allNotes(run) {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/recorder"
 )
 
 func TestMarkdownPutsRegressionsFirst(t *testing.T) {
@@ -21,7 +21,7 @@ func TestMarkdownPutsRegressionsFirst(t *testing.T) {
 
 func TestMarkdownKeepsACallInOneCodeSpan(t *testing.T) {
 	w := reporttest.Depot(t)
-	w.Record(record.Options{Model: reporttest.Large, Force: true, Cases: []string{"a-north"}}, func(string) reporttest.Answer { return reporttest.Route("the far _north_") })
+	w.Record(recorder.Options{Model: reporttest.Large, Force: true, Cases: []string{"a-north"}}, func(string) reporttest.Answer { return reporttest.Route("the far _north_") })
 	wantInOrder(t, rendered(t, "markdown", w.Replay(), report.Options{}), "valid → semantic_violation", "`\"the far _north_\"`")
 }
 
@@ -47,7 +47,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 	for range 320 {
 		manyRuns.Runs = append(manyRuns.Runs, new(*manyRuns.Runs[0]))
 	}
-	for name, r := range map[string]*gate.Report{"cases": reporttest.Crowd(t, 10_000), "runs": manyRuns} {
+	for name, r := range map[string]*outcome.Report{"cases": reporttest.Crowd(t, 10_000), "runs": manyRuns} {
 		for _, all := range []bool{false, true} {
 			text := rendered(t, "markdown", r, report.Options{All: all})
 			if len(text) >= 65_536 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {

@@ -4,7 +4,7 @@ package report
 import (
 	"io"
 
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // Format is one way to render a replay.
@@ -14,7 +14,7 @@ type Format struct {
 	Extension string
 	// Details says that the format shows conversations, so the replay must keep them.
 	Details bool
-	Write   func(w io.Writer, r *gate.Report, o Options) error
+	Write   func(w io.Writer, r *outcome.Report, o Options) error
 }
 
 // Options are the user's choices for rendering.

@@ -15,7 +15,7 @@ import (
 type Shown struct {
 	Run  *playback.Run
 	Slot playback.Slot
-	playback.Played
+	*playback.Played
 	// Raw adds each request and response as it travelled.
 	Raw bool
 }

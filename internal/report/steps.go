@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // step is one thing to do for the gate to pass: a sentence that leads to a command.
@@ -16,12 +16,12 @@ type step struct{ sentence, command string }
 func (s step) String() string { return s.sentence + " " + s.command }
 
 // nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
-func nextSteps(r *gate.Report) []step {
+func nextSteps(r *outcome.Report) []step {
 	return slices.Concat(mendingSteps(r), acceptSteps(r), pruneSteps(r))
 }
 
 // closingLines returns the next steps as text, or else the conclusion.
-func closingLines(r *gate.Report) (lines []string) {
+func closingLines(r *outcome.Report) (lines []string) {
 	for _, s := range nextSteps(r) {
 		lines = append(lines, s.String())
 	}
@@ -31,7 +31,7 @@ func closingLines(r *gate.Report) (lines []string) {
 	return lines
 }
 
-func mendingSteps(r *gate.Report) (steps []step) {
+func mendingSteps(r *outcome.Report) (steps []step) {
 	for _, run := range r.Runs {
 		name := terminal.Argument(run.Suite.Name)
 		if len(run.Stale)+len(run.Missing) > 0 {
@@ -60,29 +60,29 @@ func mendingSteps(r *gate.Report) (steps []step) {
 			steps = append(steps, step{"If the suite was renamed, do nothing else, and keep its recordings with:", strings.Join(moves, " && ")})
 		}
 		if len(gap.Cases) > 0 {
-			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&gate.Run{Suite: gap.Suite, Model: "PROVIDER/NAME"})})
+			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&outcome.Run{Suite: gap.Suite, Model: "PROVIDER/NAME"})})
 		}
 	}
 	return steps
 }
 
-func acceptSteps(r *gate.Report) (steps []step) {
+func acceptSteps(r *outcome.Report) (steps []step) {
 	for _, group := range bySuite(r) {
-		if slices.ContainsFunc(group.runs, func(run *gate.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
+		if slices.ContainsFunc(group.runs, func(run *outcome.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
 			steps = append(steps, step{"Verdicts differ from the goldens. Accept them with:", "callpact accept " + terminal.Argument(group.Name)})
 		}
 	}
 	return steps
 }
 
-func pruneSteps(r *gate.Report) []step {
+func pruneSteps(r *outcome.Report) []step {
 	if len(r.Orphans) == 0 {
 		return nil
 	}
 	return []step{{"Orphans belong to no case, run or suite. Remove them with:", "callpact prune"}}
 }
 
-func recordCommand(run *gate.Run) string {
+func recordCommand(run *outcome.Run) string {
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
 	}
@@ -90,11 +90,11 @@ func recordCommand(run *gate.Run) string {
 }
 
 // conclusion is the last line of a report that has no next step.
-func conclusion(r *gate.Report) string {
+func conclusion(r *outcome.Report) string {
 	switch {
 	case r.Base == "":
 		return "Every verdict matches its golden."
-	case r.Status() == gate.Clean:
+	case r.Status() == outcome.Clean:
 		return "Every verdict matches its golden at " + r.Base + "."
 	}
 	return "Verdicts differ from the goldens at " + r.Base + "."

@@ -8,22 +8,22 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // headline says how the replay ended. It has no figure, since any would be a sum across models.
-func headline(r *gate.Report) string {
-	regressed := slices.ContainsFunc(r.Runs, func(run *gate.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == gate.Regressed })
-	changed := slices.ContainsFunc(r.Runs, func(run *gate.Run) bool { return len(run.Changes) > 0 })
+func headline(r *outcome.Report) string {
+	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed })
+	changed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
 	switch status := r.Status(); {
-	case status == gate.Clean:
+	case status == outcome.Clean:
 		return "Every verdict matches its golden"
-	case status == gate.Failed:
+	case status == outcome.Failed:
 		return "A suite's program failed"
-	case status == gate.Stale && regressed:
+	case status == outcome.Stale && regressed:
 		return "Verdicts regressed, and recordings are stale or missing"
-	case status == gate.Stale:
+	case status == outcome.Stale:
 		return "Recordings are stale or missing"
 	case regressed:
 		return "Verdicts regressed"
@@ -33,13 +33,13 @@ func headline(r *gate.Report) string {
 	return "No verdict changed, but the gate fails"
 }
 
-func runName(run *gate.Run) string { return run.Suite.Name + " · " + Label(run) }
+func runName(run *outcome.Run) string { return run.Suite.Name + " · " + Label(run) }
 
 // axisTitles name goldenfile.Axes.
 var axisTitles = [...]string{"buckets", "results", "expectations"}
 
 // tallyLines returns a run's figures, one line for each axis that has any.
-func tallyLines(run *gate.Run) (lines []string) {
+func tallyLines(run *outcome.Run) (lines []string) {
 	for i, axis := range goldenfile.Axes {
 		if figures := counts(run, axis); len(figures) > 0 {
 			lines = append(lines, axisTitles[i]+": "+joinCounts(figures))
@@ -63,7 +63,7 @@ func passes(t *goldenfile.Tally) string {
 }
 
 // allNotes is notes, and the oracle's abstentions for formats that have no room for them in the tally.
-func allNotes(run *gate.Run) []string {
+func allNotes(run *outcome.Run) []string {
 	if run.Abstained == 0 {
 		return notes(run)
 	}
@@ -80,15 +80,15 @@ func pendingNote(s *suite.Suite, ids []string) string {
 }
 
 // noGolden stands for all the changes of a run that has never been accepted.
-func noGolden(run *gate.Run) string {
+func noGolden(run *outcome.Run) string {
 	return placedIn(terminal.Count(len(run.Changes), "recording")+", for there is no golden yet", run.Golden)
 }
 
 // hasCause is false for a whole case that came or went, which is its own cause.
-func hasCause(c gate.Change) bool { return c.Call > 0 || c.Axis != gate.BucketAxis }
+func hasCause(c outcome.Change) bool { return c.Call > 0 || c.Axis != outcome.BucketAxis }
 
 // changeLines returns a change with its findings and its cause.
-func changeLines(c gate.Change) []string {
+func changeLines(c outcome.Change) []string {
 	lines := []string{strings.TrimSpace(transition(c))}
 	for _, finding := range c.Findings {
 		lines = append(lines, FindingLine(finding))
@@ -100,7 +100,7 @@ func changeLines(c gate.Change) []string {
 }
 
 // runStates names, in a word or two each, what fails a run besides its changes.
-func runStates(run *gate.Run) (states []string) {
+func runStates(run *outcome.Run) (states []string) {
 	for _, state := range []struct {
 		name  string
 		holds bool
@@ -116,7 +116,7 @@ func runStates(run *gate.Run) (states []string) {
 }
 
 // changeSummary counts a run's changes by kind, as in "2 regressed".
-func changeSummary(run *gate.Run) (parts []string) {
+func changeSummary(run *outcome.Run) (parts []string) {
 	for _, changes := range changesByKind(run) {
 		parts = append(parts, fmt.Sprintf("%d %s", len(changes), changes[0].Kind))
 	}

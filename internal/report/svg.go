@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // SVG renders each model's bucket chart, as one image. If the gate fails, a footer says why.
-func SVG(w io.Writer, r *gate.Report, _ Options) error {
+func SVG(w io.Writer, r *outcome.Report, _ Options) error {
 	var charts []chart.Chart
 	for _, run := range r.Runs {
 		charts = append(charts, chartOf(run))
 	}
 	var footer []string
-	if r.Status() != gate.Clean {
+	if r.Status() != outcome.Clean {
 		footer = []string{headline(r) + "."}
 		for _, list := range troublesByKind(r) {
 			footer = append(footer, list[0].kind+": "+subjects(list))
@@ -36,7 +36,7 @@ func subjects(list []trouble) string {
 	return terminal.Some(slices.Compact(names))
 }
 
-func chartOf(run *gate.Run) chart.Chart {
+func chartOf(run *outcome.Run) chart.Chart {
 	c := chart.Chart{Suite: run.Suite.Name, Model: Label(run), Caption: passes(&run.Tally), Notes: allNotes(run)}
 	if changed := changeSummary(run); len(changed) > 0 {
 		c.Notes = append([]string{"changes: " + strings.Join(changed, ", ")}, c.Notes...)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/dev/reporttest"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/report/reporttest"
 )
 
 func TestSVGDrawsEachModelToScale(t *testing.T) {

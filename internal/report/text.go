@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // textReport is the gate's own screen.
@@ -19,7 +19,7 @@ type textReport struct {
 }
 
 // Text renders a replay for a terminal or a log.
-func Text(w io.Writer, r *gate.Report, o Options) error {
+func Text(w io.Writer, r *outcome.Report, o Options) error {
 	t := textReport{terminal.New(w), 12}
 	if o.All {
 		t.fold = math.MaxInt
@@ -41,7 +41,7 @@ func Text(w io.Writer, r *gate.Report, o Options) error {
 }
 
 // Held prints what `accept` could not take, and what to do about it.
-func Held(s *terminal.Screen, r *gate.Report) {
+func Held(s *terminal.Screen, r *outcome.Report) {
 	t := textReport{s, 12}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
@@ -59,7 +59,7 @@ func Held(s *terminal.Screen, r *gate.Report) {
 }
 
 // Tally prints a run's heading.
-func Tally(s *terminal.Screen, run *gate.Run) {
+func Tally(s *terminal.Screen, run *outcome.Run) {
 	spans := func(axis []string) (list []terminal.Span) {
 		for _, c := range counts(run, axis) {
 			colour := terminal.Plain
@@ -86,16 +86,16 @@ func Tally(s *terminal.Screen, run *gate.Run) {
 	}
 }
 
-func (t textReport) changes(run *gate.Run) {
+func (t textReport) changes(run *outcome.Run) {
 	if !run.HasGolden && len(run.Changes) > 0 {
-		t.Line("  %s  %s", terminal.Yellow.Sprintf("%-9s", gate.New), noGolden(run))
+		t.Line("  %s  %s", terminal.Yellow.Sprintf("%-9s", outcome.New), noGolden(run))
 		return
 	}
 	for _, changes := range changesByKind(run) {
 		t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
 	}
 	if run.WrongTally {
-		t.Line("  %s  the tally line of %s does not add up to its cases", terminal.Yellow.Sprintf("%-9s", gate.Changed), run.Golden)
+		t.Line("  %s  the tally line of %s does not add up to its cases", terminal.Yellow.Sprintf("%-9s", outcome.Changed), run.Golden)
 	}
 }
 
@@ -109,8 +109,8 @@ func (t textReport) folded(count int, indent, what string, show func(index int))
 }
 
 // Change prints one change, with what is wrong and why.
-func Change(s *terminal.Screen, c gate.Change) {
-	colour := map[string]terminal.Colour{gate.Regressed: terminal.Red, gate.Fixed: terminal.Green}[c.Kind]
+func Change(s *terminal.Screen, c outcome.Change) {
+	colour := map[string]terminal.Colour{outcome.Regressed: terminal.Red, outcome.Fixed: terminal.Green}[c.Kind]
 	if colour == terminal.Plain {
 		colour = terminal.Yellow
 	}
@@ -131,7 +131,7 @@ func Change(s *terminal.Screen, c gate.Change) {
 	}
 }
 
-func (t textReport) problems(run *gate.Run) {
+func (t textReport) problems(run *outcome.Run) {
 	if len(run.Missing) > 0 {
 		t.Line("  %s  no transcript for %s", terminal.Red.Sprintf("%-9s", "missing"), terminal.Some(run.Missing))
 	}
@@ -147,7 +147,7 @@ func (t textReport) problems(run *gate.Run) {
 }
 
 // problemList shows each message once, with all the cases that have it.
-func (t textReport) problemList(title string, problems []gate.Problem) {
+func (t textReport) problemList(title string, problems []outcome.Problem) {
 	var messages []string
 	cases := map[string][]string{}
 	for _, problem := range problems {
@@ -180,7 +180,7 @@ func (t textReport) staleness(group suiteRuns) {
 	}
 }
 
-func (t textReport) gaps(r *gate.Report) {
+func (t textReport) gaps(r *outcome.Report) {
 	for _, gap := range r.Unrecorded {
 		name := terminal.Bold.Sprintf("%s", gap.Suite.Name)
 		if len(gap.Cases) > 0 {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // The kinds of trouble, which are also their headings.
@@ -39,7 +39,7 @@ type trouble struct {
 }
 
 // troubles lists them in the order of troubleKinds.
-func troubles(r *gate.Report) (list []trouble) {
+func troubles(r *outcome.Report) (list []trouble) {
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
 			list = append(list, runTroubles(run)...)
@@ -69,7 +69,7 @@ func troubles(r *gate.Report) (list []trouble) {
 	return list
 }
 
-func runTroubles(run *gate.Run) []trouble {
+func runTroubles(run *outcome.Run) []trouble {
 	refusal := "the schema checkers disagree on "
 	if run.MustPass {
 		refusal = "must_pass allows no failure in "
@@ -90,8 +90,8 @@ func runTroubles(run *gate.Run) []trouble {
 }
 
 // problemTroubles gives each message once, with all the cases that have it.
-func problemTroubles(run *gate.Run, kind, lead string, problems []gate.Problem) (list []trouble) {
-	var firsts []gate.Problem
+func problemTroubles(run *outcome.Run, kind, lead string, problems []outcome.Problem) (list []trouble) {
+	var firsts []outcome.Problem
 	cases := map[string][]string{}
 	for _, problem := range problems {
 		if cases[problem.Message] == nil {
@@ -109,13 +109,13 @@ func problemTroubles(run *gate.Run, kind, lead string, problems []gate.Problem) 
 }
 
 // troublesByKind splits the troubles into one list for each kind that occurs.
-func troublesByKind(r *gate.Report) [][]trouble {
+func troublesByKind(r *outcome.Report) [][]trouble {
 	return streaks(troubles(r), func(t trouble) string { return t.kind })
 }
 
 // changesByKind splits a run's changes into one list for each kind that occurs, regressions first.
-func changesByKind(run *gate.Run) [][]gate.Change {
-	return streaks(run.Changes, func(c gate.Change) string { return c.Kind })
+func changesByKind(run *outcome.Run) [][]outcome.Change {
+	return streaks(run.Changes, func(c outcome.Change) string { return c.Kind })
 }
 
 // streaks splits a list wherever the key changes.

@@ -12,13 +12,13 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Label returns a run's name, and says so if no model that callpact asked is behind it.
-func Label(run *gate.Run) string {
+func Label(run *outcome.Run) string {
 	switch {
 	case run.Scripted:
 		return run.Model + " (scripted)"
@@ -42,7 +42,7 @@ func (c count) String() string {
 }
 
 // counts returns the figures on one axis that are not 0, today or in the golden. Valid is always there.
-func counts(run *gate.Run, axis []string) (figures []count) {
+func counts(run *outcome.Run, axis []string) (figures []count) {
 	for _, name := range axis {
 		c := count{name, run.Before.Of(name), run.Tally.Of(name)}
 		if !run.HasGolden {
@@ -77,13 +77,13 @@ func placed(text string, spot source.Spot) string {
 // FindingLine returns a finding with its clause and place.
 func FindingLine(f contract.Finding) string { return placed(f.Clause, f.Spot) + ": " + f.Message }
 
-func causeLine(c gate.Change) string {
+func causeLine(c outcome.Change) string {
 	if len(c.Causes) == 0 {
 		return "not known, for the golden has no basis file"
 	}
 	parts := make([]string, len(c.Causes))
 	for i, cause := range c.Causes {
-		if parts[i] = cause.Detail; cause.Name != gate.RecordingCause {
+		if parts[i] = cause.Detail; cause.Name != outcome.RecordingCause {
 			parts[i] = placed(cause.Detail, cause.Spot)
 		}
 	}
@@ -91,9 +91,9 @@ func causeLine(c gate.Change) string {
 }
 
 // transition says in one line what a change is, such as "valid → semantic_violation  go {…}".
-func transition(c gate.Change) string {
+func transition(c outcome.Change) string {
 	before, after := c.Before, c.After
-	subject := map[string]string{gate.DispositionAxis: "result ", gate.ExpectationAxis: "expectation "}[c.Axis]
+	subject := map[string]string{outcome.DispositionAxis: "result ", outcome.ExpectationAxis: "expectation "}[c.Axis]
 	switch {
 	case before.State == "":
 		return subject + after.State + "  " + written(after)
@@ -101,13 +101,13 @@ func transition(c gate.Change) string {
 		return subject + before.State + "  " + written(before)
 	case before.State != after.State:
 		return subject + before.State + " → " + after.State + "  " + rewriting(before, after)
-	case c.Axis != gate.BucketAxis || before.Tool == after.Tool && before.Arguments == after.Arguments:
+	case c.Axis != outcome.BucketAxis || before.Tool == after.Tool && before.Arguments == after.Arguments:
 		return strings.TrimSpace(after.Tool+" "+clausesOf(before)) + " → " + clausesOf(after) + ", " + subject + "still " + after.State
 	}
 	return rewriting(before, after) + ", still " + after.State
 }
 
-func clausesOf(side gate.Side) string {
+func clausesOf(side outcome.Side) string {
 	if side.Attempt > 0 {
 		return strings.TrimSpace(fmt.Sprintf("%s attempt %d", strings.Join(side.Clauses, ", "), side.Attempt))
 	}
@@ -117,12 +117,12 @@ func clausesOf(side gate.Side) string {
 	return strings.Join(side.Clauses, ", ")
 }
 
-func written(side gate.Side) string {
+func written(side outcome.Side) string {
 	return strings.TrimSpace(side.Tool + " " + value.Shorten(side.Arguments, 160))
 }
 
 // rewriting shows a call, or only the arguments that differ where the tool is the same.
-func rewriting(before, after gate.Side) string {
+func rewriting(before, after outcome.Side) string {
 	old, oldErr := value.Parse(before.Arguments)
 	now, nowErr := value.Parse(after.Arguments)
 	switch {
@@ -143,11 +143,11 @@ func rewriting(before, after gate.Side) string {
 // suiteRuns are the runs of one suite.
 type suiteRuns struct {
 	*suite.Suite
-	runs []*gate.Run
+	runs []*outcome.Run
 }
 
-func bySuite(r *gate.Report) (groups []suiteRuns) {
-	for _, runs := range streaks(r.Runs, func(run *gate.Run) *suite.Suite { return run.Suite }) {
+func bySuite(r *outcome.Report) (groups []suiteRuns) {
+	for _, runs := range streaks(r.Runs, func(run *outcome.Run) *suite.Suite { return run.Suite }) {
 		groups = append(groups, suiteRuns{runs[0].Suite, runs})
 	}
 	return groups
@@ -184,7 +184,7 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 }
 
 // notes returns what is worth saying about a run and does not fail it.
-func notes(run *gate.Run) (lines []string) {
+func notes(run *outcome.Run) (lines []string) {
 	if len(run.Pending) > 0 {
 		lines = append(lines, pendingNote(run.Suite, run.Pending))
 	}

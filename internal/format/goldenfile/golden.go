@@ -150,3 +150,12 @@ func (g *Golden) Find(key Key) *Entry {
 	}
 	return nil
 }
+
+// Names returns keys as text.
+func Names(keys []Key) []string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.String()
+	}
+	return names
+}

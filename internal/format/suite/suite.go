@@ -142,15 +142,6 @@ func fits(glob, id []rune) bool {
 	return strings.Trim(string(glob[g:]), "*") == ""
 }
 
-// Handle lets a public package hold a Suite without exporting its fields.
-type Handle struct{ suite *Suite }
-
-// NewHandle wraps a suite.
-func NewHandle(s *Suite) *Handle { return &Handle{s} }
-
-// Suite unwraps the suite.
-func (h *Handle) Suite() *Suite { return h.suite }
-
 // TurnLimit returns how many answers a conversation may have. An agent ends its own, so where the
 // suite sets no limit, it gets one that only stops a loop.
 func (s *Suite) TurnLimit() int {

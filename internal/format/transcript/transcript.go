@@ -2,6 +2,7 @@
 package transcript
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -145,4 +146,9 @@ func (turn *Turn) Attempts(call int) []value.Value {
 		return turn.Runs[i].Attempts
 	}
 	return nil
+}
+
+// EndsInRefusal reports whether the agent's last request got no answer that it could go on with.
+func (t *Transcript) EndsInRefusal() bool {
+	return t.CutShort || t.Turns[len(t.Turns)-1].Status >= http.StatusBadRequest
 }

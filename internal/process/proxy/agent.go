@@ -14,20 +14,20 @@ import (
 	"github.com/callpact/callpact/internal/process/program"
 )
 
-// Agent holds one case's conversation. All its requests to a model go through the transport.
-type Agent func(ctx context.Context, c *suite.Case, transport http.RoundTripper) error
-
 // ErrExited marks the failure of an agent that ended by itself, with an error.
 var ErrExited = errors.New("failed")
 
-// CommandAgent returns the agent that runs a suite's `agent` command behind a loopback proxy.
-func CommandAgent(root string, s *suite.Suite) Agent {
-	return func(ctx context.Context, c *suite.Case, transport http.RoundTripper) error {
-		if err := runCommand(ctx, root, s, c, transport); err != nil {
-			return fmt.Errorf("the agent (%s) %w", strings.Join(s.Agent, " "), err)
+// Run lets an agent hold a case's conversation through the transport: the Go function if there is one,
+// or else the suite's command, behind a loopback proxy.
+func Run(ctx context.Context, root string, s *suite.Suite, c *suite.Case, inProcess func(context.Context, *http.Client, string) error, transport http.RoundTripper) error {
+	if inProcess != nil {
+		if err := inProcess(ctx, &http.Client{Transport: transport}, c.Prompt); err != nil {
+			return fmt.Errorf("the agent %w: %w", ErrExited, err)
 		}
-		return nil
+	} else if err := runCommand(ctx, root, s, c, transport); err != nil {
+		return fmt.Errorf("the agent (%s) %w", strings.Join(s.Agent, " "), err)
 	}
+	return nil
 }
 
 // promptVariableBytes is below the size at which Linux refuses to start a program.

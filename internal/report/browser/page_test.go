@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/report/reporttest"
+	"github.com/callpact/callpact/internal/dev/reporttest"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 func TestThePageShowsEachModelAndItsChanges(t *testing.T) {
@@ -152,7 +152,7 @@ func TestBothThemesAreLegible(t *testing.T) {
 }
 
 func TestNothingOverflowsSideways(t *testing.T) {
-	for name, r := range map[string]*gate.Report{"depot": reporttest.ChangedDepot(t).Replay(), "hostile": reporttest.HostileReport(t)} {
+	for name, r := range map[string]*outcome.Report{"depot": reporttest.ChangedDepot(t).Replay(), "hostile": reporttest.HostileReport(t)} {
 		b := open(t, r)
 		for _, width := range []int64{375, 1280} {
 			b.do(chromedp.EmulateViewport(width, 900))

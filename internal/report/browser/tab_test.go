@@ -22,8 +22,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/callpact/callpact/internal/gate"
 	"github.com/callpact/callpact/internal/report"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // browser is shared by the tests, which each open a tab in it.
@@ -57,7 +57,7 @@ type tab struct {
 }
 
 // open shows a report from a file, as a user would. Any incident fails the test.
-func open(t *testing.T, r *gate.Report) *tab {
+func open(t *testing.T, r *outcome.Report) *tab {
 	t.Helper()
 	var page bytes.Buffer
 	path := filepath.Join(t.TempDir(), "report.html")

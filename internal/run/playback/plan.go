@@ -152,10 +152,10 @@ func (r *Run) IsImported() (imported bool, err error) {
 // Key returns the slot's key in a golden.
 func (s Slot) Key() goldenfile.Key { return goldenfile.Key{Case: s.Case.ID, Sample: s.Sample} }
 
-// Label returns the run's name, and says so if it is scripted.
-func (r *Run) Label() string {
-	if r.Name == suite.ScriptModel {
-		return r.Name + " (scripted)"
+// Label returns a run's name, and says so if it is scripted.
+func Label(run string) string {
+	if run == suite.ScriptModel {
+		return run + " (scripted)"
 	}
-	return r.Name
+	return run
 }

@@ -1,25 +1,15 @@
 package playback
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/run/recorded"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
-
-// Execution says which of the user's programs a replay runs.
-type Execution struct {
-	// Off starts none.
-	Off bool
-	// Agent, if set, stands in for the suite's `agent`.
-	Agent proxy.Agent
-}
 
 // Played is one transcript, replayed.
 type Played struct {
@@ -35,24 +25,19 @@ type Played struct {
 	Failure error
 }
 
-// Play replays the transcript in a slot. An error means that a file cannot be used.
-func (r *Run) Play(ctx context.Context, slot Slot, execution Execution) (Played, error) {
+// Read judges the transcript in a slot, and finds what makes it stale without running a program.
+// An error means that a file cannot be used.
+func (r *Run) Read(slot Slot) (*Played, error) {
 	t, err := r.Load(slot.File)
 	if err != nil {
-		return Played{}, err
+		return nil, err
 	}
-	p := Played{Transcript: t}
+	p := &Played{Transcript: t}
 	if p.Verdict, err = recorded.Judge(t, r.Suite.Suite, slot.Case); err != nil {
-		return Played{}, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
+		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
 	}
-	if t.Origin == transcript.Imported {
-		return p, nil
-	}
-	p.Stale = r.staleTranscript(t, slot.Case)
-	if t.Origin != transcript.Agent {
-		r.rerunTools(ctx, &p, slot.Case, execution)
-	} else if len(p.Stale) == 0 {
-		r.rerunAgent(ctx, &p, slot.Case, execution)
+	if t.Origin != transcript.Imported {
+		p.Stale = r.staleTranscript(t, slot.Case)
 	}
 	return p, nil
 }
@@ -80,9 +65,8 @@ func Faults(c *judge.Verdict) (faults []string) {
 	return faults
 }
 
-// Each replays, in order and without starting a program, every transcript of the suite that is wanted.
-// A nil wanted takes all.
-func (s *Suite) Each(ctx context.Context, wanted func(run string, c *suite.Case) bool, visit func(*Run, Slot, Played)) error {
+// Each visits, in order, every slot of the suite that has a transcript.
+func (s *Suite) Each(visit func(*Run, Slot) error) error {
 	names, err := s.RunNames()
 	for _, name := range names {
 		run, err := s.Plan(name)
@@ -90,24 +74,28 @@ func (s *Suite) Each(ctx context.Context, wanted func(run string, c *suite.Case)
 			return err
 		}
 		for _, slot := range run.Slots {
-			if slot.File == "" || wanted != nil && !wanted(name, slot.Case) {
+			if slot.File == "" {
 				continue
 			}
-			played, err := run.Play(ctx, slot, Execution{Off: true})
-			if err != nil {
+			if err := visit(run, slot); err != nil {
 				return err
 			}
-			visit(run, slot, played)
 		}
 	}
 	return err
 }
 
-// EachOf is Each over all transcripts of a suite that was loaded from anywhere. One outside a workspace has none.
-func EachOf(ctx context.Context, s *suite.Suite, visit func(*Run, Slot, Played)) error {
+// EachOf reads all transcripts of a suite that was loaded from anywhere. One outside a workspace has none.
+func EachOf(s *suite.Suite, visit func(*Run, Slot, *Played)) error {
 	cases := filepath.Dir(s.Dir)
 	if filepath.Base(cases) != workspace.Cases || filepath.Base(s.Spot.File.Name) != suite.FileName {
 		return nil
 	}
-	return Open(workspace.Workspace{Root: filepath.Dir(cases)}, s).Each(ctx, nil, visit)
+	return Open(s).Each(func(run *Run, slot Slot) error {
+		played, err := run.Read(slot)
+		if err == nil {
+			visit(run, slot, played)
+		}
+		return err
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/diff"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
@@ -129,3 +130,8 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes [
 
 // Key is the same for causes that read the same.
 func (c Cause) Key() string { return strings.Join(append([]string{c.What}, c.Diff...), "\n") }
+
+// Comparable returns a stored result without its timing and what is volatile in its payload.
+func Comparable(result *value.Value, exempt volatile.Set) *value.Value {
+	return result.Without("elapsed_ms").With("payload", exempt.Mask(result.Get("payload")))
+}

@@ -4,9 +4,11 @@ package playback
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
@@ -23,9 +25,43 @@ type Suite struct {
 	Redactor *redact.Redactor
 }
 
-// Open pairs a suite with its transcripts.
-func Open(w workspace.Workspace, s *suite.Suite) *Suite {
+// Open pairs a suite in a workspace with its transcripts.
+func Open(s *suite.Suite) *Suite {
+	w := workspace.Workspace{Root: filepath.Dir(filepath.Dir(s.Dir))}
 	return &Suite{s, w, w.Store(s.Name), redact.New(nil, s.Redact)}
+}
+
+// Select opens those of the suites that find gives which have cases. One that was typed must have some,
+// and each of the globs must match a case.
+func Select[S opaque.Of[suite.Suite]](find func(string, ...string) ([]*S, error), dir string, typed, globs []string) (suites []*Suite, err error) {
+	found, err := find(dir, typed...)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for i, handle := range found {
+		if s := opaque.Unwrap(handle); len(s.Cases) > 0 {
+			if suites = append(suites, Open(s)); len(globs) > 0 {
+				ids = append(ids, s.CaseIDs()...)
+			}
+		} else if len(typed) > 0 || suites == nil && i == len(found)-1 {
+			return nil, s.Spot.Errorf("the suite has no cases, so there is nothing to record or replay; add `cases`, or use it with `callpact check --suite`")
+		}
+	}
+	for _, glob := range globs {
+		if !slices.ContainsFunc(ids, func(id string) bool { return suite.Matches([]string{glob}, id) }) {
+			return nil, fmt.Errorf("%q matches no case%s", glob, suggest.HintOrList(glob, ids))
+		}
+	}
+	return suites, nil
+}
+
+// Need returns the case with that id.
+func (s *Suite) Need(id string) (*suite.Case, error) {
+	if c := s.Case(id); c != nil {
+		return c, nil
+	}
+	return nil, s.Spot.Errorf("the suite has no case %q%s", id, suggest.HintOrList(id, s.CaseIDs()))
 }
 
 // RunNames returns the sorted names of the runs that are listed or recorded.
@@ -68,29 +104,4 @@ func Selects(typed []string, run string) bool {
 		full, _ := suite.ModelName(text)
 		return full == run
 	})
-}
-
-// OpenCase opens the suite of that name in the workspace at dir, and finds one of its cases.
-func OpenCase(dir, suiteName, caseID string) (*Suite, *suite.Case, error) {
-	s, err := OpenNamed(dir, suiteName)
-	if err != nil {
-		return nil, nil, err
-	}
-	if s.Case(caseID) == nil {
-		return nil, nil, s.Spot.Errorf("the suite has no case %q%s", caseID, suggest.HintOrList(caseID, s.CaseIDs()))
-	}
-	return s, s.Case(caseID), nil
-}
-
-// OpenNamed opens the suite of that name in the workspace at dir.
-func OpenNamed(dir, suiteName string) (*Suite, error) {
-	w, err := workspace.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	suites, err := w.SuitesWithCases([]string{suiteName})
-	if err != nil {
-		return nil, err
-	}
-	return Open(w, suites[0]), nil
 }

@@ -124,34 +124,6 @@ func (w Workspace) Resolve(typed []string) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
-// Suites loads the suites that Resolve gives, and reports the faults of all at once.
-func (w Workspace) Suites(typed []string) ([]*suite.Suite, error) {
-	names, err := w.Resolve(typed)
-	suites := make([]*suite.Suite, len(names))
-	for i, name := range names {
-		var fault error
-		suites[i], fault = suite.Load(w.Path(Cases+"/"+name), Cases+"/"+name)
-		err = errors.Join(err, fault)
-	}
-	return suites, err
-}
-
-// SuitesWithCases is Suites for the verbs that need cases: it skips a suite that has none,
-// unless it was named.
-func (w Workspace) SuitesWithCases(typed []string) ([]*suite.Suite, error) {
-	suites, err := w.Suites(typed)
-	if err != nil {
-		return nil, err
-	}
-	isEmpty := func(s *suite.Suite) bool { return len(s.Cases) == 0 }
-	first := suites[max(0, slices.IndexFunc(suites, isEmpty))]
-	count := len(suites)
-	if suites = slices.DeleteFunc(suites, isEmpty); len(suites) == 0 || len(typed) > 0 && len(suites) < count {
-		return nil, first.Spot.Errorf("the suite has no cases, so there is nothing to record or replay; add `cases`, or use it with `callpact check --suite`")
-	}
-	return suites, nil
-}
-
 // Store returns a suite's transcripts.
 func (w Workspace) Store(suiteName string) *transcript.Store {
 	name := Transcripts + "/" + suiteName

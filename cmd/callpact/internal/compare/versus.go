@@ -7,7 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
-	"github.com/callpact/callpact/internal/gate"
+	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // Comparison is two runs of one suite.
@@ -44,12 +44,12 @@ type Axis struct {
 }
 
 // Compare pairs the first samples of two runs that were replayed with details.
-func Compare(a, b *gate.Run) Comparison {
+func Compare(a, b *outcome.Run) Comparison {
 	c := Comparison{Suite: a.Suite.Name}
-	answered := [2]map[string]*gate.Case{firstSamples(a), firstSamples(b)}
-	var pairs [][2]*gate.Case
+	answered := [2]map[string]*outcome.Case{firstSamples(a), firstSamples(b)}
+	var pairs [][2]*outcome.Case
 	for _, id := range slices.Sorted(slices.Values(a.Suite.CaseIDs())) {
-		if pair := [2]*gate.Case{answered[0][id], answered[1][id]}; pair[0] != nil && pair[1] != nil {
+		if pair := [2]*outcome.Case{answered[0][id], answered[1][id]}; pair[0] != nil && pair[1] != nil {
 			pairs = append(pairs, pair)
 		} else if pair[0] != nil || pair[1] != nil {
 			c.Unpaired = append(c.Unpaired, id)
@@ -57,9 +57,9 @@ func Compare(a, b *gate.Run) Comparison {
 	}
 	c.Cases, c.Sides = len(pairs), [2]Side{sideOf(a.Model, pairs, 0), sideOf(b.Model, pairs, 1)}
 	for _, axis := range []Axis{
-		paired(gate.BucketAxis, judge.Valid, pairs, func(c *gate.Case) string { return c.Bucket() }),
-		paired(gate.DispositionAxis, contract.Accept, pairs, disposition),
-		paired(gate.ExpectationAxis, judge.Met, pairs, func(c *gate.Case) string { return c.Expectation }),
+		paired(outcome.BucketAxis, judge.Valid, pairs, func(c *outcome.Case) string { return c.Bucket() }),
+		paired(outcome.DispositionAxis, contract.Accept, pairs, disposition),
+		paired(outcome.ExpectationAxis, judge.Met, pairs, func(c *outcome.Case) string { return c.Expectation }),
 	} {
 		if axis.Cases > 0 {
 			c.Axes = append(c.Axes, axis)
@@ -68,8 +68,8 @@ func Compare(a, b *gate.Run) Comparison {
 	return c
 }
 
-func firstSamples(run *gate.Run) map[string]*gate.Case {
-	cases := map[string]*gate.Case{}
+func firstSamples(run *outcome.Run) map[string]*outcome.Case {
+	cases := map[string]*outcome.Case{}
 	for i, c := range run.Cases {
 		if c.Sample == 1 && !c.Missing {
 			cases[c.Case] = &run.Cases[i]
@@ -79,7 +79,7 @@ func firstSamples(run *gate.Run) map[string]*gate.Case {
 }
 
 // disposition is accept if every result is, "" if there are none, and otherwise the first that is not.
-func disposition(c *gate.Case) (state string) {
+func disposition(c *outcome.Case) (state string) {
 	for _, call := range c.Calls {
 		if call.Disposition != "" && (state == "" || state == contract.Accept) {
 			state = call.Disposition
@@ -88,7 +88,7 @@ func disposition(c *gate.Case) (state string) {
 	return state
 }
 
-func paired(name, good string, pairs [][2]*gate.Case, state func(*gate.Case) string) Axis {
+func paired(name, good string, pairs [][2]*outcome.Case, state func(*outcome.Case) string) Axis {
 	axis := Axis{Name: name, Good: good}
 	for _, pair := range pairs {
 		states := [2]string{state(pair[0]), state(pair[1])}
@@ -109,7 +109,7 @@ func paired(name, good string, pairs [][2]*gate.Case, state func(*gate.Case) str
 	return axis
 }
 
-func sideOf(model string, pairs [][2]*gate.Case, index int) Side {
+func sideOf(model string, pairs [][2]*outcome.Case, index int) Side {
 	side := Side{Model: model, Clauses: map[string]int{}}
 	var times []int
 	for _, pair := range pairs {

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -36,7 +35,7 @@ func lintSuite(t *testing.T, tool string) []Finding {
 	s, err := suite.Parse(fileOf(t, suite.FileName, "callpact: 1\ncatalogs: {rooms: [a, b]}\ntools: [{"+tool+"}]"), t.TempDir())
 	var l Linter
 	if err == nil {
-		err = l.Suite(context.Background(), s)
+		err = l.Suite(s)
 	}
 	if err != nil {
 		t.Fatalf("%s: %v", tool, err)

@@ -4,7 +4,6 @@ package lint
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -87,8 +86,8 @@ func (l *Linter) ToolList(file *source.File) error {
 
 // Suite lints a suite, with its recordings if it is in a workspace. It starts no program.
 // After an error the report still holds what could be found.
-func (l *Linter) Suite(ctx context.Context, s *suite.Suite) error {
-	recorded, err := readRecordings(ctx, s)
+func (l *Linter) Suite(s *suite.Suite) error {
+	recorded, err := readRecordings(s)
 	tools := declaredTools(s)
 	if s.Agent != nil {
 		tools = agentTools(s, tools, recorded.offered.Tools())

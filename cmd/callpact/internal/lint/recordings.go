@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"context"
-
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/run/playback"
 )
@@ -14,12 +12,12 @@ type recordings struct {
 	evidence evidenceBook
 }
 
-func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
+func readRecordings(s *suite.Suite) (*recordings, error) {
 	r := &recordings{results: map[string][]result{}}
-	return r, playback.EachOf(ctx, s, r.take)
+	return r, playback.EachOf(s, r.take)
 }
 
-func (r *recordings) take(run *playback.Run, slot playback.Slot, played playback.Played) {
+func (r *recordings) take(run *playback.Run, slot playback.Slot, played *playback.Played) {
 	if run.Agent != nil {
 		r.offered.Add(played.Verdict.Conversation)
 	}

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -34,8 +33,8 @@ type Report struct {
 }
 
 // Run constructs a suite's probes, puts them through the validator, and reads its recordings for broken rules.
-func Run(ctx context.Context, s *suite.Suite) (*Report, error) {
-	recorded, err := readRecordings(ctx, s)
+func Run(s *suite.Suite) (*Report, error) {
+	recorded, err := readRecordings(s)
 	if err != nil {
 		return nil, err
 	}
@@ -131,9 +130,9 @@ type recordings struct {
 	offered playback.Offered
 }
 
-func readRecordings(ctx context.Context, s *suite.Suite) (*recordings, error) {
+func readRecordings(s *suite.Suite) (*recordings, error) {
 	r := &recordings{models: map[breach][]string{}}
-	err := playback.EachOf(ctx, s, func(run *playback.Run, _ playback.Slot, played playback.Played) {
+	err := playback.EachOf(s, func(run *playback.Run, _ playback.Slot, played *playback.Played) {
 		if s.Agent != nil {
 			r.offered.Add(played.Verdict.Conversation)
 		}

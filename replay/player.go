@@ -1,4 +1,4 @@
-package playback
+package replay
 
 import (
 	"fmt"
@@ -14,11 +14,12 @@ import (
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
-// Player answers an agent's requests from a transcript. It never forwards one.
-type Player struct {
-	suite    *Suite
+// player answers an agent's requests from a transcript. It never forwards one.
+type player struct {
+	suite    *playback.Suite
 	volatile volatile.Set
 	recorded *transcript.Transcript
 	requests proxy.Requests
@@ -27,16 +28,16 @@ type Player struct {
 	// waiting are the turns that have not been served, by the meaning of their requests.
 	waiting map[string][]int
 	served  []bool
-	misses  []Cause
+	misses  []playback.Cause
 	// fingerprints are those of the items' meanings, by their text, since every request repeats the earlier ones.
 	fingerprints map[string]string
 	// today gives the results that the agent has now, by the text of the recorded ones.
 	today map[string]conversation.Event
 }
 
-// NewPlayer returns a player for one run of the agent.
-func (s *Suite) NewPlayer(t *transcript.Transcript) *Player {
-	p := &Player{
+// newPlayer returns a player for one run of the agent.
+func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
+	p := &player{
 		suite: s, volatile: s.Volatile, recorded: t, served: make([]bool, len(t.Turns)),
 		waiting: map[string][]int{}, fingerprints: map[string]string{}, today: map[string]conversation.Event{},
 	}
@@ -51,7 +52,7 @@ func (s *Suite) NewPlayer(t *transcript.Transcript) *Player {
 }
 
 // meaning is what two requests must share to match. The model is left out, because record replaces it.
-func (p *Player) meaning(x wire.Exchange) *value.Value {
+func (p *player) meaning(x wire.Exchange) *value.Value {
 	request := p.suite.Redactor.Value(x.Request)
 	// A volatile field's value may change, but not its place in a tool's schema.
 	body := p.volatile.Mask(request.Without("model", "tools")).With("tools", p.volatile.Patterns().Mask(request.Get("tools")))
@@ -59,7 +60,7 @@ func (p *Player) meaning(x wire.Exchange) *value.Value {
 }
 
 // outline returns fingerprints of a request's meaning: one without its items, and one for each of those.
-func (p *Player) outline(x wire.Exchange) []string {
+func (p *player) outline(x wire.Exchange) []string {
 	shared, items := transcript.Split(x.Codec, x.Request)
 	x.Request = shared
 	outline := append(make([]string, 0, 1+len(items)), p.meaning(x).Fingerprint())
@@ -74,13 +75,13 @@ func (p *Player) outline(x wire.Exchange) []string {
 }
 
 // RoundTrip serves the first recorded exchange with the same meaning that has not been served.
-func (p *Player) RoundTrip(r *http.Request) (*http.Response, error) {
+func (p *player) RoundTrip(r *http.Request) (*http.Response, error) {
 	response := p.answer(r)
 	response.Request = r
 	return response, nil
 }
 
-func (p *Player) answer(r *http.Request) *http.Response {
+func (p *player) answer(r *http.Request) *http.Response {
 	asked, _, refusal := p.requests.Read(r)
 	if refusal != nil {
 		return refusal
@@ -102,7 +103,7 @@ func (p *Player) answer(r *http.Request) *http.Response {
 }
 
 // explain shows how a request differs from the nearest recorded one that has not been served.
-func (p *Player) explain(asked wire.Exchange) Cause {
+func (p *player) explain(asked wire.Exchange) playback.Cause {
 	nearest, fewest, now := -1, 0, p.outline(asked)
 	for i, served := range p.served {
 		if served {
@@ -119,7 +120,7 @@ func (p *Player) explain(asked wire.Exchange) Cause {
 			nearest, fewest = i, gaps
 		}
 	}
-	cause := Cause{What: "the agent makes more requests than were recorded", Spot: p.suite.Spots["agent"]}
+	cause := playback.Cause{What: "the agent makes more requests than were recorded", Spot: p.suite.Spots["agent"]}
 	if nearest < 0 {
 		return cause
 	}
@@ -135,25 +136,25 @@ func (p *Player) explain(asked wire.Exchange) Cause {
 	return cause
 }
 
-func (p *Player) results(x wire.Exchange) []conversation.Event {
+func (p *player) results(x wire.Exchange) []conversation.Event {
 	return slices.DeleteFunc(wire.Messages(x.Codec, p.suite.Redactor.Value(x.Request)), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
 }
 
-// Misses returns a cause for each request that had no recording, in an order that timing does not affect.
-func (p *Player) Misses() []Cause {
+// sortedMisses returns a cause for each request that had no recording, in an order that timing does not affect.
+func (p *player) sortedMisses() []playback.Cause {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	misses := slices.SortedFunc(slices.Values(p.misses), func(a, b Cause) int { return strings.Compare(a.Key(), b.Key()) })
-	return slices.CompactFunc(misses, func(a, b Cause) bool { return a.Key() == b.Key() })
+	misses := slices.SortedFunc(slices.Values(p.misses), func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
+	return slices.CompactFunc(misses, func(a, b playback.Cause) bool { return a.Key() == b.Key() })
 }
 
-// Causes returns the misses or, if there are none, the first exchange that was never asked for.
-func (p *Player) Causes() []Cause {
-	causes := p.Misses()
+// causes returns the misses or, if there are none, the first exchange that was never asked for.
+func (p *player) causes() []playback.Cause {
+	causes := p.sortedMisses()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if unused := slices.Index(p.served, false); len(causes) == 0 && unused >= 0 {
-		return []Cause{{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]}}
+		return []playback.Cause{{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]}}
 	}
 	return causes
 }

@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"github.com/aymanbagabas/go-udiff/lcs"

@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"cmp"
@@ -11,26 +11,9 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 )
-
-// The names of causes.
-const (
-	RecordingCause   = "recording"
-	SchemaCause      = "schema"
-	RuleCause        = "rule"
-	CatalogCause     = "catalog"
-	ExpectationCause = "expectation"
-	CallpactCause    = "callpact"
-)
-
-// Cause is something that touches a change and differs from the basis.
-type Cause struct {
-	Name string
-	// Detail is a short sentence, such as "the rule min-window changed".
-	Detail string
-	Spot   source.Spot
-}
 
 // explainer names the causes of one case's changes.
 type explainer struct {
@@ -38,11 +21,11 @@ type explainer struct {
 	of         *suite.Case
 	then, now  goldenfile.CaseBasis
 	rerecorded bool
-	found      []Cause
+	found      []outcome.Cause
 }
 
 // explainer returns nil where the basis does not know the case.
-func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played playback.Played) *explainer {
+func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played *playback.Played) *explainer {
 	then, known := c.basis()[pinned]
 	if !known {
 		return nil
@@ -52,7 +35,7 @@ func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played playbac
 }
 
 func (e *explainer) add(name, detail string, spot source.Spot) {
-	if cause := (Cause{name, detail, spot}); !slices.Contains(e.found, cause) {
+	if cause := (outcome.Cause{Name: name, Detail: detail, Spot: spot}); !slices.Contains(e.found, cause) {
 		e.found = append(e.found, cause)
 	}
 }
@@ -72,7 +55,7 @@ func (e *explainer) addPart(part goldenfile.Part, name, subject string, spot sou
 
 func (e *explainer) addRecording(differs bool) {
 	if differs {
-		e.add(RecordingCause, "the recording changed", e.of.Spot)
+		e.add(outcome.RecordingCause, "the recording changed", e.of.Spot)
 	}
 }
 
@@ -80,14 +63,14 @@ func (e *explainer) answersChanged() bool { return e.rerecorded && e.then.Answer
 func (e *explainer) resultsChanged() bool { return e.then.Results != e.now.Results }
 
 // take returns what was found, or else callpact itself.
-func (e *explainer) take() (found []Cause) {
+func (e *explainer) take() (found []outcome.Cause) {
 	if found, e.found = e.found, nil; len(found) == 0 {
-		return []Cause{{Name: CallpactCause, Detail: "nothing in the suite or the recording changed, so callpact itself did, or the golden was edited"}}
+		return []outcome.Cause{{Name: outcome.CallpactCause, Detail: "nothing in the suite or the recording changed, so callpact itself did, or the golden was edited"}}
 	}
 	return found
 }
 
-func (e *explainer) ofVerdict(old, now *goldenfile.Call) []Cause {
+func (e *explainer) ofVerdict(old, now *goldenfile.Call) []outcome.Cause {
 	if e == nil {
 		return nil
 	}
@@ -101,7 +84,7 @@ func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	tool := cmp.Or(e.suite.Tool(now.Tool), &contract.Tool{Name: now.Tool, Spot: e.suite.Spot})
 	structural := func(bucket string) bool { return judge.Earliest(bucket, judge.SchemaViolation) == bucket }
 	if now.Arguments != "" && (rewritten || structural(old.Bucket) || structural(now.Bucket)) {
-		e.addPart(goldenfile.Part{Kind: schemaPart, Tool: tool.Name}, SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
+		e.addPart(goldenfile.Part{Kind: schemaPart, Tool: tool.Name}, outcome.SchemaCause, "the schema of "+tool.Name, tool.SchemaSpot())
 		e.addFormats(old.Breaks, now.Breaks)
 		e.addRecording(len(e.found) == 0 && e.answersChanged()) // an agent's schemas are in its recording
 	}
@@ -125,7 +108,7 @@ func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 
 func (e *explainer) addFormats(old, now []string) {
 	if slices.ContainsFunc(flipped(old, now), func(clause string) bool { return strings.HasPrefix(clause, "schema:format") }) {
-		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, outcome.SchemaCause, "`formats`", e.suite.Spots["formats"])
 	}
 }
 
@@ -147,17 +130,17 @@ func (e *explainer) addRule(kind string, tool *contract.Tool, rules []*contract.
 		}
 		spot = rule.Spot
 		for _, catalog := range rule.Catalogs {
-			e.addPart(goldenfile.Part{Kind: catalogPart, Name: catalog.Name}, CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
+			e.addPart(goldenfile.Part{Kind: catalogPart, Name: catalog.Name}, outcome.CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
 		}
 		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
 		if rule.Reads("intent") && e.then.Intent != e.now.Intent {
-			e.add(ExpectationCause, "the intent changed", e.of.Spot)
+			e.add(outcome.ExpectationCause, "the intent changed", e.of.Spot)
 		}
 	}
-	e.addPart(goldenfile.Part{Kind: kind, Tool: tool.Name, Name: clause}, RuleCause, "the rule "+clause, spot)
+	e.addPart(goldenfile.Part{Kind: kind, Tool: tool.Name, Name: clause}, outcome.RuleCause, "the rule "+clause, spot)
 }
 
-func (e *explainer) ofDecision(old, now *goldenfile.Call) []Cause {
+func (e *explainer) ofDecision(old, now *goldenfile.Call) []outcome.Cause {
 	if e == nil {
 		return nil
 	}
@@ -170,23 +153,23 @@ func (e *explainer) ofDecision(old, now *goldenfile.Call) []Cause {
 	for _, clause := range []string{old.Clause, now.Clause} {
 		switch clause {
 		case "schema":
-			e.addPart(goldenfile.Part{Kind: resultSchemaPart, Tool: tool.Name}, SchemaCause, "the result schema of "+tool.Name, contract.Spot)
+			e.addPart(goldenfile.Part{Kind: resultSchemaPart, Tool: tool.Name}, outcome.SchemaCause, "the result schema of "+tool.Name, contract.Spot)
 		case "version":
-			e.addPart(goldenfile.Part{Kind: versionPart, Tool: tool.Name}, RuleCause, "the contract version of "+tool.Name, contract.Spot)
+			e.addPart(goldenfile.Part{Kind: versionPart, Tool: tool.Name}, outcome.RuleCause, "the contract version of "+tool.Name, contract.Spot)
 		}
 		e.addRule(resultRulePart, tool, contract.Rules, clause)
-		e.addPart(goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: clause}, RuleCause, "the `failures` entry "+clause, cmp.Or(contract.Failures[clause].Spot, contract.Spot))
+		e.addPart(goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: clause}, outcome.RuleCause, "the `failures` entry "+clause, cmp.Or(contract.Failures[clause].Spot, contract.Spot))
 	}
 	if len(e.found) == 0 && (old.Clause == "schema" || now.Clause == "schema") {
-		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, SchemaCause, "`formats`", e.suite.Spots["formats"])
+		e.addPart(goldenfile.Part{Kind: schemaPart, Name: "formats"}, outcome.SchemaCause, "`formats`", e.suite.Spots["formats"])
 	}
 	if len(e.found) == 0 { // of several broken rules, the first decides
-		e.addPart(goldenfile.Part{Kind: orderPart, Tool: tool.Name}, RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
+		e.addPart(goldenfile.Part{Kind: orderPart, Tool: tool.Name}, outcome.RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
 	}
 	return e.take()
 }
 
-func (e *explainer) ofExpectation() []Cause {
+func (e *explainer) ofExpectation() []outcome.Cause {
 	if e == nil {
 		return nil
 	}
@@ -194,7 +177,7 @@ func (e *explainer) ofExpectation() []Cause {
 	measures := expect.MaxTokens.Given() || expect.MaxSeconds.Given()
 	e.addRecording(e.answersChanged() || e.resultsChanged() && expect.Output != nil || e.rerecorded && measures)
 	if e.then.Expectation != e.now.Expectation {
-		e.add(ExpectationCause, "the expectation changed", expect.Spot)
+		e.add(outcome.ExpectationCause, "the expectation changed", expect.Spot)
 	}
 	return e.take()
 }

@@ -1,11 +1,11 @@
-package record
+package recorder
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
@@ -17,9 +17,9 @@ import (
 	"github.com/callpact/callpact/internal/run/playback"
 )
 
-// Connect checks the key, the address and the mode, and prepares what the requests share.
+// connect checks the key, the address and the mode, and prepares what the requests share.
 // It contacts nothing.
-func (s *Session) Connect() (err error) {
+func (s *session) connect() (err error) {
 	switch {
 	case s.model == nil:
 		s.context = transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)
@@ -27,8 +27,13 @@ func (s *Session) Connect() (err error) {
 	case s.Agent != nil && len(s.Agent) == 0:
 		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.model)
 	}
-	options := s.options.Provider
-	options.Jobs = s.options.Jobs
+	o := s.options
+	options := provider.Options{BaseURL: o.BaseURL, Headers: o.Headers, Timeout: o.Timeout, Retries: o.Retries, Jobs: o.Jobs}
+	if o.Notice != nil {
+		options.OnRetry = func(reason string, wait time.Duration) {
+			o.Notice(fmt.Sprintf("trying again in %s: %s", wait.Round(time.Millisecond), reason))
+		}
+	}
 	if s.client, err = provider.Connect(*s.model, options); err != nil {
 		return err
 	}
@@ -38,30 +43,23 @@ func (s *Session) Connect() (err error) {
 	return err
 }
 
-// PlanInProcess is Plan and Connect for a Go agent, whose requests go through base to where it addressed them.
-func PlanInProcess(ctx context.Context, s *playback.Suite, options Options, base http.RoundTripper) (*Session, error) {
+// connectInProcess is connect for a Go agent, whose requests go through base to where it addressed them.
+func (s *session) connectInProcess(base http.RoundTripper) error {
 	if s.Agent == nil {
-		return nil, s.Spot.Errorf("a Go agent is recorded into a suite that says so; add `agent: %s`", suite.InProcess)
+		return s.Spot.Errorf("a Go agent is recorded into a suite that says so; add `agent: %s`", suite.InProcess)
 	}
-	session, err := Plan(ctx, s, options)
-	if err != nil {
-		return nil, err
+	if s.model == nil {
+		return errors.New("a script has no agent; record it with: callpact record --model script")
 	}
-	if session.model == nil {
-		return nil, errors.New("a script has no agent; record it with: callpact record --model script")
-	}
-	if base == nil {
-		base = http.DefaultTransport
-	}
-	session.upstream = ownTransport{base, *session.model, session.secrets}
-	return session, nil
+	s.upstream = ownTransport{base, *s.model, s.secrets}
+	return nil
 }
 
-func (s *Session) newContext() (*transcript.Context, error) {
-	meaning := s.Meaning(s.Flags)
+func (s *session) newContext() (*transcript.Context, error) {
+	meaning := s.Meaning(s.flags)
 	setup := wire.Setup{
 		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
-		Params: playback.Overlay(meaning.Get("params"), s.Flags.Get("params")), Dialect: s.client.Dialect(),
+		Params: playback.Overlay(meaning.Get("params"), s.flags.Get("params")), Dialect: s.client.Dialect(),
 	}
 	switch meaning.Get("mode").Str() {
 	case suite.Prompted:
@@ -91,6 +89,6 @@ func (s *Session) newContext() (*transcript.Context, error) {
 	codec := wire.ByName(s.model.Provider.Protocol)
 	return &transcript.Context{
 		Protocol: codec.Name(), Model: s.model.String(), Style: setup.Style, Stream: setup.Stream,
-		Flags: cmp.Or(s.Flags, value.NewObject()), Suite: meaning, Request: codec.Envelope(setup),
+		Flags: cmp.Or(s.flags, value.NewObject()), Suite: meaning, Request: codec.Envelope(setup),
 	}, nil
 }

@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"fmt"

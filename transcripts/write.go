@@ -1,4 +1,4 @@
-package importer
+package transcripts
 
 import (
 	"errors"
@@ -27,8 +27,8 @@ type Count struct {
 	Imported, Skipped int
 }
 
-// Write adds the cases to the suite of that name, making it if need be, and saves the transcripts.
-func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
+// write adds the cases to the suite of that name, making it if need be, and saves the transcripts.
+func (im *importer) write(w workspace.Workspace, name string) ([]Count, error) {
 	if len(im.conversations) == 0 {
 		return nil, errors.New("the input holds nothing to import; give a cassette with requests to a model, or `check` lines")
 	}
@@ -56,39 +56,39 @@ func (im *Import) Write(w workspace.Workspace, name string) ([]Count, error) {
 	return counts, nil
 }
 
-func (im *Import) writeCases(w workspace.Workspace, name string) error {
+func (im *importer) writeCases(w workspace.Workspace, name string) error {
 	var lines strings.Builder
 	seen := map[string]bool{}
 	for _, c := range im.conversations {
-		if !seen[c.id] && (im.Into == nil || im.Into.Case(c.id) == nil) {
+		if !seen[c.id] && (im.into == nil || im.into.Case(c.id) == nil) {
 			lines.WriteString(value.NewObject("id", c.id, "prompt", suite.Literal(c.Task.Get("prompt").Str()), "intent", c.intent).JSON() + "\n")
 		}
 		seen[c.id] = true
 	}
-	if im.Into == nil {
+	if im.into == nil {
 		_, err := im.newSuite(path.Join(workspace.Cases, name), lines.String()).Write(w)
 		return err
 	}
 	if lines.Len() == 0 {
 		return nil
 	}
-	list := slices.IndexFunc(im.Into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
+	list := slices.IndexFunc(im.into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
 	if list < 0 {
 		// The suite's own file is the user's to edit, so the cases wait beside it.
 		if _, err := (scaffold.Files{path.Join(workspace.Cases, name, "imported.jsonl"): lines.String()}).Write(w); err != nil {
 			return err
 		}
-		im.Remaining = "Add this line to " + im.Into.Spot.File.Name + ": cases_from: imported.jsonl"
+		im.remaining = "Add this line to " + im.into.Spot.File.Name + ": cases_from: imported.jsonl"
 		return nil
 	}
-	file, err := source.Read(im.Into.CaseFiles[list], w.Name(im.Into.CaseFiles[list]))
+	file, err := source.Read(im.into.CaseFiles[list], w.Name(im.into.CaseFiles[list]))
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(im.Into.CaseFiles[list], strings.TrimRight(file.Text, "\n")+"\n"+lines.String())
+	return atomicfile.Write(im.into.CaseFiles[list], strings.TrimRight(file.Text, "\n")+"\n"+lines.String())
 }
 
-func (im *Import) newSuite(folder, cases string) scaffold.Files {
+func (im *importer) newSuite(folder, cases string) scaffold.Files {
 	offered := &im.offered
 	tools, first := value.NewArray(), (*contract.Tool)(nil)
 	for _, tool := range offered.Tools() {

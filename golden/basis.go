@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"strconv"
@@ -77,7 +77,7 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 	return &parts
 }
 
-func (c *causes) basisOf(played playback.Played, of *suite.Case) goldenfile.CaseBasis {
+func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.CaseBasis {
 	var raw, answers, results strings.Builder
 	raw.WriteString(played.Transcript.Log)
 	answers.WriteString(played.Transcript.Log)

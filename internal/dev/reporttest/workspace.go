@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/protocol/provider"
-	"github.com/callpact/callpact/internal/record"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/recorder"
 )
 
 // SuiteFile is where a workspace's one suite is.
@@ -69,7 +69,7 @@ func (w *Workspace) Edit(name, old, replacement string) {
 }
 
 // Record records a run, in which the mock gives each prompt that answer.
-func (w *Workspace) Record(options record.Options, answer func(prompt string) Answer) {
+func (w *Workspace) Record(options recorder.Options, answer func(prompt string) Answer) {
 	w.t.Helper()
 	mock := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
@@ -87,14 +87,10 @@ func (w *Workspace) Record(options record.Options, answer func(prompt string) An
 		io.WriteString(response, said.completion())
 	}))
 	defer mock.Close()
-	options.Jobs, options.Samples = max(options.Jobs, 1), max(options.Samples, 1)
-	options.Provider = provider.Options{BaseURL: mock.URL, Getenv: func(string) string { return "" }}
-	suites, err := w.SuitesWithCases(nil)
+	options.BaseURL = mock.URL
+	runs, err := recorder.Plan(w.t.Context(), w.Root, options)
 	w.must(err)
-	session, err := record.Plan(w.t.Context(), playback.Open(w.Workspace, suites[0]), options)
-	w.must(err)
-	w.must(session.Connect())
-	w.must(session.Record(w.t.Context(), func(task *record.Task) {
+	w.must(runs[0].Record(w.t.Context(), func(task *recorder.Task) {
 		if task.Err != nil {
 			w.t.Error(task.Err)
 		}
@@ -111,17 +107,14 @@ func (a Answer) completion() string {
 }
 
 // Replay replays the workspace, with the details that any format needs.
-func (w *Workspace) Replay() *gate.Report {
-	w.t.Helper()
-	r, err := gate.Replay(w.t.Context(), w.Workspace, gate.Options{Details: true, Accepting: true})
-	w.must(err)
-	return r
-}
+func (w *Workspace) Replay() *outcome.Report { return opaque.Unwrap(w.gate()) }
 
 // Accept writes today's verdicts to the goldens.
-func (w *Workspace) Accept() {
+func (w *Workspace) Accept() { w.must(w.gate().Accept(nil)) }
+
+func (w *Workspace) gate() *golden.Gate {
 	w.t.Helper()
-	for _, run := range w.Replay().Runs {
-		w.must(run.Accept(run.Acceptable()))
-	}
+	replayed, err := golden.Replay(w.t.Context(), w.Root, golden.Options{Details: true, Accepting: true})
+	w.must(err)
+	return replayed
 }

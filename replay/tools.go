@@ -1,4 +1,4 @@
-package playback
+package replay
 
 import (
 	"cmp"
@@ -12,17 +12,15 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/toolserver"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // rerun executes one transcript's recorded calls again.
 type rerun struct {
-	*Run
-	played    *Played
-	execution Execution
-	tools     toolserver.Tools
+	*playing
+	tools toolserver.Tools
 	// aliases let a later call use the id that the server gave today for the one that it gave then.
 	aliases []volatile.Alias
 	// differing is today's result of the latest attempt, if it is not the recorded one.
@@ -30,7 +28,8 @@ type rerun struct {
 }
 
 // rerunTools executes exactly the calls that were executed then, and notes each result that differs.
-func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, execution Execution) {
+func (r *playing) rerunTools(ctx context.Context) {
+	p := r.played
 	tools := toolserver.Tools{Root: r.Workspace.Root, Suite: r.Suite.Suite}
 	for _, call := range p.Verdict.Calls() {
 		p.NeverRan = p.NeverRan || call.Bucket == judge.Valid && call.Result == nil && tools.CanRun(r.Tool(call.Tool))
@@ -38,7 +37,7 @@ func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, executio
 	if !slices.ContainsFunc(p.Transcript.Turns, func(turn transcript.Turn) bool { return len(turn.Runs) > 0 }) {
 		return
 	}
-	again := rerun{Run: r, played: p, execution: execution, tools: tools}
+	again := rerun{playing: r, tools: tools}
 	defer again.tools.Close()
 	today, causesBefore, callsBefore := map[int]*conversation.Result{}, len(p.Stale), 0
 	for i, turn := range p.Transcript.Turns {
@@ -59,7 +58,7 @@ func (r *Run) rerunTools(ctx context.Context, p *Played, c *suite.Case, executio
 		callsBefore += len(calls)
 	}
 	if len(p.Stale) > causesBefore {
-		r.noteBreaks(p, c, func(e *conversation.Event) { e.Result = cmp.Or(today[e.Call], e.Result) })
+		r.noteBreaks(func(e *conversation.Event) { e.Result = cmp.Or(today[e.Call], e.Result) })
 	}
 }
 
@@ -72,13 +71,13 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 		return nil
 	case result != nil:
 	case r.Server == nil:
-		r.note(Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+		r.note(playback.Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
 		return nil
-	case r.execution.Off && run.Source == transcript.FromServer:
+	case r.options.NoExec && run.Source == transcript.FromServer:
 		r.played.Unchecked = true
 		return nil
-	case r.execution.Off:
-		r.note(Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+	case r.options.NoExec:
+		r.note(playback.Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
 		return nil
 	default:
 		var err error
@@ -91,40 +90,19 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")
 	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
 	now = now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
-	if before, after := Comparable(then, exempt), Comparable(now, exempt); !value.Equal(before, after) {
+	if before, after := playback.Comparable(then, exempt), playback.Comparable(now, exempt); !value.Equal(before, after) {
 		if value.Equal(before.Without("payload"), after.Without("payload")) {
 			before, after = before.Get("payload"), after.Get("payload")
 		}
-		r.note(Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
+		r.note(playback.Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
 		r.differing = conversation.ResultOf(now)
 	}
 	return nil
 }
 
-// Comparable returns a stored result without its timing and what is volatile in its payload.
-func Comparable(result *value.Value, exempt volatile.Set) *value.Value {
-	return result.Without("elapsed_ms").With("payload", exempt.Mask(result.Get("payload")))
-}
-
-func (r *rerun) note(cause Cause) {
-	same := func(other Cause) bool { return other.Key() == cause.Key() }
+func (r *rerun) note(cause playback.Cause) {
+	same := func(other playback.Cause) bool { return other.Key() == cause.Key() }
 	if !slices.ContainsFunc(r.played.Stale, same) {
 		r.played.Stale = append(r.played.Stale, cause)
 	}
-}
-
-// noteBreaks adds to the last cause whatever fails with today's results and did not with the recorded ones.
-func (r *Run) noteBreaks(p *Played, c *suite.Case, update func(result *conversation.Event)) {
-	today := &conversation.Conversation{Events: slices.Clone(p.Verdict.Conversation.Events)}
-	for i := range today.Events {
-		if today.Events[i].Kind == conversation.ToolResult {
-			update(&today.Events[i])
-		}
-	}
-	judged, err := judge.Whole(&r.Contract, today, judge.Options{Intent: c.Intent}, c.Expect)
-	if err != nil {
-		return // the same schemas have just judged the recording
-	}
-	known := Faults(p.Verdict)
-	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(Faults(judged), func(fault string) bool { return slices.Contains(known, fault) })
 }

@@ -1,4 +1,4 @@
-package record
+package recorder
 
 import (
 	"context"
@@ -17,25 +17,20 @@ import (
 	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // failedRequests ends an agent that retries for ever.
 const failedRequests = 100
 
-func (s *Session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
-	agent := s.options.Agent
-	if agent == nil {
-		agent = proxy.CommandAgent(s.Workspace.Root, s.Suite.Suite)
-	}
-	tap := s.NewTap(ctx, c)
-	return tap.Finish(agent(tap.ctx, c, tap))
+func (s *session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
+	tap := s.newTap(ctx, c)
+	return tap.finish(proxy.Run(tap.ctx, s.Workspace.Root, s.Suite.Suite, c, s.options.Agent, tap))
 }
 
-// Tap forwards an agent's requests as they come, streams the responses back, and keeps the exchanges.
-type Tap struct {
-	session *Session
+// tap forwards an agent's requests as they come, streams the responses back, and keeps the exchanges.
+type tap struct {
+	session *session
 	task    *value.Value
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -56,15 +51,15 @@ type exchange struct {
 	reader *io.PipeReader
 }
 
-// NewTap returns the transport for one case of a connected session.
-func (s *Session) NewTap(ctx context.Context, c *suite.Case) *Tap {
-	t := &Tap{session: s, task: s.Task(c, false)}
+// newTap returns the transport for one case of a connected session.
+func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
+	t := &tap{session: s, task: s.Task(c, false)}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	return t
 }
 
 // RoundTrip forwards one request.
-func (t *Tap) RoundTrip(r *http.Request) (*http.Response, error) {
+func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	request, text, refusal := t.requests.Read(r)
 	if refusal != nil {
 		return refusal, nil
@@ -113,7 +108,7 @@ func (h heedless) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *Tap) admit(x *exchange) bool {
+func (t *tap) admit(x *exchange) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.finished || t.answered >= t.session.TurnLimit() {
@@ -125,7 +120,7 @@ func (t *Tap) admit(x *exchange) bool {
 	return true
 }
 
-func (t *Tap) settle(x *exchange, err error) {
+func (t *tap) settle(x *exchange, err error) {
 	defer t.inFlight.Done()
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -139,8 +134,8 @@ func (t *Tap) settle(x *exchange, err error) {
 	}
 }
 
-// Finish returns the transcript, given how the agent ended.
-func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
+// finish returns the transcript, given how the agent ended.
+func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 	t.mutex.Lock()
 	t.finished = true
 	t.mutex.Unlock()
@@ -172,20 +167,8 @@ func (t *Tap) Finish(agentErr error) (*transcript.Transcript, error) {
 	switch {
 	case len(recording.Turns) == 0 && agentErr == nil:
 		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")
-	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited) || !playback.EndsInRefusal(recording)):
+	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited) || !recording.EndsInRefusal()):
 		return nil, agentErr
 	}
 	return recording, nil
-}
-
-// Keep writes a transcript that a Tap made as the first sample of a case.
-func (s *Session) Keep(c *suite.Case, t *transcript.Transcript) error {
-	task := Task{Slot: playback.Slot{Case: c, Sample: 1}, Reason: "forced"}
-	if i := slices.IndexFunc(s.Slots, func(slot playback.Slot) bool { return slot.Key() == task.Key() }); i >= 0 {
-		task.File = s.Slots[i].File
-	}
-	if i := slices.IndexFunc(s.Tasks, func(planned Task) bool { return planned.Key() == task.Key() }); i >= 0 {
-		task = s.Tasks[i]
-	}
-	return s.keep(&task, t)
 }

@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"io/fs"
@@ -8,51 +8,58 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
-// Pruning is a list of files to remove.
-type Pruning struct {
-	// Files are the workspace's names for them.
-	Files     []string
+// pruning is a list of files to remove, by the workspace's names for them.
+type pruning struct {
+	files     []string
 	workspace workspace.Workspace
 }
 
-// PlanPrune lists the orphans of the named suites (none: of the whole workspace) or,
-// given models, all that those runs have.
-func PlanPrune(w workspace.Workspace, typed, models []string) (*Pruning, error) {
-	suites, err := w.Suites(typed)
+// Prune removes the orphans of the named suites (none: of the whole workspace) or,
+// given models, all that those runs have. It returns the files, and with dryRun removes none.
+func Prune(dir string, suites, models []string, dryRun bool) ([]string, error) {
+	found, err := cases.Find(dir, suites...)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pruning{workspace: w}
+	p := &pruning{}
 	var allRuns []string
-	for _, s := range suites {
-		names, err := p.addSuite(playback.Open(w, s), models)
+	var opened []*playback.Suite
+	for _, handle := range found {
+		s := playback.Open(opaque.Unwrap(handle))
+		p.workspace, opened = s.Workspace, append(opened, s)
+		names, err := p.addSuite(s, models)
 		if err != nil {
 			return nil, err
 		}
 		allRuns = append(allRuns, names...)
 	}
-	if len(typed)+len(models) == 0 {
-		for _, folder := range strayFolders(w, suites) {
+	if len(suites)+len(models) == 0 {
+		for _, folder := range strayFolders(p.workspace, opened) {
 			if err := p.addFolder(folder); err != nil {
 				return nil, err
 			}
 		}
 	}
-	slices.Sort(p.Files)
-	p.Files = slices.Compact(p.Files)
-	return p, checkModelFilter(allRuns, models)
+	slices.Sort(p.files)
+	p.files = slices.Compact(p.files)
+	if err := checkModelFilter(allRuns, models); err != nil || dryRun {
+		return p.files, err
+	}
+	return p.files, p.apply()
 }
 
-func (p *Pruning) addSuite(s *playback.Suite, models []string) ([]string, error) {
+func (p *pruning) addSuite(s *playback.Suite, models []string) ([]string, error) {
 	names, err := s.RunNames()
 	if err != nil {
 		return nil, err
 	}
-	tree, first := workingTree{p.workspace}, len(p.Files)
+	tree, first := workingTree{p.workspace}, len(p.files)
 	for _, name := range names {
 		run, err := s.Plan(name)
 		switch listed := s.Listed(name); {
@@ -60,7 +67,7 @@ func (p *Pruning) addSuite(s *playback.Suite, models []string) ([]string, error)
 			return nil, err
 		case len(models) == 0:
 			for _, file := range run.Orphans {
-				p.Files = append(p.Files, s.Store.NameOf(run.Folder, file))
+				p.files = append(p.files, s.Store.NameOf(run.Folder, file))
 			}
 		case !playback.Selects(models, name):
 		case listed != nil:
@@ -79,41 +86,41 @@ func (p *Pruning) addSuite(s *playback.Suite, models []string) ([]string, error)
 		}
 	}
 	doomed := map[string]bool{}
-	for _, name := range p.Files[first:] {
+	for _, name := range p.files[first:] {
 		doomed[p.workspace.Path(name)] = true
 	}
 	unused, err := s.Store.UnusedContexts(func(path string) bool { return doomed[path] })
 	for path := range maps.Values(unused) {
-		p.Files = append(p.Files, p.workspace.Name(path))
+		p.files = append(p.files, p.workspace.Name(path))
 	}
 	return names, err
 }
 
-func (p *Pruning) addGolden(golden string) {
+func (p *pruning) addGolden(golden string) {
 	for _, name := range []string{golden, workspace.BasisName(golden)} {
 		if _, err := os.Stat(p.workspace.Path(name)); err == nil {
-			p.Files = append(p.Files, name)
+			p.files = append(p.files, name)
 		}
 	}
 }
 
 // addFolder adds the files below a folder that are of callpact's own kinds, and spares any other.
-func (p *Pruning) addFolder(folder string) error {
+func (p *pruning) addFolder(folder string) error {
 	return filepath.WalkDir(p.workspace.Path(folder), func(path string, entry fs.DirEntry, err error) error {
 		ours := []string{".json"}
 		if strings.HasPrefix(folder, workspace.Golden) {
 			ours = []string{workspace.GoldenExtension, workspace.BasisExtension}
 		}
 		if err == nil && !entry.IsDir() && slices.Contains(ours, filepath.Ext(path)) {
-			p.Files = append(p.Files, p.workspace.Name(path))
+			p.files = append(p.files, p.workspace.Name(path))
 		}
 		return err
 	})
 }
 
-// Apply removes the files, and the folders that this leaves empty.
-func (p *Pruning) Apply() error {
-	for _, name := range p.Files {
+// apply removes the files, and the folders that this leaves empty.
+func (p *pruning) apply() error {
+	for _, name := range p.files {
 		if err := os.Remove(p.workspace.Path(name)); err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package record
+package recorder
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ import (
 
 // talk is one case being recorded.
 type talk struct {
-	*Session
+	*session
 	reader *recorded.Reader
 	judge  *judge.Judge
 	tools  toolserver.Tools
@@ -28,14 +28,14 @@ type talk struct {
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // converse holds a case's conversation with the model, or plays its script.
-func (s *Session) converse(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
+func (s *session) converse(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
 	codec, scripted := s.context.Codec(), s.model == nil
 	t := &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, scripted)}
 	maxTurns, items := s.MaxTurns, value.NewArray(opening(codec, c)...).Kids
 	if scripted {
 		t.Origin, t.Recorded, maxTurns, items = transcript.Scripted, "", len(c.Script.Kids), nil
 	}
-	held := talk{Session: s, reader: recorded.NewReader(t, &s.Contract), tools: toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}}
+	held := talk{session: s, reader: recorded.NewReader(t, &s.Contract), tools: toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}}
 	held.judge = judge.New(&s.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
 	defer held.tools.Close()
 	for index, ended := 0, false; index < maxTurns && !ended; index++ {
@@ -71,7 +71,7 @@ func opening(codec wire.Codec, c *suite.Case) (items []*value.Value) {
 	return append(items, codec.Message("user", c.Prompt))
 }
 
-func (s *Session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
+func (s *session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
 	if s.model == nil {
 		return transcript.Authored(s.context.Model, c.Script.At(turn).Items()), nil
 	}

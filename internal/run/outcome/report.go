@@ -1,5 +1,5 @@
-// Package gate compares today's verdicts with the goldens, says what changed and why, and accepts changes.
-package gate
+// Package outcome is what the gate found: the data that every report renders.
+package outcome
 
 import (
 	"slices"
@@ -24,6 +24,8 @@ const (
 
 // Report is the outcome of a replay. It holds no figure across models.
 type Report struct {
+	// Root is the workspace's folder.
+	Root string
 	// Base is the git revision whose goldens were compared with, if not the working tree's.
 	Base string
 	Runs []*Run
@@ -76,11 +78,11 @@ type Run struct {
 	// Unacceptable are the cases with a validator disagreement, or with any failure under must_pass.
 	Unacceptable []Problem
 
-	plan   *playback.Run
-	pinned *goldenfile.Golden
-	causes *causes
-	// former gives the key under which the golden still has a renamed case.
-	former map[goldenfile.Key]goldenfile.Key
+	Plan *playback.Run
+	// Pinned is the golden. It is kept only for accepting.
+	Pinned *goldenfile.Golden
+	// Former gives the key under which the golden still has a renamed case.
+	Former map[goldenfile.Key]goldenfile.Key
 }
 
 // Case is one transcript's outcome today.
@@ -91,8 +93,8 @@ type Case struct {
 	Missing, Stale, Failed bool
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
-
-	basis *goldenfile.CaseBasis
+	// Basis is set only for accepting.
+	Basis *goldenfile.CaseBasis
 }
 
 // Staleness is one cause, with all the cases that it makes stale.

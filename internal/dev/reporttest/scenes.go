@@ -9,8 +9,8 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/gate"
-	"github.com/callpact/callpact/internal/record"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/recorder"
 )
 
 // The models of the depot.
@@ -63,12 +63,12 @@ func Route(depots ...string) Answer {
 // Depot is an accepted workspace of four cases and two models, which between them show four buckets.
 func Depot(t testing.TB) *Workspace {
 	w := New(t, depotTools+depotCases)
-	w.Record(record.Options{Model: Large}, func(prompt string) Answer {
+	w.Record(recorder.Options{Model: Large}, func(prompt string) Answer {
 		return map[string]Answer{
 			"Go north.": Route("north"), "Go north and then east.": Route("north", "east"), "Go south.": Route("south"), "Go west.": Route("west"),
 		}[prompt]
 	})
-	w.Record(record.Options{Model: Small}, func(prompt string) Answer {
+	w.Record(recorder.Options{Model: Small}, func(prompt string) Answer {
 		return map[string]Answer{
 			"Go north.":               Route("north"),
 			"Go north and then east.": {Tool: "route", Arguments: `{"stops":[{"depot":"north"},{"minutes":5}]}`},
@@ -89,9 +89,9 @@ func ChangedDepot(t testing.TB) *Workspace {
 
 // Crowd is a report in which that many cases, from case-00000 on, have all regressed for one model.
 // It replays one transcript and copies the outcome, which is much faster than recording each.
-func Crowd(t testing.TB, size int) *gate.Report {
+func Crowd(t testing.TB, size int) *outcome.Report {
 	w := New(t, depotTools+"  - {id: case-00000, prompt: Go east.}\n")
-	w.Record(record.Options{Model: Large}, func(string) Answer { return Route("north", "east") })
+	w.Record(recorder.Options{Model: Large}, func(string) Answer { return Route("north", "east") })
 	w.Accept()
 	w.Edit(SuiteFile, "[north, south, east]", "[north, south]")
 	r := w.Replay()
@@ -119,11 +119,11 @@ const Hostile = "</script><script>window.pwned=1</script><img src=x onerror=wind
 
 // HostileReport has Hostile in a case's id and prompt, in a rule's name and message, in a model's name,
 // text, tool name and arguments, in a result, and in every kind of problem.
-func HostileReport(t testing.TB) *gate.Report {
+func HostileReport(t testing.TB) *outcome.Report {
 	quoted := strings.NewReplacer("\u2028", `\u2028`, "\ufffe", `\ufffe`).Replace(value.Quote(Hostile))
 	w := New(t, strings.Replace(depotTools, "{route_id: 7}", "{route_id: "+quoted+"}", 1)+
 		"  - {id: "+quoted+", prompt: "+quoted+"}\n  - {id: tool, prompt: tool}\n  - {id: raw, prompt: raw}\n")
-	w.Record(record.Options{Model: Large}, func(prompt string) Answer {
+	w.Record(recorder.Options{Model: Large}, func(prompt string) Answer {
 		if answer, found := map[string]Answer{"tool": {Tool: Hostile, Arguments: "{}"}, "raw": {Tool: "route", Arguments: Hostile}}[prompt]; found {
 			return answer
 		}
@@ -135,8 +135,8 @@ func HostileReport(t testing.TB) *gate.Report {
 	w.Edit(SuiteFile, "cases:\n", "cases:\n  - {id: later, prompt: later, pending: "+quoted+"}\n")
 	r := w.Replay()
 	run := r.Runs[0]
-	problem := gate.Problem{Key: run.Changes[0].Key, Message: Hostile}
-	run.Model, run.Suite.Name, run.Failures, run.Unacceptable = Hostile, Hostile, []gate.Problem{problem}, []gate.Problem{problem}
+	problem := outcome.Problem{Key: run.Changes[0].Key, Message: Hostile}
+	run.Model, run.Suite.Name, run.Failures, run.Unacceptable = Hostile, Hostile, []outcome.Problem{problem}, []outcome.Problem{problem}
 	r.Base, r.Orphans, r.Retired = Hostile, []string{Hostile}, []string{Hostile}
 	return r
 }

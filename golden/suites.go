@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"context"
@@ -9,75 +9,10 @@ import (
 
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
-
-// Options select what is replayed, and how.
-type Options struct {
-	// Suites are names or paths; Models and Cases are names or globs. None selects all.
-	Suites, Models, Cases []string
-	Execution             playback.Execution
-	// Base is a git revision to take the goldens from.
-	Base string
-	Jobs int
-	// Details keeps each conversation, and Accepting what Accept needs.
-	Details, Accepting bool
-	// WithoutGoldens gives verdicts only.
-	WithoutGoldens bool
-}
-
-// Replay judges the selected transcripts and compares them with their goldens. It writes nothing.
-func Replay(ctx context.Context, w workspace.Workspace, options Options) (*Report, error) {
-	suites, err := SelectSuites(w, options.Suites, options.Cases)
-	if err != nil {
-		return nil, err
-	}
-	goldens, err := openGoldens(ctx, w, options.Base)
-	if err != nil {
-		return nil, err
-	}
-	report := &Report{Base: options.Base}
-	var allRuns []string
-	for _, s := range suites {
-		names, fault := report.addSuite(ctx, playback.Open(w, s), goldens, options)
-		if allRuns, err = append(allRuns, names...), errors.Join(err, fault); ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := checkModelFilter(allRuns, options.Models); err != nil {
-		return nil, err
-	}
-	if len(report.Runs)+len(report.Unrecorded) == 0 {
-		return nil, errors.New("--model and --case select no recording together; widen one of them")
-	}
-	if len(options.Suites)+len(options.Models)+len(options.Cases) == 0 {
-		report.Strays = strayFolders(w, suites)
-		report.Orphans = append(report.Orphans, report.Strays...)
-	}
-	return report, nil
-}
-
-// SelectSuites loads the typed suites that have cases, and refuses a case glob that matches none of those.
-func SelectSuites(w workspace.Workspace, typed, globs []string) ([]*suite.Suite, error) {
-	suites, err := w.SuitesWithCases(typed)
-	if err != nil || len(globs) == 0 {
-		return suites, err
-	}
-	var ids []string
-	for _, s := range suites {
-		ids = append(ids, s.CaseIDs()...)
-	}
-	for _, glob := range globs {
-		if !slices.ContainsFunc(ids, func(id string) bool { return suite.Matches([]string{glob}, id) }) {
-			return nil, fmt.Errorf("%q matches no case%s", glob, suggest.HintOrList(glob, ids))
-		}
-	}
-	return suites, nil
-}
 
 func checkModelFilter(runs, typed []string) error {
 	slices.Sort(runs)
@@ -94,7 +29,7 @@ func checkModelFilter(runs, typed []string) error {
 }
 
 // addSuite replays a suite's selected runs, and returns the names of all its runs.
-func (report *Report) addSuite(ctx context.Context, s *playback.Suite, goldens goldens, options Options) ([]string, error) {
+func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, goldens goldens, options Options) ([]string, error) {
 	names, err := s.RunNames()
 	if err != nil {
 		return nil, err
@@ -116,7 +51,7 @@ func (report *Report) addSuite(ctx context.Context, s *playback.Suite, goldens g
 		slices.Sort(names)
 	}
 	var offered playback.Offered
-	var runs []*Run
+	var runs []*outcome.Run
 	for _, name := range names {
 		if !playback.Selects(options.Models, name) {
 			continue
@@ -126,26 +61,26 @@ func (report *Report) addSuite(ctx context.Context, s *playback.Suite, goldens g
 			continue
 		}
 		runs = append(runs, run)
-		for _, file := range run.plan.Orphans {
+		for _, file := range run.Plan.Orphans {
 			if len(options.Cases) == 0 {
-				report.Orphans = append(report.Orphans, s.Store.NameOf(run.plan.Folder, file))
+				report.Orphans = append(report.Orphans, s.Store.NameOf(run.Plan.Folder, file))
 			}
 		}
 	}
 	report.Runs = append(report.Runs, runs...)
 	if len(options.Models) == 0 {
-		report.addUnrecorded(s.Suite, runs, options.Cases)
+		addUnrecorded(report, s.Suite, runs, options.Cases)
 	}
 	// Only all of an agent's current recordings show all the tools that it offers.
-	incomplete := func(run *Run) bool { return run.Status() == Stale || run.Status() == Failed }
+	incomplete := func(run *outcome.Run) bool { return run.Status() == outcome.Stale || run.Status() == outcome.Failed }
 	if err == nil && s.Agent != nil && unfiltered && !slices.ContainsFunc(runs, incomplete) {
 		err = offered.Check(s.Suite)
 	}
 	return names, err
 }
 
-func (report *Report) addUnrecorded(s *suite.Suite, runs []*Run, globs []string) {
-	if slices.ContainsFunc(runs, func(run *Run) bool { return run.Tally.Cases == len(s.Cases) }) {
+func addUnrecorded(report *outcome.Report, s *suite.Suite, runs []*outcome.Run, globs []string) {
+	if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return run.Tally.Cases == len(s.Cases) }) {
 		return
 	}
 	covered := map[*suite.Case]bool{}
@@ -154,7 +89,7 @@ func (report *Report) addUnrecorded(s *suite.Suite, runs []*Run, globs []string)
 			covered[c.Source] = true
 		}
 	}
-	gap := Unrecorded{Suite: s}
+	gap := outcome.Unrecorded{Suite: s}
 	for i := range s.Cases {
 		if c := &s.Cases[i]; covered[c] || !suite.Matches(globs, c.ID) {
 			continue
@@ -170,14 +105,14 @@ func (report *Report) addUnrecorded(s *suite.Suite, runs []*Run, globs []string)
 }
 
 // strayFolders returns the folders of transcripts and goldens whose suite is gone or has no cases.
-func strayFolders(w workspace.Workspace, all []*suite.Suite) (strays []string) {
+func strayFolders(w workspace.Workspace, all []*playback.Suite) (strays []string) {
 	for _, top := range []string{workspace.Transcripts, workspace.Golden} {
 		for _, name := range w.Entries(top) {
 			// These folders may also hold source code, so only callpact's own files count.
 			isOurs := func(entry string) bool {
 				return entry == "_context" || strings.HasSuffix(entry, workspace.GoldenExtension)
 			}
-			if !slices.ContainsFunc(all, func(s *suite.Suite) bool { return s.Name == name && len(s.Cases) > 0 }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
+			if !slices.ContainsFunc(all, func(s *playback.Suite) bool { return s.Name == name && len(s.Cases) > 0 }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
 				strays = append(strays, top+"/"+name)
 			}
 		}

@@ -1,4 +1,4 @@
-package gate
+package golden
 
 import (
 	"cmp"
@@ -8,18 +8,27 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/replay"
 )
+
+// gating is one run on its way through the gate.
+type gating struct {
+	*outcome.Run
+	causes *causes
+}
 
 // aside is what a case gives beyond its entry. Most cases give none.
 type aside struct {
-	changes             []Change
+	changes             []outcome.Change
 	stale               []playback.Cause
 	failure, err        error
 	unacceptable        string
@@ -27,29 +36,29 @@ type aside struct {
 	unchecked, neverRan bool
 }
 
-func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, offered *playback.Offered) (*Run, error) {
+func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, offered *playback.Offered) (*outcome.Run, error) {
 	listed := cmp.Or(s.Listed(name), &suite.Model{})
-	r := &Run{Suite: s.Suite, Model: name, Golden: workspace.GoldenName(s.Name, name), Scripted: name == suite.ScriptModel, MustPass: listed.MustPass}
+	r := &gating{Run: &outcome.Run{Suite: s.Suite, Model: name, Golden: workspace.GoldenName(s.Name, name), Scripted: name == suite.ScriptModel, MustPass: listed.MustPass}}
 	var planErr, goldenErr error
 	var loading sync.WaitGroup
 	if !options.WithoutGoldens {
-		loading.Go(func() { r.pinned, goldenErr = readGolden(goldens, r.Golden) })
+		loading.Go(func() { r.Pinned, goldenErr = readGolden(goldens, r.Golden) })
 	}
-	r.plan, planErr = s.Plan(name)
+	r.Plan, planErr = s.Plan(name)
 	if loading.Wait(); planErr != nil || goldenErr != nil {
 		return nil, errors.Join(planErr, goldenErr)
 	}
-	r.HasGolden, r.causes = r.pinned != nil, newCauses(s.Suite, goldens, workspace.BasisName(r.Golden))
-	if r.Imported, planErr = r.plan.IsImported(); planErr != nil {
+	r.HasGolden, r.causes = r.Pinned != nil, newCauses(s.Suite, goldens, workspace.BasisName(r.Golden))
+	if r.Imported, planErr = r.Plan.IsImported(); planErr != nil {
 		return nil, planErr
 	}
 	r.findFormerKeys()
-	slots := slices.DeleteFunc(slices.Clone(r.plan.Slots), func(slot playback.Slot) bool {
+	slots := slices.DeleteFunc(slices.Clone(r.Plan.Slots), func(slot playback.Slot) bool {
 		// An import brings some cases of a suite, and is not expected to answer the others.
-		notBrought := r.Imported && slot.File == "" && r.pinned.Find(slot.Key()) == nil
+		notBrought := r.Imported && slot.File == "" && r.Pinned.Find(slot.Key()) == nil
 		return notBrought || !suite.Matches(options.Cases, slot.Case.ID)
 	})
-	r.Cases = make([]Case, len(slots))
+	r.Cases = make([]outcome.Case, len(slots))
 	asides := make([]*aside, len(slots))
 	if err := parallel.Each(ctx, options.Jobs, len(slots), func(i int) { r.Cases[i], asides[i] = r.play(ctx, slots[i], options, offered) }); err != nil {
 		return nil, err
@@ -58,39 +67,42 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 		return nil, err
 	}
 	r.addRemoved(options.Cases)
-	r.WrongTally = r.HasGolden && r.pinned.Tally != r.pinned.TallyLine()
-	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
+	r.WrongTally = r.HasGolden && r.Pinned.Tally != r.Pinned.TallyLine()
+	slices.SortStableFunc(r.Changes, func(a, b outcome.Change) int {
+		return slices.Index(outcome.Kinds, a.Kind) - slices.Index(outcome.Kinds, b.Kind)
+	})
 	if !options.Accepting {
-		r.pinned = nil
+		r.Pinned = nil
 	}
-	return r, nil
+	return r.Run, nil
 }
 
-func (r *Run) findFormerKeys() {
-	if !r.HasGolden || !slices.ContainsFunc(r.plan.Slots, playback.Slot.Renamed) {
+func (r *gating) findFormerKeys() {
+	if !r.HasGolden || !slices.ContainsFunc(r.Plan.Slots, playback.Slot.Renamed) {
 		return
 	}
 	byFile := map[string]goldenfile.Key{}
-	for _, entry := range r.pinned.Entries {
+	for _, entry := range r.Pinned.Entries {
 		byFile[transcript.FileName(entry.Case, entry.Sample)] = entry.Key
 	}
-	r.former = map[goldenfile.Key]goldenfile.Key{}
-	for _, slot := range r.plan.Slots {
+	r.Former = map[goldenfile.Key]goldenfile.Key{}
+	for _, slot := range r.Plan.Slots {
 		if key, pinned := byFile[slot.File]; pinned && slot.Renamed() {
-			r.former[slot.Key()] = key
+			r.Former[slot.Key()] = key
 		}
 	}
 }
 
-func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (Case, *aside) {
-	c := Case{Entry: goldenfile.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
+func (r *gating) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (outcome.Case, *aside) {
+	c := outcome.Case{Entry: goldenfile.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
 	if c.Missing {
 		return c, nil
 	}
-	played, err := r.plan.Play(ctx, slot, options.Execution)
+	replayed, err := opaque.Wrap[replay.Run](r.Plan).Play(ctx, c.Case, c.Sample, options.Options)
 	if err != nil {
 		return c, &aside{err: err}
 	}
+	played := opaque.Unwrap(replayed)
 	if played.Transcript.Origin == transcript.Agent {
 		offered.Add(played.Verdict.Conversation)
 	}
@@ -99,15 +111,15 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 		c.Detail = played.Verdict
 	}
 	if options.Accepting {
-		c.basis = new(r.causes.basisOf(played, slot.Case))
+		c.Basis = new(r.causes.basisOf(played, slot.Case))
 	}
-	var changes []Change
-	if before := r.pinned.Find(c.Key); !options.WithoutGoldens && (before == nil || !before.Equal(&c.Entry)) {
+	var changes []outcome.Change
+	if before := r.Pinned.Find(c.Key); !options.WithoutGoldens && (before == nil || !before.Equal(&c.Entry)) {
 		changes = r.causes.compare(before, &c, played)
 	}
 	// A rename must not hide a regression behind new and removed.
-	if former, renamed := r.former[c.Key]; renamed {
-		changes = append(changes, r.causes.compare(r.pinned.Find(former), &c, played)...)
+	if former, renamed := r.Former[c.Key]; renamed {
+		changes = append(changes, r.causes.compare(r.Pinned.Find(former), &c, played)...)
 	}
 	abstained, unacceptable := 0, ""
 	for _, call := range played.Verdict.Calls() {
@@ -125,7 +137,7 @@ func (r *Run) play(ctx context.Context, slot playback.Slot, options Options, off
 }
 
 // gather sums the cases up in their order, so that the report is the same at any count of jobs.
-func (r *Run) gather(slots []playback.Slot, asides []*aside) error {
+func (r *gating) gather(slots []playback.Slot, asides []*aside) error {
 	const shownErrors = 10
 	var errs []error
 	causes := map[string]int{}
@@ -138,7 +150,7 @@ func (r *Run) gather(slots []playback.Slot, asides []*aside) error {
 			r.Missing = append(r.Missing, c.Case)
 		default:
 			r.Tally.Add(&c.Entry)
-			if before := r.pinned.Find(c.Key); before != nil {
+			if before := r.Pinned.Find(c.Key); before != nil {
 				r.Before.Add(before)
 			} else if slots[i].Renamed() && c.Sample == 1 {
 				r.Renamed = append(r.Renamed, c.Case)
@@ -155,7 +167,7 @@ func (r *Run) gather(slots []playback.Slot, asides []*aside) error {
 	return errors.Join(errs...)
 }
 
-func (r *Run) addAside(c *Case, extra *aside, causes map[string]int) {
+func (r *gating) addAside(c *outcome.Case, extra *aside, causes map[string]int) {
 	r.Changes, r.Abstained = append(r.Changes, extra.changes...), r.Abstained+extra.abstained
 	if extra.unchecked {
 		r.Unchecked++
@@ -164,16 +176,16 @@ func (r *Run) addAside(c *Case, extra *aside, causes map[string]int) {
 		r.NeverRan = append(r.NeverRan, c.String())
 	}
 	if extra.failure != nil {
-		r.Failures = append(r.Failures, Problem{c.Key, r.plan.Redactor.Text(extra.failure.Error()), c.Source.Spot})
+		r.Failures = append(r.Failures, outcome.Problem{Key: c.Key, Message: r.Plan.Redactor.Text(extra.failure.Error()), Spot: c.Source.Spot})
 	}
 	if extra.unacceptable != "" {
-		r.Unacceptable = append(r.Unacceptable, Problem{c.Key, extra.unacceptable, c.Source.Spot})
+		r.Unacceptable = append(r.Unacceptable, outcome.Problem{Key: c.Key, Message: extra.unacceptable, Spot: c.Source.Spot})
 	}
 	for _, cause := range extra.stale {
 		index, known := causes[cause.Key()]
 		if !known {
 			index, causes[cause.Key()] = len(r.Stale), len(r.Stale)
-			r.Stale = append(r.Stale, Staleness{Cause: cause})
+			r.Stale = append(r.Stale, outcome.Staleness{Cause: cause})
 			r.Stale[index].Breaks = nil
 		}
 		group := &r.Stale[index]
@@ -185,16 +197,16 @@ func (r *Run) addAside(c *Case, extra *aside, causes map[string]int) {
 }
 
 // addRemoved notes the selected entries of the golden that have no case or no sample any more.
-func (r *Run) addRemoved(globs []string) {
+func (r *gating) addRemoved(globs []string) {
 	if !r.HasGolden {
 		return
 	}
-	for i := range r.pinned.Entries {
-		before := &r.pinned.Entries[i]
-		if _, kept := slices.BinarySearchFunc(r.Cases, before.Key, func(c Case, key goldenfile.Key) int { return c.Compare(key) }); kept || !suite.Matches(globs, before.Case) {
+	for i := range r.Pinned.Entries {
+		before := &r.Pinned.Entries[i]
+		if _, kept := slices.BinarySearchFunc(r.Cases, before.Key, func(c outcome.Case, key goldenfile.Key) int { return c.Compare(key) }); kept || !suite.Matches(globs, before.Case) {
 			continue
 		}
 		r.Before.Add(before)
-		r.Changes = append(r.Changes, wholeCase(Removed, before, r.Suite.Spot))
+		r.Changes = append(r.Changes, wholeCase(outcome.Removed, before, r.Suite.Spot))
 	}
 }

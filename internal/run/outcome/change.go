@@ -1,0 +1,70 @@
+package outcome
+
+import (
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+)
+
+// The names of causes.
+const (
+	RecordingCause   = "recording"
+	SchemaCause      = "schema"
+	RuleCause        = "rule"
+	CatalogCause     = "catalog"
+	ExpectationCause = "expectation"
+	CallpactCause    = "callpact"
+)
+
+// The three axes.
+const (
+	BucketAxis      = "bucket"
+	DispositionAxis = "disposition"
+	ExpectationAxis = "expectation"
+)
+
+// The kinds of change.
+const (
+	Regressed = "regressed"
+	Fixed     = "fixed"
+	Changed   = "changed"
+	New       = "new"
+	Removed   = "removed"
+)
+
+// Kinds are in the order of reports.
+var Kinds = []string{Regressed, Fixed, Changed, New, Removed}
+
+// Change is one difference from the golden, on one axis.
+type Change struct {
+	goldenfile.Key
+	Axis, Kind string
+	// Call counts from 1 among today's calls, or the golden's if it is gone. It is 0 for a whole case.
+	Call int
+	// Before and After have an empty State on a side that has nothing.
+	Before, After Side
+	// Findings say what is wrong today.
+	Findings []contract.Finding
+	// Causes are empty only where the golden has no basis.
+	Causes []Cause
+	// Spot is the case's place in the suite.
+	Spot source.Spot
+}
+
+// Side is one side of a change.
+type Side struct {
+	// State is a bucket, a disposition, met or missed.
+	State           string
+	Tool, Arguments string
+	Clauses         []string
+	// Attempt is 0 for a result of the first attempt.
+	Attempt int
+}
+
+// Cause is something that touches a change and differs from the basis.
+type Cause struct {
+	Name string
+	// Detail is a short sentence, such as "the rule min-window changed".
+	Detail string
+	Spot   source.Spot
+}

@@ -1,0 +1,160 @@
+package recorder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/replay"
+)
+
+// session is the work of recording one run of one suite.
+type session struct {
+	*playback.Run
+	// flags are the mode and params in force beyond the suite's, and remembered says that some came from earlier recordings.
+	flags, params *value.Value
+	remembered    bool
+
+	options Options
+	// model is nil for the script.
+	model    *provider.Model
+	client   *provider.Client
+	upstream upstream
+	secrets  *redact.Vault
+	context  *transcript.Context
+}
+
+// existing is what planning keeps of a transcript.
+type existing struct {
+	origin, recorded string
+	context          *transcript.Context
+	stale            bool
+	err              error
+}
+
+func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error) {
+	options.Jobs = max(options.Jobs, 1)
+	name, modelName, err := identify(s, options)
+	if err != nil {
+		return nil, err
+	}
+	run, err := s.Plan(name)
+	if err != nil {
+		return nil, err
+	}
+	session := &session{Run: run, options: options, secrets: new(redact.Vault)}
+	for _, text := range options.Params {
+		if err := session.addParam(text); err != nil {
+			return nil, fmt.Errorf("--param: %w", err)
+		}
+	}
+	session.addSamples()
+	found := make([]existing, len(run.Slots))
+	if err := parallel.Each(ctx, min(options.Jobs, runtime.GOMAXPROCS(0)), len(found), func(i int) { found[i] = session.inspect(ctx, run.Slots[i]) }); err != nil {
+		return nil, err
+	}
+	var latest existing
+	for _, e := range found {
+		if e.err != nil {
+			return nil, e.err
+		}
+		if e.origin != transcript.Imported && e.context != nil && (latest.context == nil || e.recorded > latest.recorded) {
+			latest = e
+		}
+	}
+	if err := session.settle(modelName, latest.context); err != nil {
+		return nil, err
+	}
+	planned := &Run{Suite: s.Name, Model: name, session: session}
+	if session.remembered {
+		planned.Remembered = session.flags.JSON()
+	}
+	for i, slot := range run.Slots {
+		if !suite.Matches(options.Cases, slot.Case.ID) {
+			continue
+		}
+		if reason := session.need(slot, found[i]); reason != "" {
+			planned.Tasks = append(planned.Tasks, Task{Case: slot.Case.ID, Sample: slot.Sample, slot: slot, Reason: reason})
+		} else if planned.Current++; found[i].origin == transcript.Imported {
+			planned.Imported++
+		}
+	}
+	return planned, nil
+}
+
+// identify returns the run's name, and its model's where that is known without a recording.
+func identify(s *playback.Suite, options Options) (run, model string, err error) {
+	if listed := s.Listed(options.Model); listed != nil && options.As == "" {
+		return listed.Name, listed.Model, nil
+	}
+	if model, err = suite.ModelName(options.Model); err != nil {
+		return "", "", err
+	}
+	if options.As != "" && (options.As == suite.ScriptModel || model == suite.ScriptModel) {
+		return "", "", errors.New("the scripted run, and no other, is named script; drop --as")
+	}
+	if listed := s.Listed(options.As); listed != nil && listed.Model != model {
+		return "", "", listed.Spot.Errorf("the run %q is listed for %s, not %s; choose another name for --as", listed.Name, listed.Model, model)
+	}
+	if options.As == "" && options.Model != model {
+		// A bare name may be one that --as gave earlier.
+		if names, err := s.RunNames(); err != nil || slices.Contains(names, options.Model) {
+			return options.Model, "", err
+		}
+	}
+	return cmp.Or(options.As, model), model, nil
+}
+
+func (s *session) addSamples() {
+	have := map[playback.Slot]bool{}
+	for _, slot := range s.Slots {
+		have[playback.Slot{Case: slot.Case, Sample: slot.Sample}] = true
+	}
+	for _, slot := range s.Slots {
+		for sample := 2; slot.Sample == 1 && sample <= s.options.Samples; sample++ {
+			if wanted := (playback.Slot{Case: slot.Case, Sample: sample}); !have[wanted] {
+				s.Slots = append(s.Slots, wanted)
+			}
+		}
+	}
+	s.SortSlots()
+}
+
+func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
+	if slot.File == "" {
+		return existing{}
+	}
+	options := replay.Options{NoExec: !suite.Matches(s.options.Cases, slot.Case.ID), Agent: s.options.Agent}
+	played, err := opaque.Wrap[replay.Run](s.Run).Play(ctx, slot.Case.ID, slot.Sample, options)
+	if err != nil {
+		return existing{err: err}
+	}
+	t := opaque.Unwrap(played).Transcript
+	// A program that fails on the recording gets its chance with a fresh one.
+	return existing{t.Origin, t.Recorded, t.Context(), played.Err() != nil, nil}
+}
+
+func (s *session) need(slot playback.Slot, e existing) string {
+	switch {
+	case slot.File == "":
+		return "missing"
+	case e.origin == transcript.Imported:
+		return ""
+	case e.stale || e.origin == transcript.Direct && !value.Equal(cmp.Or(e.context.Flags, value.NewObject()), s.flags):
+		return "stale"
+	case s.options.Force:
+		return "forced"
+	}
+	return ""
+}

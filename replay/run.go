@@ -1,0 +1,108 @@
+// Package replay plays a model's recordings against today's suite, tools and agent. It also holds the
+// Validator, so that the contract that gates CI can guard production too. It never contacts a model.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/playback"
+)
+
+// Run is one model's recordings of a suite. It is safe for many goroutines.
+type Run opaque.Handle[playback.Run]
+
+// Open returns a model's run of a suite that is in a workspace.
+func Open(s *cases.Suite, model string) (*Run, error) {
+	run, err := playback.Open(opaque.Unwrap(s)).Plan(model)
+	if err != nil {
+		return nil, err
+	}
+	return opaque.Wrap[Run](run), nil
+}
+
+// Agent holds one case's conversation, for a suite with `agent: in-process`. It must give the client to its SDK.
+type Agent func(ctx context.Context, client *http.Client, prompt string) error
+
+// Options say which of the suite's programs a replay runs.
+type Options struct {
+	// NoExec starts no server and no agent.
+	NoExec bool
+	// Agent, if set, stands in for the suite's.
+	Agent Agent
+}
+
+// Outcome is one recording, replayed.
+type Outcome opaque.Handle[playback.Played]
+
+// Bucket returns the earliest bucket among the recording's calls.
+func (o *Outcome) Bucket() string { return opaque.Unwrap(o).Verdict.Bucket }
+
+// Err says why the recording is stale, or how its program failed. It is nil if neither is so.
+func (o *Outcome) Err() error {
+	return errors.Join(staleError(opaque.Unwrap(o).Stale), opaque.Unwrap(o).Failure)
+}
+
+func staleError(causes []playback.Cause) (err error) {
+	for _, cause := range causes {
+		err = errors.Join(err, errors.New("the recording is stale: "+cause.Key()))
+	}
+	return err
+}
+
+// Play judges one sample of a case, counted from 1, and runs its tools or its agent again.
+// An error means that the recording is missing or cannot be used.
+func (r *Run) Play(ctx context.Context, caseID string, sample int, options Options) (*Outcome, error) {
+	run, key := opaque.Unwrap(r), goldenfile.Key{Case: caseID, Sample: sample}
+	index, found := slices.BinarySearchFunc(run.Slots, key, func(slot playback.Slot, key goldenfile.Key) int { return slot.Key().Compare(key) })
+	if !found || run.Slots[index].File == "" {
+		return nil, fmt.Errorf("%s has no recording of %s; record the case first", run.Name, key)
+	}
+	played, err := run.Read(run.Slots[index])
+	if err != nil {
+		return nil, err
+	}
+	switch again, origin := (playing{run, run.Slots[index].Case, played, options}), played.Transcript.Origin; {
+	case origin == transcript.Imported:
+	case origin != transcript.Agent:
+		again.rerunTools(ctx)
+	case len(played.Stale) == 0:
+		again.rerunAgent(ctx)
+	}
+	return opaque.Wrap[Outcome](played), nil
+}
+
+// playing is one recording whose programs run again.
+type playing struct {
+	*playback.Run
+	of      *suite.Case
+	played  *playback.Played
+	options Options
+}
+
+// noteBreaks adds to the last cause whatever fails with today's results and did not with the recorded ones.
+func (r *playing) noteBreaks(update func(result *conversation.Event)) {
+	p, c := r.played, r.of
+	today := &conversation.Conversation{Events: slices.Clone(p.Verdict.Conversation.Events)}
+	for i := range today.Events {
+		if today.Events[i].Kind == conversation.ToolResult {
+			update(&today.Events[i])
+		}
+	}
+	judged, err := judge.Whole(&r.Contract, today, judge.Options{Intent: c.Intent}, c.Expect)
+	if err != nil {
+		return // the same schemas have just judged the recording
+	}
+	known := playback.Faults(p.Verdict)
+	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(playback.Faults(judged), func(fault string) bool { return slices.Contains(known, fault) })
+}
