@@ -3,8 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -24,7 +27,7 @@ func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) {
 	}
 	for _, run := range report.Get("runs").Items() {
 		for _, change := range run.Get("changes").Items() {
-			if name := run.Get("suite").Text + " " + run.Get("model").Text + " " + change.Get("case").Text; corrected[name] == "" {
+			if name := run.Get("suite").Text + " " + run.Get("model").Text + " " + change.Get("case").Text; corrected[name] == "" || change.Get("cause").Text != "callpact" {
 				t.Errorf("%s changed: %s", name, change.JSON())
 			}
 		}
@@ -33,8 +36,34 @@ func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) {
 	before := filesBelow(filepath.Join(dir, "golden"))
 	callpact(t, "accept", "--dir", dir)
 	for path, text := range filesBelow(filepath.Join(dir, "golden")) {
-		if text != before[path] && len(corrected) == 0 {
+		if strings.HasSuffix(path, ".golden") && uncorrected(text) != uncorrected(before[path]) || strings.HasSuffix(path, ".basis") && !sameBasis(path, text, before[path]) {
 			t.Errorf("accept rewrote %s", path)
 		}
 	}
+}
+
+// uncorrected returns a golden without its corrected cases and, if it has any, the version and the tally that they may move.
+func uncorrected(golden string) string {
+	blocks := strings.Split(strings.TrimSuffix(golden, "\nend\n"), "\ncase ")
+	head, count := strings.Split(blocks[0], "\n"), len(blocks)
+	blocks = slices.DeleteFunc(blocks, func(block string) bool {
+		return corrected[strings.TrimPrefix(head[1], "suite ")+" "+strings.TrimPrefix(head[2], "model ")+" "+strings.Fields(block)[0]] != ""
+	})
+	if len(blocks) < count {
+		blocks[0] = head[1] + head[2]
+	}
+	return strings.Join(blocks, "\ncase ")
+}
+
+// sameBasis allows another line only for a corrected case.
+func sameBasis(path, now, then string) bool {
+	isCorrected := func(line string) bool {
+		for name := range corrected {
+			if key := strings.Fields(name); strings.HasSuffix(path, filepath.FromSlash(key[0]+"/"+filename.Name(key[1])+".basis")) && strings.HasPrefix(line, "case "+key[2]+" ") {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.Equal(slices.DeleteFunc(strings.Split(now, "\n"), isCorrected), slices.DeleteFunc(strings.Split(then, "\n"), isCorrected))
 }

@@ -5,16 +5,23 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"pgregory.net/rapid"
 )
 
+// start is the folder of the package under test.
+var start, _ = os.Getwd()
+
 // Root returns the root of the repository.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	root := start
+	for ; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
+			break
+		}
+	}
+	return root
 }
 
 // SharedData returns a path in the outside test data, and skips the test where that is absent.

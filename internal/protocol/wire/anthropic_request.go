@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"strings"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -15,6 +17,13 @@ func (anthropic) Name() string                           { return "anthropic" }
 func (anthropic) Path(string, bool) string               { return "/v1/messages" }
 func (anthropic) ItemsKey() string                       { return "messages" }
 func (anthropic) Message(role, text string) *value.Value { return roleMessage(role, text) }
+
+func (anthropic) Serves(path string) bool {
+	if strings.Contains(path, "/publishers/anthropic/") && !strings.Contains(path, "count-tokens") && strings.HasSuffix(path, "awPredict") {
+		return true // Vertex's rawPredict and streamRawPredict
+	}
+	return strings.HasSuffix(path, "/messages") && !strings.Contains(path, "/threads/") // OpenAI's Assistants also has messages
+}
 
 func (anthropic) Envelope(s Setup) *value.Value {
 	tools := s.toolList(func(tool conversation.Tool) *value.Value {

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -12,6 +13,7 @@ type chat struct{}
 
 func (chat) Name() string                           { return "openai-chat" }
 func (chat) Path(string, bool) string               { return "/chat/completions" }
+func (chat) Serves(path string) bool                { return strings.HasSuffix(path, "/chat/completions") }
 func (chat) ItemsKey() string                       { return "messages" }
 func (chat) Message(role, text string) *value.Value { return roleMessage(role, text) }
 

@@ -15,6 +15,10 @@ type gemini struct{}
 func (gemini) Name() string     { return "gemini" }
 func (gemini) ItemsKey() string { return "contents" }
 
+func (gemini) Serves(path string) bool {
+	return strings.HasSuffix(path, ":generateContent") || strings.HasSuffix(path, ":streamGenerateContent")
+}
+
 func (gemini) Path(model string, stream bool) string {
 	collection, name, found := strings.Cut(model, "/")
 	if !found || collection != "models" && collection != "tunedModels" {

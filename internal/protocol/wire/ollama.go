@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"strings"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -13,6 +15,7 @@ type ollama struct{ chat }
 const ollamaContext = 8192
 
 func (ollama) Name() string             { return "ollama" }
+func (ollama) Serves(path string) bool  { return strings.HasSuffix(path, "/api/chat") }
 func (ollama) Path(string, bool) string { return "/api/chat" }
 
 func (ollama) Envelope(s Setup) *value.Value {

@@ -14,6 +14,7 @@ type responses struct{}
 
 func (responses) Name() string             { return "openai-responses" }
 func (responses) Path(string, bool) string { return "/responses" }
+func (responses) Serves(path string) bool  { return strings.HasSuffix(path, "/responses") }
 func (responses) ItemsKey() string         { return "input" }
 
 func (responses) Message(role, text string) *value.Value {

@@ -99,6 +99,8 @@ type Codec interface {
 	Name() string
 	// Path is what the provider's SDK appends to its base URL.
 	Path(model string, stream bool) string
+	// Serves reports whether a URL's path, whatever its prefix, asks for an answer in this protocol.
+	Serves(path string) bool
 	// ItemsKey names the member of a request that lists the conversation.
 	ItemsKey() string
 	// Envelope is the request before any user message. Its list of items holds only the system
@@ -143,22 +145,10 @@ func Names() []string {
 // ByPath returns the codec that a URL's path speaks, whatever its prefix, or nil.
 func ByPath(urlPath string) Codec {
 	path, _, _ := strings.Cut(urlPath, "?")
-	path = strings.TrimRight(path, "/")
-	ends := func(suffix string) bool { return strings.HasSuffix(path, suffix) }
-	switch {
-	case ends("/chat/completions"):
-		return chat{}
-	case ends("/responses"):
-		return responses{}
-	case ends("/messages") && !strings.Contains(path, "/threads/"): // OpenAI's Assistants also has messages
-		return anthropic{}
-	case strings.Contains(path, "/publishers/anthropic/") && !strings.Contains(path, "count-tokens") &&
-		(ends(":rawPredict") || ends(":streamRawPredict")):
-		return anthropic{}
-	case ends(":generateContent"), ends(":streamGenerateContent"):
-		return gemini{}
-	case ends("/api/chat"):
-		return ollama{}
+	for _, codec := range codecs {
+		if codec.Serves(strings.TrimRight(path, "/")) {
+			return codec
+		}
 	}
 	return nil
 }
