@@ -15,6 +15,16 @@ type Result struct {
 	Attempt         int
 	ElapsedMS       int
 	ContractVersion *value.Value
+	// literal is what a Python literal in the payload's text says.
+	literal *value.Value
+}
+
+// Data returns the payload or, where that is the text of a Python literal, what the literal says.
+func (r *Result) Data() *value.Value {
+	if r == nil {
+		return nil
+	}
+	return cmp.Or(r.literal, r.Payload)
 }
 
 // ResultOf reads a result as a `check` line or a transcript has it. Absent gives nil.
@@ -25,6 +35,7 @@ func ResultOf(v *value.Value) *Result {
 	return &Result{
 		Status: v.Get("status").Str(), Error: errorClass(v.Get("error")), Payload: v.Get("payload"), Partial: v.Get("partial").True(),
 		Attempt: max(1, v.Get("attempt").IntOr(1)), ElapsedMS: v.Get("elapsed_ms").IntOr(0), ContractVersion: v.Get("contract_version"),
+		literal: value.ParsePython(v.Get("payload").Str()),
 	}
 }
 
@@ -64,7 +75,7 @@ func ResultOfText(text string, isError bool) *Result {
 	if err != nil {
 		payload = value.NewString(text)
 	}
-	result := &Result{Status: "ok", Payload: payload, Attempt: 1}
+	result := &Result{Status: "ok", Payload: payload, Attempt: 1, literal: value.ParsePython(payload.Str())}
 	if isError {
 		result.Status, result.Error = "error", cmp.Or(errorClass(payload.Get("code")), errorClass(payload.Get("error").Get("code")))
 	}
