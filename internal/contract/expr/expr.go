@@ -41,6 +41,7 @@ var Variables = []string{"args", "catalogs", "history", "result", "intent"}
 // The environment takes milliseconds to build, so suites without an assert never pay for it.
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(), cel.Variable(scopeName, cel.DynType), memberFunction(), replaceFunction()}
+	options = append(options, steadyFunctions()...)
 	for _, name := range Variables {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
@@ -60,6 +61,7 @@ func Compile(source string) (*Program, error) {
 	selectCatalogs(parsed.NativeRep())
 	p := &Program{Source: source, Reads: reads(parsed.NativeRep().Expr())}
 	rewrite(parsed.NativeRep())
+	steady(parsed.NativeRep())
 	checked, issues := env.Check(parsed)
 	if issues.Err() != nil {
 		return nil, firstIssue(issues)
