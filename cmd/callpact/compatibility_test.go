@@ -27,7 +27,7 @@ func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) {
 	}
 	for _, run := range report.Get("runs").Items() {
 		for _, change := range run.Get("changes").Items() {
-			if name := run.Get("suite").Text + " " + run.Get("model").Text + " " + change.Get("case").Text; corrected[name] == "" || change.Get("cause").Text != "callpact" {
+			if name := run.Get("suite").Text + " " + run.Get("model").Text + " " + change.Get("case").Text; corrected[name] == "" || change.Get("cause").JSON() != `["callpact"]` {
 				t.Errorf("%s changed: %s", name, change.JSON())
 			}
 		}
