@@ -1,8 +1,6 @@
 // Package limits holds every bound on input size and work, so that docs/limits.md has one source.
 package limits
 
-import "time"
-
 const (
 	// FileBytes bounds a suite's side file, a transcript, a golden or a JSON cassette.
 	FileBytes = 256 << 20
@@ -28,8 +26,8 @@ const (
 	AliasValues = 1_000_000
 	// SchemaSteps bounds the subschema visits for one value.
 	SchemaSteps = 2_000_000
-	// PatternTime bounds the backtracking of the patterns for one value.
-	PatternTime = 500 * time.Millisecond
+	// PatternSteps bounds the backtracking of the patterns for one value.
+	PatternSteps = 50_000_000
 	// RuleCost bounds one `assert`, in CEL cost units.
 	RuleCost = 1_000_000
 	// Suggestions is the largest list that is searched for a "did you mean".

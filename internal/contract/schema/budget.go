@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
@@ -25,14 +24,14 @@ const (
 var (
 	tooManySteps = fmt.Sprintf("checking the value against its schema takes more than the limit of %d steps", limits.SchemaSteps)
 	tooDeep      = fmt.Sprintf("checking the value against its schema nests deeper than the limit of %d subschemas", maxNesting)
-	tooSlow      = fmt.Sprintf("matching the value against the schema's patterns takes more than the limit of %v", limits.PatternTime)
+	tooSlow      = fmt.Sprintf("matching the value against the schema's patterns takes more than the limit of %d steps", limits.PatternSteps)
 )
 
 // budget meters the work on one value. It counts steps, so that the outcome is the same on any
-// machine; only a pattern that needs backtracking is held to the clock.
+// machine.
 type budget struct {
-	steps       int
-	patternTime time.Duration
+	steps        int
+	patternSteps int
 	// exceeded names the limit that was passed. No answer counts after that.
 	exceeded string
 }
@@ -57,9 +56,8 @@ func (b *budget) match(p *pattern, text string) bool {
 	if p.backtracking == nil {
 		return p.matchLinear(text)
 	}
-	start := time.Now()
-	matched, finished := p.match(text)
-	if b.patternTime += time.Since(start); !finished || b.patternTime > limits.PatternTime {
+	matched, left := p.backtracking.search(text, limits.PatternSteps-b.patternSteps)
+	if b.patternSteps = limits.PatternSteps - left; left < 0 {
 		b.exceed(tooSlow)
 	}
 	return matched
@@ -77,7 +75,7 @@ func size(v *value.Value) int {
 	return steps
 }
 
-// sliver returns a budget with few steps left, and the time that this one has.
+// sliver returns a budget with few steps left, and what this one has for backtracking.
 func (b *budget) sliver() budget {
-	return budget{steps: limits.SchemaSteps - limits.SchemaSteps/500, patternTime: b.patternTime}
+	return budget{steps: limits.SchemaSteps - limits.SchemaSteps/500, patternSteps: b.patternSteps}
 }

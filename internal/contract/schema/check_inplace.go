@@ -127,7 +127,7 @@ func (c *checker) firstFaults(branches []*node, v *value.Value) string {
 	for _, branch := range branches[:min(shown, len(branches))] {
 		aside := checker{budget: c.budget.sliver(), report: &report{path: slices.Clone(c.report.path), aside: true}, scope: slices.Clone(c.scope)}
 		aside.check(branch, v, nil)
-		c.patternTime = aside.patternTime
+		c.patternSteps = aside.patternSteps
 		if found := aside.report.found; len(found) > 0 {
 			fault, _, _ := strings.Cut(found[0].Message, "; ")
 			faults = append(faults, fault)

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -44,7 +43,7 @@ type oracle struct {
 	abstention Abstention
 }
 
-func (o *oracle) judge(root *node, v *value.Value, patternTime time.Duration) (valid bool, reason Abstention) {
+func (o *oracle) judge(root *node, v *value.Value, patternSteps int) (valid bool, reason Abstention) {
 	o.once.Do(func() {
 		o.compiled, o.abstention = compileOracle(o.source)
 		o.source = nil
@@ -52,7 +51,7 @@ func (o *oracle) judge(root *node, v *value.Value, patternTime time.Duration) (v
 	if o.abstention != "" {
 		return false, o.abstention
 	}
-	if !affordable(root, v, patternTime) {
+	if !affordable(root, v, patternSteps) {
 		return false, TooCostly
 	}
 	defer recoverAs(&reason)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"strings"
-	"time"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
@@ -12,8 +11,8 @@ import (
 // priced beforehand, in steps, and the oracle abstains if that passes the budget.
 
 // affordable reports whether the library is sure to finish soon.
-func affordable(root *node, v *value.Value, patternTime time.Duration) bool {
-	p := pricer{budget{patternTime: patternTime}}
+func affordable(root *node, v *value.Value, patternSteps int) bool {
+	p := pricer{budget{patternSteps: patternSteps}}
 	p.visit(root, v, 0)
 	return p.exceeded == ""
 }

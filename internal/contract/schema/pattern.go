@@ -2,14 +2,9 @@ package schema
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"strings"
-
-	"github.com/dlclark/regexp2"
-	backtrackingsyntax "github.com/dlclark/regexp2/syntax"
 
 	"github.com/callpact/callpact/internal/base/limits"
 )
@@ -19,9 +14,9 @@ type pattern struct {
 	source string
 	// re2 is the same pattern in RE2's syntax, or "" if that cannot say it.
 	re2 string
-	// A pattern has either conditions, which must all hold, or a backtracking engine.
+	// A pattern has either conditions, which must all hold, or a backtracking program.
 	conditions   []condition
-	backtracking *regexp2.Regexp
+	backtracking *program
 	// size is the work of compiling it, and width the most work that one character can cause.
 	size, width int
 }
@@ -47,15 +42,8 @@ func compilePattern(source string) (*pattern, error) {
 		}
 	}
 	p.conditions = nil
-	p.backtracking, err = regexp2.Compile(forBacktracking(plain), regexp2.ECMAScript|regexp2.Unicode)
-	if cause, ok := errors.AsType[*backtrackingsyntax.Error](err); ok {
-		// Its own text would quote the translation, which the user never wrote.
-		return nil, fmt.Errorf(cause.Code.String(), cause.Args...)
-	} else if err != nil {
-		return nil, err
-	}
-	p.backtracking.MatchTimeout = limits.PatternTime
-	return p, nil
+	p.backtracking, err = assemble(plain)
+	return p, err
 }
 
 // require adds a condition, if RE2 can run it.
@@ -108,15 +96,6 @@ func indexOutsideGroups(plain string, wanted byte) int {
 	return -1
 }
 
-// forBacktracking spells out word boundaries, since regexp2's own are not limited to ASCII.
-func forBacktracking(plain string) string {
-	return strings.NewReplacer(
-		`\x{`, `\u{`,
-		`\b`, `(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))`,
-		`\B`, `(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))`,
-	).Replace(plain)
-}
-
 // states counts those of the expression's automaton, near enough.
 func states(tree *syntax.Regexp) int {
 	switch tree.Op {
@@ -155,8 +134,7 @@ func isPlainRun(tree *syntax.Regexp) bool {
 	return tree.Op == syntax.OpLiteral || tree.Op == syntax.OpCharClass || tree.Op == syntax.OpAnyChar
 }
 
-// steps are high for a backtracking pattern, so that many quick matches run out of steps, which
-// is repeatable, before they run out of time.
+// steps are what a match takes of a value's budget. Backtracking has a budget of its own besides.
 func (p *pattern) steps(text string) int {
 	if p.backtracking != nil {
 		return 40 + len(text)
@@ -164,13 +142,13 @@ func (p *pattern) steps(text string) int {
 	return 2 + len(text)*p.width/8
 }
 
-// match is not finished if backtracking ran out of time.
+// match is not finished if backtracking ran out of steps.
 func (p *pattern) match(text string) (matched, finished bool) {
 	if p.backtracking == nil {
 		return p.matchLinear(text), true
 	}
-	matched, err := p.backtracking.MatchString(text)
-	return matched, err == nil
+	matched, left := p.backtracking.search(text, limits.PatternSteps)
+	return matched, left >= 0
 }
 
 func (p *pattern) matchLinear(text string) bool {

@@ -33,6 +33,10 @@ func TestPatternsFollowECMAScript(t *testing.T) {
 		{`^a{1001,}$`, strings.Repeat("a", 1001), "a"},
 		{`^(?<first>.)(.)\2\k<first>$`, "abba", "abab"},
 		{`(?<!a)b`, "cb", "ab"},
+		{`^(?:(a)|b)*\1$`, "ab", "aba"},
+		{`^(?=(é+))\1b`, "ééb", "éé"},
+		{`^(?i:(a)\1)b$`, "aAb", "aAB"},
+		{`^(?!(a)b)a\1c$`, "ac", "aac"},
 		{`^(?=a)b|c`, "c", "b"},
 		{`^(?!\.)(?!.*\.\.)[a-z.]+@x$`, "a.b@x", "a..b@x"},
 		{`(?i)\A(?P<word>[^b]b)\Z`, "AB", "BB"},
@@ -76,6 +80,7 @@ func TestTranslationKeepsTheMeaning(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"a", "b", "1", "-", ".", "^", "$", "|", "a*", "b+?", "(a|b)?", "(?:ab){1,2}", `\d`, `\W`, `\s`, `\.`, `\b`,
 		"[a-b]", `[^a\d]`, `[\D1]`, "[(|]", "(?=a)", "(?!b|1)", "(?=.*1)", "^(?!a)", "^(?=.b)",
+		"(?<=a|1b)", "(?<!^b*)", `(?<=(a+))`, `(.)\1`, "(?:a*|b){2,3}?", "(?:a?b?)*", `\B`,
 	})
 	testkit.Property(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(pieces, 1, 5).Draw(t, "pattern"), "")
@@ -91,4 +96,19 @@ func TestTranslationKeepsTheMeaning(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestBacktrackingGoesByStepsAlone(t *testing.T) {
+	p, _ := compilePattern(`^(a+)+\1$`)
+	const allowed = 1_000_000
+	matched, left := p.backtracking.search("aaaaaaaaaaaa!", allowed)
+	if matched || left <= 0 {
+		t.Fatalf("matched %v with %d steps left", matched, left)
+	}
+	if _, spare := p.backtracking.search("aaaaaaaaaaaa!", allowed-left); spare != 0 {
+		t.Errorf("with just enough steps, %d are left", spare)
+	}
+	if _, spare := p.backtracking.search("aaaaaaaaaaaa!", allowed-left-1); spare >= 0 {
+		t.Error("it finished with a step too few")
+	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // translator rewrites an ECMAScript pattern, read by code point, in a plain syntax on which RE2
-// and regexp2 agree: each class is a list of ranges, and each literal is a letter, a digit or a
+// and our own matcher agree: each class is a list of ranges, and each literal is a letter, a digit or a
 // \x{...}. It also takes what Python and Ruby schemas bring: (?i), (?P<name>...), \A, \Z and \z.
 type translator struct {
 	rest             string

@@ -91,7 +91,7 @@ func (s *Schema) CheckExplained(v *value.Value) (Result, Abstention) {
 	if len(findings) == 0 && c.exceeded != "" {
 		return Result{Limit: c.exceeded}, ""
 	}
-	valid, reason := s.oracle.judge(s.root, v, c.patternTime)
+	valid, reason := s.oracle.judge(s.root, v, c.patternSteps)
 	if reason == "" && valid != (len(findings) == 0) && !(isStrict(v) && isStrict(s.root.source)) {
 		reason = NotStrictJSON
 	}
