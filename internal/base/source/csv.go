@@ -30,17 +30,17 @@ func (f *File) Column(name string) ([]string, error) {
 		if err != nil {
 			return nil, f.Errorf(int(reader.InputOffset()), "not valid CSV: %v; correct the row", err)
 		}
-		if row <= header.row {
+		if row < header.row {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
+		if fault := quoteFault(record, f.Text[f.LineStart(line):reader.InputOffset()], header.separator); fault != "" {
+			return nil, &Error{Place{f.Name, line, 1}, fault}
+		}
 		if filled(record[min(header.width, len(record)):]) > 0 {
 			return nil, &Error{Place{f.Name, line, 1}, "the row has more cells than the header; put quotes around a cell that holds the separator"}
 		}
-		if slices.ContainsFunc(record, func(cell string) bool { return strings.Contains(cell, "\n") }) && !f.quotesBalance(line, reader) {
-			return nil, &Error{Place{f.Name, line, 1}, "a quote opens in this row and never closes; close it"}
-		}
-		if header.column < len(record) {
+		if row > header.row && header.column < len(record) {
 			if cell := strings.TrimSpace(record[header.column]); cell != "" {
 				cells = append(cells, cell)
 			}
@@ -48,9 +48,19 @@ func (f *File) Column(name string) ([]string, error) {
 	}
 }
 
-// quotesBalance reports whether the row just read, which starts on that line, closes its quotes.
-func (f *File) quotesBalance(line int, reader *csv.Reader) bool {
-	return strings.Count(f.Text[f.lines()[line-1]:reader.InputOffset()], `"`)%2 == 0
+// quoteFault finds a cell that the lenient reader let run on past a separator or the end of its line.
+func quoteFault(record []string, written string, separator rune) string {
+	for _, cell := range record {
+		switch {
+		case !strings.ContainsRune(cell, separator) && !strings.Contains(cell, "\n"):
+		case strings.Contains(written, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`):
+		case strings.Contains(cell, `"`):
+			return `text follows the closing quote of a cell, or a quote opens and never closes; quote the whole cell and double the quotes in it, as in "12"" ruler"`
+		default:
+			return "a quote opens in this row and never closes; close it"
+		}
+	}
+	return ""
 }
 
 type csvHeader struct {

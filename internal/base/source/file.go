@@ -115,8 +115,11 @@ func (f *File) Errorf(offset int, format string, args ...any) *Error {
 
 // Conflict returns an error at the first marker that a merge left in the file, if there is one.
 func (f *File) Conflict() *Error {
-	if at := strings.Index("\n"+f.Text, "\n<<<<<<< "); at >= 0 {
-		return f.Errorf(at, "found a merge conflict marker; resolve the conflict by keeping one side")
+	text := "\n" + f.Text
+	for _, marker := range [...]string{"\n<<<<<<<", "\n>>>>>>>"} {
+		if at := strings.Index(text, marker+" "); at >= 0 {
+			return f.Errorf(at, "found a merge conflict marker; resolve the conflict by keeping one side")
+		}
 	}
 	return nil
 }

@@ -50,6 +50,10 @@ func (r *reader) readCatalogs(v *value.Value, withFiles bool) {
 }
 
 func (r *reader) readSnapshot(c *contract.Catalog) {
+	if conflict := r.File.Conflict(); conflict != nil {
+		r.Faults.Add(conflict, source.Spot{File: r.File})
+		return
+	}
 	c.Reserve(strings.Count(r.File.Text, "\n"))
 	faultsBefore := len(*r.Faults)
 	switch extension := strings.ToLower(path.Ext(c.FileName)); {
