@@ -15,6 +15,7 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Validator judges calls and results by a suite's contracts. It is safe for many goroutines.
@@ -39,8 +40,14 @@ func WithCatalog(name string, lookup Lookup) Option {
 func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	loaded := opaque.Unwrap(s)
 	for _, tool := range loaded.Tools {
-		if loaded.Agent != nil && tool.Parameters == nil {
-			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; state its `parameters`, or use `tools_from`", tool.Name)
+		if loaded.Agent != nil && tool.Parameters == nil && loaded.Recorded == nil {
+			var err error
+			if loaded, err = playback.Completed(loaded); err != nil {
+				return nil, err
+			}
+		}
+		if loaded.Agent != nil && tool.Parameters == nil && loaded.Recorded[tool.Name] == nil {
+			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; record the agent, state the tool's `parameters`, or use `tools_from`", tool.Name)
 		}
 		if loaded.Mode == suite.Constrained {
 			if _, err := tool.NullableSchema(loaded.Formats); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/check"
 	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 var checkVerb = verb{
@@ -31,7 +32,9 @@ var checkVerb = verb{
 		return func(ctx context.Context, args []string) (_ outcome.Status, err error) {
 			c := &checking{in: in, lines: bufio.NewWriter(in.stdout)}
 			if *suitePath != "" {
-				c.suite, err = in.findSuite(*suitePath)
+				if c.suite, err = in.findSuite(*suitePath); err == nil {
+					c.suite, err = playback.Completed(c.suite)
+				}
 			}
 			if err == nil && *answersPath != "" {
 				c.answers, err = check.LoadAnswers(*answersPath)

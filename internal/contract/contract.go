@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Contract is all that is declared of a set of tools. It is not changed once read.
@@ -19,6 +20,8 @@ type Contract struct {
 	// ToolUses are then the places that name one.
 	Partial  bool
 	ToolUses []ToolUse
+	// Recorded are the tools as recordings offered them, for calls that come without their request. It is usually nil.
+	Recorded map[string]*conversation.Tool
 
 	toolByName map[string]*Tool
 }

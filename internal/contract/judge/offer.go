@@ -25,6 +25,8 @@ func (j *Judge) offerOf(name string, reply *conversation.Reply) offer {
 	o := offer{declared: j.contract.Tool(name), strict: reply.Strict}
 	if i := slices.IndexFunc(reply.Offered, func(tool conversation.Tool) bool { return tool.Name == name }); i >= 0 {
 		o.requested, o.known, o.strict = &reply.Offered[i], true, o.strict || reply.Offered[i].Strict
+	} else if recorded := j.contract.Recorded[name]; recorded != nil && len(reply.Offered) == 0 {
+		o.requested, o.known = recorded, true
 	} else if len(reply.Offered) == 0 {
 		describes := func(tool *contract.Tool) bool { return tool != nil && tool.Parameters != nil }
 		o.undescribed = j.verdict.Conversation.Logged && !describes(o.declared) && (j.contract.Partial || !slices.ContainsFunc(j.contract.Tools, describes))

@@ -97,12 +97,30 @@ func (l Line) validate() error {
 		}
 	}
 	for _, record := range append(slices.Clip(l.Get("history").Items()), *l.Value) {
+		if other := misnamedArguments(&record); other != nil && !l.IsExchange() {
+			return l.errorAt(int(other.Offset), "this call has `%s` and no `arguments`, so it would be judged as empty; rename it, or add \"arguments\": {}", other.Key)
+		}
 		if err := l.validateResult(record.Get("result")); err != nil {
 			return err
 		}
 	}
 	if mode := l.Get("mode"); mode.Given() && !slices.Contains(suite.Modes, mode.Str()) {
 		return l.Fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
+	}
+	return nil
+}
+
+// misnamedArguments returns the member that seems to hold a call's arguments under another name, or nil.
+func misnamedArguments(record *value.Value) *value.Value {
+	if !record.Get("tool").Given() || record.Get("arguments").Given() {
+		return nil
+	}
+	for _, member := range record.Members() {
+		name := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(member.Key), "tool"), "_")
+		known := slices.Contains([]string{"args", "kwargs", "input", "inputs", "parameters", "params"}, name) || suggest.Nearest(name, []string{"arguments"}) != ""
+		if known && (member.Kind == value.Object || strings.HasPrefix(strings.TrimSpace(member.Str()), "{")) {
+			return &member
+		}
 	}
 	return nil
 }

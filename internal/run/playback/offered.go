@@ -50,7 +50,7 @@ func (o *Offered) Tools() (tools []conversation.Tool) {
 	return tools
 }
 
-// Check reports each tool that the suite names and no request offers, and each field that no
+// Check reports each tool that an agent's suite names and no request offers, and each field that no
 // version of its tool's schema declares.
 func (o *Offered) Check(s *suite.Suite) error {
 	if o.byName == nil || s.Mode == suite.Prompted { // whose tools are only in the prompt's text
@@ -59,7 +59,7 @@ func (o *Offered) Check(s *suite.Suite) error {
 	var faults source.Errors
 	names := slices.Sorted(maps.Keys(o.byName))
 	for _, use := range s.ToolUses {
-		if o.byName[use.Name] == nil {
+		if s.Partial && o.byName[use.Name] == nil {
 			faults = append(faults, use.Spot.Errorf("no recorded request of the agent offers a tool %q%s", use.Name, suggest.HintOrList(use.Name, names)))
 		}
 	}
