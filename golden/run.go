@@ -107,6 +107,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, options Options, 
 		offered.Add(played.Verdict.Conversation)
 	}
 	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
+	c.Ending, c.ReachedMaxTurns = played.Verdict.Ending(), r.Plan.ReachedMaxTurns(played.Transcript)
 	if options.Details {
 		c.Detail = played.Verdict
 	}

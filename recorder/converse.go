@@ -86,7 +86,9 @@ func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (ou
 		return nil, err
 	}
 	for i, call := range answers[0].Calls {
-		if call.Bucket != judge.Valid {
+		if call.Fault != nil && answers[0].Ending.Trouble() != "" { // the finding's remedy is for the user
+			outcomes = append(outcomes, refusal([]contract.Finding{{Message: answers[0].Ending.Trouble()}}))
+		} else if call.Bucket != judge.Valid {
 			outcomes = append(outcomes, refusal(call.Findings))
 		} else if !unheard || t.tools.CanRun(t.Tool(call.Tool)) {
 			run := transcript.ToolRun{Call: i + 1}

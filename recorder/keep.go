@@ -23,6 +23,7 @@ func (s *session) keep(task *Task, t *transcript.Transcript) error {
 		return err
 	}
 	task.Bucket = judged.Bucket
+	s.noticeEndings(task, judged)
 	if task.slot.File != "" {
 		old, err := s.Load(transcript.FileName(task.Case, task.Sample))
 		if err == nil && task.Reason == "forced" && s.meansTheSame(old, t, task, judged) {
@@ -52,7 +53,7 @@ func (s *session) meansTheSame(old, fresh *transcript.Transcript, task *Task, ju
 func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict) *value.Value {
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
 	for i, answer := range judged.Answers {
-		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text}))
+		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text, answer.Ending.Trouble()}))
 		if t.Origin == transcript.Agent {
 			_, asked := conversation.Prompt(wire.Messages(t.Turns[i].Context.Codec(), t.Request(i)))
 			parts = append(parts, value.NewString(asked))

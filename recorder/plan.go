@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/parallel"
@@ -33,6 +34,8 @@ type session struct {
 	upstream upstream
 	secrets  *redact.Vault
 	context  *transcript.Context
+	// noticed holds the endings that the user has been told of.
+	noticed sync.Map
 }
 
 // existing is what planning keeps of a transcript.

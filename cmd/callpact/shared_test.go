@@ -93,7 +93,7 @@ var overruled = map[string]string{
 func TestCheckAgreesWithTheLabelledSets(t *testing.T) {
 	for name, count := range map[string]int{
 		"published/answers.jsonl": 80, "published/constructed.jsonl": 262, "traffic/exchanges.jsonl": 600,
-		"reports/exchanges.jsonl": 40, "contracts/calls.jsonl": 34,
+		"reports/exchanges.jsonl": 40, "contracts/calls.jsonl": 34, "endings/exchanges.jsonl": 15,
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := testkit.SharedData(t, name)

@@ -49,6 +49,7 @@ type Reply struct {
 	Offered []Tool
 	// Strict says that the provider enforced the schemas, and so gave null for an argument that was left out.
 	Strict bool
+	Ending Ending
 	// Error is the provider's message, where it gave no answer.
 	Error                                string
 	InputTokens, OutputTokens, ElapsedMS int
@@ -70,6 +71,8 @@ type Call struct {
 	Raw       string
 	Arguments *value.Value
 	Fault     *Fault
+	// FreeForm marks a call whose input was a text, which Arguments hold as `input`.
+	FreeForm bool
 	// Source is the call's entry in the response, which may carry a signature. It may be nil.
 	Source *value.Value
 }
@@ -90,6 +93,12 @@ const (
 	FaultMissing = "missing"
 	// FaultReported is for a bad call that only the server saw.
 	FaultReported = "reported"
+	// FaultCut is for a call that the token cap fell in.
+	FaultCut = "cut"
+	// FaultDiscarded is for a call in a reply that the provider withdrew.
+	FaultDiscarded = "discarded"
+	// FaultDropped is for a call that the server left out without a word.
+	FaultDropped = "dropped"
 	// FaultNoCallObject is for a prompted reply that holds no call.
 	FaultNoCallObject = "no_call_object"
 )

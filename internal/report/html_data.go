@@ -120,6 +120,7 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 	return value.NewObject(
 		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
 		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
+		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns),
 	)
 }
 
@@ -134,7 +135,9 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 }
 
 func (p *pagePools) turn(a judge.Answer) *value.Value {
-	return p.turns.add(value.NewObject("text", shownBlock(a.Text), "error", shownBlock(a.Error), "calls", unlessEmpty(value.Map(a.Calls, shownCall))))
+	return p.turns.add(value.NewObject(
+		"text", shownBlock(a.Text), "error", shownBlock(a.Error), "ending", shownLine(EndingLine(a.Ending)), "calls", unlessEmpty(value.Map(a.Calls, shownCall)),
+	))
 }
 
 func shownFinding(f contract.Finding) *value.Value {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -59,6 +60,14 @@ func (c Shown) Print(s *terminal.Screen) {
 			}
 			Judgement(s, "      ", call)
 		}
+		if line := EndingLine(answer.Ending); line != "" {
+			s.Line("    %s", terminal.Yellow.Sprintf("%s", line))
+		} else if len(answer.Calls) == 0 && answer.Error == "" && strings.TrimSpace(answer.Text) == "" {
+			s.Line("    %s", terminal.Yellow.Sprintf("the reply is empty"))
+		}
+	}
+	if c.Run.ReachedMaxTurns(t) {
+		s.Line("  %s", terminal.Yellow.Sprintf(stoppedByMaxTurns))
 	}
 	if outcome := judged.Expectation; outcome != nil {
 		s.Line("  expectation %s", State(outcome.Name()))
@@ -83,7 +92,7 @@ func (c Shown) Value() *value.Value {
 		for j := range calls.Kids {
 			calls.Kids[j] = *calls.Kids[j].With("attempts", &value.Value{Kind: value.Array, Kids: c.attempts(i, j)})
 		}
-		turn := value.NewObject("text", answer.Text, "error", value.UnlessZero(answer.Error), "calls", calls)
+		turn := value.NewObject("text", answer.Text, "error", value.UnlessZero(answer.Error), "ending", EndingValue(answer.Ending), "calls", calls)
 		if at := c.turn(i); c.Raw && at >= 0 {
 			turn = playback.Overlay(turn, value.NewObject("request", t.Request(at), "status", t.Turns[at].Status, "body", t.Turns[at].Body))
 		}
@@ -92,7 +101,8 @@ func (c Shown) Value() *value.Value {
 	return value.NewObject(
 		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
 		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt),
-		"bucket", judged.Bucket, "turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
+		"bucket", judged.Bucket, "ending", EndingValue(judged.Ending()), "reached_max_turns", c.Run.ReachedMaxTurns(t),
+		"turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
 		"misses", value.Map(cmp.Or(judged.Expectation, &judge.Outcome{}).Misses, FindingValue),
 		"input_tokens", judged.InputTokens, "output_tokens", judged.OutputTokens, "elapsed_ms", judged.ElapsedMS,
 		"stale", value.Map(c.Stale, func(cause playback.Cause) *value.Value {

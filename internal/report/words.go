@@ -203,6 +203,7 @@ func notes(run *outcome.Run) (lines []string) {
 	if len(run.NeverRan) > 0 {
 		lines = append(lines, "not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it")
 	}
+	lines = append(lines, endingNotes(run)...)
 	if s := run.Samples(); s != nil {
 		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, terminal.Count(s.Cases, "sampled case"))
 		if len(s.Flipping) > 0 {

@@ -48,6 +48,8 @@ func expect(e *contract.Expectation, c *Verdict) *Outcome {
 	isTool := func(wanted, came int) bool { return e.Tools[wanted] == calls[came].Tool }
 	if e.Tools != nil && (!inOrder(e.Order, len(e.Tools), len(calls), isTool) || len(e.Tools) == 0 && len(calls) > 0) {
 		miss("tools", "wanted %s, got %s", wantedTools(e), calledTools(calls))
+	} else if e.Tools != nil && len(calls) == 0 && !c.hasProse() {
+		miss("tools", "wanted an answer in prose, got an empty reply")
 	}
 	for _, wanted := range e.Arguments.SortedMembers() {
 		if came, ok := matchArguments(&wanted, e.Order, calls); !ok {

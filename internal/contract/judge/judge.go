@@ -86,7 +86,7 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 		return nil
 	}
 	reply := cmp.Or(e.Reply, &conversation.Reply{})
-	answer := Answer{Bucket: NoCall, Error: reply.Error, Text: e.Text, Model: reply.Model, Calls: make([]Call, len(calls))}
+	answer := Answer{Bucket: NoCall, Error: reply.Error, Text: e.Text, Model: reply.Model, Ending: reply.Ending, Calls: make([]Call, len(calls))}
 	for i, call := range e.Calls {
 		calls[i].judged, calls[i].subject = &answer.Calls[i], contract.Subject{
 			Contract: j.contract, Tool: j.contract.Tool(call.Tool), Arguments: cmp.Or(call.Arguments, &noArguments),

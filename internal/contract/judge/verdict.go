@@ -71,6 +71,7 @@ type Answer struct {
 	Error, Text string
 	Calls       []Call
 	Model       string
+	Ending      conversation.Ending
 }
 
 // settle sets the answer's bucket from its calls'.

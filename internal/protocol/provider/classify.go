@@ -3,6 +3,7 @@ package provider
 import (
 	"net/http"
 
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -43,6 +44,9 @@ func classify(codec wire.Codec, request string, r wire.Response) (kind, complain
 		return classifyPage(r.Status), complaint{status: r.Status, message: "an HTML page came in place of an answer"}
 	}
 	reply := codec.Decode(r.Status, r.Body)
+	if reply.Ending == conversation.NoCapacity {
+		return kindTransient, complaint{status: r.Status, message: reply.Trouble()}
+	}
 	if reply.Error == "" || reply.Blocked {
 		return kindStorable, complaint{}
 	}

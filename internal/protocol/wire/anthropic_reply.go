@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func (anthropic) Decode(status int, body string) Reply { return decode(status, body, readAnthropic) }
@@ -94,6 +95,9 @@ func (m *streamedMessage) reply() Reply {
 		}
 	}
 	reply.Text = partsText(reply.turn)
+	reply.end(m.stopReason, conversation.Complete)
+	// The server closes the input of a block that was cut, so it reads as if it were whole.
+	reply.endsInCall = len(m.blocks) > 0 && m.blocks[len(m.blocks)-1].start.Get("type").Str() == "tool_use"
 	// Each count is cumulative, and cached input is counted apart from the rest.
 	for _, key := range []string{"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"} {
 		reply.InputTokens += lastMember(m.usage, key).IntOr(0)

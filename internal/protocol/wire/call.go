@@ -44,7 +44,9 @@ func nativeCall(id, tool, raw string) conversation.Call {
 
 // freeFormCall is a call to one of OpenAI's custom tools, whose input is a text and not JSON.
 func freeFormCall(id, tool, input string) conversation.Call {
-	return nativeCall(id, tool, value.NewObject("input", input).JSON())
+	call := nativeCall(id, tool, value.NewObject("input", input).JSON())
+	call.FreeForm = true
+	return call
 }
 
 // argumentsIn is argumentText for a member of an envelope, with any bad Unicode kept.

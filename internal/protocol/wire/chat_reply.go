@@ -17,6 +17,7 @@ func readChat(f frames) Reply {
 	} else {
 		reply = readChatStream(f)
 	}
+	reply.fromOllama = f.objects[0].Get("system_fingerprint").Str() == "fp_ollama"
 	for i := range f.objects {
 		if usage := cmp.Or(member(&f.objects[i], "usage"), member(f.objects[i].Get("x_groq"), "usage")); usage != nil {
 			reply.InputTokens = usage.Get("prompt_tokens").IntOr(reply.InputTokens)
@@ -92,10 +93,14 @@ func finishChat(reply Reply, choice *value.Value) Reply {
 	if failure := errorIn(choice); failure != nil {
 		return failed(failure)
 	}
-	if len(reply.Calls) > 0 {
+	reason := strings.ToLower(choice.Get("finish_reason").Str())
+	reply.end(reason, conversation.Complete)
+	if native := choice.Get("native_finish_reason").Str(); reply.Ending.Trouble() == "" && endingOf(native, "").Trouble() != "" {
+		reply.end(native, "")
+	}
+	if reply.endsInCall = endsInOpenCall(reply.Calls); len(reply.Calls) > 0 {
 		return reply
 	}
-	reason := strings.ToLower(choice.Get("finish_reason").Str())
 	switch native := cmp.Or(choice.Get("native_finish_reason").Str(), reason); {
 	case mentions(native, badCallReports):
 		reply.Calls = reportedCall(native, "")

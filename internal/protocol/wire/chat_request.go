@@ -122,7 +122,7 @@ func continuesDetail(last, next *value.Value) bool {
 func (chat) Offered(request *value.Value) (tools []conversation.Tool) {
 	for _, key := range []string{"tools", "functions"} {
 		for _, entry := range listOf(request.Get(key)) {
-			tools = declaredTool(tools, cmp.Or(member(&entry, "function", "custom"), &entry))
+			tools = openAITool(tools, &entry)
 		}
 	}
 	return tools

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"cmp"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -71,6 +73,18 @@ func declaredTool(tools []conversation.Tool, declaration *value.Value) []convers
 	}
 	schema := member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
 	return append(tools, conversation.Tool{Name: name, Description: declaration.Get("description").Str(), Parameters: schema, Strict: declaration.Get("strict").True()})
+}
+
+// freeFormInput is the schema of what freeFormCall gives.
+var freeFormInput = value.MustParse(`{"type": "object", "properties": {"input": {"type": "string"}}, "required": ["input"], "additionalProperties": false}`)
+
+// openAITool reads an entry of OpenAI's `tools`, where a custom tool takes a text and no JSON.
+func openAITool(tools []conversation.Tool, entry *value.Value) []conversation.Tool {
+	declaration := cmp.Or(member(entry, "function", "custom"), entry)
+	if entry.Get("type").Str() == "custom" && member(declaration, "parameters", "input_schema") == nil {
+		declaration = declaration.With("parameters", freeFormInput)
+	}
+	return declaredTool(tools, declaration)
 }
 
 // declarationOf writes a tool with a schema under that key.

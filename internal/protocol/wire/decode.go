@@ -68,6 +68,9 @@ func refused(status int, body string, f frames) Reply {
 var badCallReports = []string{
 	"tool_use_failed",                     // Groq
 	"error parsing tool call",             // Ollama
+	"xml syntax error",                    // Ollama
+	"failed to parse input at pos",        // llama.cpp
+	"does not match the expected peg-",    // llama.cpp
 	"malformed_function_call",             // Gemini, also behind gateways
 	"unexpected_tool_call",                // Gemini
 	"failed to parse tool call",           // llama.cpp

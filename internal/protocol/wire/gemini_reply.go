@@ -40,6 +40,8 @@ func readGemini(f frames) Reply {
 	reply := readParts(parts)
 	if reason := finishReason(last); reply.Calls == nil && mentions(reason, badCallReports) {
 		reply.Calls = reportedCall(cmp.Or(member(last, "finishMessage", "finish_message").Str(), reason), "")
+	} else {
+		reply.endAsGemini(reason)
 	}
 	count := func(keys ...string) int { return member(usage, keys...).IntOr(0) }
 	reply.InputTokens = count("promptTokenCount", "prompt_token_count")

@@ -72,6 +72,8 @@ func readOllama(f frames) Reply {
 		return cutOff()
 	}
 	reply.Text, reply.announced = text.String(), last.Get("done_reason").Str() == "tool_calls"
+	reply.end(last.Get("done_reason").Str(), conversation.Complete)
+	reply.fromOllama = true
 	reply.InputTokens, reply.OutputTokens = last.Get("prompt_eval_count").IntOr(0), last.Get("eval_count").IntOr(0)
 	return reply
 }

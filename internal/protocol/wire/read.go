@@ -11,10 +11,13 @@ func Read(c Codec, style Style, status int, body string, later bool, offered fun
 	reply := c.Decode(status, body)
 	switch {
 	case reply.Error != "" || reply.isReported():
+		return reply
+	case reply.isEmptied():
+		reply.Error = reply.Trouble() + " before any call or text; " + reply.Ending.Remedy()
 	case style.InText():
 		// A native call answers no prompt of this style, but it is not the prose that ends a talk.
 		mayEnd := (later || style == SchemaText && isAnswer(reply.written)) && len(reply.Calls) == 0
-		reply.Calls = PromptedCalls(reply.written, mayEnd)
+		reply.Calls, reply.endsInCall = PromptedCalls(reply.written, mayEnd), false
 	case len(reply.Calls) > 0:
 		reply.offers = offered
 	default:
@@ -22,7 +25,9 @@ func Read(c Codec, style Style, status int, body string, later bool, offered fun
 		if reply.Calls == nil && reply.announced {
 			reply.Calls = []conversation.Call{{Fault: &conversation.Fault{Code: conversation.FaultMissing, Message: "the finish reason announces a tool call, and none came"}}}
 		}
+		reply.noteDropped()
 	}
+	reply.voidCalls()
 	return reply
 }
 

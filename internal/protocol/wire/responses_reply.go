@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 func (responses) Decode(status int, body string) Reply { return decode(status, body, readResponses) }
@@ -49,6 +50,15 @@ func readResponse(response *value.Value, stream *responseStream) Reply {
 	switch status := response.Get("status").Str(); {
 	case status == "failed" || status == "cancelled", (status == "queued" || status == "in_progress") && len(reply.turn) == 0:
 		return Reply{Error: "the response has the status " + status}
+	}
+	if reason := response.Get("incomplete_details").Get("reason").Str(); reason != "" || response.Get("status").Str() == "incomplete" {
+		reply.end(cmp.Or(reason, "incomplete"), conversation.Interrupted)
+	} else {
+		reply.end(response.Get("status").Str(), conversation.Complete)
+	}
+	if endsInOpenCall(reply.Calls) {
+		last := &reply.turn[len(reply.turn)-1]
+		reply.endsInCall = isCallItem(last) && last.Get("status").Str() != "completed"
 	}
 	usage := response.Get("usage")
 	reply.InputTokens, reply.OutputTokens = usage.Get("input_tokens").IntOr(0), usage.Get("output_tokens").IntOr(0)

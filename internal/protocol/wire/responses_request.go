@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -111,7 +110,7 @@ func responsesTools(tools []conversation.Tool, holder *value.Value) []conversati
 		if entry.Get("tools") != nil {
 			tools = responsesTools(tools, &entry)
 		} else {
-			tools = declaredTool(tools, cmp.Or(member(&entry, "function"), &entry))
+			tools = openAITool(tools, &entry)
 		}
 	}
 	return tools

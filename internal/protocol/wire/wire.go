@@ -57,12 +57,17 @@ type Reply struct {
 	Text                      string
 	Calls                     []conversation.Call
 	InputTokens, OutputTokens int
+	Ending                    conversation.Ending
 
 	body      string
 	written   string        // Text with any bad Unicode still in it
 	turn      []value.Value // the pieces of the assistant's turn as the server sent them, for Continue
 	offers    func(tool string) bool
 	announced bool // the finish reason promised a call
+
+	reason     string // the provider's word for the Ending
+	endsInCall bool   // the reply ends in a call that may lack its end, though it can be read
+	fromOllama bool
 }
 
 // Setup is everything about a request but its conversation.

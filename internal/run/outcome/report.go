@@ -6,6 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/run/playback"
@@ -91,6 +92,8 @@ type Case struct {
 	goldenfile.Entry
 	Source                 *suite.Case
 	Missing, Stale, Failed bool
+	Ending                 conversation.Ending
+	ReachedMaxTurns        bool
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
 	// Basis is set only for accepting.

@@ -71,7 +71,7 @@ func (r *Reader) Reply() wire.Reply {
 		}
 		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
 	})
-	about.Error, r.callsBefore = reply.Error, r.Calls()
+	about.Error, about.Ending, r.callsBefore = reply.Error, reply.Ending, r.Calls()
 	r.Add(conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, History: turn.History, Reply: about})
 	return reply
 }

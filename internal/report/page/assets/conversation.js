@@ -41,7 +41,7 @@ function resultSpeech({ disposition, facts, payload, reason }) {
 }
 
 /** @param {Turn} turn */
-function turnSpeeches({ text, error, calls = [] }) {
+function turnSpeeches({ text, error, ending, calls = [] }) {
   const speeches = [];
   if (text || (!error && calls.length === 0)) speeches.push(speech("model", said(text)));
   if (error) speeches.push(speech("provider", state("provider_error"), said(error)));
@@ -49,6 +49,7 @@ function turnSpeeches({ text, error, calls = [] }) {
     speeches.push(speech("call", el("p", "heading", el("code", "tool", call.tool ?? "(no tool)"), state(call.bucket)), listing(call.arguments)));
     if (call.result) speeches.push(resultSpeech(call.result));
   }
+  if (ending) speeches.push(speech("provider", el("p", "note", ending)));
   return speeches;
 }
 
@@ -71,6 +72,7 @@ function cautions(cell) {
   return [
     cell.stale && "This recording is stale: the prompt below is today's, and the model may have seen something else.",
     cell.failed && "The suite's program failed in this case.",
+    cell.reached_max_turns && "max_turns stopped this conversation.",
     cell.state === "missing" && "There is no transcript for this case.",
     cell.reason && `This case is pending: ${cell.reason}`,
   ].map((text) => text && el("p", "caution", text));

@@ -34,6 +34,7 @@ interface Cell {
   misses?: Finding[];
   stale?: true;
   failed?: true;
+  reached_max_turns?: true;
   turns?: number[];
   changes?: number[];
 }
@@ -41,6 +42,8 @@ interface Cell {
 interface Turn {
   text?: string;
   error?: string;
+  /** How the reply ended, unless the model ended it itself. */
+  ending?: string;
   calls?: Call[];
 }
 
