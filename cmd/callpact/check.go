@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,7 +94,7 @@ func (c *checking) judge(ctx context.Context, checker check.Checker, items []che
 		}
 		for _, v := range r.verdicts {
 			if c.in.wantsJSON() && c.answers == nil {
-				r.json += jsonLine(value.NewObject("id", v.ID, "bucket", v.Bucket, "error", value.UnlessZero(v.Error), "calls", value.Map(v.Calls, report.CallValue)))
+				r.json += jsonLine(value.NewObject("id", v.ID, "bucket", v.Bucket, "error", value.UnlessZero(v.Error), "ending", report.EndingValue(v.Ending), "calls", value.Map(v.Calls, report.CallValue)))
 			}
 		}
 	}); err != nil {
@@ -127,7 +128,7 @@ func (c *checking) take(v check.Verdict) {
 	}
 	s, name := c.in.out, terminal.Bold.Sprintf("%s", v.Name())
 	if len(v.Calls) == 0 {
-		s.Line("%s  %s  %s", report.State(v.Bucket), name, value.Shorten(v.Error, 200))
+		s.Line("%s  %s  %s", report.State(v.Bucket), name, cmp.Or(value.Shorten(v.Error, 200), report.EndingLine(v.Ending)))
 	}
 	for _, call := range v.Calls {
 		s.Line("%s  %s  %s", report.State(call.Bucket), name, report.Written(call, 160))
