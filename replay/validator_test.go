@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -38,9 +39,14 @@ func TestALookUpThatFailsBreaksTheRule(t *testing.T) {
 	}
 }
 
-func TestAnAgentsSuiteNeedsItsSchemas(t *testing.T) {
+func TestAnAgentsSuiteTakesItsSchemasFromItsRecordings(t *testing.T) {
 	suite, _ := cases.Load("../docs/agents/cases/library")
-	if _, err := replay.NewValidator(suite); err == nil || !strings.Contains(err.Error(), "state its `parameters`") {
+	got := validatorFor("../docs/agents/cases/library").Validate(t.Context(), replay.Call{Tool: suite.Tools()[0].Name, Arguments: `{}`})
+	if got.Bucket != "schema_violation" {
+		t.Errorf("a call without its required arguments is %v", got)
+	}
+	suite, _ = cases.Load(testkit.Workspace(t, "suite.yaml", "{callpact: 1, agent: [agent], tools: [{name: unrecorded}]}"))
+	if _, err := replay.NewValidator(suite); err == nil || !strings.Contains(err.Error(), "record the agent") {
 		t.Errorf("got %v", err)
 	}
 }
