@@ -132,6 +132,11 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 		return err
 	}
 	s.Store.Sweep(s.Folder)
+	if count, err := s.Store.Scrub(); err != nil {
+		return err
+	} else if count > 0 && s.options.Notice != nil {
+		s.options.Notice(fmt.Sprintf("%s: took what `redact` matches out of the transcripts (%d); `callpact accept` takes it out of the goldens, and git's history still has it", s.Suite.Name, count))
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var mutex sync.Mutex
@@ -150,7 +155,7 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 			return
 		}
 		if err != nil {
-			task.Outcome, task.Err = Failed, errors.New(s.redactor().Text(err.Error()))
+			task.Outcome, task.Err = Failed, s.printable(err)
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -159,7 +164,7 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 		}
 	})
 	if stopped != nil {
-		return errors.New(s.redactor().Text(stopped.Error()))
+		return s.printable(stopped)
 	}
 	return s.dropReplacedContexts(r.Tasks)
 }
@@ -172,3 +177,5 @@ func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 }
 
 func (s *session) redactor() *redact.Redactor { return s.secrets.Redactor(s.Redact) }
+
+func (s *session) printable(err error) error { return s.redactor().Printing().Error(err) }

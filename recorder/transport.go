@@ -50,8 +50,8 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) { return 
 // Close writes the transcript. After a failure in transport it writes nothing, and returns that failure.
 func (t *Transport) Close() error {
 	recording, err := t.tap.finish(nil)
-	if err != nil {
-		return err
+	if err == nil {
+		err = t.tap.session.keep(&t.task, recording)
 	}
-	return t.tap.session.keep(&t.task, recording)
+	return t.tap.session.printable(err)
 }

@@ -66,10 +66,16 @@ func (t ownTransport) Open(ctx context.Context, original *http.Request, text str
 	outgoing.Header = original.Header.Clone()
 	outgoing.Header.Del("Accept-Encoding") // the transport then hands over plain bytes
 	response, err := t.base.RoundTrip(outgoing)
-	if err == nil {
-		t.secrets.AddResponse(response.Header)
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	t.secrets.AddResponse(response.Header)
+	// The agent's client would follow it, and send every key but a bearer token along.
+	if target, err := response.Location(); err == nil && response.StatusCode/100 == 3 && target.Host != original.URL.Host {
+		response.Body.Close()
+		return nil, fmt.Errorf("the server redirects to another host, %s, which must not get the key; if it is the right one, give it to the agent as its base URL", target.Host)
+	}
+	return response, nil
 }
 
 // Judge refuses what a second try might change.

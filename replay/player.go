@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
@@ -86,6 +87,7 @@ func (p *player) answer(r *http.Request) *http.Response {
 	if refusal != nil {
 		return refusal
 	}
+	asked.Request = redact.Request(asked.Request)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if key := value.Hash(strings.Join(p.outline(asked), "")); len(p.waiting[key]) > 0 {

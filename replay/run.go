@@ -72,13 +72,15 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	if err != nil {
 		return nil, err
 	}
-	switch again, origin := (playing{run, run.Slots[index].Case, played, options}), played.Transcript.Origin; {
+	again := playing{run, run.Slots[index].Case, played, options}
+	switch origin := played.Transcript.Origin; {
 	case origin == transcript.Imported:
 	case origin != transcript.Agent:
 		again.rerunTools(ctx)
 	case len(played.Stale) == 0:
 		again.rerunAgent(ctx)
 	}
+	again.conceal()
 	return opaque.Wrap[Outcome](played), nil
 }
 

@@ -146,6 +146,7 @@ func (im *importer) add(c imported, model string) error {
 	im.taken[[2]string{model, c.id}] = true
 	hide := redact.New(nil, cmp.Or(im.into, &suite.Suite{}).Redact)
 	recorded.Finish(c.Transcript, hide)
+	c.intent = hide.Value(c.intent)
 	judged, err := recorded.Judge(c.Transcript, im.into, nil)
 	if err != nil {
 		return &source.Error{Place: c.place, Message: err.Error() + "; leave this recording out"}

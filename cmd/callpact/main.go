@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
@@ -53,7 +54,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	status, err := dispatch(ctx, in, args)
 	if err = errors.Join(err, in.out.Flush()); err != nil {
 		status = outcome.Failed
-		in.log.Block("", err.Error())
+		in.log.Block("", redact.New(redact.Environment(), nil).Message(err.Error()))
 	}
 	_ = in.log.Flush() // there is nowhere left to report that
 	return status

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/callpact/callpact/cmd/callpact/internal/refresh"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/terminal"
@@ -30,8 +31,13 @@ var refreshVerb = verb{
 				if err = errors.Join(err, fault); fault != nil {
 					continue
 				}
-				if outcomes = append(outcomes, refresh.Catalogs(ctx, w, s)...); *withTools {
-					outcomes = append(outcomes, refresh.Tools(ctx, w, s)...)
+				fresh := refresh.Catalogs(ctx, w, s)
+				if *withTools {
+					fresh = append(fresh, refresh.Tools(ctx, w, s)...)
+				}
+				for _, o := range fresh {
+					o.Err = redact.New(nil, s.Redact).Error(o.Err)
+					outcomes = append(outcomes, o)
 				}
 			}
 			return reportRefresh(in, outcomes, err)

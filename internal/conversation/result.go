@@ -2,7 +2,6 @@ package conversation
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -77,20 +76,7 @@ func ResultOfText(text string, isError bool) *Result {
 	}
 	result := &Result{Status: "ok", Payload: payload, Attempt: 1, literal: value.ParsePython(payload.Str())}
 	if isError {
-		result.Status, result.Error = "error", cmp.Or(errorClass(payload.Get("code")), errorClass(payload.Get("error").Get("code")))
-	}
-	return result
-}
-
-// ResultOfAgent is ResultOfText for an agent's tool. Most protocols cannot mark a result as failed,
-// so an object with an `error` is taken as one, and that is its class if it is a single word.
-// So is a text in the words that agent frameworks use for an exception.
-func ResultOfAgent(text string, isError bool) *Result {
-	result := ResultOfText(text, isError || strings.HasPrefix(text, "Error:") || strings.HasPrefix(text, "An error occurred"))
-	if class := errorClass(result.Payload.Get("error")); class != "" {
-		if result = ResultOfText(text, true); result.Error == "" && !strings.Contains(class, " ") {
-			result.Error = class
-		}
+		result.Status, result.Error = "error", codeOf(payload)
 	}
 	return result
 }

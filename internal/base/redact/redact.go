@@ -15,7 +15,9 @@ import (
 const shortestSecret = 8
 
 // placeholders are longer dummy keys that people give to local servers.
-var placeholders = []string{"anything", "whatever", "something", "placeholder", "not-needed", "not-used", "required", "lm-studio", "lmstudio", "llama.cpp"}
+var placeholders = []string{"anything", "whatever", "something", "placeholder", "not-needed", "not-used", "required", "lm-studio", "lmstudio", "llama.cpp",
+	// What other recorders leave in the place of a key.
+	"REDACTED", "FILTERED", "[FILTERED]", "[REDACTED]", mark}
 
 // Redactor replaces secrets and the matches of patterns with [redacted]. A nil *Redactor changes
 // nothing. It is safe for many goroutines.

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Read returns the exchanges with models in a file's text, in order, and leaves out all other
-// traffic, and all headers and URLs, which may hold keys. If the text is not a cassette, ok is false. An error starts with name:line:col.
+// traffic, all headers and URLs, and their keys wherever they are echoed.
+// If the text is not a cassette, ok is false. An error starts with name:line:col.
 func Read(name, text string) (exchanges []wire.Exchange, ok bool, err error) {
 	file, root, err := parse(name, text)
 	if err != nil {
@@ -29,22 +31,26 @@ func Read(name, text string) (exchanges []wire.Exchange, ok bool, err error) {
 	r := reader{file: file, room: limits.FileBytes}
 	var faults source.Errors
 	for i := 0; i < len(list.Kids) && !faults.Full() && r.room > 0; i++ {
-		exchange, fault := r.exchange(&list.Kids[i], layout(&list.Kids[i]))
+		in := layout(&list.Kids[i])
+		exchange, fault := r.exchange(&list.Kids[i], in)
 		if fault != nil {
 			faults = append(faults, fault)
 		} else if exchange != nil {
 			exchanges = append(exchanges, *exchange)
 		}
+		r.learnSecrets(in, exchange)
 	}
 	if err := faults.Err(); err != nil {
 		return nil, true, err
 	}
+	r.hideSecrets(exchanges)
 	return exchanges, true, nil
 }
 
 type reader struct {
-	file *source.File
-	room int // the bytes that the file's bodies may still unpack to
+	file    *source.File
+	room    int // the bytes that the file's bodies may still unpack to
+	secrets redact.Vault
 }
 
 func (r *reader) fault(at *value.Value, format string, args ...any) *source.Error {

@@ -2,6 +2,7 @@ package cassette
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -20,6 +21,7 @@ type body struct {
 	// packing is base64 or hex if the string is in one of those.
 	packing                      string
 	contentType, contentEncoding string
+	headers                      http.Header
 }
 
 // interactionsIn returns a cassette's list, and how to read its items. The list is nil for any other file.
@@ -78,21 +80,6 @@ func harBody(message, stored *value.Value) body {
 }
 
 func headed(message *value.Value) body {
-	headers := message.Get("headers")
-	return body{contentType: header(headers, "content-type"), contentEncoding: strings.ToLower(header(headers, "content-encoding"))}
-}
-
-// header finds a header in HAR's list of pairs, or in a map to a string or a list of them.
-func header(headers *value.Value, name string) string {
-	for _, pair := range headers.Items() {
-		if strings.EqualFold(pair.Get("name").Str(), name) {
-			return pair.Get("value").Str()
-		}
-	}
-	for _, values := range headers.Members() {
-		if strings.EqualFold(values.Key, name) {
-			return cmp.Or(values.At(0), &values).Str()
-		}
-	}
-	return ""
+	headers := headersOf(message.Get("headers"))
+	return body{headers: headers, contentType: headers.Get("Content-Type"), contentEncoding: strings.ToLower(headers.Get("Content-Encoding"))}
 }

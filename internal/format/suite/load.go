@@ -59,6 +59,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 	}
 	r.readCatalogs(root.Get("catalogs"), whole)
 	r.readPrograms(root)
+	r.readRedact(root.Get("redact"))
 	if whole {
 		r.readOptions(root)
 		r.readTools(root)
@@ -101,11 +102,14 @@ func (r *reader) readOptions(root *value.Value) {
 	s.Formats = r.Flag(root.Get("formats"), true)
 	s.Volatile = r.volatile(root.Get("volatile"))
 	s.LintIgnore = r.lintIgnore(root.Get("lint_ignore"))
-	for _, item := range source.OneOrMore(root.Get("redact")) {
+}
+
+func (r *reader) readRedact(v *value.Value) {
+	for _, item := range source.OneOrMore(v) {
 		if pattern, err := regexp.Compile(r.Text(&item)); err != nil {
 			r.Fail(&item, "%v; write the pattern in RE2 syntax", err)
 		} else {
-			s.Redact = append(s.Redact, pattern)
+			r.suite.Redact = append(r.suite.Redact, pattern)
 		}
 	}
 }

@@ -66,21 +66,17 @@ func Split(codec wire.Codec, request *value.Value) (shared *value.Value, items [
 
 // Seal makes a transcript ready to be stored: it takes out secrets, counts tokens and names the contexts.
 func (t *Transcript) Seal(hide *redact.Redactor) {
+	hide = hide.With(t.credentials())
+	t.redact(hide)
 	sealed := map[*Context]*Context{}
 	for i := range t.Turns {
 		turn := &t.Turns[i]
 		if sealed[turn.Context] == nil {
 			sealed[turn.Context] = turn.Context.Sealed(hide)
 		}
-		turn.Context, turn.Add = sealed[turn.Context], hide.Value(&value.Value{Kind: value.Array, Kids: turn.Add}).Kids
-		turn.ContentType, turn.Body = hide.Text(turn.ContentType), hide.Body(turn.Body)
+		turn.Context = sealed[turn.Context]
 		reply := turn.Context.Codec().Decode(turn.Status, turn.Body)
 		turn.InputTokens, turn.OutputTokens = reply.InputTokens, reply.OutputTokens
-		for _, run := range turn.Runs {
-			for j, attempt := range run.Attempts {
-				run.Attempts[j] = *hide.Value(attempt.Without("elapsed_ms")).With("elapsed_ms", attempt.Get("elapsed_ms"))
-			}
-		}
 	}
-	t.Log, t.prefixes = hide.Body(t.Log), nil
+	t.prefixes = nil
 }

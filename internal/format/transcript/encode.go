@@ -89,8 +89,8 @@ func (c *Context) content() *value.Value {
 
 // Sealed returns the context as it is stored: without secrets, and with its hash.
 func (c Context) Sealed(hide *redact.Redactor) *Context {
-	c.Flags, c.Suite, c.Request = hide.Value(c.Flags), hide.Value(c.Suite), hide.Value(c.Request)
-	c.Hash = c.content().Fingerprint()
+	c.redact(hide)
+	c.Hash, c.exposed = c.content().Fingerprint(), false
 	return &c
 }
 

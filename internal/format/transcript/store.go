@@ -12,6 +12,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/atomicfile"
 	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 )
 
@@ -24,7 +25,9 @@ const (
 type Store struct {
 	// Dir is the folder, and Name is what messages call it.
 	Dir, Name string
-	contexts  sync.Map // hash → func() (*Context, error)
+	// Hide, which may be nil, is applied to all that is read, since its patterns may be newer than the files.
+	Hide     *redact.Redactor
+	contexts sync.Map // hash → func() (*Context, error)
 }
 
 // FileName returns the name of a case's transcript. Samples count from 1.
@@ -88,7 +91,11 @@ func (s *Store) Load(folder, name string) (*Transcript, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode(file, s.context)
+	t, err := Decode(file, s.context)
+	if err == nil && s.Hide != nil {
+		t.conceal(s.Hide)
+	}
+	return t, err
 }
 
 func (s *Store) context(hash string) (*Context, error) {
@@ -110,11 +117,19 @@ func (s *Store) readContext(hash string) (*Context, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return DecodeContext(file, hash)
+	c, err := DecodeContext(file, hash)
+	if err == nil {
+		c.exposed = c.redact(s.Hide)
+	}
+	return c, err
 }
 
 // Save writes a transcript atomically, after any context that it needs.
 func (s *Store) Save(t *Transcript, caseID string, sample int) error {
+	return s.write(t, s.Path(filename.Name(t.Model), FileName(caseID, sample)))
+}
+
+func (s *Store) write(t *Transcript, file string) error {
 	for _, turn := range t.Turns {
 		path := s.Path(contextFolder, turn.Context.Hash+extension)
 		if _, err := os.Stat(path); err != nil {
@@ -123,7 +138,7 @@ func (s *Store) Save(t *Transcript, caseID string, sample int) error {
 			}
 		}
 	}
-	return atomicfile.Write(s.Path(filename.Name(t.Model), FileName(caseID, sample)), t.Encode())
+	return atomicfile.Write(file, t.Encode())
 }
 
 // Sweep removes what a killed recorder left in a run's folder and among the contexts.

@@ -36,6 +36,9 @@ type Transcript struct {
 	// Log is the record that a conversation was imported from, in the place of turns.
 	Log string
 
+	// Exposed says that its files hold text which its Store hid in reading them.
+	Exposed bool
+
 	prefixes map[step]*prefix
 }
 
@@ -89,6 +92,8 @@ type Context struct {
 	Flags *value.Value
 	// Request is the request without the case's own conversation.
 	Request *value.Value
+
+	exposed bool
 }
 
 // Codec returns the context's protocol.

@@ -35,6 +35,11 @@ type Checker struct{ Suite *suite.Suite }
 
 // Check returns an item's verdicts: one for each exchange of a cassette, and one for a line.
 func (c Checker) Check(item Item) ([]Verdict, error) {
+	verdicts, err := c.check(item)
+	return verdicts, c.conceal(item, verdicts, err)
+}
+
+func (c Checker) check(item Item) ([]Verdict, error) {
 	if item.Exchanges != nil {
 		return c.checkCassette(item)
 	}

@@ -36,6 +36,7 @@ func (r *Run) Read(slot Slot) (*Played, error) {
 	if p.Verdict, err = recorded.Judge(t, r.Suite.Suite, slot.Case); err != nil {
 		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
 	}
+	recorded.ConcealMessages(p.Verdict, r.Redactor)
 	if t.Origin != transcript.Imported {
 		p.Stale = r.staleTranscript(t, slot.Case)
 	}

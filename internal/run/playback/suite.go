@@ -28,7 +28,9 @@ type Suite struct {
 // Open pairs a suite in a workspace with its transcripts.
 func Open(s *suite.Suite) *Suite {
 	w := workspace.Workspace{Root: filepath.Dir(filepath.Dir(s.Dir))}
-	return &Suite{s, w, w.Store(s.Name), redact.New(nil, s.Redact)}
+	store := w.Store(s.Name)
+	store.Hide = redact.New(nil, s.Redact)
+	return &Suite{s, w, store, store.Hide}
 }
 
 // Select opens those of the suites that find gives which have cases. One that was typed must have some,
