@@ -74,6 +74,7 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 			parts[goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
 		}
 	}
+	addFailedWhenParts(parts, s)
 	return &parts
 }
 

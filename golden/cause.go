@@ -133,6 +133,9 @@ func (e *explainer) addRule(kind string, tool *contract.Tool, rules []*contract.
 			e.addPart(goldenfile.Part{Kind: catalogPart, Name: catalog.Name}, outcome.CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
 		}
 		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
+		if rule.Reads("history") {
+			e.addEveryFailedWhen()
+		}
 		if rule.Reads("intent") && e.then.Intent != e.now.Intent {
 			e.add(outcome.ExpectationCause, "the intent changed", e.of.Spot)
 		}
@@ -148,6 +151,7 @@ func (e *explainer) ofDecision(old, now *goldenfile.Call) []outcome.Cause {
 		e.findForVerdict(old, now)
 	}
 	e.addRecording(e.resultsChanged())
+	e.addFailedWhen(now.Tool)
 	tool := cmp.Or(e.suite.Tool(now.Tool), &contract.Tool{Name: now.Tool, Spot: e.suite.Spot})
 	contract := cmp.Or(tool.Result, &contract.ResultContract{Spot: tool.Spot})
 	for _, clause := range []string{old.Clause, now.Clause} {
@@ -176,6 +180,9 @@ func (e *explainer) ofExpectation() []outcome.Cause {
 	expect := cmp.Or(e.of.Expect, &contract.Expectation{Spot: e.of.Spot})
 	measures := expect.MaxTokens.Given() || expect.MaxSeconds.Given()
 	e.addRecording(e.answersChanged() || e.resultsChanged() && expect.Output != nil || e.rerecorded && measures)
+	if expect.Output != nil {
+		e.addEveryFailedWhen()
+	}
 	if e.then.Expectation != e.now.Expectation {
 		e.add(outcome.ExpectationCause, "the expectation changed", expect.Spot)
 	}

@@ -67,6 +67,9 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 		return nil, err
 	}
 	r.addRemoved(options.Cases)
+	for i := range r.Changes { // a golden may be older than a pattern
+		r.Changes[i].Before.Arguments = s.Redactor.Message(r.Changes[i].Before.Arguments)
+	}
 	r.WrongTally = r.HasGolden && r.Pinned.Tally != r.Pinned.TallyLine()
 	slices.SortStableFunc(r.Changes, func(a, b outcome.Change) int {
 		return slices.Index(outcome.Kinds, a.Kind) - slices.Index(outcome.Kinds, b.Kind)
@@ -177,7 +180,7 @@ func (r *gating) addAside(c *outcome.Case, extra *aside, causes map[string]int) 
 		r.NeverRan = append(r.NeverRan, c.String())
 	}
 	if extra.failure != nil {
-		r.Failures = append(r.Failures, outcome.Problem{Key: c.Key, Message: r.Plan.Redactor.Text(extra.failure.Error()), Spot: c.Source.Spot})
+		r.Failures = append(r.Failures, outcome.Problem{Key: c.Key, Message: extra.failure.Error(), Spot: c.Source.Spot})
 	}
 	if extra.unacceptable != "" {
 		r.Unacceptable = append(r.Unacceptable, outcome.Problem{Key: c.Key, Message: extra.unacceptable, Spot: c.Source.Spot})

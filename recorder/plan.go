@@ -143,9 +143,10 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	if err != nil {
 		return existing{err: err}
 	}
-	t := opaque.Unwrap(played).Transcript
+	p := opaque.Unwrap(played)
+	t, stale := p.Transcript, slices.ContainsFunc(p.Stale, func(cause playback.Cause) bool { return cause.What != playback.Exposed })
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, t.Context(), played.Err() != nil, nil}
+	return existing{t.Origin, t.Recorded, t.Context(), stale || p.Failure != nil, nil}
 }
 
 func (s *session) need(slot playback.Slot, e existing) string {

@@ -24,6 +24,6 @@ func (r *playing) conceal() {
 		}
 	}
 	if p.Transcript.Exposed {
-		p.Stale = append(p.Stale, playback.Cause{What: "the recording holds text that `redact` matches, which `record` takes out without asking a model", Spot: r.Spots["redact"]})
+		p.Stale = append(p.Stale, playback.Cause{What: playback.Exposed, Spot: r.Spots["redact"]})
 	}
 }

@@ -14,6 +14,8 @@ import (
 type Contract struct {
 	Catalogs []*Catalog
 	Tools    []*Tool
+	// FailedWhen, which may be nil, serves the tools that have none.
+	FailedWhen *FailedWhen
 	// Formats says that a schema's `format` is asserted.
 	Formats bool
 	// Partial says that there are more tools than these, which only an agent's requests show.

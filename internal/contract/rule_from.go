@@ -34,7 +34,7 @@ func (e *evaluation) from() {
 			if earlier.Tool != target.Tool {
 				return
 			}
-			found := gather(earlier.Result.Payload, target.Field)
+			found := gather(earlier.Result.Data(), target.Field)
 			if found == nil {
 				add(lacksPath)
 			}

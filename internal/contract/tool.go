@@ -22,6 +22,7 @@ type Tool struct {
 	Writes     *bool
 	Rules      []*Rule
 	Result     *ResultContract
+	FailedWhen *FailedWhen
 	Fixtures   []Fixture
 	Volatile   volatile.Set
 	LintIgnore *value.Value

@@ -87,6 +87,7 @@ func (s suiteRuns) gridRows() (rows []*gridRow) {
 }
 
 func (p *pagePools) suite(s suiteRuns) *value.Value {
+	hide := s.runs[0].Plan.Redactor // these texts come from the suite, not from a transcript
 	rows := value.Map(s.gridRows(), func(row *gridRow) *value.Value {
 		cells := value.NewArray()
 		for column := range s.runs {
@@ -94,13 +95,13 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 		}
 		source := cmp.Or(s.Case(row.key.Case), &suite.Case{})
 		earlier := value.Map(source.Earlier, func(m suite.Message) *value.Value {
-			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(m.Content))
+			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(hide.Text(m.Content)))
 		})
 		// Encoded at once, so that a large suite is never held as a tree.
-		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", shownBlock(source.Prompt), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
+		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", shownBlock(hide.Text(source.Prompt)), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
 	})
 	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
-	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
+	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(hide.Text(s.System)), "models", models, "rows", rows)
 }
 
 func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value {

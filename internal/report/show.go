@@ -42,7 +42,7 @@ func (c Shown) Print(s *terminal.Screen) {
 	for _, message := range t.Task.Get("earlier").Items() {
 		s.Block("  "+message.Get("role").Str()+"| ", message.Get("content").Str())
 	}
-	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt))
+	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)))
 	for i, answer := range judged.Answers {
 		s.Line("  %s", terminal.Faint.Sprintf("turn %d", i+1))
 		if at := c.turn(i); c.Raw && at >= 0 {
@@ -100,7 +100,7 @@ func (c Shown) Value() *value.Value {
 	}
 	return value.NewObject(
 		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
-		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Slot.Case.Prompt),
+		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)),
 		"bucket", judged.Bucket, "ending", EndingValue(judged.Ending()), "reached_max_turns", c.Run.ReachedMaxTurns(t),
 		"turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
 		"misses", value.Map(cmp.Or(judged.Expectation, &judge.Outcome{}).Misses, FindingValue),

@@ -149,8 +149,9 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 func (j *Judge) takeResult(e *conversation.Event) {
 	call, result := j.calls[e.Call-1], e.Result
 	if result == nil {
-		result = conversation.ResultOfAgent(e.Text, e.IsError)
+		result = conversation.ResultOfText(e.Text, e.IsError)
 	}
+	result = j.contract.Interpret(call.Tool, call.Arguments, result, e.Result == nil)
 	if call.Arguments != nil || call.judged == nil {
 		j.history.Answer(&call.Earlier, result)
 	}
@@ -159,7 +160,7 @@ func (j *Judge) takeResult(e *conversation.Event) {
 		return
 	}
 	c, answer := call.judged, &j.verdict.Answers[call.answer]
-	c.Result, c.Decision = result, new(j.Weigh(e.Call, result))
+	c.Result, c.Decision = result, new(call.subject.Dispose(result, c.Findings))
 	if c.Abstained = c.Abstained || c.Decision.Abstained; c.Decision.Disagreement {
 		*c = c.disagreeing()
 		answer.settle()
@@ -169,5 +170,6 @@ func (j *Judge) takeResult(e *conversation.Event) {
 
 // Weigh returns what the contract would make of a result for a judged call, counted from 1. It changes nothing.
 func (j *Judge) Weigh(call int, result *conversation.Result) contract.Decision {
-	return j.calls[call-1].subject.Dispose(result, j.calls[call-1].judged.Findings)
+	c := j.calls[call-1]
+	return c.subject.Dispose(j.contract.Interpret(c.Tool, c.Arguments, result, false), c.judged.Findings)
 }

@@ -20,6 +20,7 @@ func (r *reader) readTools(root *value.Value) {
 			list.readToolList(list.data())
 		}
 	}
+	s.FailedWhen = r.FailedWhen(nil, root.Get("failed_when"))
 	// Contracts refer to each other's tools and results, so each step is done for all tools first.
 	entries := r.List(root.Get("tools"))
 	tools, listed := make([]*contract.Tool, len(entries)), map[string]bool{}
@@ -38,6 +39,7 @@ func (r *reader) readTools(root *value.Value) {
 		if tool != nil {
 			tool.Rules = r.Rules(tool, entries[i].Get("rules"), false)
 			r.readResultRules(tool, entries[i].Get("result"))
+			tool.FailedWhen = r.FailedWhen(tool, entries[i].Get("failed_when"))
 			r.readFixtures(tool, entries[i].Get("fixtures"))
 		}
 	}
