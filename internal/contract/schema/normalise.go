@@ -7,15 +7,20 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// Normalise rewrites the Gemini and OpenAPI dialect as JSON Schema. It changes only schemas, never
-// a property that is named like a keyword, and every part keeps the Offset that it had.
-func Normalise(doc *value.Value) *value.Value {
-	if !doc.Is(value.Object) {
+// Normalise rewrites the Gemini and OpenAPI dialects, and the habits of generators, as JSON Schema.
+// It changes only schemas, never a property that is named like a keyword, and every part keeps the
+// Offset that it had.
+func Normalise(doc *value.Value) *value.Value { return new(normaliser).document(doc) }
+
+type normaliser struct{ repairs []Repair }
+
+func (n *normaliser) document(doc *value.Value) *value.Value {
+	if !doc.Is(value.Object) && !isEmptyList(doc) {
 		return doc
 	}
-	s := editable(doc)
-	normalise(&s)
-	return &s
+	s := *doc
+	n.subschema(&s)
+	return n.mendReferences(&s)
 }
 
 // editable copies one level, and forgets the source text, which an edit would make untrue.
@@ -23,8 +28,10 @@ func editable(container *value.Value) value.Value {
 	return value.Value{Kind: container.Kind, Offset: container.Offset, Key: container.Key, Kids: slices.Clone(container.Kids)}
 }
 
-func normalise(s *value.Value) {
+func (n *normaliser) normalise(s *value.Value) {
 	s.Kids = slices.DeleteFunc(s.Kids, isStray)
+	n.mendHabits(s)
+	liftRequired(s)
 	gemini := hasGeminiType(s) || slices.ContainsFunc(s.Get("any_of").Items(), func(branch value.Value) bool { return hasGeminiType(&branch) })
 	for i := range s.Kids {
 		member := &s.Kids[i]
@@ -39,10 +46,12 @@ func normalise(s *value.Value) {
 		case holdsSeveral(member):
 			*member = editable(member)
 			for j := range member.Kids {
-				normaliseSubschema(&member.Kids[j])
+				if member.Key != "dependencies" || !member.Kids[j].Is(value.Array) { // a list there is of names
+					n.subschema(&member.Kids[j])
+				}
 			}
 		case t&holdsSchema != 0:
-			normaliseSubschema(member)
+			n.subschema(member)
 		}
 	}
 	if gemini {
@@ -59,10 +68,13 @@ func normalise(s *value.Value) {
 	}
 }
 
-func normaliseSubschema(s *value.Value) {
+func (n *normaliser) subschema(s *value.Value) {
+	if isEmptyList(s) {
+		n.replace(s, value.NewObject())
+	}
 	if s.Is(value.Object) {
 		*s = editable(s)
-		normalise(s)
+		n.normalise(s)
 	}
 }
 
