@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,8 @@ func checkConstrainedFields(t *subject) {
 			continue
 		}
 		text := t.demands(f)
-		for _, find := range []func(*field, string) *wish{wishedType, wishedFormat, wishedBounds, wishedEnum} {
-			if w := find(f, text); w != nil {
+		for _, find := range []func(*field, string) *wish{wishedType, wishedFormat, wishedBounds, t.wishedEnum} {
+			if w := find(f, text); w != nil && !t.refusesASample(f, w) {
 				t.reportField(f, "put it in the schema: "+w.keywords, "asks for %q only in words", value.Shorten(strings.TrimSpace(w.phrase), 60))
 				break
 			}
@@ -62,6 +63,9 @@ var (
 )
 
 func wishedType(f *field, text string) *wish {
+	if severalForms().MatchString(truthWording().ReplaceAllString(text, "")) {
+		return nil
+	}
 	if phrase := truthWording().FindString(text); phrase != "" && f.holds("string") && !f.holds("boolean") {
 		return &wish{phrase, `"type": "boolean"`}
 	}
@@ -78,28 +82,35 @@ func wishedType(f *field, text string) *wish {
 }
 
 var (
-	stampWording  = pattern(`\bYYYY-MM-DDTHH\S*|\b(ISO[ -]?8601|RFC[ -]?3339)\b`)
+	stampLayout   = pattern(`\bYYYY-MM-DD'?T'?HH[\w:.+±]*`)
+	stampWording  = pattern(`\b(ISO[ -]?8601|RFC[ -]?3339)\b`)
 	layoutWording = pattern(`\b(YYYY|MM|DD|HH)([-/:. ](YYYY|MM|DD|HH|SS))+\b`)
 	layoutLetters = pattern(`[a-z]`)
 	codeWording   = pattern(`\b(two|2|three|3)[- ]letter\b|\bISO[ -]?4217\b`)
+	// A value with several forms fits no one format.
+	severalForms  = pattern(`\b(or|either|also|ranges?|intervals?|relative|natural|separated|optionally|otherwise|empty)\b|\bfor (dates|numbers|text)\b`)
+	momentWording = pattern(`\b(time|timestamp|date-?time|instant|RFC[ -]?3339)\b`)
+	zoneWording   = pattern(`(?-i:Z)|[+±]`)
 	emailWording  = pattern(`\bvalid e-?mail\b`)
 	regexWording  = pattern(`\b(?:must match|matching|matches)(?: the)?(?: pattern| regex)?:? (\^\S+\$)`)
 )
 
 func wishedFormat(f *field, text string) *wish {
-	if !f.holds("string") || f.has("format", "pattern") || lastWord(splitName(f.name)) == "format" {
+	if !f.holds("string") || f.has("format", "pattern") || lastWord(splitName(f.name)) == "format" || severalForms().MatchString(text) {
 		return nil
 	}
-	stamp, layout := stampWording().FindString(text), layoutWording().FindString(text)
+	stamped, stamp, layout := stampLayout().FindString(text), stampWording().FindString(text), layoutWording().FindString(text)
 	switch words := splitName(f.name); {
 	case stamp != "" && slices.Contains(words, "duration"):
 		return &wish{stamp, `"format": "duration"`}
+	case strings.HasPrefix(strings.ToUpper(stamped), "YYYY") && !zoneWording().MatchString(stamped):
+		return nil // date-time needs a zone
+	case stamped != "", stamp != "" && layout == "" && momentWording().MatchString(text):
+		return &wish{cmp.Or(stamped, stamp), `"format": "date-time"`}
+	case len(layoutWording().FindAllString(text, 2)) > 1:
+		return nil
 	case strings.EqualFold(layout, "YYYY-MM-DD"):
 		return &wish{layout, `"format": "date"`}
-	case stamp != "" && slices.Contains(words, "date") && !slices.Contains(words, "time"):
-		return &wish{stamp, `"format": "date"`}
-	case stamp != "":
-		return &wish{stamp, `"format": "date-time"`}
 	case layout != "":
 		return &wish{layout, `"pattern": "^` + layoutLetters().ReplaceAllString(layout, "[0-9]") + `$"`}
 	}

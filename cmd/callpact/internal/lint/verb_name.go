@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/callpact/callpact/internal/contract"
 )
 
 const (
@@ -45,8 +47,11 @@ func (t *subject) verbIndex(words []string) int {
 	if plain := slices.IndexFunc(words, isPlainVerb); plain >= 0 && !vagueVerbs.has(first) && (plain == 0 || !isVerb(first)) {
 		return plain
 	}
-	if isVerb(first) && !readsAsNoun || vagueVerbs.has(first) || t.usesAsVerb(first) {
+	if isVerb(first) && !readsAsNoun || vagueVerbs.has(first) || t.usesAsVerb(first) || t.opensWithPhrasalVerb(first) {
 		return 0
+	}
+	if len(words) > 1 && (isVerb(words[1]) || vagueVerbs.has(words[1])) && t.isSharedPrefix(first) {
+		return 1
 	}
 	// The description settles a word that could be either, as in array_sort: "Sorts a list".
 	// A name with a version in it is an endpoint's, and gets no such benefit of the doubt.
@@ -57,10 +62,24 @@ func (t *subject) verbIndex(words []string) int {
 	return slices.IndexFunc(words, func(word string) bool { return word == opening || strings.HasSuffix(word, "ize") && isVerb(word) })
 }
 
+// isSharedPrefix reports whether a word starts the name of each of several tools, as a server's name does.
+func (t *subject) isSharedPrefix(word string) bool {
+	return len(t.suite.Tools) > 2 && !slices.ContainsFunc(t.suite.Tools, func(other *contract.Tool) bool {
+		return !strings.HasPrefix(strings.ToLower(other.Name), word)
+	})
+}
+
 // usesAsVerb recognises a verb that no list has, from a description such as "Water the plants".
 func (t *subject) usesAsVerb(word string) bool {
 	match := verbThenObject().FindStringSubmatch(t.Description)
 	return match != nil && (strings.EqualFold(match[1], word) || strings.EqualFold(match[1]+"e", word))
+}
+
+// opensWithPhrasalVerb recognises a verb such as handover, from "Hand over the shift".
+func (t *subject) opensWithPhrasalVerb(word string) bool {
+	const particles wordList = "back down in off on out over up"
+	words := splitName(t.Description)
+	return len(words) > 1 && particles.has(words[1]) && (words[0]+words[1] == word || strings.TrimSuffix(words[0], "s")+words[1] == word)
 }
 
 // betterName suggests a name from what is known. VERB and OBJECT stand for the rest.
@@ -73,6 +92,10 @@ func (t *subject) betterName(verb string, objects []string) string {
 	case "return":
 		verb = "get"
 	case "", "use", "process":
+		verb = "VERB"
+	}
+	// A name that promises only to read is a trap on a tool that says that it writes.
+	if (readVerbs.has(verb) || readNouns.has(verb)) && (t.Writes != nil && *t.Writes || t.entry.Get("annotations").Get("destructiveHint").True() && t.Writes == nil) {
 		verb = "VERB"
 	}
 	objects = slices.DeleteFunc(objects, func(word string) bool { return word == verb })

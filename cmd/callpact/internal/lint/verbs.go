@@ -14,11 +14,14 @@ const (
 		create deactivate delete deploy destroy disable edit enable enqueue enroll erase forget give insert install
 		invite kill modify notify pay post provision publish purge put register reject remember remove rename
 		renew replace reply reschedule reserve reset restart restore revert revoke save sell send set submit
-		subscribe suspend terminate uninstall unsubscribe update upload upsert withdraw write`
+		subscribe suspend terminate uninstall unsubscribe update upload upsert withdraw write
+		abort acknowledge amend decline demote deregister detach discard dismiss evict expire invalidate persist promote prune
+		rebase reboot redeem reopen rollback rotate truncate`
 	otherVerbs wordList = `adjust authenticate bring build calibrate click close collect combine compile compose connect
 		continue decrease delegate deliver disconnect escalate execute finish follow go greet hide increase
 		invoke join leave make open pause prepare press process refresh run say scroll show speak start stop
-		take turn use`
+		take turn use
+		emulate hear inquire interrupt learn obtain seek`
 )
 
 // Verbs that are often something else, mostly nouns, and so count only at the start of a name.
@@ -27,10 +30,12 @@ const (
 		ping preview query quote rank research review sample scan sort sum test trace track view watch`
 	writeNouns wordList = `archive ban block book change charge checkout comment commit copy credit debit deposit
 		dispatch drop email grant import issue lock mark merge message move order place purchase push record
-		refund release schedule ship store tag transfer unlock upgrade vote`
+		refund release schedule ship store tag transfer unlock upgrade vote
+		backup bump clone downgrade flush fork migrate patch pin resize scale snooze star wipe`
 	otherNouns wordList = `answer call capture complete control dim draft draw drive end exit export file fill fix flag flip
 		forward hand handoff hover label launch link log login mute pick plan play plot print pull raise rate
-		report request respond resume return roll route share sign sleep split step switch sync toggle trigger type`
+		report request respond resume return roll route share sign sleep split step switch sync toggle trigger type
+		audit drag dump exec focus init inject lint mount poll retry setup shutdown skip spawn stream swap tap zoom`
 )
 
 func isPlainVerb(word string) bool {
@@ -70,7 +75,10 @@ func ownWords(name string) []string {
 
 // openingVerb returns the verb that a description starts with, in its plain form, or "".
 func openingVerb(description string) string {
-	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(description)), " ")
+	first, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(description)), " ")
+	if second, _, _ := strings.Cut(rest, " "); second == "or" || second == "and" {
+		return "" // it is one of several
+	}
 	for _, ending := range []string{"", "s", "es"} {
 		if stem, ok := strings.CutSuffix(first, ending); ok && isVerb(stem) {
 			return stem
