@@ -81,14 +81,15 @@ func (s *session) newContext() (*transcript.Context, error) {
 	if setup.Style.InText() {
 		setup.System += wire.Preamble(setup.Tools, setup.Style)
 	}
-	for _, tool := range s.Tools {
-		if _, err := tool.NullableSchema(s.Formats); err != nil && setup.Style == wire.StrictTools {
+	codec := wire.ByName(s.model.Provider.Protocol)
+	request := codec.Envelope(setup)
+	if setup.Style == wire.StrictTools {
+		if err := s.checkStrict(codec, request); err != nil {
 			return nil, err
 		}
 	}
-	codec := wire.ByName(s.model.Provider.Protocol)
 	return &transcript.Context{
 		Protocol: codec.Name(), Model: s.model.String(), Style: setup.Style, Stream: setup.Stream,
-		Flags: cmp.Or(s.flags, value.NewObject()), Suite: meaning, Request: codec.Envelope(setup),
+		Flags: cmp.Or(s.flags, value.NewObject()), Suite: meaning, Request: request,
 	}, nil
 }

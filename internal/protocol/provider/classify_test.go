@@ -116,7 +116,7 @@ func TestRemedies(t *testing.T) {
 	}{
 		{"qwen:7b", 404, `{"error":"model 'qwen:7b' not found"}`, "`ollama pull qwen:7b`"},
 		{"qwen:7b", 400, `{"error":"qwen:7b does not support tools"}`, "`mode: prompted`"},
-		{"groq/m", 400, errorBody("invalid JSON schema for tool f"), "`callpact lint --provider groq`"},
+		{"groq/m", 400, errorBody("invalid JSON schema for tool f"), "`--mode prompted`"},
 		{"vllm/m", 401, `{"error":"Unauthorized"}`, "set VLLM_API_KEY"},
 	} {
 		c := connect(t, row.model, Options{Getenv: environment("GROQ_API_KEY=k")})

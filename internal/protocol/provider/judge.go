@@ -60,7 +60,7 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 	case kindNoFormat:
 		return "this model cannot enforce a schema: use another, or set `mode: native` or `mode: prompted` in the suite"
 	case kindSchema:
-		return fmt.Sprintf("a tool's schema was refused: `callpact lint --provider %s` shows what to change", c.model.Provider.Name)
+		return c.schemaRemedy(request)
 	case kindParameter:
 		return c.parameterRemedy(refusedParameter(complaint, request))
 	}

@@ -95,7 +95,7 @@ func TestDialect(t *testing.T) {
 func TestStrictTools(t *testing.T) {
 	setup := Setup{Style: StrictTools, Tools: []conversation.Tool{{Name: "t", Parameters: value.MustParse(`{"required":["n"],"properties":{
 		"n":{"type":"integer","maximum":9,"description":"Days."},"maximum":{"enum":["a"],"minLength":1},"at":{"$ref":"#/$defs/p","title":"P"}},
-		"$defs":{"p":{"oneOf":[{"type":"object"}]}}}`)}}}
+		"$defs":{"p":{"oneOf":[{"type":"object","additionalProperties":false}]}}}`)}}}
 	const openAI = `{"type":"object","additionalProperties":false,"required":["n","maximum","at"],"properties":{
 		"n":{"type":"integer","maximum":9,"description":"Days."},
 		"maximum":{"type":["string","null"],"enum":["a",null],"description":"{\"minLength\":1}"},

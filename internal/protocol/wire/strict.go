@@ -6,14 +6,18 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	jsonschema "github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol/refusal"
 )
 
 // strictSubset is the part of JSON Schema that a provider can enforce. It refuses a schema with
-// anything more, so the rest moves into descriptions, where the model still reads it.
+// anything more, so the rest moves into descriptions, where the model still reads it. What could
+// only be sent by ruling out sound arguments stays as it is, for refusal.Find to name.
 type strictSubset struct {
 	keywords, formats []string
 	// requireAll says that every property must be required; null then stands for an absent one.
 	requireAll bool
+	// bareEnums says that an enum may have no list of types beside it.
+	bareEnums bool
 }
 
 var (
@@ -24,7 +28,7 @@ var (
 		keywords:   []string{"pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"},
 		requireAll: true,
 	}
-	anthropicStrict = strictSubset{keywords: []string{"default"}, formats: []string{"uri"}}
+	anthropicStrict = strictSubset{keywords: []string{"default"}, formats: []string{"uri"}, bareEnums: true}
 )
 
 // schemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
@@ -36,12 +40,25 @@ func (s strictSubset) schemaFor(tool conversation.Tool, style Style) *value.Valu
 }
 
 func (s strictSubset) narrow(schema *value.Value) *value.Value {
+	doc := jsonschema.Flatten(schema)
+	return s.narrowPart(&merger{doc: doc}, doc, true)
+}
+
+func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *value.Value {
 	if !schema.Is(value.Object) {
 		return schema
 	}
-	schema = simplified(schema)
-	isObject := schema.Get("properties") != nil || allowsType(schema, "object") && member(schema, "$ref", "anyOf") == nil
-	schema = jsonschema.MapSubschemas(s.describeTheRest(schema), func(_ string, subschema *value.Value) *value.Value { return s.narrow(subschema) })
+	schema = simplified(m.merged(schema, isTop))
+	if fact, _ := refusal.Unclosable(schema, isTop); fact != "" {
+		return schema
+	}
+	if s.bareEnums && schema.Get("enum") != nil && schema.Get("type").Is(value.Array) {
+		schema = schema.Without("type")
+	}
+	isObject := refusal.IsObject(schema)
+	schema = jsonschema.MapSubschemas(s.describeTheRest(schema), func(_ string, subschema *value.Value) *value.Value {
+		return s.narrowPart(m, subschema, false)
+	})
 	if isObject {
 		if schema.Get("properties") == nil {
 			schema = schema.With("properties", value.NewObject())
@@ -60,10 +77,7 @@ func (s strictSubset) narrow(schema *value.Value) *value.Value {
 
 // simplified says the same in keywords that are in every subset, where it can.
 func simplified(schema *value.Value) *value.Value {
-	schema = schema.Without("$schema", "$id", "$comment")
-	if all := schema.Get("allOf").Items(); len(all) == 1 && !slices.ContainsFunc(all[0].Keys(), func(key string) bool { return schema.Get(key) != nil }) {
-		schema = &value.Value{Kind: value.Object, Kids: slices.Concat(schema.Without("allOf").Kids, all[0].Members())}
-	}
+	schema = withoutTuple(schema.Without("$schema", "$id", "$comment"))
 	if options := schema.Get("oneOf"); options != nil && member(schema, "anyOf", "properties") == nil {
 		schema = schema.Without("oneOf").With("anyOf", options)
 	}
@@ -80,9 +94,28 @@ func simplified(schema *value.Value) *value.Value {
 	return schema
 }
 
-func allowsType(schema *value.Value, name string) bool {
-	types := schema.Get("type")
-	return types.Str() == name || slices.ContainsFunc(types.Items(), func(v value.Value) bool { return v.Str() == name })
+// withoutTuple gives `items` a schema that fits every place of a tuple, or none if any value may follow.
+func withoutTuple(schema *value.Value) *value.Value {
+	places, rest := schema.Get("prefixItems"), schema.Get("items")
+	if rest.Is(value.Array) {
+		places, rest = rest, schema.Get("additionalItems")
+	}
+	if places == nil {
+		return schema
+	}
+	schema = schema.Without("items", "additionalItems").With("prefixItems", places)
+	options := slices.Clone(places.Items())
+	switch {
+	case rest.Is(value.Bool) && !rest.True(), schema.Get("maxItems").IntOr(len(options)+1) <= len(options):
+	case len(rest.Members()) > 0:
+		options = append(options, rest.Named(""))
+	default:
+		return schema
+	}
+	if options = slices.CompactFunc(options, func(a, b value.Value) bool { return value.Equal(&a, &b) }); len(options) == 1 {
+		return schema.With("items", &options[0])
+	}
+	return schema.With("items", value.NewObject("anyOf", &value.Value{Kind: value.Array, Kids: options}))
 }
 
 func (s strictSubset) describeTheRest(schema *value.Value) *value.Value {
@@ -106,6 +139,8 @@ func (s strictSubset) enforces(schema, keyword *value.Value) bool {
 		return slices.Contains(strictFormats, keyword.Str()) || slices.Contains(s.formats, keyword.Str())
 	case keyword.Key == "anyOf" && schema.Get("properties") != nil:
 		return false // these are conditions on the properties, and cannot each be closed
+	case keyword.Key == "pattern" && refusal.HasLookaround(keyword.Str()):
+		return false
 	case keyword.Key == "minItems" && keyword.IntOr(2) <= 1:
 		return true
 	}

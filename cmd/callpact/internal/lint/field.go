@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/schema"
 )
 
 // field is a property of a schema, with what references and unions say about it gathered up.
@@ -39,7 +40,7 @@ func (f *field) describeWith(doc, declaration *value.Value) {
 		if !isElement {
 			f.own = append(f.own, part)
 		}
-		gather(resolve(doc, part.Get("$ref").Str()), isElement)
+		gather(schema.Resolve(doc, part.Get("$ref").Str()), isElement)
 		gather(part.Get("items"), true)
 		for _, key := range []string{"allOf", "anyOf", "oneOf", "prefixItems", "items"} {
 			for i := range part.Get(key).Items() {
@@ -74,22 +75,6 @@ func (f *field) expand(doc *value.Value, expanded map[*value.Value]bool, depth i
 	for _, child := range f.children {
 		child.expand(doc, expanded, depth+1)
 	}
-}
-
-// resolve follows a pointer within the document, and returns nil for any other reference.
-func resolve(doc *value.Value, reference string) *value.Value {
-	tokens := strings.Split(reference, "/")
-	if tokens[0] != "#" {
-		return nil
-	}
-	for _, token := range tokens[1:] {
-		if index, err := value.Parse(token); err == nil && doc.Is(value.Array) {
-			doc = doc.At(index.IntOr(len(doc.Kids)))
-		} else {
-			doc = doc.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
-		}
-	}
-	return doc
 }
 
 // descendants returns every field below f, each before its children.

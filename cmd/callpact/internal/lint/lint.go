@@ -61,6 +61,7 @@ func allRules() []rule {
 		{"argument-type", checkArgumentTypes},
 		{"unknown-keyword", checkUnknownKeywords},
 		{"deprecated-keyword", checkDeprecatedKeywords},
+		{"nonstandard-schema", checkNonstandardSchema},
 		{"provider-name", checkProviderNames},
 		{"provider-keyword", checkProviderKeywords},
 		{"provider-strict", checkProviderStrict},
@@ -106,8 +107,9 @@ func (l *Linter) Suite(s *suite.Suite) error {
 
 func (l *Linter) lint(s *suite.Suite, tools []*subject) {
 	l.Tools += len(tools)
-	for _, t := range slices.DeleteFunc(tools, (*subject).isBuiltIn) {
-		t.targets = l.targets(t)
+	tools = slices.DeleteFunc(tools, (*subject).isBuiltIn)
+	l.offer(tools)
+	for _, t := range tools {
 		for _, r := range allRules() {
 			t.rule = r.id
 			r.check(t)

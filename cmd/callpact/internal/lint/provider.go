@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/protocol/refusal"
 )
 
 // target is a provider, and the modes in which the tool is offered to it.
@@ -16,15 +18,33 @@ type target struct {
 	modes []string
 }
 
-func (l *Linter) targets(t *subject) []target {
-	targets := make([]target, len(l.Providers))
-	for i, p := range l.Providers {
-		targets[i] = target{p, []string{l.Mode}}
-		if l.Mode == "" {
-			targets[i].modes = t.modesAt(p)
+// offer finds what each provider refuses. It takes the tools together, since some limits are on a whole request.
+func (l *Linter) offer(tools []*subject) {
+	for _, p := range l.Providers {
+		var offered []*subject
+		var request []conversation.Tool
+		for _, t := range tools {
+			to := target{p, []string{l.Mode}}
+			if l.Mode == "" {
+				to.modes = t.modesAt(p)
+			}
+			if t.targets = append(t.targets, to); to.takesDefinitions() {
+				offered = append(offered, t)
+				request = append(request, conversation.Tool{Name: t.Name, Parameters: t.normalised, Strict: to.in(suite.Constrained)})
+			}
+		}
+		for _, r := range refusal.Find(p.Name, request) {
+			offered[r.Tool].refusals = append(offered[r.Tool].refusals, r)
 		}
 	}
-	return targets
+}
+
+func (t *subject) reportRefusals(kind refusal.Kind) {
+	for _, r := range t.refusals {
+		if r.Kind == kind {
+			t.report(t.spot(r.Part), r.Path, r.Remedy, "%s", r.Message)
+		}
+	}
 }
 
 func (t *subject) modesAt(p *provider.Provider) []string {
@@ -51,59 +71,25 @@ func (p target) takesDefinitions() bool {
 }
 
 // HasKnownLimits reports whether lint knows of anything that the provider refuses or drops.
-func HasKnownLimits(p *provider.Provider) bool { return isOpenAI(p) || p.Protocol != "openai-chat" }
+func HasKnownLimits(p *provider.Provider) bool { return refusal.Known(p.Name) || p.Name == "ollama" }
 
-func isOpenAI(p *provider.Provider) bool {
-	return strings.HasPrefix(p.Name, "openai") || p.Name == "azure"
-}
-
-var (
-	plainName     = pattern(`^(?-i:[A-Za-z0-9_-]{1,64})$`)
-	geminiName    = pattern(`^(?-i:[A-Za-z_][A-Za-z0-9_.:-]{0,127})$`)
-	unportableRun = pattern(`(?-i:[^A-Za-z0-9_-]+)`)
-)
-
-func checkProviderNames(t *subject) {
-	for _, p := range t.targets {
-		var limit string
-		switch {
-		case !p.takesDefinitions():
-		case p.Name == "gemini" && !geminiName().MatchString(t.Name):
-			limit = "up to 128 letters, digits and _ - . : that start with a letter or _"
-		case (p.Name == "anthropic" || isOpenAI(p.Provider)) && !plainName().MatchString(t.Name):
-			limit = "up to 64 letters, digits, _ and -"
-		}
-		if limit != "" {
-			t.report(t.Spot, "", "rename it "+portableName(t.Name), "%s refuses the name %q: it takes %s", p.Name, t.Name, limit)
-		}
-	}
-}
-
-func portableName(name string) string {
-	name = cmp.Or(strings.TrimLeft(unportableRun().ReplaceAllString(name, "_"), "0123456789-_"), "VERB_OBJECT")
-	return name[:min(len(name), 64)]
-}
+func checkProviderNames(t *subject) { t.reportRefusals(refusal.Name) }
 
 const (
-	geminiRefuses wordList = "$ref additionalProperties const oneOf"
-	ollamaKeeps   wordList = "anyOf description enum items properties required type"
+	ollamaKeeps wordList = "anyOf description enum items properties required type"
 	// Nothing is lost with these.
 	remarks wordList = "$comment $id $schema title"
 )
 
 func checkProviderKeywords(t *subject) {
+	t.reportRefusals(refusal.Schema)
 	for _, p := range t.targets {
 		switch {
 		case !p.takesDefinitions() || t.Parameters == nil:
 		case p.Name == "ollama":
 			checkOllamaProperties(t, "", t.Parameters)
-		case p.Name == "gemini" && !strings.Contains(strings.ToLower(t.Parameters.Key), "json"):
-			walk(t.Parameters, func(path string, subschema *value.Value) {
-				if keys := keysWhere(subschema, geminiRefuses.has); keys != nil {
-					t.report(t.spot(subschema.Get(keys[0])), path, "send the schema as `parametersJsonSchema`, as callpact does when it records",
-						"gemini refuses %s of %s under `parameters`", quoted(keys), t.label(path))
-				}
-			})
+		case p.Name == "gemini" && t.entry.Get("parameters").Given() && cmp.Or(t.entry.Get("parametersJsonSchema"), t.entry.Get("parameters_json_schema")).Given():
+			t.report(t.Spot, "", "remove `parameters`", "%s has both `parameters` and `parametersJsonSchema`, which gemini refuses", t.Name)
 		}
 	}
 }

@@ -7,9 +7,10 @@ import (
 
 func TestProviderName(t *testing.T) {
 	long := "name: " + strings.Repeat("a", 65)
-	for _, name := range []string{"openai", "openai-responses", "azure", "anthropic"} {
+	for _, name := range []string{"openai", "openai-responses", "azure"} {
 		expectOfTools(t, "provider-name", map[string]string{"name: files.read": "rename it files_read", long: "up to 64", "name: 2fa-check": ""}, name)
 	}
+	expectOfTools(t, "provider-name", map[string]string{"name: files.read": "up to 128", long: ""}, "anthropic")
 	expectOfTools(t, "provider-name", map[string]string{"name: files.read": "", long: "", "name: 2fa-check": "start with a letter"}, "gemini")
 	expectOfTools(t, "provider-name", map[string]string{"name: files.read": ""})
 }
@@ -24,6 +25,7 @@ func TestProviderKeyword(t *testing.T) {
 	expectOfTools(t, "provider-keyword", map[string]string{
 		"name: a, parameters: {properties: {n: {oneOf: [{}]}}}":           "gemini refuses `oneOf` of a.n",
 		"name: a, parametersJsonSchema: {properties: {n: {oneOf: [{}]}}}": "",
+		"name: a, parameters: {}, parametersJsonSchema: {}":               "has both",
 		"name: a, parameters: {properties: {const: {maximum: 3}}}":        "",
 	}, "gemini")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/refusal"
 )
 
 // subject is a tool that is being linted, with all that the rules may read.
@@ -23,6 +24,7 @@ type subject struct {
 	arguments  *field
 	results    []result
 	targets    []target
+	refusals   []refusal.Refusal
 
 	rule     string
 	findings []Finding
