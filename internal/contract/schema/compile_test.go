@@ -28,7 +28,7 @@ func TestMalformedSchemas(t *testing.T) {
 		{`{▸"maxLength":1.5}`, `use a whole number, 0 or more`},
 		{`{▸"uniqueItems":"yes"}`, `use true or false`},
 		{`{"prefixItems":[{}],▸"items":[{}]}`, `items is a list beside prefixItems`},
-		{`{▸"pattern":"(a"}`, `the pattern "(a" cannot be used: missing closing )`},
+		{`{▸"pattern":"(a"}`, `the pattern "(a" cannot be used: a closing ) is missing`},
 		{`{"patternProperties":{▸"[a":{}}}`, `the pattern "[a" cannot be used`},
 		{`{▸"$schema":"https://example.com/mine"}`, `not a known draft`},
 		{`{▸"$ref":"https://example.com/a.json"}`, `is never fetched`},
