@@ -48,6 +48,11 @@ type existing struct {
 
 func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error) {
 	options.Jobs = max(options.Jobs, 1)
+	for _, warning := range s.Warnings {
+		if options.Notice != nil {
+			options.Notice("warning: " + warning.Error())
+		}
+	}
 	name, modelName, err := identify(s, options)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ import (
 type File struct {
 	Name string
 	Text string
+	// Warnings are what YAML found valid, and unlikely to be meant.
+	Warnings Errors
 
 	indexOnce  sync.Once
 	lineStarts []int

@@ -56,6 +56,7 @@ func (f *File) YAML() (*value.Value, error) {
 		w.fail(second.Content[0], "found a second YAML document; remove the --- above it, or move it to its own file")
 	}
 	v := w.walk(first.Content[0], limits.Depth)
+	f.Warnings = w.warnings
 	return &v, w.faults.Err()
 }
 

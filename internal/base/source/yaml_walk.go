@@ -13,12 +13,12 @@ import (
 
 // yamlWalker turns nodes into values, and refuses what yaml.v3 lets through.
 type yamlWalker struct {
-	file    *File
-	faults  Errors
-	open    map[*yaml.Node]bool // the aliases being expanded
-	aliased int
-	stopped bool
-	last    struct{ line, col, offset int } // keeps offsets linear on one long line
+	file             *File
+	faults, warnings Errors
+	open             map[*yaml.Node]bool // the aliases being expanded
+	aliased          int
+	stopped          bool
+	last             struct{ line, col, offset int } // keeps offsets linear on one long line
 }
 
 func (w *yamlWalker) offset(node *yaml.Node) int32 {
@@ -86,6 +86,7 @@ func (w *yamlWalker) members(node *yaml.Node, depth int) []value.Value {
 	for i := 0; i < len(node.Content); i += 2 {
 		key, offset := node.Content[i], w.offset(node.Content[i])
 		member := w.walk(node.Content[i+1], depth-1)
+		w.checkComment(key, node.Content[i+1])
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			w.fail(key, "found a key that is not plain text; if this is a {{placeholder}}, put the whole value in quotes")
@@ -115,8 +116,10 @@ func (w *yamlWalker) scalar(node *yaml.Node) (value.Kind, string) {
 	if node.Style&^yaml.TaggedStyle != 0 || node.Style != 0 && node.Tag == "!!str" {
 		return value.String, text
 	}
-	if comment := node.LineComment; node.Tag == "!!str" && len(comment) > 1 && '0' <= comment[1] && comment[1] <= '9' {
-		w.fail(node, "YAML reads %s as a comment; put the text in quotes, or a space after the #", value.NewString(comment).Brief())
+	if node.Tag == "!!str" && startsWithDigit(strings.TrimPrefix(node.LineComment, "#")) {
+		w.fail(node, cutAtHash, value.NewString(node.LineComment).Brief())
+	} else if node.Tag == "!!str" && isTight(node.LineComment) {
+		w.warn(node, cutAtHash, node.LineComment)
 	}
 	switch node.Tag {
 	case "!!null":

@@ -53,6 +53,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 		return nil, err
 	}
 	r := newReader(file, dir)
+	r.suite.Warnings = file.Warnings
 	r.section(root, "suite")
 	for i := range root.Kids {
 		r.suite.Spots[root.Kids[i].Key] = r.Spot(&root.Kids[i])

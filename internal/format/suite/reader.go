@@ -58,5 +58,6 @@ func (r *reader) data() *value.Value {
 		r.Faults.Add(err, source.Spot{File: r.File})
 		return nil
 	}
+	r.suite.Warnings = append(r.suite.Warnings, r.File.Warnings...)
 	return v
 }

@@ -49,7 +49,9 @@ type Suite struct {
 	Server, Agent []string
 	Timeouts      Timeouts
 	Volatile      volatile.Set
-	Redact        []*regexp.Regexp
+	// Warnings are about what is valid in its files, and unlikely to be meant.
+	Warnings source.Errors
+	Redact   []*regexp.Regexp
 	// LintIgnore gives the reason for each lint rule that is ignored in the whole suite.
 	LintIgnore *value.Value
 
