@@ -51,7 +51,23 @@ func construct(t *testing.T, s *suite.Suite) *Set {
 // agreed constructs a suite's probes, and fails for each to which the real validator gives another verdict.
 func agreed(t *testing.T, s *suite.Suite) *Report {
 	t.Helper()
-	r, err := construct(t, s).Judge((check.Checker{Suite: s}).Check)
+	return agreedOn(t, construct(t, s))
+}
+
+var constructed = map[string]*Set{}
+
+func constructOnce(t *testing.T, path string) *Set {
+	t.Helper()
+	if constructed[path] == nil {
+		constructed[path] = construct(t, load(t, path))
+	}
+	return constructed[path]
+}
+
+func agreedOn(t *testing.T, set *Set) *Report {
+	t.Helper()
+	s := set.Suite
+	r, err := set.Judge((check.Checker{Suite: s}).Check)
 	if err != nil {
 		t.Fatal(err)
 	}

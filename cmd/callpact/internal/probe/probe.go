@@ -1,5 +1,5 @@
-// Package probe constructs calls whose verdicts are known beforehand, and sees whether the validator
-// gives them. It reads the rules for itself: no label comes from the validator under test.
+// Package probe constructs calls on each side of every keyword and rule. A keyword's are labelled by how they
+// were made. A rule's are found by a search that asks the judge, so this package has no reading of the rules.
 package probe
 
 import (
@@ -65,17 +65,14 @@ type Set struct {
 	Probes []Probe
 	Rules  []*Rule
 	Gaps   []Gap
-	// Abstained counts the probes whose structural label the oracle could not confirm.
-	Abstained int
 
-	ids       map[string]int
-	inputs    map[string]bool
-	spellings map[spelling]bool
+	ids    map[string]int
+	inputs map[string]bool
 }
 
 // Construct makes a suite's probes. offered are the tools of an agent's recorded requests, if there are any.
 func Construct(s *suite.Suite, offered []conversation.Tool) (*Set, error) {
-	set := &Set{Suite: s, ids: map[string]int{}, inputs: map[string]bool{}, spellings: map[spelling]bool{}}
+	set := &Set{Suite: s, ids: map[string]int{}, inputs: map[string]bool{}}
 	tools, err := newTools(set, offered)
 	if err != nil {
 		return nil, err
@@ -99,16 +96,15 @@ func (s *Set) Lines() string {
 	return lines.String()
 }
 
-// add keeps a probe, and reports true, unless the set has the same input already.
-func (s *Set) add(id string, input *value.Value, want Label) bool {
+// add keeps a probe, unless the set has the same input already.
+func (s *Set) add(id string, input *value.Value, want Label) {
 	text := value.Hash(input.Sorted())
 	if s.inputs[text] {
-		return false
+		return
 	}
 	s.inputs[text] = true
 	if s.ids[id]++; s.ids[id] > 1 {
 		id += "~" + strconv.Itoa(s.ids[id])
 	}
 	s.Probes = append(s.Probes, Probe{id, want, input})
-	return true
 }

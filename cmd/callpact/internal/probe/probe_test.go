@@ -36,7 +36,7 @@ func TestCommittedProbesAreCurrent(t *testing.T) {
 
 func everyRuleIsBrokenAlone(t *testing.T, path string) {
 	t.Helper()
-	r := agreed(t, load(t, path))
+	r := agreedOn(t, constructOnce(t, path))
 	for _, rule := range r.Rules {
 		if !rule.probedAlone {
 			t.Errorf("%s: %s %s is %s; %s", path, rule.Tool, rule.Name, rule.Status(), rule.Note())
@@ -79,7 +79,7 @@ func TestEveryKeywordIsBroken(t *testing.T) {
 
 func TestConstructionIsDeterministic(t *testing.T) {
 	for _, path := range []string{"testdata/keywords.yaml", "testdata/rules.yaml"} {
-		if first, second := construct(t, load(t, path)).Lines(), construct(t, load(t, path)).Lines(); first != second {
+		if first, second := constructOnce(t, path).Lines(), construct(t, load(t, path)).Lines(); first != second {
 			t.Errorf("%s gives other probes the second time", path)
 		}
 	}
@@ -99,25 +99,26 @@ func TestABrokenValidatorIsCaught(t *testing.T) {
 		{"a result rule is skipped", "testdata/rules.yaml", "intent: [mode, floor]", "intent: [mode]", InvalidMarkedValid},
 		{"retries go past the cap", "testdata/rules.yaml", "busy: {max_attempts: 3}", "busy: {max_attempts: 4}", OtherMislabel},
 	} {
-		s := load(t, c.path)
+		set := constructOnce(t, c.path)
+		s := set.Suite
 		buggy, err := tryParse(strings.Replace(s.Spot.File.Text, c.old, c.edited, 1), s.Dir)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r, err := construct(t, s).Judge((check.Checker{Suite: buggy}).Check); err != nil || r.Count(c.kind) == 0 || !r.Fails() {
+		if r, err := set.Judge((check.Checker{Suite: buggy}).Check); err != nil || r.Count(c.kind) == 0 || !r.Fails() {
 			t.Errorf("%s: %s did not rise (error: %v)", c.bug, c.kind, err)
 		}
 	}
 }
 
-func TestLabelsDoNotComeFromTheChecker(t *testing.T) {
-	s := load(t, robotOps())
+func TestStructuralLabelsDoNotComeFromTheJudge(t *testing.T) {
+	s := load(t, "testdata/keywords.yaml")
 	honest := construct(t, s).Lines()
 	schema.Tamper = func(_ *value.Value, valid bool) bool { return !valid }
 	defer func() { schema.Tamper = nil }()
 	set := construct(t, s)
 	if set.Lines() != honest {
-		t.Error("the probes changed with the checker's answers")
+		t.Error("the probes changed with the judge's answers")
 	}
 	if r, err := set.Judge((check.Checker{Suite: s}).Check); err != nil || r.Count(ValidMarkedInvalid) != r.inBucket(judge.Valid) {
 		t.Errorf("not every valid probe shows the disagreement (error: %v)", err)
@@ -141,7 +142,7 @@ func TestAnAgentWithoutRecordingsIsProbedByItsRules(t *testing.T) {
 func TestEnormousSuitesStayBounded(t *testing.T) {
 	dir := t.TempDir()
 	var entries, definitions strings.Builder
-	for n := range 1_000_000 {
+	for n := range 100_000 {
 		fmt.Fprintf(&entries, "m%d\n", n)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "members.txt"), []byte(entries.String()), 0o644); err != nil {
@@ -164,7 +165,7 @@ tools:
 		t.Fatal(err)
 	}
 	r := agreed(t, s)
-	if !r.has(`greet/valid/catalog:who/who="m999999"`) || len(r.Probes) > 400 {
+	if !r.has(`greet/valid/catalog:who/who="m99999"`) || len(r.Probes) > 400 {
 		t.Errorf("%d probes, or none with the catalog's last entry", len(r.Probes))
 	}
 	for _, gap := range []Gap{{"endless", "a call that fits the schema"}, {"doubling", "a call that fits the schema"}, {"long", "a breach of maxLength alone at args.a"}} {

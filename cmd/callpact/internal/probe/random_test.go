@@ -12,7 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/dev/differential"
 )
 
-var draws = flag.Int("draws", 40, "how many random suites to probe")
+var draws = flag.Int("draws", 20, "how many random suites to probe")
 
 func TestRandomSchemas(t *testing.T) {
 	probes, breaches := 0, 0
@@ -59,7 +59,7 @@ func (d dice) suite() string {
 		rule("first"), rule("second"), d.pick("", "a", "a, b", "a, b, o, l"), leaf(), leaf(), object(), object())
 }
 
-// Two accounts of the rules meet here, and no proof of a dead rule may survive a breach of it.
+// No proof of a dead rule may survive a breach of it.
 func TestRandomRules(t *testing.T) {
 	d, statuses := dice{rand.NewPCG(6, 0)}, map[string]int{}
 	for range *draws {

@@ -33,7 +33,7 @@ func (r *Report) value() *value.Value {
 		"rules", value.Map(r.Rules, func(rule *Rule) *value.Value {
 			place := rule.Spot.Place()
 			return value.NewObject(
-				"tool", rule.Tool, "clause", rule.Name, "status", rule.Status(), "on", [...]string{"call", "result"}[rule.side],
+				"tool", rule.Tool, "clause", rule.Name, "status", rule.Status(), "on", noun(rule.on),
 				"models", value.NewStrings(rule.Models), "note", value.UnlessZero(rule.Note()), "file", place.File, "line", place.Line,
 			)
 		}),

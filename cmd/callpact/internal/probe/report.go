@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,6 +31,8 @@ type Mislabel struct {
 type Report struct {
 	*Set
 	Mislabels []Mislabel
+	// Abstained counts the probes whose structural label the oracle could not confirm.
+	Abstained int
 }
 
 // Run constructs a suite's probes, puts them through the validator, and reads its recordings for broken rules.
@@ -56,23 +59,21 @@ func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report
 		if err != nil {
 			return nil, fmt.Errorf("the probe %s cannot be checked: %w", p.ID, err)
 		}
-		got := labelOf(verdicts[0])
-		switch {
-		case p.Want.admits(got):
-		case p.Want.fails() && !got.fails():
-			r.Mislabels = append(r.Mislabels, Mislabel{p, InvalidMarkedValid, got})
-		case !p.Want.fails() && got.fails():
-			r.Mislabels = append(r.Mislabels, Mislabel{p, ValidMarkedInvalid, got})
-		default:
-			r.Mislabels = append(r.Mislabels, Mislabel{p, OtherMislabel, got})
+		got := labelOf(verdicts[0].Bucket, verdicts[0].Calls)
+		if slices.ContainsFunc(verdicts[0].Calls, func(c judge.Call) bool { return c.Abstained }) {
+			r.Abstained++
+		}
+		if !p.Want.admits(got) {
+			kinds := map[[2]bool]string{{true, false}: InvalidMarkedValid, {false, true}: ValidMarkedInvalid}
+			r.Mislabels = append(r.Mislabels, Mislabel{p, cmp.Or(kinds[[2]bool{p.Want.fails(), got.fails()}], OtherMislabel), got})
 		}
 	}
 	return r, nil
 }
 
-func labelOf(v check.Verdict) Label {
-	l := Label{Bucket: v.Bucket, Clauses: []string{}}
-	for _, call := range v.Calls {
+func labelOf(bucket string, calls []judge.Call) Label {
+	l := Label{Bucket: bucket, Clauses: []string{}}
+	for _, call := range calls {
 		for _, finding := range call.Findings {
 			l.Clauses = append(l.Clauses, finding.Clause)
 		}
@@ -137,11 +138,7 @@ func readRecordings(s *suite.Suite) (*recordings, error) {
 			r.offered.Add(played.Verdict.Conversation)
 		}
 		for _, call := range played.Verdict.Calls() {
-			findings := call.Findings
-			if call.Decision != nil {
-				findings = slices.Concat(findings, call.Decision.Findings)
-			}
-			for _, finding := range findings {
+			for _, finding := range findingsOf(call) {
 				if key := (breach{call.Tool, finding.Clause, finding.Spot}); !slices.Contains(r.models[key], run.Name) {
 					r.models[key] = append(r.models[key], run.Name)
 				}
@@ -152,4 +149,12 @@ func readRecordings(s *suite.Suite) (*recordings, error) {
 		err = r.offered.Check(s)
 	}
 	return r, err
+}
+
+// findingsOf returns a call's findings and its result's.
+func findingsOf(call judge.Call) []contract.Finding {
+	if call.Decision == nil {
+		return call.Findings
+	}
+	return slices.Concat(call.Findings, call.Decision.Findings)
 }

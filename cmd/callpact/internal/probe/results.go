@@ -25,25 +25,6 @@ func (t *tool) dispose(class, whenSilent string, attempt int) Label {
 	return disposed(policy.Action, class)
 }
 
-func (t *tool) labelResult(a assessment) (want Label, known bool) {
-	switch {
-	case len(a.broken) == 0:
-		return disposed(contract.Accept, ""), true
-	case a.broken[0].side == arguments:
-		return want, false
-	case a.unevaluable:
-		return disposed(contract.Escalate, a.broken[0].Name), len(a.broken) == 1
-	case len(a.broken) == 1:
-		return t.dispose(a.broken[0].Name, contract.Reject, 1), true
-	}
-	gravest := 0
-	byGravity := []string{contract.Retry, contract.Reject, contract.Escalate}
-	for _, rule := range a.broken {
-		gravest = max(gravest, slices.Index(byGravity, t.dispose(rule.Name, contract.Reject, 1).Disposition))
-	}
-	return disposed(byGravity[gravest], ""), true
-}
-
 // addFailures changes the envelope of a result that would be accepted.
 func (t *tool) addFailures(accepted scene) {
 	line := t.line(accepted)
@@ -55,10 +36,10 @@ func (t *tool) addFailures(accepted scene) {
 	add("error", value.NewObject("status", "error"), t.dispose("error", contract.Escalate, 1))
 	if version := t.contract.Version; version != nil {
 		add("version", result.With("contract_version", value.NewString("not "+version.Text)), disposed(contract.Escalate, "version"))
-		t.set.add(t.name+"/"+passing(payload)+"/version", line.With("result", result.With("contract_version", version)), disposed(contract.Accept, ""))
+		t.set.add(t.name+"/result-valid/version", line.With("result", result.With("contract_version", version)), disposed(contract.Accept, ""))
 	}
 	for _, class := range append(slices.Sorted(maps.Keys(t.contract.Failures)), "unforeseen") {
-		if class == "" || class == "schema" || slices.ContainsFunc(t.rules, func(r *Rule) bool { return r.side == payload && r.Name == class }) {
+		if class == "" || class == "schema" || slices.ContainsFunc(t.rules, func(r *Rule) bool { return r.on == payload && r.Name == class }) {
 			continue
 		}
 		failure := value.NewObject("status", "error", "error", class)

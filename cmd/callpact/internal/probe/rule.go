@@ -2,6 +2,7 @@ package probe
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -22,31 +23,17 @@ type Rule struct {
 	// Models are those that break it in a recording.
 	Models []string
 
-	side side
+	// on is the root that it checks. fields and steps are what it looks at: first as many fields as are checked, then the guarded.
+	on              string
+	fields, guarded []field
+	checked         int
+	steps           []step
 	// literals and onlyCompares describe an assert.
 	literals     []*value.Value
 	onlyCompares bool
 
 	probed, probedAlone bool
 	whyDead             string
-}
-
-func newRule(tool string, declared *contract.Rule, on side) *Rule {
-	r := &Rule{Rule: declared, Tool: tool, side: on}
-	if r.Assert != nil {
-		r.literals, r.onlyCompares = r.Assert.Literals()
-	}
-	return r
-}
-
-// effort is the budget of a search for a breach. A dead rule gets a short one, as a check on the proof.
-func (r *Rule) effort() int {
-	if r.whyDead != "" {
-		return shortSearch
-	} else if r.Assert != nil {
-		return longSearch
-	}
-	return longSearch / 4
 }
 
 // Status returns one of the four constants.
@@ -75,20 +62,23 @@ func (r *Rule) Note() string {
 	return ""
 }
 
-func (r *Rule) guards() []contract.Guard { return slices.Concat(r.When, r.Unless) }
-
-func (r *Rule) guardFields() (paths []contract.Field) {
-	for _, guard := range r.guards() {
-		paths = append(paths, guard.Field)
+func (r *Rule) note(f field) {
+	if len(f.path) > 0 && !slices.ContainsFunc(r.fields, f.is) {
+		r.fields = append(r.fields, f)
 	}
-	return paths
+}
+
+func (r *Rule) gave(f contract.Finding) bool { return f.Clause == r.Name && f.Spot == r.Spot }
+
+func (r *Rule) spells(word string) bool {
+	return r.Assert != nil && strings.Contains(r.Assert.Source, word)
 }
 
 // guardValues returns the values that the guards name for a field.
 func (r *Rule) guardValues(f field) (values []*value.Value) {
-	for _, guard := range r.guards() {
+	for _, guard := range slices.Concat(r.When, r.Unless) {
 		for i := range guard.Values {
-			if f.side == r.side && slices.Equal(guard.Field, f.path) {
+			if f.is(field{r.on, guard.Field}) {
 				values = append(values, &guard.Values[i])
 			}
 		}

@@ -1,82 +1,90 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/suite"
 )
 
-// scene is a call with all that its rules can read. Its history and intent follow from its
-// arguments: they are just what the rules ask for, but for the twist.
+// The roots of a scene, named as an assert names them.
+const (
+	arguments = "args"
+	payload   = "result"
+	intent    = "intent"
+)
+
+// scene is a call with all that its rules can read.
 type scene struct {
-	// roots are the arguments and the payload, which is nil without a result.
-	roots [2]*value.Value
-	twist twist
-	// extra names the tools of further successful calls, for an assert that reads the history.
-	extra []string
+	// roots is an object. Without a payload there is no result.
+	roots *value.Value
+	story []step
 }
 
-func (s scene) with(on side, root *value.Value) scene {
-	s.roots[on] = root
+func (s scene) with(root string, v *value.Value) scene {
+	s.roots = s.roots.With(root, v)
 	return s
 }
 
-// field is a path into one side.
+// field is a path into a root.
 type field struct {
-	side side
+	root string
 	path contract.Field
 }
 
+func (f field) is(other field) bool { return f.root == other.root && slices.Equal(f.path, other.path) }
+
 func (f field) overlaps(other field) bool {
 	shared := min(len(f.path), len(other.path))
-	return f.side == other.side && shared > 0 && slices.Equal(f.path[:shared], other.path[:shared])
+	return f.root == other.root && shared > 0 && slices.Equal(f.path[:shared], other.path[:shared])
 }
+
+func (s scene) get(f field) *value.Value { return collect(s.roots.Get(f.root), f.path) }
 
 func (t *tool) put(s scene, f field, v *value.Value, every bool) scene {
-	return s.with(f.side, t.root(f.side).Put(s.roots[f.side], f.path, v, every))
-}
-
-func (t *tool) isUnderList(f field) bool {
-	for depth := range f.path {
-		if t.root(f.side).At(f.path[:depth]).IsList() {
-			return true
-		}
-	}
-	return false
+	return s.with(f.root, t.shape(f.root).Put(s.roots.Get(f.root), f.path, v, every))
 }
 
 // line returns a scene as the input of `check`.
 func (t *tool) line(s scene) *value.Value {
-	line := value.NewObject("tool", t.name, "arguments", s.roots[arguments])
+	line := value.NewObject("tool", t.name, "arguments", s.roots.Get(arguments))
 	if history := t.history(s); history != nil {
-		line = line.With("history", historyValue(history))
+		line = line.With("history", value.Map(history, func(c call) *value.Value {
+			return value.NewObject("tool", c.tool, "arguments", c.arguments, "result", c.result().Value())
+		}))
 	}
-	if s.roots[payload] != nil {
-		line = line.With("intent", t.intent(s)).With("result", value.NewObject("status", "ok", "payload", s.roots[payload]))
+	if result := s.roots.Get(payload); result != nil {
+		line = line.With("intent", s.roots.Get(intent)).With("result", call{payload: result}.result().Value())
 	}
 	return t.offer(line)
 }
 
-// isReadable is false of a line that a schema has driven past the limits of `check`.
-func isReadable(line *value.Value) bool {
-	text := line.Without("request").JSON()
-	_, err := value.Parse(text)
-	return err == nil && len(text) < limits.ArgumentBytes
+// judge returns the verdict of the one real judge on the scene's call.
+func (t *tool) judge(s scene) judge.Call {
+	talk, history := &conversation.Conversation{}, t.history(s)
+	reply := &conversation.Reply{Offered: t.offered, Strict: t.set.Suite.Mode == suite.Constrained}
+	for i, c := range append(history, call{tool: t.name, arguments: s.roots.Get(arguments), payload: s.roots.Get(payload)}) {
+		talk.Add(conversation.Event{Kind: conversation.Assistant, Calls: []conversation.Call{{Tool: c.tool, Arguments: c.arguments}}, History: i < len(history), Reply: reply})
+		if c.payload != nil {
+			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: i + 1, Result: c.result()})
+		}
+	}
+	verdict, err := judge.Whole(t.set.Suite.Declared(), talk, judge.Options{Intent: s.roots.Get(intent)}, nil)
+	if err != nil {
+		return judge.Call{Bucket: judge.ParseFailure} // a schema that only the judge cannot use, which checking the lines reports
+	}
+	return verdict.Calls()[0]
 }
 
 // collect returns what a field holds. Through an array, that is an array of what its elements hold.
 func collect(v *value.Value, path []string) *value.Value {
 	for i, name := range path {
 		if v.Is(value.Array) {
-			var held []*value.Value
-			for j := range v.Kids {
-				if found := collect(v.At(j), path[i:]); found.Given() {
-					held = append(held, found)
-				}
-			}
-			return value.NewArray(held...)
+			return value.NewArray(flatten(value.Map(v.Kids, func(element value.Value) *value.Value { return cmp.Or(collect(&element, path[i:]), value.NewNull()) }))...)
 		}
 		v = v.Get(name)
 	}
@@ -84,17 +92,12 @@ func collect(v *value.Value, path []string) *value.Value {
 }
 
 // flatten returns the values other than null in a value and its nested arrays.
-func flatten(values ...*value.Value) (leaves []*value.Value) {
-	for _, v := range values {
-		if v.Given() && v.Kind != value.Array {
-			leaves = append(leaves, v)
-		}
-		for i := range v.Items() {
-			leaves = append(leaves, flatten(v.At(i))...)
-		}
+func flatten(v *value.Value) (leaves []*value.Value) {
+	if v.Given() && v.Kind != value.Array {
+		return []*value.Value{v}
+	}
+	for i := range v.Items() {
+		leaves = append(leaves, flatten(v.At(i))...)
 	}
 	return leaves
 }
-
-// alike compares as rules do, with null the same as absent.
-func alike(a, b *value.Value) bool { return a.JSON() == b.JSON() || value.Equal(a, b) }

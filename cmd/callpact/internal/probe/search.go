@@ -1,120 +1,98 @@
 package probe
 
 import (
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
-	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
 )
 
 // A search looks at this many scenes at most.
 const (
-	longSearch  = 1200
-	shortSearch = 100
-
-	repeatsPerScene = 4
+	longSearch  = 400
+	shortSearch = 60
 )
 
 // goal is what a scene should be. The zero goal is one that breaks nothing.
 type goal struct {
-	// rule is the one to break. unevaluable lets an error do, if it is an assert.
-	rule        *Rule
-	unevaluable bool
-	// fault is the keyword to break.
-	fault     *shape.Fault
-	faultSide side
+	// rule is the one to break.
+	rule *Rule
 	// kept are fields that the search leaves alone.
 	kept []field
 }
 
-// assessment is how far a scene is from a goal.
-type assessment struct {
-	cost int
-	// misfit says that a side breaks its schema, and unsure that a rule's answer is not known.
-	misfit, unsure bool
-	broken         []*Rule
-	unevaluable    bool
-	// wrong are the rules that are not as the goal has them, and faulty the fields of the unwanted faults.
-	wrong  []*Rule
+// trial is a scene with the judge's verdict, and how far that is from a goal.
+type trial struct {
+	scene
+	verdict judge.Call
+	cost    int
+	// broken are the rules with findings, and wrong those that are not as the goal has them.
+	broken, wrong []*Rule
+	// faulty are the fields that break a schema.
 	faulty []field
 }
 
 // Missing the goal's own breach costs more than a few other broken rules, so that is the fallback.
 const (
-	faultCost = 8
-	missCost  = 6
+	faultCost = 16
+	missCost  = 8
 )
 
-func (t *tool) assess(s scene, g goal) (a assessment) {
-	for on, root := range s.roots {
-		if root == nil {
-			continue
-		}
-		pending := g.fault != nil && g.faultSide == side(on)
-		for _, fault := range t.documents[on].Faults(root) {
-			if a.misfit = true; pending && fault.Is(*g.fault) {
-				pending = false
-			} else {
-				a.cost, a.faulty = a.cost+faultCost, append(a.faulty, field{side(on), fault.Field})
-			}
-		}
-		if pending {
-			a.cost += faultCost
+func (t *tool) try(s scene, g goal) trial {
+	a := trial{scene: s}
+	for _, root := range s.roots.Without(intent).Keys() {
+		for _, fault := range t.documents[root].Faults(s.roots.Get(root)) {
+			a.cost, a.faulty = a.cost+faultCost, append(a.faulty, field{root, strings.Split(fault.Field, ".")})
 		}
 	}
-	past := t.history(s)
+	if a.faulty != nil {
+		return a
+	}
+	a.verdict = t.judge(s)
+	findings := findingsOf(a.verdict)
 	for _, rule := range t.rules {
-		if s.roots[rule.side] == nil {
-			continue
-		}
-		r := t.read(rule, s, past)
-		if r.breaches > 0 {
+		own := count(findings, rule.gave)
+		unevaluated := count(findings, func(f contract.Finding) bool { return rule.gave(f) && f.Unevaluated })
+		if own > 0 {
 			a.broken = append(a.broken, rule)
 		}
-		a.unsure, a.unevaluable = a.unsure || r.unsure, a.unevaluable || r.unevaluable
-		if cost := r.distance(g); cost > 0 {
+		cost := own + unevaluated
+		if rule == g.rule && own == 0 {
+			cost = missCost
+		} else if rule == g.rule {
+			cost = min(unevaluated, 1) // a rule that cannot be evaluated is broken too, but shows less
+		} else if t.stubborn[rule] {
+			cost = 0
+		}
+		if cost > 0 {
 			a.cost, a.wrong = a.cost+cost, append(a.wrong, rule)
 		}
 	}
 	return a
 }
 
-func (r *reading) distance(g goal) int {
-	switch {
-	case r.rule == g.rule && (r.unsure || r.breaches == 0 || r.unevaluable && !g.unevaluable):
-		return missCost
-	case r.rule == g.rule:
-		return 0
-	case r.unsure || r.unevaluable:
-		return r.breaches + 2
-	}
-	return r.breaches
-}
-
-// search changes one thing after another, always going on from the scene that is nearest to the
-// goal. It returns the nearest that it saw, and whether that is the goal.
-func (t *tool) search(start scene, g goal, budget int) (scene, bool) {
-	type step struct {
-		scene
-		assessment
-	}
-	best := step{start, t.assess(start, g)}
-	queue, seen := []step{best}, map[string]bool{}
-	for tried := 0; len(queue) > 0 && best.cost > 0; {
+// search changes one thing after another, always going on from the scene that is nearest to the goal, and returns the nearest.
+func (t *tool) search(start scene, g goal, budget int) trial {
+	best := t.try(start, g)
+	queue, seen := []trial{best}, map[string]bool{}
+	for spare := 4 * budget; len(queue) > 0 && best.cost > 0; {
 		from := queue[0]
 		queue = queue[1:]
-		for next := range t.moves(from.scene, from.assessment, g) {
-			key := value.Hash(value.NewObject("a", next.roots[arguments], "p", next.roots[payload], "e", next.extra).Sorted())
+		for next := range t.moves(from, g) {
 			// A scene that comes up again costs less, but a small space is full of them.
-			if tried++; tried > budget*repeatsPerScene {
-				return best.scene, false
+			key := next.roots.Sorted() + fmt.Sprint(next.story)
+			if spare--; spare < 0 || len(seen) == budget {
+				return best
 			} else if seen[key] {
 				continue
 			}
-			seen[key], tried = true, tried+repeatsPerScene-1
-			reached := step{next, t.assess(next, g)}
-			at, _ := slices.BinarySearchFunc(queue, reached.cost, func(queued step, cost int) int { return 2*(queued.cost-cost) - 1 })
+			seen[key] = true
+			reached := t.try(next, g)
+			at, _ := slices.BinarySearchFunc(queue, reached.cost, func(queued trial, cost int) int { return 2*(queued.cost-cost) - 1 })
 			if queue = slices.Insert(queue, at, reached); reached.cost < best.cost {
 				best = reached
 			}
@@ -125,93 +103,53 @@ func (t *tool) search(start scene, g goal, budget int) (scene, bool) {
 			}
 		}
 	}
-	return best.scene, best.cost == 0
+	return best
 }
 
-// moves yields the scenes that differ from s in something that bears on what is wrong with it.
-func (t *tool) moves(s scene, a assessment, g goal) iter.Seq[scene] {
-	free := func(fields []field) []field {
-		return slices.DeleteFunc(fields, func(f field) bool { return len(f.path) == 0 || slices.ContainsFunc(g.kept, f.overlaps) })
+// move is a scene that differs from another in one thing, and a name for that.
+type move struct {
+	name string
+	scene
+}
+
+// moves yields the scenes that differ from a trial's in something that bears on what is wrong with it.
+func (t *tool) moves(from trial, g goal) iter.Seq[scene] {
+	rules := from.wrong
+	if from.faulty != nil {
+		rules = []*Rule{{Rule: &contract.Rule{}, fields: from.faulty}}
 	}
 	return func(yield func(scene) bool) {
-		vary := func(fields []field, rule *Rule) bool {
-			for _, f := range fields {
-				for _, v := range t.candidates(s, f, rule) {
+		for _, rule := range rules {
+			for _, m := range t.retellings(from.scene, rule) {
+				if !yield(m.scene) {
+					return
+				}
+			}
+			fields := slices.DeleteFunc(slices.Clone(rule.fields), func(f field) bool { return slices.ContainsFunc(g.kept, f.overlaps) })
+			candidates := make([][]*value.Value, len(fields))
+			for i, f := range fields {
+				candidates[i] = t.candidates(from.scene, f, rule)
+				for _, v := range candidates[i] {
 					// A breach goes into the last element only, where a lazy check would miss it.
-					if !yield(t.put(s, f, v, false)) || t.isUnderList(f) && !yield(t.put(s, f, v, true)) {
-						return false
+					if !yield(t.put(from.scene, f, v, false)) || len(f.path) > 1 && !yield(t.put(from.scene, f, v, true)) {
+						return
 					}
 				}
 			}
-			return true
-		}
-		if !vary(free(slices.Clone(a.faulty)), nil) {
-			return
-		}
-		for _, rule := range a.wrong {
-			fields := free(t.fieldsOf(rule))
-			if !vary(fields, rule) {
-				return
-			}
-			for _, next := range append(t.longerHistories(s, rule), t.jumps(s, fields, rule)...) {
+			// All the fields change at once, for when no single change makes a difference.
+			for n, dice := 0, uint32(1); len(fields) > 2 && n < 2*maxCandidates; n++ {
+				next := from.scene
+				for i, f := range fields {
+					pick := n // at first in step, which suits fields that are tested alike
+					if dice = dice*1664525 + 1013904223; n >= maxCandidates {
+						pick = int(dice >> 16)
+					}
+					next = t.put(next, f, candidates[i][pick%len(candidates[i])], true)
+				}
 				if !yield(next) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// longerHistories adds calls to each tool that an assert names, or to its own.
-func (t *tool) longerHistories(s scene, rule *Rule) (scenes []scene) {
-	const longest = 64
-	if rule.Assert == nil || !rule.Reads("history") {
-		return nil
-	}
-	names, counts := []string{t.name}, []int{1}
-	for _, literal := range rule.literals {
-		if count, whole := literal.Int(); whole && count > 0 && count < longest {
-			counts = append(counts, count, count+1)
-		} else if t.peers[literal.Str()] != nil {
-			names = append([]string{literal.Text}, names...)
-		}
-	}
-	for _, name := range names {
-		if slices.Contains(s.extra, name) {
-			without := s
-			without.extra = slices.DeleteFunc(slices.Clone(s.extra), func(other string) bool { return other == name })
-			scenes = append(scenes, without)
-		}
-		for _, count := range counts {
-			if longer := s; len(s.extra)+count <= longest {
-				longer.extra = slices.Concat(s.extra, slices.Repeat([]string{name}, count))
-				scenes = append(scenes, longer)
-			}
-		}
-	}
-	return scenes
-}
-
-// jumps changes all of a rule's fields at once, for when no single change makes a difference.
-func (t *tool) jumps(s scene, fields []field, rule *Rule) (scenes []scene) {
-	if len(fields) < 3 {
-		return nil
-	}
-	candidates := make([][]*value.Value, len(fields))
-	for i, f := range fields {
-		candidates[i] = t.candidates(s, f, rule)
-	}
-	dice := uint32(1)
-	for n := range 2 * maxCandidates {
-		next := s
-		for i, f := range fields {
-			pick := n // at first in step, which suits fields that are tested alike
-			if dice = dice*1664525 + 1013904223; n >= maxCandidates {
-				pick = int(dice >> 16)
-			}
-			next = t.put(next, f, candidates[i][pick%len(candidates[i])], true)
-		}
-		scenes = append(scenes, next)
-	}
-	return scenes
 }

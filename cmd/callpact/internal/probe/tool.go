@@ -1,12 +1,14 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
+	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -15,82 +17,77 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 )
 
-// side is the half of a contract that a field belongs to.
-type side int
-
-const (
-	arguments side = iota
-	payload
-)
-
 // tool constructs the probes of one tool.
 type tool struct {
 	set      *Set
 	name     string
 	contract contract.ResultContract
-	// documents are the schemas of the two sides.
-	documents [2]*shape.Document
-	// plain remembers the simplest value of each side, for histories.
-	plain [2]*value.Value
-	rules []*Rule
-	// request offers the tool, where the suite does not.
-	request *value.Value
+	// documents are the schemas of a scene's roots.
+	documents map[string]*shape.Document
+	rules     []*Rule
+	// stubborn are the rules that no scene was found to keep. Later searches leave them broken.
+	stubborn map[*Rule]bool
+	// offered is the tool as a recorded request has it, if one does.
+	offered []conversation.Tool
 	peers   map[string]*tool
 }
 
 func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) {
-	s, recorded := set.Suite, len(offered)
+	s, peers, all := set.Suite, map[string]*tool{}, slices.Clone(offered)
 	for _, own := range s.Tools {
-		if !slices.ContainsFunc(offered[:recorded], func(t conversation.Tool) bool { return t.Name == own.Name }) {
-			parameters := own.Parameters
-			if s.Mode == suite.Constrained && parameters != nil {
-				parameters = schema.AllowNullOptionals(schema.Normalise(parameters))
-			}
-			offered = append(slices.Clip(offered), conversation.Tool{Name: own.Name, Parameters: parameters})
+		parameters := own.Parameters
+		if s.Mode == suite.Constrained && parameters != nil {
+			parameters = schema.AllowNullOptionals(schema.Normalise(parameters))
 		}
+		all = append(all, conversation.Tool{Name: own.Name, Parameters: parameters})
 	}
-	peers := map[string]*tool{}
-	for i, offer := range offered {
-		t := &tool{set: set, name: offer.Name, peers: peers}
-		if i < recorded {
-			function := value.NewObject("name", offer.Name, "parameters", offer.Parameters)
-			t.request = value.NewObject("tools", value.NewArray(value.NewObject("type", "function", "function", function)))
+	probed := len(all)
+	for _, use := range s.ToolUses { // until an agent is recorded, a rule may name a tool of which nothing else is known
+		all = append(all, conversation.Tool{Name: use.Name})
+	}
+	for i, offer := range all {
+		if peers[offer.Name] != nil {
+			continue
 		}
-		t.adopt(s.Tool(offer.Name))
-		for side, document := range []*value.Value{offer.Parameters, t.contract.Document} {
-			if t.documents[side], err = shape.New(document, s.Formats); err != nil {
+		t, own := &tool{set: set, name: offer.Name, peers: peers, stubborn: map[*Rule]bool{}}, cmp.Or(s.Tool(offer.Name), &contract.Tool{})
+		t.contract, t.documents = *cmp.Or(own.Result, &contract.ResultContract{}), map[string]*shape.Document{}
+		for root, document := range map[string]*value.Value{arguments: offer.Parameters, payload: t.contract.Document} {
+			if t.documents[root], err = shape.New(document, s.Formats); err != nil {
 				return nil, fmt.Errorf("%s: the schema of %s cannot be used: %w", s.Name, value.Quote(t.name), err)
 			}
 		}
-		tools, peers[t.name] = append(tools, t), t
-	}
-	// Until an agent is recorded, a rule may name a tool of which nothing else is known.
-	for _, use := range s.ToolUses {
-		if peers[use.Name] == nil {
-			anything, _ := shape.New(nil, false)
-			peers[use.Name] = &tool{name: use.Name, documents: [2]*shape.Document{anything, anything}}
+		t.documents[intent], peers[t.name] = t.documents[arguments], t
+		t.adopt(arguments, own.Rules)
+		t.adopt(payload, t.contract.Rules)
+		if i < len(offered) {
+			t.offered = offered[i : i+1]
+		}
+		if i < probed {
+			tools = append(tools, t)
 		}
 	}
 	return tools, nil
 }
 
-// adopt takes the rules of the suite's entry for the tool, if it has one.
-func (t *tool) adopt(own *contract.Tool) {
-	if own == nil {
-		return
+func (t *tool) adopt(on string, rules []*contract.Rule) {
+	for _, declared := range rules {
+		rule := &Rule{Rule: declared, Tool: t.name, on: on}
+		t.rules, t.set.Rules = append(t.rules, rule), append(t.set.Rules, rule)
 	}
-	if own.Result != nil {
-		t.contract = *own.Result
-	}
-	for on, declared := range [][]*contract.Rule{arguments: own.Rules, payload: t.contract.Rules} {
-		for _, rule := range declared {
-			t.rules = append(t.rules, newRule(t.name, rule, side(on)))
-		}
-	}
-	t.set.Rules = append(t.set.Rules, t.rules...)
 }
 
-func (t *tool) root(on side) shape.Shape { return t.documents[on].Root() }
+func (t *tool) shape(root string) *shape.Shape { return t.documents[root].Root }
+
+// plain returns the simplest value that fits a root's schema, which is an object if it can be, or else an empty object.
+func (t *tool) plain(root string) *value.Value {
+	values := t.shape(root).Values()
+	if i := slices.IndexFunc(values, func(v *value.Value) bool { return v.Kind == value.Object }); i >= 0 {
+		return values[i]
+	} else if root != arguments && len(values) > 0 {
+		return values[0]
+	}
+	return value.NewObject()
+}
 
 func (t *tool) lacks(format string, args ...any) {
 	if gap := (Gap{t.name, fmt.Sprintf(format, args...)}); !slices.Contains(t.set.Gaps, gap) {
@@ -100,101 +97,75 @@ func (t *tool) lacks(format string, args ...any) {
 
 func (t *tool) construct() {
 	for _, rule := range t.rules {
+		t.survey(rule)
 		rule.whyDead = t.proveDead(rule)
 	}
-	calls, valid := t.constructSide(scene{}, arguments)
-	if calls == nil {
-		calls = []scene{{roots: [2]*value.Value{value.NewObject()}}}
+	least, valid := t.constructSide(scene{roots: value.NewObject()}, arguments)
+	t.addUnreadable(least)
+	if slices.ContainsFunc(t.rules, func(rule *Rule) bool { return rule.Reads(intent) }) {
+		least = least.with(intent, least.roots.Get(arguments))
 	}
-	t.addUnreadable(calls[0])
-	if t.contract.Spot.File != nil || t.contract.Document != nil {
-		if !valid {
-			t.lacks("a result, which needs a valid call")
-		} else if results, accepted := t.constructSide(calls[0], payload); accepted {
-			t.addFailures(results[0])
-		}
+	if t.contract.Spot.File == nil && t.contract.Document == nil {
+		return
+	} else if !valid {
+		t.lacks("a result, which needs a valid call")
+	} else if least, accepted := t.constructSide(least, payload); accepted {
+		t.addFailures(least)
 	}
 }
 
-// plainest returns the simplest value that fits a side's schema, or nil. It is an object if it can be.
-func (t *tool) plainest(on side) *value.Value {
-	values := t.documents[on].Values()
-	if i := slices.IndexFunc(values, func(v *value.Value) bool { return v.Kind == value.Object }); i >= 0 {
-		return values[i]
-	} else if on == payload && values != nil {
-		return values[0]
+// constructSide adds the probes for the schema and the rules of the arguments, or of the payload. It returns
+// the least scene, and whether that breaks nothing.
+func (t *tool) constructSide(start scene, on string) (scene, bool) {
+	least := t.search(start.with(on, t.plain(on)), goal{}, longSearch)
+	if least.faulty != nil {
+		t.lacks("a %s that fits the schema", noun(on))
+		return least.scene, false
 	}
-	return nil
-}
-
-// constructSide adds the probes for one side's schema and rules. It returns the scenes that they
-// vary, the least first, and whether those break nothing.
-func (t *tool) constructSide(start scene, on side) (bases []scene, valid bool) {
-	noun := [...]string{"call", "result"}[on]
-	if start.roots[on] = t.plainest(on); start.roots[on] == nil {
-		t.lacks("a %s that fits the schema", noun)
-		return nil, false
+	for _, rule := range least.broken {
+		t.stubborn[rule] = true
 	}
-	least, valid := t.search(start, goal{}, longSearch)
-	if valid = valid && t.add(passing(on)+"/minimal", least); !valid {
-		t.lacks("a %s that keeps the schema and every rule", noun)
+	full := t.search(least.with(on, t.documents[on].Filled(least.roots.Get(on))), goal{}, longSearch)
+	valid := t.addValid(on, "minimal", least)
+	if t.addValid(on, "full", full); !valid {
+		t.lacks("a %s that keeps the schema and every rule", noun(on))
 	}
-	bases = []scene{least}
-	if full, ok := t.search(least.with(on, t.documents[on].Filled(least.roots[on])), goal{}, longSearch); ok {
-		t.add(passing(on)+"/full", full)
-		bases = append(bases, full)
-	}
-	t.addVariants(least, on)
+	t.addVariants(least.scene, on)
 	for _, rule := range t.rules {
-		if rule.side == on {
-			t.addRule(rule, bases)
+		if rule.on == on {
+			t.addRule(rule, []scene{least.scene, full.scene})
 		}
 	}
-	return bases, valid
+	return least.scene, valid
 }
 
-// passing and failing are the middle parts of ids.
-func passing(on side) string { return [...]string{"valid", "result-valid"}[on] }
+// noun names a side in words, and prefix in ids.
+func noun(on string) string   { return map[string]string{arguments: "call", payload: "result"}[on] }
+func prefix(on string) string { return map[string]string{payload: "result-"}[on] }
 
-func failing(on side, layer string) string { return [...]string{"", "result-"}[on] + layer }
-
-func (t *tool) addVariants(base scene, on side) {
-	variants, whole := t.documents[on].Variants(base.roots[on])
-	if !whole {
+// addVariants adds the schema's own probes. A breach has its label from how it was made, whatever the rules say.
+func (t *tool) addVariants(base scene, on string) {
+	variants, complete := t.documents[on].Variants(base.roots.Get(on))
+	if !complete {
 		t.lacks("probes for the later fields of so large a schema")
 	}
 	for _, v := range variants {
-		where, kept := strings.Join(v.Field, "."), []field{{on, v.Field}}
+		where, s, want := strings.Join(v.Field, "."), base.with(on, v.Value), Label{Bucket: judge.SchemaViolation}
+		if on == payload {
+			want = t.dispose("schema", contract.Reject, 1)
+		} else if v.Keyword != "" && !slices.ContainsFunc(v.Field, isOddName) {
+			want.Clauses = []string{strings.TrimSuffix("schema:"+v.Keyword+":"+where, ":")}
+		}
 		switch {
 		case v.Value == nil:
-			t.lacks("a breach of %s alone at %s", v.Name, strings.TrimSuffix([...]string{"args.", "result."}[on]+where, "."))
+			t.lacks("a breach of %s alone at %s", v.Name, strings.TrimSuffix(on+"."+where, "."))
 		case on == arguments && v.Value.Kind != value.Object: // that is a parse failure
 		case v.Breaks:
-			// The rules are mended where they can be, though the validator never gets to them.
-			breach, _ := t.search(base.with(on, v.Value), goal{faultSide: on, fault: &v.Fault, kept: kept}, shortSearch)
-			t.addBreach(strings.TrimSuffix(failing(on, "schema")+"/"+v.Name+":"+where, ":"), breach, base, on, v)
-		default:
-			if mended, ok := t.search(base.with(on, v.Value), goal{kept: kept}, shortSearch); ok {
-				t.add(passing(on)+"/"+strings.TrimPrefix(where+"="+v.Name, "="), mended)
-			}
+			t.keep(strings.TrimSuffix(prefix(on)+"schema/"+v.Name+":"+where, ":"), s, want)
+		case len(t.stubborn) == 0:
+			t.addValid(on, strings.TrimPrefix(where+"="+v.Name, "="), t.search(s, goal{kept: []field{{on, v.Field}}}, shortSearch))
 		}
 	}
-}
-
-func (t *tool) addBreach(name string, mended, base scene, on side, v shape.Variant) {
-	want := Label{Bucket: judge.SchemaViolation}
-	if on == payload {
-		want, mended = t.dispose("schema", "reject", 1), base.with(on, v.Value)
-		if t.assess(scene{roots: [2]*value.Value{mended.roots[arguments]}, extra: mended.extra}, goal{}).cost > 0 {
-			return
-		}
-	} else if t.documents[on].Exact(v) && !slices.ContainsFunc(v.Fault.Field, isOddName) {
-		want.Clauses = []string{strings.TrimSuffix("schema:"+v.Fault.Keyword+":"+strings.Join(v.Fault.Field, "."), ":")}
-	}
-	if faults := t.documents[on].Faults(mended.roots[on]); len(faults) != 1 || !faults[0].Is(v.Fault) {
-		mended = base.with(on, v.Value)
-	}
-	t.addConfirmed(name, mended, want, [2]bool{on != arguments, on != payload})
 }
 
 // isOddName is true of a property that a clause would show quoted or cut short.
@@ -202,62 +173,48 @@ func isOddName(name string) bool {
 	return name == "" || len(name) > 64 || strings.ContainsAny(name, `.["`) || strings.ContainsFunc(name, unicode.IsControl)
 }
 
-// add keeps a scene that fits its schemas, labelled by the rules that it breaks. It reports whether the label stands.
-func (t *tool) add(name string, s scene) bool {
-	a := t.assess(s, goal{})
-	want, known := t.label(s, a)
-	if !known || !t.addConfirmed(name, s, want, [2]bool{true, true}) {
+func (t *tool) addValid(on, name string, a trial) bool {
+	return a.broken == nil && t.add(prefix(on)+"valid/"+name, a)
+}
+
+// add keeps a scene that the oracle finds to fit its schemas, labelled by the rules that the judge found broken.
+func (t *tool) add(name string, a trial) bool {
+	want := Label{Bucket: judge.Valid, Clauses: []string{}}
+	for _, root := range []string{arguments, payload} {
+		if v := a.roots.Get(root); v != nil && !t.documents[root].Fits(v) {
+			return false
+		} else if v != nil && root == payload {
+			want.Disposition = contract.Accept
+		}
+	}
+	if a.broken != nil {
+		want = labelOf(a.verdict.Bucket, []judge.Call{a.verdict})
+	}
+	if !t.keep(name, a.scene, want) {
 		return false
 	}
 	for _, rule := range a.broken {
-		if rule.probed = true; len(a.broken) == 1 {
-			rule.probedAlone = true
-		}
+		rule.probed, rule.probedAlone = true, rule.probedAlone || len(a.broken) == 1
 	}
 	return true
 }
 
-func (t *tool) label(s scene, a assessment) (want Label, known bool) {
-	want = Label{Bucket: judge.Valid, Clauses: []string{}}
-	switch {
-	case a.misfit || a.unsure:
-		return want, false
-	case s.roots[payload] != nil:
-		return t.labelResult(a)
-	}
-	for _, rule := range a.broken {
-		want.Bucket, want.Clauses = judge.SemanticViolation, append(want.Clauses, rule.Name)
-	}
-	slices.Sort(want.Clauses)
-	want.Clauses = slices.Compact(want.Clauses)
-	return want, true
-}
-
-// addConfirmed keeps a scene if the oracle agrees on which of its sides fit their schemas.
-func (t *tool) addConfirmed(name string, s scene, want Label, fits [2]bool) bool {
-	unconfirmed := false
-	for on, root := range s.roots {
-		if root != nil {
-			stands, abstained := t.documents[on].Confirm(root, fits[on])
-			if unconfirmed = unconfirmed || abstained; !stands {
-				return false
-			}
-		}
-	}
-	input := t.line(s)
-	if !isReadable(input) {
+// keep adds a scene to the set, unless a schema has driven it past the limits of `check`.
+func (t *tool) keep(name string, s scene, want Label) bool {
+	line := t.line(s)
+	text := line.Without("request").JSON()
+	if _, err := value.Parse(text); err != nil || len(text) >= limits.ArgumentBytes {
 		return false
 	}
-	if t.set.add(t.name+"/"+name, input, want) && unconfirmed {
-		t.set.Abstained++
-	}
+	t.set.add(t.name+"/"+name, line, want)
 	return true
 }
 
 // offer adds the request that tells `check` an agent's schema.
 func (t *tool) offer(input *value.Value) *value.Value {
-	if t.request == nil {
+	if t.offered == nil {
 		return input
 	}
-	return input.With("protocol", value.NewString("openai-chat")).With("request", t.request)
+	function := value.NewObject("type", "function", "function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters))
+	return input.With("protocol", value.NewString("openai-chat")).With("request", value.NewObject("tools", value.NewArray(function)))
 }

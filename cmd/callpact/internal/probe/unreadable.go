@@ -16,7 +16,7 @@ func unparsable(code string) Label {
 
 // addUnreadable spoils the text of a call's arguments in each way, and then the tool's name.
 func (t *tool) addUnreadable(s scene) {
-	line, args := t.line(s), s.roots[arguments]
+	line, args := t.line(s), s.roots.Get(arguments)
 	text, first := args.JSON(), "a"
 	if len(args.Kids) > 0 {
 		first = args.Kids[0].Key

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,6 @@ func (p place) key() string {
 }
 
 // form is one way to fit a place: references are followed, and one branch of each union is chosen.
-// Only the parts' own keywords count, so the forms of a place may allow more than it does, never less.
 type form struct {
 	*Document
 	parts place
@@ -36,44 +36,40 @@ func (d *Document) forms(p place) []form {
 }
 
 func (d *Document) expand(s *value.Value) []form {
-	open := []form{{Document: d}}
-	if known, ok := d.expanded[s]; ok {
+	if known, ok := d.expanded[s]; ok || isFalse(s) {
 		return known
-	}
-	if s.Is(value.Bool) && !s.True() {
-		return nil
 	} else if !s.Is(value.Object) {
-		return open
+		return d.forms(nil)
+	} else if target := d.compiled.Target(s); target != nil && d.draft7 {
+		return d.expand(target) // that draft ignores the keywords beside a reference
 	}
-	d.expanded[s] = open // a reference that was misread may lead back here
-	forms := d.cross([]form{{Document: d, parts: place{s}}}, d.expand(d.target(s)))
-	for _, part := range kids(d.keyword(s, "allOf")) {
-		forms = d.cross(forms, d.expand(part))
-	}
+	forms := d.cross([]form{{Document: d, parts: place{s}}}, d.forms(append(kids(s.Get("allOf")), d.compiled.Target(s))))
 	for _, union := range []string{"anyOf", "oneOf"} {
-		if branches := kids(d.keyword(s, union)); branches != nil {
-			var choices []form
-			for _, branch := range branches {
-				choices = append(choices, d.expand(branch)...)
-			}
+		var choices []form
+		for _, branch := range kids(s.Get(union)) {
+			choices = append(choices, d.expand(branch)...)
+		}
+		if s.Get(union) != nil {
 			forms = d.cross(forms, choices)
 		}
 	}
-	if condition := d.keyword(s, "if"); condition != nil {
-		forms = d.cross(forms, slices.Concat(d.expand(s.Get("else")), d.provided(condition, s.Get("then"))))
+	branch := func(condition, then, otherwise *value.Value) {
+		provided := d.cross([]form{{Document: d, conditional: true}}, d.forms(place{condition, then}))
+		forms = d.cross(forms, slices.Concat(d.expand(otherwise), provided))
 	}
-	for _, dependency := range d.dependencies(s) {
+	if s.Get("if") != nil {
+		branch(s.Get("if"), s.Get("then"), s.Get("else"))
+	}
+	for _, dependency := range append(kids(s.Get("dependentSchemas")), kids(s.Get("dependencies"))...) {
 		if !dependency.Is(value.Array) {
-			forms = d.cross(forms, slices.Concat(open, d.provided(value.NewObject("required", []string{dependency.Key}), dependency)))
+			branch(value.NewObject("required", []string{dependency.Key}), dependency, nil)
 		}
 	}
 	d.expanded[s] = forms
 	return forms
 }
 
-func (d *Document) provided(condition, consequence *value.Value) []form {
-	return d.cross(d.cross([]form{{Document: d, conditional: true}}, d.expand(condition)), d.expand(consequence))
-}
+func (f form) fits(v *value.Value) bool { return f.holds(f.parts, v) }
 
 func (d *Document) cross(left, right []form) (forms []form) {
 	for _, a := range left {
@@ -98,43 +94,11 @@ func kids(container *value.Value) (all []*value.Value) {
 	return all
 }
 
-func (d *Document) dependencies(s *value.Value) []*value.Value {
-	return slices.Concat(kids(d.keyword(s, "dependentRequired")), kids(d.keyword(s, "dependentSchemas")), kids(d.keyword(s, "dependencies")))
-}
-
-// memberSchemas returns what one subschema asks of a property. additional says that it does not declare it.
-func (d *Document) memberSchemas(s *value.Value, name string) (p place, additional bool) {
-	if declared := d.keyword(s, "properties").Get(name); declared != nil {
-		p = append(p, declared)
-	}
-	for _, patterned := range kids(d.keyword(s, "patternProperties")) {
-		if d.textFits("pattern", patterned.Key, name) {
-			p = append(p, patterned)
-		}
-	}
-	if rest := d.keyword(s, "additionalProperties"); p == nil && rest != nil {
-		return place{rest}, true
-	}
-	return p, p == nil
-}
-
-// itemSchema returns what one subschema asks of an element, if anything, and the keyword that holds it.
-func (d *Document) itemSchema(s *value.Value, index int) (*value.Value, string) {
-	prefix, rest := "prefixItems", "items"
-	if d.keyword(s, "items").Is(value.Array) {
-		prefix, rest = "items", "additionalItems"
-	}
-	if positional := d.keyword(s, prefix).At(index); positional != nil {
-		return positional, "false"
-	}
-	return d.keyword(s, rest), rest
-}
-
 // all returns a keyword's value in each part that has it.
 func (f form) all(keywords ...string) (found []*value.Value) {
 	for _, part := range f.parts {
 		for _, name := range keywords {
-			if v := f.keyword(part, name); v != nil {
+			if v := part.Get(name); v != nil {
 				found = append(found, v)
 			}
 		}
@@ -150,25 +114,28 @@ func (f form) least(keyword string) (n int) {
 	return n
 }
 
-// most returns the lowest of the counts under a keyword such as maxItems.
-func (f form) most(keyword string, limit int) int {
-	for _, count := range f.all(keyword) {
-		limit = min(limit, count.IntOr(limit))
-	}
-	return limit
-}
-
+// member returns what the form asks of a property.
 func (f form) member(name string) (p place) {
 	for _, part := range f.parts {
-		schemas, _ := f.memberSchemas(part, name)
-		p = append(p, schemas...)
+		own := f.compiled.Patterned(part, name)
+		if declared := part.Get("properties").Get(name); declared != nil {
+			own = append(own, declared)
+		} else if rest := part.Get("additionalProperties"); own == nil && rest != nil {
+			own = append(own, rest)
+		}
+		p = append(p, own...)
 	}
 	return p
 }
 
+// item returns what the form asks of an element.
 func (f form) item(index int) (p place) {
 	for _, part := range f.parts {
-		if s, _ := f.itemSchema(part, index); s != nil {
+		positional, rest := part.Get("prefixItems"), part.Get("items")
+		if rest.Is(value.Array) {
+			positional, rest = rest, part.Get("additionalItems")
+		}
+		if s := cmp.Or(positional.At(index), rest); s != nil {
 			p = append(p, s)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var numberKeywords = []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"}
+var boundKeywords = []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"}
 
 func exact(number *value.Value) *big.Rat {
 	if r, ok := new(big.Rat).SetString(number.Text); ok {
@@ -26,31 +26,19 @@ func number(r *big.Rat) *value.Value {
 	return value.NewNumber(literal)
 }
 
-// Compare orders two numbers exactly.
-func Compare(a, b *value.Value) int { return exact(a).Cmp(exact(b)) }
-
-// Combine returns the sum, the differences, the product and, if it is a short decimal, the quotient of two numbers.
+// Combine returns two strings joined, or the sum, the differences, the product and the quotient of two numbers.
 func Combine(a, b *value.Value) []*value.Value {
+	if a.Kind == value.String && b.Kind == value.String {
+		return []*value.Value{value.NewString(a.Text + b.Text), value.NewString(b.Text + a.Text)}
+	} else if a.Kind != value.Number || b.Kind != value.Number {
+		return nil
+	}
 	x, y := exact(a), exact(b)
 	results := []*value.Value{number(new(big.Rat).Add(x, y)), number(new(big.Rat).Sub(x, y)), number(new(big.Rat).Sub(y, x)), number(new(big.Rat).Mul(x, y))}
 	if y.Sign() != 0 {
 		results = append(results, number(floorTo(new(big.Rat).Quo(x, y), big.NewRat(1, 100))))
 	}
 	return Distinct(results)
-}
-
-func within(x *big.Rat, keyword string, bound *big.Rat) bool {
-	switch order := x.Cmp(bound); keyword {
-	case "minimum":
-		return order >= 0
-	case "exclusiveMinimum":
-		return order > 0
-	case "maximum":
-		return order <= 0
-	case "exclusiveMaximum":
-		return order < 0
-	}
-	return bound.Sign() == 0 || new(big.Rat).Quo(x, bound).IsInt()
 }
 
 func floorTo(x, step *big.Rat) *big.Rat {
@@ -89,7 +77,7 @@ func (f form) near(pivot *big.Rat) []*value.Value {
 
 // numbers proposes an ordinary number first, then those at the bounds, then some that may not fit.
 func (f form) numbers() []*value.Value {
-	proposed, bounds := []*value.Value{value.NewInt(1)}, f.all(numberKeywords[:4]...)
+	proposed, bounds := []*value.Value{value.NewInt(1)}, f.all(boundKeywords...)
 	for _, bound := range bounds {
 		proposed = append(proposed, f.near(exact(bound))...)
 	}
@@ -110,10 +98,4 @@ func (f form) numbers() []*value.Value {
 func midpoint(a, b *big.Rat) *big.Rat {
 	sum := new(big.Rat).Add(a, b)
 	return sum.Quo(sum, big.NewRat(2, 1))
-}
-
-// nthNumber gives the many different numbers that a long array of unique items needs.
-func (f form) nthNumber(first *value.Value, n int) *value.Value {
-	step := f.step(exact(first))
-	return number(step.Add(step.Mul(step, big.NewRat(int64(n), 1)), exact(first)))
 }

@@ -1,10 +1,10 @@
 package shape
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
@@ -18,12 +18,11 @@ func (f form) strings() []*value.Value {
 			texts = append(texts, example, strings.Replace(example, "example", "other.example", 1), strings.Replace(example, "30", "31", 1), strings.Replace(example, "2", "3", 1))
 		}
 	}
+	proposed := kids(value.NewStrings(texts))
 	for _, pattern := range f.all("pattern") {
-		texts = append(texts, Matching(pattern.Text)...)
+		proposed = append(proposed, Matching(pattern.Text)...)
 	}
-	proposed := kids(value.NewStrings(append(texts, "text", "other", "third")))
-	least := f.least("minLength")
-	return slices.Concat(proposed, f.stringsOf(min(max(least, 4), f.most("maxLength", maxLength))), f.stringsOf(least))
+	return slices.Concat(proposed, kids(value.NewStrings([]string{"text", "other", "third"})), f.stringsOf(max(f.least("minLength"), 1)), f.stringsOf(f.least("minLength")))
 }
 
 // stringsOf proposes texts of exactly that many characters.
@@ -68,115 +67,64 @@ func NearMisses(text string) []*value.Value {
 const styles = 5
 
 // Matching proposes texts for a pattern. They ignore its lookarounds, so not all may match.
-func Matching(pattern string) (texts []string) {
+func Matching(pattern string) (texts []*value.Value) {
 	tree := parsePattern(pattern)
 	for style := 0; tree != nil && style < styles; style++ {
-		texts = append(texts, string(spell(tree, style, 2)), string(spell(tree, style, 0)))
+		texts = append(texts, value.NewString(string(spell(tree, style, 2))), value.NewString(string(spell(tree, style, 0))))
 	}
 	return texts
 }
 
+// lookarounds finds the openings of what RE2 lacks. Each becomes a named group, which is not spelt out.
+var lookarounds = regexp.MustCompile(`\(\?<?[=!]`)
+
 func parsePattern(pattern string) *syntax.Regexp {
-	tree, _ := syntax.Parse(withoutLookarounds(schema.PlainPattern(pattern)), syntax.Perl)
+	tree, _ := syntax.Parse(lookarounds.ReplaceAllString(schema.PlainPattern(pattern), "(?P<lookaround>"), syntax.Perl)
 	return tree
 }
 
-func withoutLookarounds(plain string) string {
-	var kept []byte
-	depth := 0 // within a lookaround
-	for i := 0; i < len(plain); i++ {
-		opens := slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(mark string) bool { return strings.HasPrefix(plain[i:], mark) })
-		switch c := plain[i]; { // a literal bracket is written as its code
-		case opens || c == '(' && depth > 0:
-			depth++
-		case c == ')' && depth > 0:
-			depth--
-		case depth == 0:
-			kept = append(kept, c)
-		}
-	}
-	return string(kept)
-}
-
-// speller writes one match of a pattern.
-type speller struct {
-	text []rune
-	// style picks among alternatives and characters, and spare is how much longer than the shortest the text should be.
-	style, spare int
-	steps        int
-}
-
-func spell(tree *syntax.Regexp, style, spare int) []rune {
-	s := speller{style: style, spare: spare}
-	s.write(tree)
-	return s.text
-}
-
-func (s *speller) write(tree *syntax.Regexp) {
-	if s.steps++; s.steps > 4*maxLength || len(s.text) > maxLength {
-		return
-	}
-	switch tree.Op {
-	case syntax.OpLiteral:
-		s.text = append(s.text, tree.Rune...)
-	case syntax.OpCharClass:
-		s.writeOneOf(tree.Rune)
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		s.writeOneOf([]rune{' ', '~'})
-	case syntax.OpConcat, syntax.OpCapture:
-		for _, part := range tree.Sub {
-			s.write(part)
-		}
-	case syntax.OpAlternate:
-		s.write(tree.Sub[s.style%len(tree.Sub)])
-	case syntax.OpStar:
-		s.repeat(tree.Sub[0], 0, -1)
-	case syntax.OpPlus:
-		s.repeat(tree.Sub[0], 1, -1)
-	case syntax.OpQuest:
-		s.repeat(tree.Sub[0], 0, 1)
-	case syntax.OpRepeat:
-		s.repeat(tree.Sub[0], tree.Min, tree.Max)
-	}
-}
-
-func (s *speller) repeat(part *syntax.Regexp, least, most int) {
-	for range least {
-		s.write(part)
-	}
-	for count := least; s.spare > 0 && count != most; count++ {
-		before, spare := len(s.text), s.spare
-		s.spare = 0
-		s.write(part)
-		written := len(s.text) - before
-		if written == 0 || written > spare {
-			s.text, s.spare = s.text[:before], spare
+// spell writes one match of a pattern. style picks among alternatives and characters, and spare is how much longer than the shortest it should be.
+func spell(tree *syntax.Regexp, style, spare int) (text []rune) {
+	steps := 0
+	var write func(*syntax.Regexp)
+	write = func(tree *syntax.Regexp) {
+		if steps++; steps > 4*maxLength || tree.Name == "lookaround" {
 			return
 		}
-		s.spare = spare - written
-	}
-}
-
-// writeOneOf prefers readable characters. The last style mixes their kinds, as a password's pattern asks.
-func (s *speller) writeOneOf(ranges []rune) {
-	var held []rune
-	for _, r := range []string{"aA1_-", "bB2_-", "9Zz", "0Aa", "aA1!@_-"}[s.style] {
-		for i := 0; i < len(ranges); i += 2 {
-			if ranges[i] <= r && r <= ranges[i+1] {
-				held = append(held, r)
+		switch tree.Op {
+		case syntax.OpLiteral:
+			text = append(text, tree.Rune...)
+		case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+			text = append(text, oneOf(tree.Rune, style, len(text)))
+		case syntax.OpAlternate:
+			write(tree.Sub[style%len(tree.Sub)])
+		case syntax.OpConcat, syntax.OpCapture:
+			for _, part := range tree.Sub {
+				write(part)
+			}
+		case syntax.OpStar, syntax.OpPlus, syntax.OpQuest, syntax.OpRepeat:
+			least := max(tree.Min, map[syntax.Op]int{syntax.OpPlus: 1}[tree.Op])
+			most := map[syntax.Op]int{syntax.OpStar: -1, syntax.OpPlus: -1, syntax.OpQuest: 1, syntax.OpRepeat: tree.Max}[tree.Op]
+			for count := 0; count < least || spare > 0 && count != most; count++ {
+				before := len(text)
+				if write(tree.Sub[0]); count >= least {
+					spare -= max(1, len(text)-before)
+				}
 			}
 		}
 	}
-	switch {
-	case held != nil && s.style == styles-1:
-		s.text = append(s.text, held[len(s.text)%len(held)])
-	case held != nil:
-		s.text = append(s.text, held[0])
-	case len(ranges) > 0:
-		r := ranges[s.style%len(ranges)]
-		if !unicode.IsGraphic(r) {
-			r = min(max(ranges[len(ranges)-2], '!'), ranges[len(ranges)-1])
-		}
-		s.text = append(s.text, r)
+	write(tree)
+	return text
+}
+
+// oneOf picks a character from ranges, a readable one if it can. The last style mixes their kinds, as a password's pattern asks.
+func oneOf(ranges []rune, style, position int) rune {
+	held := slices.DeleteFunc([]rune([]string{"aA1_-", "bB2_-", "9Zz", "0Aa", "aA1!@_-"}[style]), func(r rune) bool {
+		i, isEnd := slices.BinarySearch(ranges, r)
+		return len(ranges) > 0 && !isEnd && i%2 == 0
+	})
+	if len(held) == 0 {
+		return min(max(ranges[len(ranges)-2], '!'), ranges[len(ranges)-1])
 	}
+	return held[position*(style/(styles-1))%len(held)]
 }

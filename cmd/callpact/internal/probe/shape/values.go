@@ -13,32 +13,16 @@ const maxChoices = 32
 // valuesAt returns some values that fit a place, nested no deeper than depth. The first is the plainest.
 func (d *Document) valuesAt(p place, depth int) (found []*value.Value) {
 	for _, f := range d.forms(p) {
-		for _, v := range f.values(depth) {
-			if len(found) < 2*maxChoices && d.faultsAt(p, v) == nil {
-				found = append(found, v)
-			}
-		}
+		found = append(found, f.values(depth)...)
 	}
-	return found
+	return found[:min(len(found), 2*maxChoices)]
 }
 
-// sample returns one value for a place, or nil. It is small, so that recursion ends early.
-func (d *Document) sample(p place, depth int) *value.Value {
-	values := d.valuesAt(p, depth)
-	if scalar := slices.IndexFunc(values, func(v *value.Value) bool { return v.Given() && v.Kind < value.Array }); scalar >= 0 {
-		return values[scalar]
-	} else if values == nil {
-		return nil
+func bulk(v *value.Value) int {
+	if !v.Given() {
+		return 1
 	}
-	return slices.MinFunc(values, func(a, b *value.Value) int { return size(a) - size(b) })
-}
-
-func size(v *value.Value) int {
-	n := 1
-	for i := range v.Kids {
-		n += size(&v.Kids[i])
-	}
-	return n
+	return 2 * len(v.Kids)
 }
 
 func (f form) values(depth int) []*value.Value {
@@ -115,53 +99,38 @@ func (f form) array(length, depth int) *value.Value {
 	return f.arrayWith(length, f.matchesNeeded(), depth)
 }
 
-// arrayWith builds an array whose last few elements fit `contains`, and whose others do not if that can be helped.
+// arrayWith builds an array whose last few elements fit `contains`. As far as can be helped, the others do not, and none repeats.
 func (f form) arrayWith(length, matches, depth int) *value.Value {
 	if length < 0 || length > maxItems {
 		return nil
 	}
-	array, wanted := value.NewArray(), place(f.all("contains"))
-	var choices []*value.Value
-	var p place
+	array, wanted, used := value.NewArray(), place(f.all("contains")), map[string]int{}
 	for i := range length {
-		if i <= f.positional() || i == length-matches {
-			if p = f.item(i); i >= length-matches {
-				p = append(p, wanted...)
-			}
-			choices = f.elements(p, length, depth-1)
-			if others := slices.DeleteFunc(slices.Clone(choices), func(v *value.Value) bool { return f.faultsAt(wanted, v) == nil }); len(others) > 0 {
-				choices = others
+		p := f.item(i)
+		if i >= length-matches {
+			p = append(p, wanted...)
+		}
+		choices := f.valuesAt(p, depth-1)
+		if f.forms(p) == nil {
+			choices = ofEveryKind // no element may stand here, which is a breach to be had
+		} else if len(choices) == 0 {
+			return nil
+		}
+		for _, numbered := range []*value.Value{value.NewString(choices[0].Text + strconv.Itoa(i)), value.NewInt(choices[0].IntOr(0) + i)} {
+			if f.all("uniqueItems") != nil && f.holds(p, numbered) {
+				choices = append(choices, numbered)
 			}
 		}
-		if len(choices) == 0 {
-			if f.forms(p) != nil {
-				return nil
-			}
-			choices = []*value.Value{value.NewString("text")} // no element may stand here, which is a breach to be had
+		if others := slices.DeleteFunc(slices.Clone(choices), func(v *value.Value) bool { return f.holds(wanted, v) }); len(others) > 0 {
+			choices = others
 		}
-		array.Kids = append(array.Kids, *choices[i%len(choices)])
+		next := slices.MinFunc(choices, func(a, b *value.Value) int { return used[a.Text] - used[b.Text] })
+		if next.Kind >= value.Array {
+			next = choices[i%len(choices)]
+		}
+		array.Kids, used[next.Text] = append(array.Kids, *next), used[next.Text]+1
 	}
 	return array
-}
-
-// elements returns values for a place, and tries for as many different ones as are needed.
-func (f form) elements(p place, needed, depth int) []*value.Value {
-	choices := f.valuesAt(p, depth)
-	if len(choices) == 0 || len(choices) >= needed || f.all("uniqueItems") == nil {
-		return choices
-	}
-	for n, first := 1, choices[0]; n <= needed; n++ {
-		var next *value.Value
-		if first.Kind == value.String {
-			next = value.NewString(first.Text + strconv.Itoa(n))
-		} else if first.Kind == value.Number {
-			next = f.forms(p)[0].nthNumber(first, n)
-		}
-		if next != nil && f.faultsAt(p, next) == nil {
-			choices = append(choices, next)
-		}
-	}
-	return Distinct(choices)
 }
 
 // objects proposes the least object, and a few that differ from it in one property.
@@ -188,10 +157,12 @@ func (f form) withAll(object *value.Value, names []string, depth int) *value.Val
 		if object == nil || object.Get(name) != nil {
 			continue
 		}
-		member := f.sample(f.member(name), depth-1)
-		if member == nil {
+		values := f.valuesAt(f.member(name), depth-1)
+		if len(values) == 0 {
 			return nil
 		}
+		// The smallest, so that recursion ends early, but null only in place of a container.
+		member := slices.MinFunc(values, func(a, b *value.Value) int { return bulk(a) - bulk(b) })
 		object = f.withAll(object.With(name, member), f.dependents(name), depth)
 	}
 	return object
@@ -223,67 +194,24 @@ func (f form) grow(object *value.Value, count, depth int) *value.Value {
 
 // freshNames proposes properties that the form does not declare.
 func (f form) freshNames(count int) (names []string) {
+	var proposed []*value.Value
 	for _, patterned := range f.all("patternProperties") {
 		for _, pattern := range patterned.Keys() {
-			names = append(names, Matching(pattern)...)
+			proposed = append(proposed, Matching(pattern)...)
 		}
 	}
-	if rule := place(f.all("propertyNames")); rule != nil {
-		for _, name := range f.valuesAt(append(rule, &anyString), 0) {
+	if rule := f.all("propertyNames"); rule != nil {
+		proposed = append(proposed, f.valuesAt(rule, 0)...)
+	}
+	for n := range count {
+		proposed = append(proposed, value.NewString("extra_"+strconv.Itoa(n+1)))
+	}
+	for _, name := range proposed {
+		if name.Kind == value.String && !slices.Contains(f.names(), name.Text) {
 			names = append(names, name.Text)
 		}
 	}
-	for n := range count {
-		names = append(names, "extra_"+strconv.Itoa(n+1))
-	}
-	declared := f.names()
-	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(declared, name) })
-}
-
-var anyString = value.Value{Kind: value.Object, Kids: []value.Value{{Kind: value.String, Key: "type", Text: "string"}}}
-
-// Filled returns a value that fits with as many optional properties added as can be, and two elements in each array.
-func (d *Document) Filled(v *value.Value) *value.Value {
-	const levels = 4
-	budget := maxItems
-	return d.fill(place{d.root}, v, levels, &budget)
-}
-
-func (d *Document) fill(p place, v *value.Value, levels int, budget *int) *value.Value {
-	forms := d.forms(p)
-	chosen := slices.IndexFunc(forms, func(f form) bool { return f.fits(v) })
-	if chosen < 0 || levels == 0 {
-		return v
-	}
-	f := forms[chosen]
-	try := func(fuller *value.Value) {
-		if *budget--; fuller != nil && *budget >= 0 && d.faultsAt(p, fuller) == nil {
-			v = fuller
-		}
-	}
-	switch {
-	case v.Kind == value.Object:
-		for _, name := range f.names() {
-			if *budget > 0 {
-				try(f.withAll(v, []string{name}, maxDepth))
-			}
-			if member := v.Get(name); *budget > 0 && member != nil && (member.Kind >= value.Array || !member.Given()) {
-				try(v.With(name, d.fill(f.member(name), member, levels-1, budget)))
-			}
-		}
-	case v.Kind == value.Array:
-		for length := len(v.Kids) + 1; length <= 2; length++ {
-			try(f.array(length, maxDepth))
-		}
-		for i := 0; i < len(v.Kids) && *budget > 0; i++ {
-			try(withElement(v, i, d.fill(f.item(i), v.At(i), levels-1, budget)))
-		}
-	case v.Kind == value.Null:
-		if given := slices.DeleteFunc(d.valuesAt(p, maxDepth), func(v *value.Value) bool { return !v.Given() }); len(given) > 0 {
-			return d.fill(p, given[0], levels, budget)
-		}
-	}
-	return v
+	return names
 }
 
 func withElement(array *value.Value, index int, element *value.Value) *value.Value {
