@@ -55,6 +55,7 @@ func TestYAMLFaultsNameTheirPlace(t *testing.T) {
 		"a: 1\nb: 2\na: 3\n": `f:3:1: the key "a" is already set on line 1`,
 		"a: 1\n---\nb: 2\n":  "f:3:1: found a second YAML document",
 		"x: 1\na:\n  b: 1\n  c:\n    - 1\n   d: 2\ne: 3\n": "f:6:1: not valid YAML",
+		"a:\u00a0 1\n# c\nb:\n  c: 1\nd: 2\n":              "f:1:3: found a no-break space",
 		"a: Refund order #1042\n":                          "f:1:4: YAML reads \"#1042\" as a comment",
 		"a: 1\nb:\u00a02\nc: 3\n":                          "f:2:3: found a no-break space",
 		"```yaml\na: 1\n```":                               "Markdown fence",

@@ -98,7 +98,7 @@ func (f *File) yamlError(err error) *Error {
 	if rest := strings.TrimLeft(f.Text[f.lines()[line-1]:], " "); strings.HasPrefix(rest, "\t") {
 		return f.Errorf(len(f.Text)-len(rest), "found a tab in the indentation; YAML is indented with spaces only")
 	}
-	if at := strings.Index(f.Text, ":\u00a0"); at >= 0 && f.Place(at).Line >= line-1 && f.Place(at).Line <= line {
+	if at := strings.Index(f.Text, ":\u00a0"); at >= 0 && f.Place(at).Line <= line && (f.Place(at).Line >= line-1 || f.endsKey(at)) {
 		return f.Errorf(at+1, "found a no-break space after the colon; type a plain space")
 	}
 	if strings.HasPrefix(f.Text[f.lines()[line-1]:], "```") {
@@ -108,6 +108,11 @@ func (f *File) yamlError(err error) *Error {
 		return &Error{Place{f.Name, line, 1}, tooDeep}
 	}
 	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \""}
+}
+
+// endsKey reports whether an offset's line has only one word before it. The parser may fail far below a key that it misread.
+func (f *File) endsKey(offset int) bool {
+	return !strings.ContainsAny(strings.TrimLeft(f.Text[f.LineStart(f.Place(offset).Line):offset], " -"), ` "'#`)
 }
 
 // firstLineWith finds the line at which the text starts to give that error. The parser itself
