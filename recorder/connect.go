@@ -19,28 +19,37 @@ import (
 
 // connect checks the key, the address and the mode, and prepares what the requests share.
 // It contacts nothing.
-func (s *session) connect() (err error) {
+func (s *session) connect() error {
 	switch {
 	case s.model == nil:
-		s.context = transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)
+		s.route.Store(&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)})
 		return nil
 	case s.Agent != nil && len(s.Agent) == 0:
 		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.model)
 	}
+	client, err := s.newClient(*s.model)
+	if err != nil {
+		return err
+	}
+	if s.upstream, s.secrets = (chosenProvider{client, *s.model}), &client.Secrets; s.Agent != nil {
+		return nil
+	}
+	context, err := s.newContext(*s.model, client)
+	s.route.Store(&route{client, context})
+	return err
+}
+
+func (s *session) newClient(model provider.Model) (*provider.Client, error) {
 	o := s.options
-	options := provider.Options{BaseURL: o.BaseURL, Headers: o.Headers, Timeout: o.Timeout, Retries: o.Retries, Jobs: o.Jobs}
+	options := provider.Options{
+		BaseURL: o.BaseURL, Headers: o.Headers, Timeout: o.Timeout, Retries: o.Retries, Jobs: o.Jobs, OnWait: o.Notice, ForAgent: s.Agent != nil,
+	}
 	if o.Notice != nil {
 		options.OnRetry = func(reason string, wait time.Duration) {
 			o.Notice(fmt.Sprintf("trying again in %s: %s", wait.Round(time.Millisecond), reason))
 		}
 	}
-	if s.client, err = provider.Connect(*s.model, options); err != nil {
-		return err
-	}
-	if s.upstream, s.secrets = (chosenProvider{s.client, *s.model}), &s.client.Secrets; s.Agent == nil {
-		s.context, err = s.newContext()
-	}
-	return err
+	return provider.Connect(model, options)
 }
 
 // connectInProcess is connect for a Go agent, whose requests go through base to where it addressed them.
@@ -55,11 +64,11 @@ func (s *session) connectInProcess(base http.RoundTripper) error {
 	return nil
 }
 
-func (s *session) newContext() (*transcript.Context, error) {
+func (s *session) newContext(model provider.Model, client *provider.Client) (*transcript.Context, error) {
 	meaning := s.Meaning(s.flags)
 	setup := wire.Setup{
 		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
-		Params: playback.Overlay(meaning.Get("params"), s.flags.Get("params")), Dialect: s.client.Dialect(),
+		Params: playback.Overlay(meaning.Get("params"), s.flags.Get("params")), Dialect: client.Dialect(),
 	}
 	switch meaning.Get("mode").Str() {
 	case suite.Prompted:
@@ -81,7 +90,7 @@ func (s *session) newContext() (*transcript.Context, error) {
 	if setup.Style.InText() {
 		setup.System += wire.Preamble(setup.Tools, setup.Style)
 	}
-	codec := wire.ByName(s.model.Provider.Protocol)
+	codec := wire.ByName(model.Provider.Protocol)
 	request := codec.Envelope(setup)
 	if setup.Style == wire.StrictTools {
 		if err := s.checkStrict(codec, request); err != nil {

@@ -28,8 +28,8 @@ type talk struct {
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // converse holds a case's conversation with the model, or plays its script.
-func (s *session) converse(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
-	codec, scripted := s.context.Codec(), s.model == nil
+func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (*transcript.Transcript, error) {
+	codec, scripted := by.context.Codec(), s.model == nil
 	t := &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, scripted)}
 	maxTurns, items := s.MaxTurns, value.NewArray(opening(codec, c)...).Kids
 	if scripted {
@@ -39,11 +39,11 @@ func (s *session) converse(ctx context.Context, c *suite.Case) (*transcript.Tran
 	held.judge = judge.New(&s.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
 	defer held.tools.Close()
 	for index, ended := 0, false; index < maxTurns && !ended; index++ {
-		response, err := s.respond(ctx, c, index, items)
+		response, err := s.respond(ctx, by, c, index, items)
 		if err != nil {
 			return nil, err
 		}
-		turn := t.Append(s.context, items, response)
+		turn := t.Append(by.context, items, response)
 		reply := held.reader.Reply()
 		outcomes, err := held.act(ctx, turn, index == maxTurns-1 || scripted)
 		switch {
@@ -54,7 +54,7 @@ func (s *session) converse(ctx context.Context, c *suite.Case) (*transcript.Tran
 			ended = true
 		case index == maxTurns-1:
 			t.CutShort = true
-		case s.context.Style.InText():
+		case by.context.Style.InText():
 			items = append(items, value.NewArray(wire.ContinueText(codec, reply, outcomes)...).Kids...)
 		default:
 			items = append(items, value.NewArray(codec.Continue(reply, outcomes)...).Kids...)
@@ -71,11 +71,11 @@ func opening(codec wire.Codec, c *suite.Case) (items []*value.Value) {
 	return append(items, codec.Message("user", c.Prompt))
 }
 
-func (s *session) respond(ctx context.Context, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
+func (s *session) respond(ctx context.Context, by *route, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
 	if s.model == nil {
-		return transcript.Authored(s.context.Model, c.Script.At(turn).Items()), nil
+		return transcript.Authored(by.context.Model, c.Script.At(turn).Items()), nil
 	}
-	return s.client.Send(ctx, s.context.With(items).JSON(), s.context.Stream)
+	return by.client.Send(ctx, by.context.With(items).JSON(), by.context.Stream)
 }
 
 // act runs the valid calls of the turn that was just read, and returns what the model is to be told about each call.

@@ -64,6 +64,11 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 		return s.Spots["agent"].Errorf("the agent makes its own requests, so --mode, --param and --stream have no effect; drop them")
 	}
 	model, err := provider.ParseModel(modelName)
+	if err == nil && latest != nil && s.Agent == nil && !s.options.Forget {
+		if other, ok := model.OverResponses(); ok && latest.Model == modelName && latest.Protocol == other.Provider.Protocol {
+			model = other
+		}
+	}
 	s.model = &model
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/parallel"
@@ -29,11 +30,11 @@ type session struct {
 
 	options Options
 	// model is nil for the script.
-	model    *provider.Model
-	client   *provider.Client
-	upstream upstream
-	secrets  *redact.Vault
-	context  *transcript.Context
+	model     *provider.Model
+	upstream  upstream
+	secrets   *redact.Vault
+	route     atomic.Pointer[route]
+	switching sync.Mutex
 	// noticed holds the endings that the user has been told of.
 	noticed sync.Map
 }

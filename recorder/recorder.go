@@ -140,6 +140,7 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var mutex sync.Mutex
+	first, left := newFirstCases(s.options.Jobs), len(r.Tasks)
 	stopped := parallel.Each(ctx, s.options.Jobs, len(r.Tasks), func(i int) {
 		task := &r.Tasks[i]
 		t, err := s.ask(ctx, task)
@@ -162,6 +163,10 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 		if done != nil {
 			done(task)
 		}
+		left--
+		if err := first.take(task); err != nil && left > 0 {
+			stop(err)
+		}
 	})
 	if stopped != nil {
 		return s.printable(stopped)
@@ -173,7 +178,7 @@ func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 	if s.Agent != nil && s.model != nil {
 		return s.askAgent(ctx, task.slot.Case)
 	}
-	return s.converse(ctx, task.slot.Case)
+	return s.askDirectly(ctx, task.slot.Case)
 }
 
 func (s *session) redactor() *redact.Redactor { return s.secrets.Redactor(s.Redact) }

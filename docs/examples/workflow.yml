@@ -45,7 +45,7 @@ jobs:
       fail-fast: false
       matrix:
         suite: [support, billing]
-        model: [openai/gpt-4.1-mini, anthropic/claude-haiku-4-5]
+        model: [openai/gpt-5.6, anthropic/claude-haiku-4-5]
     steps:
       - uses: actions/checkout@v4
       - name: Install callpact

@@ -155,5 +155,6 @@ func (turn *Turn) Attempts(call int) []value.Value {
 
 // EndsInRefusal reports whether the agent's last request got no answer that it could go on with.
 func (t *Transcript) EndsInRefusal() bool {
-	return t.CutShort || t.Turns[len(t.Turns)-1].Status >= http.StatusBadRequest
+	last := &t.Turns[len(t.Turns)-1]
+	return t.CutShort || last.Status >= http.StatusBadRequest || last.Context.Codec().Decode(last.Status, last.Body).Ending.Trouble() != ""
 }

@@ -28,6 +28,7 @@ const (
 	kindNoFormat  kind = "no response format"
 	kindSchema    kind = "schema"
 	kindParameter kind = "parameter"
+	kindResponses kind = "responses"
 )
 
 // Storable reports whether a response belongs in a transcript, as Client.Judge would.
@@ -54,6 +55,9 @@ func classify(codec wire.Codec, request string, r wire.Response) (kind, complain
 		return kindTransient, complaint{status: r.Status, message: reply.Error}
 	}
 	c := readComplaint(r, reply.Error)
+	if codec.Name() == protocolChat && c.status/100 == 4 && !isTransient(c.status) && c.says(responsesNeeded) {
+		return kindResponses, c
+	}
 	return classifyComplaint(c, request), c
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -32,6 +33,10 @@ type Options struct {
 	Getenv func(string) string
 	// OnRetry, if set, is called before each wait, from the goroutine that called Send.
 	OnRetry func(reason string, wait time.Duration)
+	// OnWait, if set, is told of an answer that is long in coming, from a goroutine of its own.
+	OnWait func(message string)
+	// ForAgent says that the requests are an agent's, which changes some remedies.
+	ForAgent bool
 }
 
 // Client reaches one model. It is safe for many goroutines.
@@ -47,6 +52,9 @@ type Client struct {
 	header    http.Header
 	http      *http.Client
 	firstWait time.Duration
+
+	patience   time.Duration
+	lastNotice atomic.Pointer[time.Time]
 }
 
 // Connect checks the address, the key and the headers. It contacts nothing.
@@ -61,11 +69,11 @@ func Connect(m Model, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{model: m, codec: wire.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait}
+	c := &Client{model: m, codec: wire.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait, patience: patience}
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	if err := c.readKey(); err != nil {
+	if err := cmp.Or(c.readToken(), c.readKey()); err != nil {
 		return nil, err
 	}
 	c.http = c.newHTTPClient()
@@ -91,6 +99,22 @@ func isHeaderName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r)
 	})
+}
+
+// readToken adds the provider's bearer token, unless the user's own header takes its place.
+func (c *Client) readToken() error {
+	if c.model.Provider.tokenVar == "" {
+		return nil
+	}
+	name, token := firstSet(c.options.Getenv, []string{c.model.Provider.tokenVar})
+	if c.Secrets.Add(token); strings.ContainsFunc(token, unicode.IsControl) {
+		return fmt.Errorf("%s holds a line break or another control character: set it to the token alone", name)
+	}
+	if token != "" && c.header.Get("Authorization") == "" {
+		c.keyVar = name
+		c.header.Set("Authorization", "Bearer "+token)
+	}
+	return nil
 }
 
 // readKey adds the provider's key, unless the user's own header takes its place.

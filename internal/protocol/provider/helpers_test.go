@@ -30,7 +30,7 @@ func environment(pairs ...string) func(string) string {
 
 // everyKey is an environment in which each provider has a key and its own address.
 func everyKey(name string) string {
-	if isKeyVar(name) {
+	if isKeyVar(name) && !strings.HasSuffix(name, "_AUTH_TOKEN") {
 		return testKey
 	}
 	return ""

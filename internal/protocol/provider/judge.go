@@ -35,6 +35,9 @@ func (c *Client) judgeRedacted(request string, r wire.Response, header http.Head
 		complaint.message = "a redirect to " + cmp.Or(header.Get("Location"), "nowhere")
 	}
 	message := fmt.Sprintf("%s answered %d: %s", c.model, r.Status, strings.TrimSuffix(c.printable(complaint.message), "."))
+	if found == kindResponses {
+		return &responsesError{&FatalError{message + "; " + c.responsesRemedy()}}
+	}
 	if found != kindTransient && found != kindFailed {
 		return &FatalError{message + "; " + c.remedy(found, complaint, request)}
 	}

@@ -24,6 +24,7 @@ type Provider struct {
 	Local bool
 
 	keyHeader string // "" is Authorization, with a bearer token
+	tokenVar  string // holds a bearer token, which is sent beside the key or in its place
 	headers   map[string]string
 	apiPath   string // what its URL variable leaves out
 	start     string // how a local server is started
@@ -50,7 +51,7 @@ var providers = []*Provider{
 	{
 		Name: nameAnthropic, Protocol: "anthropic", BaseURL: "https://api.anthropic.com",
 		KeyVars: []string{"ANTHROPIC_API_KEY"}, URLVars: []string{"ANTHROPIC_BASE_URL"}, Constrained: wire.StrictTools,
-		keyHeader: "X-Api-Key", headers: map[string]string{"Anthropic-Version": "2023-06-01"},
+		keyHeader: "X-Api-Key", tokenVar: "ANTHROPIC_AUTH_TOKEN", headers: map[string]string{"Anthropic-Version": "2023-06-01"},
 	},
 	{
 		Name: "gemini", Protocol: "gemini", BaseURL: "https://generativelanguage.googleapis.com",
@@ -74,7 +75,7 @@ var providers = []*Provider{
 	},
 	{
 		Name: "together", Protocol: "openai-chat", BaseURL: "https://api.together.xyz/v1",
-		KeyVars: []string{"TOGETHER_API_KEY"}, URLVars: []string{"TOGETHER_BASE_URL"}, Constrained: wire.SchemaText,
+		KeyVars: []string{"TOGETHER_API_KEY"}, URLVars: []string{"TOGETHER_BASE_URL"}, Constrained: wire.SchemaText, apiPath: "/v1",
 	},
 	{
 		Name: "mistral", Protocol: "openai-chat", BaseURL: "https://api.mistral.ai/v1",

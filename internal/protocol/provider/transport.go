@@ -64,13 +64,15 @@ func (c *Client) post(ctx context.Context, path string, passed http.Header, body
 	if host := c.header.Get("Host"); host != "" {
 		request.Host = host
 	}
+	done := c.watch()
 	response, err := c.http.Do(request)
 	if err != nil {
+		done()
 		return nil, c.transportError(ctx, err)
 	}
 	c.Secrets.AddResponse(response.Header)
 	response.Header.Del("Set-Cookie")
-	response.Body = &explainedBody{response.Body, func(err error) error { return c.transportError(ctx, err) }}
+	response.Body = &explainedBody{response.Body, func(err error) error { return c.transportError(ctx, err) }, done}
 	return response, nil
 }
 
@@ -78,6 +80,12 @@ func (c *Client) post(ctx context.Context, path string, passed http.Header, body
 type explainedBody struct {
 	io.ReadCloser
 	explain func(error) error
+	closed  func()
+}
+
+func (b *explainedBody) Close() error {
+	b.closed()
+	return b.ReadCloser.Close()
 }
 
 func (b *explainedBody) Read(buffer []byte) (int, error) {

@@ -21,7 +21,7 @@ var (
 	quotaSpent = anyOf(
 		`insufficient[_ ](quota|balance|credits?|funds)`, `credit[_ ]balance`, `spend(ing)?[_ ]limit`,
 		`usage_limit_exceeded`, `specified (\w+ )?api usage limits`, `billing_(hard_limit|not_active)`,
-		`perday`, `per[- ]day`, `used all available credits`, `have any credits`,
+		`perday`, `per[- ]day`, `used all available credits`, `have any credits`, `credits are depleted`,
 	)
 	rateLimited = anyOf(`rate[_ ]?limit`, `per min`)
 
@@ -48,6 +48,8 @@ var (
 	)
 	// A gateway has the model, but no server for this one request.
 	noRoute = anyOf(`no endpoints found (that|matching)`, `(item|response) with id`)
+
+	responsesNeeded = anyOf(`(use|only (supported|available) (in|on|with|via|through)) (the )?\W{0,2}(v1/responses|responses\W? (api|endpoint))`)
 
 	toolsUnsupported = anyOf(
 		`(not|n't|that) support (tools|tool[ _](use|call)|function[ _]call)`,

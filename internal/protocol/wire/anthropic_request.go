@@ -11,7 +11,8 @@ import (
 type anthropic struct{}
 
 // anthropicMaxTokens is sent when the suite gives no max_tokens, which the protocol requires.
-const anthropicMaxTokens = 4096
+// It leaves room for reasoning, and is below what Anthropic's SDKs allow a request that is not streamed.
+const anthropicMaxTokens = 16000
 
 func (anthropic) Name() string                           { return "anthropic" }
 func (anthropic) Path(string, bool) string               { return "/v1/messages" }
@@ -61,6 +62,9 @@ func (c anthropic) Continue(r Reply, outcomes []Outcome) []*value.Value {
 	return continueNative(c, r, outcomes, func(echoes []echo) []*value.Value {
 		results := make([]*value.Value, len(echoes))
 		for i, e := range echoes {
+			if e.IsError && trimSpace(e.Text) == "" {
+				e.Text = "The tool failed, and gave no message." // the server refuses an empty error
+			}
 			results[i] = value.NewObject("type", "tool_result", "tool_use_id", e.id, "content", e.Text, "is_error", value.UnlessZero(e.IsError))
 		}
 		blocks := echoTurn(r, echoes, value.NewObject("type", "text", "text", r.Text), write, keep)

@@ -72,10 +72,13 @@ func (r *Run) staleContext(context *transcript.Context) []Cause {
 	note("the model", value.NewString(context.Model), value.NewString(listed.Model), listed.Spot)
 	note("the mode", then.Get("mode"), now.Get("mode"), r.Spots["mode"])
 	note("the system prompt", then.Get("system"), now.Get("system"), r.Spots["system"])
-	note("the settings", then.Get("settings"), now.Get("settings"), r.Spots["settings"])
-	// Moving a remembered --param into the suite changes nothing that the model sees.
+	// Moving a value between --param, the model's params and the settings changes nothing that the model sees.
 	overrides := context.Flags.Get("params")
-	note("the model's params", Overlay(then.Get("params"), overrides), Overlay(now.Get("params"), overrides), listed.Spot)
+	paramsThen, paramsNow := Overlay(then.Get("params"), overrides), Overlay(now.Get("params"), overrides)
+	if !value.Equal(Overlay(then.Get("settings"), paramsThen), Overlay(now.Get("settings"), paramsNow)) {
+		note("the settings", then.Get("settings"), now.Get("settings"), r.Spots["settings"])
+		note("the model's params", paramsThen, paramsNow, listed.Spot)
+	}
 	names := slices.Concat(then.Get("tools").Keys(), now.Get("tools").Keys())
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -45,7 +45,7 @@ func (o Own) FromTools(path string) (Files, error) {
 		from = "tools" + filepath.Ext(path)
 		files[o.file(from)] = file.Text
 	}
-	files[o.file(suite.FileName)] = Header + "settings: {temperature: 0}\ntools_from: " + value.Quote(from) + "\n" + o.body(list.Tools[0])
+	files[o.file(suite.FileName)] = Header + "tools_from: " + value.Quote(from) + "\n" + o.body(list.Tools[0])
 	return files, err
 }
 
@@ -63,7 +63,7 @@ func (o Own) FromServer(ctx context.Context, command string) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := Header + "settings: {temperature: 0}\nmax_turns: 4\n" +
+	text := Header + "max_turns: 4\n" +
 		"# Its tools really run, in record and in replay, so make this a test instance.\nserver: " + flow(argv) + "\n" +
 		"# The model is offered this list. `callpact refresh --tools` takes it from the server again.\ntools_from: tools.json\n" + o.body(list.Tools[0])
 	return Files{o.file(suite.FileName): text, o.file("tools.json"): listing}, nil

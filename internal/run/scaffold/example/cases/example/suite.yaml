@@ -4,7 +4,7 @@
 # Rules and catalogs can change freely. What the model saw (prompts, tools, settings) needs a new recording.
 callpact: 1
 system: You book hotel rooms. Carry out each request with one function call.
-settings: {temperature: 0, max_tokens: 120}
+models: [{model: "ollama/smollm2:1.7b-q8", params: {temperature: 0, max_tokens: 120}}] # other models need no entry
 
 catalogs:
   cities: [Bergen, Oslo, Stavanger]
