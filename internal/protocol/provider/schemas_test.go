@@ -55,6 +55,7 @@ func TestRefusedSchemas(t *testing.T) {
 		{"anthropic", anyMode, `{"properties":{"$top":{"type":"null"}}}`, `named "$top"`, ""},
 		{both, strictOnly, one, "t is an open object", `{"a":null}`},
 		{both, strictOnly, withProperty(`{"type":"object","additionalProperties":{"type":"string"}}`), "t.a is a map", ""},
+		{both, strictOnly, `{"type":"object","$defs":{"Unused":{"additionalProperties":{"type":"string"}}}}`, "Unused is a map", `{}`},
 		{both, strictOnly, withProperty(`{"type":"object","patternProperties":{"x":{}}}`), "t.a is a map", ""},
 		{both, strictOnly, withProperty(`{"type":"object"}`), "t.a is an open object that takes any keys", ""},
 		{both, strictOnly, withProperty(`{"properties":{"b":{"type":"null"}},"additionalProperties":true}`), "asks for other keys", ""},

@@ -41,7 +41,7 @@ func (s strictSubset) schemaFor(tool conversation.Tool, style Style) *value.Valu
 
 func (s strictSubset) narrow(schema *value.Value) *value.Value {
 	doc := jsonschema.Flatten(schema)
-	return s.narrowPart(&merger{doc: doc}, doc, true)
+	return withoutUnusedDefinitions(s.narrowPart(&merger{doc: doc}, doc, true))
 }
 
 func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *value.Value {

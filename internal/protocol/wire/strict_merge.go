@@ -62,3 +62,32 @@ func mergedWith(schema, part *value.Value) *value.Value {
 	}
 	return schema
 }
+
+// withoutUnusedDefinitions spares a tool the refusal of a definition that it never points to.
+// Generators give each tool all of an API's definitions.
+func withoutUnusedDefinitions(doc *value.Value) *value.Value {
+	used := map[*value.Value]bool{}
+	pending := []*value.Value{doc.Without("$defs", "definitions")}
+	for i := 0; i < len(pending); i++ {
+		jsonschema.Walk(pending[i], func(_ string, part *value.Value) {
+			if target := jsonschema.Resolve(doc, part.Get("$ref").Str()); target != nil && target != doc && !used[target] {
+				used[target], pending = true, append(pending, target)
+			}
+		})
+	}
+	pruned := doc
+	for _, key := range []string{"$defs", "definitions"} {
+		all, kept := doc.Get(key).Members(), value.NewObject()
+		for i := range all {
+			if used[&all[i]] {
+				kept.Kids = append(kept.Kids, all[i])
+			}
+		}
+		if len(kept.Kids) == 0 {
+			pruned = pruned.Without(key)
+		} else {
+			pruned = pruned.With(key, kept)
+		}
+	}
+	return pruned
+}
