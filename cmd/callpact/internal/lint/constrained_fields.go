@@ -88,7 +88,7 @@ var (
 	layoutLetters = pattern(`[a-z]`)
 	codeWording   = pattern(`\b(two|2|three|3)[- ]letter\b|\bISO[ -]?4217\b`)
 	// A value with several forms fits no one format.
-	severalForms  = pattern(`\b(or|either|also|ranges?|intervals?|relative|natural|separated|optionally|otherwise|empty)\b|\bfor (dates|numbers|text)\b`)
+	severalForms  = pattern(`\b(or|either|also|ranges?|intervals?|relative|natural|separated|optionally|otherwise|empty|typically|usually)\b|\bfor (dates|numbers|text)\b`)
 	momentWording = pattern(`\b(time|timestamp|date-?time|instant|RFC[ -]?3339)\b`)
 	zoneWording   = pattern(`(?-i:Z)|[+±]`)
 	emailWording  = pattern(`\bvalid e-?mail\b`)

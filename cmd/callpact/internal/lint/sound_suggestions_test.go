@@ -33,8 +33,11 @@ func TestNoSuggestionBreaksASoundCall(t *testing.T) {
 		`a: {type: string, default: low, description: "One of: low, high."}`:                    "enum",
 	})
 	expectOfTools(t, "verb-name", map[string]string{
-		"name: rollback_service, description: Roll back a service.": "",
-		"name: handover_shift, description: Hands over the shift.":  "",
+		"name: rollback_service, description: Roll back a service.":                      "",
+		"name: handover_shift, description: Hands over the shift.":                       "",
+		"name: convert.inch_to_cm":                                                       "",
+		"name: team_record, description: Fetch the wins of a team.":                      "fetch_team_record",
+		"name: logs, description: Searches for and deletes logs.":                        "VERB_logs",
 		"name: dismiss_notice":                                                           "",
 		"name: pool, description: Get or set the size.":                                  "VERB_pool",
 		"name: pool, description: Gets a size., annotations: {destructiveHint: true}":    "VERB_pool",

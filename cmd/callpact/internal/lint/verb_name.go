@@ -16,6 +16,7 @@ const (
 )
 
 var (
+	secondVerb     = pattern(`^[^.]*?(?:,? or|,? and|,) (\pL+)`)
 	versionWord    = pattern(`^v?\d+$`)
 	verbThenObject = pattern(`^\s*(\pL+?)(?:e?s)? (?:a|an|the|one|all|each|every|this) `)
 )
@@ -23,6 +24,9 @@ var (
 func checkVerbName(t *subject) {
 	words := slices.DeleteFunc(ownWords(t.Name), versionWord().MatchString)
 	verb := t.verbIndex(words)
+	if all := splitName(t.Name); verb < 0 && len(all) > 1 && isPlainVerb(all[0]) {
+		words, verb = all, 0 // the namespace is the verb, as in convert.inch_to_cm
+	}
 	if verb < 0 {
 		t.report(t.Spot, "", t.betterName("", words), "the name %s does not start with a verb, so it does not say what the tool does", t.Name)
 		return
@@ -85,7 +89,7 @@ func (t *subject) opensWithPhrasalVerb(word string) bool {
 // betterName suggests a name from what is known. VERB and OBJECT stand for the rest.
 func (t *subject) betterName(verb string, objects []string) string {
 	objects = slices.DeleteFunc(slices.Clone(objects), vagueObjects.has)
-	if last := lastWord(objects); verb == "" && len(objects) > 1 && writeNouns.has(last) {
+	if last := lastWord(objects); verb == "" && len(objects) > 1 && writeNouns.has(last) && !readVerbs.has(openingVerb(t.Description)) {
 		verb, objects = last, objects[:len(objects)-1]
 	}
 	switch verb = cmp.Or(verb, openingVerb(t.Description)); verb {
@@ -94,10 +98,19 @@ func (t *subject) betterName(verb string, objects []string) string {
 	case "", "use", "process":
 		verb = "VERB"
 	}
-	// A name that promises only to read is a trap on a tool that says that it writes.
-	if (readVerbs.has(verb) || readNouns.has(verb)) && (t.Writes != nil && *t.Writes || t.entry.Get("annotations").Get("destructiveHint").True() && t.Writes == nil) {
+	// A name that promises only to read is a trap on a tool that may write.
+	if (readVerbs.has(verb) || readNouns.has(verb)) && t.mayWrite() {
 		verb = "VERB"
 	}
 	objects = slices.DeleteFunc(objects, func(word string) bool { return word == verb })
 	return "name it for one action and its object: " + verb + "_" + cmp.Or(strings.Join(objects, "_"), "OBJECT")
+}
+
+// mayWrite goes by what the tool declares, else by a second verb, as in "Get or set the size".
+func (t *subject) mayWrite() bool {
+	if t.Writes != nil {
+		return *t.Writes
+	}
+	second := secondVerb().FindStringSubmatch(t.Description)
+	return t.entry.Get("annotations").Get("destructiveHint").True() || second != nil && writeVerbs.has(openingVerb(second[1]))
 }

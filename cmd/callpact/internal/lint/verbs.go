@@ -21,7 +21,7 @@ const (
 		continue decrease delegate deliver disconnect escalate execute finish follow go greet hide increase
 		invoke join leave make open pause prepare press process refresh run say scroll show speak start stop
 		take turn use
-		emulate hear inquire interrupt learn obtain seek`
+		emulate hear inquire interrupt learn obtain seek toss`
 )
 
 // Verbs that are often something else, mostly nouns, and so count only at the start of a name.
@@ -75,10 +75,7 @@ func ownWords(name string) []string {
 
 // openingVerb returns the verb that a description starts with, in its plain form, or "".
 func openingVerb(description string) string {
-	first, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(description)), " ")
-	if second, _, _ := strings.Cut(rest, " "); second == "or" || second == "and" {
-		return "" // it is one of several
-	}
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(description)), " ")
 	for _, ending := range []string{"", "s", "es"} {
 		if stem, ok := strings.CutSuffix(first, ending); ok && isVerb(stem) {
 			return stem
