@@ -31,6 +31,8 @@ type ImportOptions struct {
 	Suite string
 	// Model, if set, names the run in place of what the recordings say.
 	Model string
+	// ID, if set, takes only the conversation that `check` gives that id.
+	ID string
 	// Stdin is read for the path "-", or if there is no path.
 	Stdin io.Reader
 }
@@ -40,6 +42,8 @@ type Imported struct {
 	Runs []Count
 	// Remaining is a step that is left to the user, if any.
 	Remaining string
+	// PassedOver are the JSON files in folders that held no conversation.
+	PassedOver []string
 }
 
 // Import turns cassettes, logs and `check` lines into cases and transcripts of the workspace at dir.
@@ -49,7 +53,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	if err != nil {
 		return Imported{}, err
 	}
-	im := importer{model: options.Model}
+	im := importer{model: options.Model, undescribed: map[string]bool{}}
 	if names, err := w.SuiteNames(); err != nil || !slices.Contains(names, options.Suite) {
 		if err := errors.Join(err, workspace.CheckSuiteName(options.Suite)); err != nil {
 			return Imported{}, err
@@ -59,18 +63,23 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	} else {
 		im.into = opaque.Unwrap(found[0])
 	}
-	var faults source.Errors
+	var unread check.Unread
 	reader := check.Reader{Stdin: cmp.Or[io.Reader](options.Stdin, strings.NewReader("")), Batch: func(items []check.Item) error {
 		for _, item := range items {
-			faults.Add(im.addItem(item), source.Spot{})
+			if options.ID == "" || item.HasID(options.ID) {
+				unread.Add(im.addItem(item))
+			}
 		}
 		return nil
 	}}
-	if err := errors.Join(reader.Read(paths), faults.Err()); err != nil {
+	if err := errors.Join(reader.Read(paths), unread.Err()); err != nil {
 		return Imported{}, err
 	}
+	if options.ID != "" && len(im.conversations) == 0 {
+		return Imported{}, fmt.Errorf("no conversation has the id %q; give one that `callpact check` prints for the same paths", options.ID)
+	}
 	counts, err := im.write(w, options.Suite)
-	return Imported{counts, im.remaining}, err
+	return Imported{counts, im.remaining, reader.PassedOver}, err
 }
 
 // importer collects conversations, and writes nothing until write.
@@ -81,7 +90,9 @@ type importer struct {
 
 	conversations []imported
 	offered       playback.Offered
-	taken         map[[2]string]bool
+	// undescribed are the tools that were called where no request listed any.
+	undescribed map[string]bool
+	taken       map[[2]string]bool
 }
 
 type imported struct {
@@ -98,10 +109,10 @@ func (im *importer) addItem(item check.Item) error {
 		return im.addCassette(item, mode)
 	}
 	line, err := check.ParseLine(item)
-	if err != nil {
+	if err := cmp.Or(err, line.Unread.Err()); err != nil {
 		return err
 	}
-	model := cmp.Or(im.model, line.Get("model").Str(), "unknown")
+	model := cmp.Or(im.model, line.Model, line.Get("model").Str(), "unknown")
 	if codec, _ := line.Codec(); codec != nil && line.Request() != nil && line.IsExchange() {
 		model = im.modelOf(codec, cmp.Or(line.Request().Get("model").Str(), line.Get("model").Str()))
 	}
@@ -113,7 +124,7 @@ func (im *importer) addItem(item check.Item) error {
 		return line.Fault("", "this record has no `request` to take tools from; import it into a suite that has them, with --suite NAME")
 	}
 	// Without an id a line is named for its content, since the next file has the same line numbers.
-	id := cmp.Or(line.Get("case"), line.Get("id"), value.NewString("line-"+value.Hash(line.Text)[:8])).Text
+	id := cmp.Or(line.Get("case"), line.OwnID(), value.NewString("line-"+value.Hash(line.Text)[:8])).Text
 	return im.add(imported{place: item.Place, id: id, intent: line.Get("intent"), Transcript: t}, model)
 }
 
@@ -155,5 +166,10 @@ func (im *importer) add(c imported, model string) error {
 	c.system, c.Model, c.Origin, c.Task = system, model, transcript.Imported, value.NewObject("prompt", hide.Text(prompt))
 	im.conversations = append(im.conversations, c)
 	im.offered.Add(judged.Conversation)
+	for _, call := range judged.Calls() {
+		if call.Undescribed {
+			im.undescribed[call.Tool] = true
+		}
+	}
 	return nil
 }

@@ -2,6 +2,7 @@ package transcripts
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/run/scaffold"
@@ -30,7 +32,7 @@ type Count struct {
 // write adds the cases to the suite of that name, making it if need be, and saves the transcripts.
 func (im *importer) write(w workspace.Workspace, name string) ([]Count, error) {
 	if len(im.conversations) == 0 {
-		return nil, errors.New("the input holds nothing to import; give a cassette with requests to a model, or `check` lines")
+		return nil, errors.New("the input holds nothing to import; give a log, a cassette with requests to a model, or `check` lines")
 	}
 	if slices.ContainsFunc(im.conversations, func(c imported) bool { return c.Model == suite.ScriptModel }) {
 		return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
@@ -91,7 +93,13 @@ func (im *importer) writeCases(w workspace.Workspace, name string) error {
 func (im *importer) newSuite(folder, cases string) scaffold.Files {
 	offered := &im.offered
 	tools, first := value.NewArray(), (*contract.Tool)(nil)
-	for _, tool := range offered.Tools() {
+	listed := offered.Tools()
+	for _, name := range slices.Sorted(maps.Keys(im.undescribed)) {
+		if !slices.ContainsFunc(listed, func(tool conversation.Tool) bool { return tool.Name == name }) {
+			listed = append(listed, conversation.Tool{Name: name})
+		}
+	}
+	for _, tool := range listed {
 		// Where recordings disagree on a schema, the suite states none, and each keeps its own.
 		if _, err := judge.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
 			tool.Parameters = nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
@@ -23,7 +23,7 @@ import (
 )
 
 var checkVerb = verb{
-	name: "check", arguments: "[FILE...]", summary: "Judge calls, results or exchanges from JSON Lines or other tools' cassettes.",
+	name: "check", arguments: "[FILE...]", summary: "Judge calls, results or exchanges from JSON Lines, logs, traces or cassettes.",
 	example: `echo '{"tool": "drive_to", "arguments": {"waypoint": "roof"}}' | callpact check --suite robot-ops`,
 	define: func(in *invocation) action {
 		suitePath := in.String("suite", "", "take tools and contracts from this suite: a `path`, or a name in the workspace")
@@ -47,8 +47,10 @@ var checkVerb = verb{
 				return outcome.Failed, errors.New("there is nothing to check; name a file, or pipe JSON Lines in")
 			}
 			checker := check.Checker{Suite: c.suite}
-			reader := check.Reader{Stdin: in.stdin, Batch: func(items []check.Item) error { return c.judge(ctx, checker, items, jobs) }}
-			return c.finish(reader.Read(args))
+			reader := check.Reader{Stdin: in.stdin, Jobs: jobs, Batch: func(items []check.Item) error { return c.judge(ctx, checker, items, jobs) }}
+			err = reader.Read(args)
+			in.notePassedOver(reader.PassedOver)
+			return c.finish(err)
 		}
 	},
 }
@@ -77,7 +79,7 @@ type checking struct {
 	suite            *suite.Suite
 	answers          *check.Answers
 	records, failing int
-	faults           source.Errors
+	unread           check.Unread
 }
 
 func (c *checking) judge(ctx context.Context, checker check.Checker, items []check.Item, jobs int) error {
@@ -89,12 +91,12 @@ func (c *checking) judge(ctx context.Context, checker check.Checker, items []che
 	results := make([]judged, len(items))
 	if err := parallel.Each(ctx, jobs, len(items), func(i int) {
 		r := &results[i]
-		if r.verdicts, r.err = checker.Check(items[i]); r.err != nil && c.in.wantsJSON() {
+		if r.verdicts, r.err = checker.Check(items[i]); r.verdicts == nil && r.err != nil && c.in.wantsJSON() {
 			r.json = jsonLine(value.NewObject("id", value.NewNull(), "bucket", value.NewNull(), "error", r.err.Error(), "calls", value.NewArray()))
 		}
 		for _, v := range r.verdicts {
 			if c.in.wantsJSON() && c.answers == nil {
-				r.json += jsonLine(value.NewObject("id", v.ID, "bucket", v.Bucket, "error", value.UnlessZero(v.Error), "ending", report.EndingValue(v.Ending), "calls", value.Map(v.Calls, report.CallValue)))
+				r.json += jsonLine(verdictValue(v))
 			}
 		}
 	}); err != nil {
@@ -102,15 +104,27 @@ func (c *checking) judge(ctx context.Context, checker check.Checker, items []che
 	}
 	for _, r := range results {
 		// A bad record costs no other its verdict.
-		if !c.faults.Full() {
-			c.faults.Add(r.err, source.Spot{})
-		}
+		c.unread.Add(r.err)
 		c.lines.WriteString(r.json)
 		for _, v := range r.verdicts {
 			c.take(v)
 		}
 	}
 	return errors.Join(c.lines.Flush(), c.in.out.Flush())
+}
+
+// verdictValue gives a conversation of a log its model, its place and its calls' results too.
+func verdictValue(v check.Verdict) *value.Value {
+	var model, place *value.Value
+	callValue := report.CallValue
+	if v.Log != nil {
+		model, place = value.UnlessZero(v.Model), value.NewString(v.Place.String())
+		callValue = func(c judge.Call) *value.Value { return report.CallValue(c).With("result", c.Result.Value()) }
+	}
+	return value.NewObject(
+		"id", v.ID, "model", model, "place", place, "bucket", v.Bucket, "error", value.UnlessZero(v.Error),
+		"ending", report.EndingValue(v.Ending), "calls", value.Map(v.Calls, callValue),
+	)
 }
 
 func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) + "\n" }
@@ -156,11 +170,11 @@ func (c *checking) grade(g check.Grade) {
 }
 
 func (c *checking) finish(err error) (outcome.Status, error) {
-	if err = errors.Join(c.faults.Err(), err); err != nil {
+	if err = errors.Join(c.unread.Err(), err); err != nil {
 		return outcome.Failed, err
 	}
 	if c.records == 0 {
-		return outcome.Failed, errors.New("the input holds nothing to check; give JSON Lines, a JSON array, or a cassette with requests to a model")
+		return outcome.Failed, errors.New("the input holds nothing to check; give JSON Lines, a log or a trace, or a cassette with requests to a model")
 	}
 	summary := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, "record"), c.failing)
 	if c.answers != nil {

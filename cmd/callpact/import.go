@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
+	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
@@ -11,12 +14,13 @@ import (
 )
 
 var importVerb = verb{
-	name: "import", arguments: "[FILE...]", summary: "Turn vcrpy, go-vcr, Ruby VCR or HAR files, or check lines, into a suite.",
+	name: "import", arguments: "[FILE...]", summary: "Turn logs, traces, cassettes or check lines into a suite.",
 	example: "callpact import --suite support tests/cassettes",
 	define: func(in *invocation) action {
 		options := transcripts.ImportOptions{Stdin: in.stdin}
 		in.StringVar(&options.Suite, "suite", "imported", "the `name` of the suite to make, or to add to")
 		in.StringVar(&options.Model, "model", "", "the `model` that answered, where the recordings do not say")
+		in.StringVar(&options.ID, "id", "", "take only the conversation with this `id`, as check prints it")
 		return func(_ context.Context, args []string) (outcome.Status, error) {
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return outcome.Failed, errors.New("there is nothing to import; name files or folders, or pipe JSON Lines in")
@@ -25,9 +29,22 @@ var importVerb = verb{
 			if err != nil {
 				return outcome.Failed, err
 			}
+			in.notePassedOver(imported.PassedOver)
 			return reportImport(in, options.Suite, imported.Runs, imported.Remaining)
 		}
 	},
+}
+
+// notePassedOver names the files in folders that looked as if they might hold conversations, and held none.
+func (in *invocation) notePassedOver(files []string) {
+	const shown = 5
+	if len(files) > 0 && !in.wantsJSON() {
+		names := strings.Join(files[:min(shown, len(files))], ", ")
+		if len(files) > shown {
+			names += ", …"
+		}
+		fmt.Fprintf(in.stderr, "Passed over %s with no conversation: %s\n", terminal.Count(len(files), "file"), printable.Line(names))
+	}
 }
 
 func reportImport(in *invocation, name string, counts []transcripts.Count, remaining string) (outcome.Status, error) {

@@ -10,6 +10,10 @@ const (
 	YAMLEntries = 2_000_000
 	// LineBytes bounds one line of `check` input.
 	LineBytes = 64 << 20
+	// WindowBytes bounds the lines of a log that wait for later ones to extend them.
+	WindowBytes = 16 << 20
+	// TraceBytes bounds the spans that wait for the next file to go on with their traces.
+	TraceBytes = 64 << 20
 	// ResponseBytes bounds a provider's response or a tool's result.
 	ResponseBytes = 32 << 20
 	// ArgumentBytes bounds the arguments of one call.

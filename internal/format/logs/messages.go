@@ -1,23 +1,210 @@
 package logs
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// readMessages reads {id, model, tools, messages} in the form of Chat Completions.
-func readMessages(record *value.Value) *conversation.Conversation {
-	if !record.Get("messages").Is(value.Array) {
-		return nil
-	}
-	codec, talk := wire.ByName("openai-chat"), &conversation.Conversation{ID: record.Get("id")}
-	reply := &conversation.Reply{Model: record.Get("model").Str(), Offered: codec.Offered(record)}
-	for _, e := range wire.Messages(codec, record) {
-		if e.Kind == conversation.Assistant {
-			e.Reply = reply
+// A form is one way to write a message. Each message is told apart by itself, since logs mix them,
+// and since a guard sees only a few at a time.
+type form struct {
+	claims func(message *value.Value) bool
+	read   func(message *value.Value) []conversation.Event
+}
+
+// forms are tried in order. The last takes any message that has a role.
+var forms = []form{
+	{isLangChain, readLangChain},
+	{isPydantic, readPydantic},
+	{isResponsesItem, readResponsesItem},
+	{isVercel, readVercel},
+	{isGenAI, readGenAI},
+	{isGemini, byCodec("gemini")},
+	{isBedrock, readBedrock},
+	{isAnthropic, byCodec("anthropic")},
+	{isChat, readChat},
+}
+
+func formOf(message *value.Value) *form {
+	for i := 0; message.Is(value.Object) && i < len(forms); i++ {
+		if forms[i].claims(message) {
+			return &forms[i]
 		}
-		talk.Add(e)
 	}
-	return talk
+	return nil
+}
+
+// Messages reads a list of messages in any known form: a whole conversation, or a few further ones. The events are
+// for Conversation.Add. With an error, they are those of the messages that could be read.
+func Messages(list *value.Value) ([]conversation.Event, error) {
+	var s step
+	events := s.messages(list)
+	if s.unread != nil {
+		return events, errors.New(s.unread[0])
+	}
+	return events, nil
+}
+
+// Tools reads a list of tools in any known form.
+func Tools(list *value.Value) (tools []conversation.Tool) {
+	for _, entry := range source.OneOrMore(decoded(list)) {
+		entry := decoded(&entry)
+		entry = cmp.Or(entry.Get("toolSpec"), entry)
+		if schema := decoded(member(entry, "inputSchema", "parameters", "input_schema")); schema != nil {
+			entry = entry.With("parameters", decoded(cmp.Or(member(schema, "json", "jsonSchema"), schema)))
+		}
+		protocol := "openai-chat"
+		if member(entry, "functionDeclarations", "function_declarations") != nil {
+			protocol = "gemini"
+		} else if entry.Get("tools") != nil {
+			protocol = "openai-responses"
+		}
+		tools = append(tools, wire.ByName(protocol).Offered(value.NewObject("tools", entry))...)
+	}
+	return tools
+}
+
+func (s *step) messages(list *value.Value) (events []conversation.Event) {
+	for i, item := range source.OneOrMore(list) {
+		message := decoded(&item)
+		f := formOf(message)
+		switch {
+		case f != nil:
+			read := f.read(message)
+			// One reply's text and calls are items of their own in Responses.
+			if last := len(events) - 1; isResponsesItem(message) && len(read) == 1 && read[0].Calls != nil && last >= 0 && events[last].Kind == conversation.Assistant {
+				events[last].Calls = append(events[last].Calls, read[0].Calls...)
+			} else {
+				events = append(events, read...)
+			}
+		case message.Is(value.String):
+			events = append(events, conversation.Event{Kind: conversation.User, Text: message.Text})
+		default:
+			s.cannotRead("message %d, %s, is in no known form; give it a `role` and `content`", i+1, message.Brief())
+		}
+	}
+	return events
+}
+
+// isMessage tells a message from a record that has a role among its other keys.
+func isMessage(v *value.Value) bool {
+	return formOf(v) != nil && member(v, "messages", "startTime", "start_time", "attributes") == nil
+}
+
+// IsMessageList reports whether v is a bare list of messages.
+func IsMessageList(v *value.Value) bool { return isMessage(v.At(0)) }
+
+func byCodec(protocol string) func(*value.Value) []conversation.Event {
+	return func(message *value.Value) []conversation.Event {
+		return wire.ByName(protocol).Messages([]value.Value{*message})
+	}
+}
+
+// hasPart reports whether a list holds a part that passes the test.
+func hasPart(list *value.Value, test func(part *value.Value) bool) bool {
+	return slices.ContainsFunc(list.Items(), func(part value.Value) bool { return test(&part) })
+}
+
+func ofType(kinds ...string) func(*value.Value) bool {
+	return func(part *value.Value) bool { return slices.Contains(kinds, part.Get("type").Str()) }
+}
+
+func isChat(message *value.Value) bool {
+	return message.Get("role").Is(value.String) || message.Get("tool_calls").Is(value.Array)
+}
+
+func readChat(message *value.Value) []conversation.Event {
+	if calls := message.Get("tool_calls"); calls.Is(value.String) {
+		message = message.With("tool_calls", decoded(calls))
+	}
+	switch role := message.Get("role").Str(); {
+	case message.Get("tool_call_id").Str() != "" && role != "tool":
+		message = message.With("role", value.NewString("tool"))
+	case role != standardRole(role):
+		message = message.With("role", value.NewString(standardRole(role)))
+	}
+	return wire.ByName("openai-chat").Messages([]value.Value{*message})
+}
+
+func standardRole(role string) string {
+	switch role = strings.ToLower(role); role {
+	case "", "ai", "model", "agent", "chatbot":
+		return "assistant"
+	case "developer":
+		return "system"
+	}
+	return role
+}
+
+func isAnthropic(message *value.Value) bool {
+	return message.Get("tool_calls") == nil && hasPart(message.Get("content"), ofType("tool_use", "tool_result"))
+}
+
+func isGemini(message *value.Value) bool {
+	return message.Get("parts").Given() && message.Get("content") == nil
+}
+
+// draft collects a message that comes in parts.
+type draft struct {
+	texts   []string
+	calls   []conversation.Call
+	results []conversation.Event
+}
+
+func (d *draft) say(text string) {
+	if text != "" {
+		d.texts = append(d.texts, text)
+	}
+}
+
+func (d *draft) call(id, tool, arguments *value.Value) {
+	call := wire.NewCall(tool.Str(), arguments)
+	call.ID = written(id)
+	d.calls = append(d.calls, call)
+}
+
+func (d *draft) answer(id, tool, result *value.Value, failed bool) {
+	d.results = append(d.results, conversation.Event{Kind: conversation.ToolResult, CallID: written(id), Tool: tool.Str(), Text: resultText(result), IsError: failed})
+}
+
+// events returns the message. An assistant's results answer its own calls, and anyone else's come before their words.
+func (d *draft) events(role string) []conversation.Event {
+	e := conversation.Event{Kind: conversation.User, Text: strings.Join(d.texts, "\n"), Calls: d.calls}
+	switch role = standardRole(role); {
+	case d.results != nil && d.texts == nil && d.calls == nil:
+		return d.results
+	case role == "assistant" || d.calls != nil:
+		e.Kind = conversation.Assistant
+		return append([]conversation.Event{e}, d.results...)
+	case role == "system":
+		e.Kind = conversation.System
+	}
+	return append(d.results, e)
+}
+
+// resultText returns what a tool said: its text, the text of its parts, or else its JSON.
+func resultText(result *value.Value) string {
+	if !result.Given() || result.Kind == value.String {
+		return result.Str()
+	}
+	return wire.ByName("openai-chat").Messages([]value.Value{*value.NewObject("role", "tool", "content", result)})[0].Text
+}
+
+// prose returns the text of a string, of parts, or of a message that holds either.
+func prose(content *value.Value) string {
+	var d draft
+	for _, part := range source.OneOrMore(content) {
+		if inner := member(&part, "text", "content", "parts"); inner != nil && !ofType("reasoning", "thinking")(&part) {
+			d.say(prose(inner))
+		}
+		d.say(part.Str())
+	}
+	return strings.Join(d.texts, "\n")
 }

@@ -70,7 +70,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		d.fail(root, "`origin` is not direct, script, agent or imported")
 	}
 	if log := root.Get("log"); log != nil {
-		t.Log = d.body(log)
+		t.Log = d.log(log)
 	} else if len(t.Turns) == 0 {
 		d.fail(turns, "the transcript has no turns")
 	}

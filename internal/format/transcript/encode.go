@@ -20,7 +20,7 @@ func (t *Transcript) Encode() string {
 	}
 	version, log := 1, (*value.Value)(nil)
 	if t.Log != "" {
-		log = value.NewObject(encodeBody(t.Log))
+		log = encodeLog(t.Log)
 	}
 	if log != nil || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
 		version = 2

@@ -11,7 +11,6 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/run/recorded"
 )
 
@@ -19,6 +18,10 @@ import (
 type Verdict struct {
 	ID *value.Value
 	judge.Answer
+	Place source.Place
+	// Log is the whole verdict on a conversation of a log, and nil for anything else. Unlike Answer,
+	// whose Model is then the last request's, it is not redacted.
+	Log *judge.Verdict
 }
 
 // Fails reports whether the bucket is a failure, or some result is not accepted.
@@ -33,7 +36,8 @@ func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
 // Checker judges items by a suite or, if that is nil, by the tools that they bring. It is safe for many goroutines.
 type Checker struct{ Suite *suite.Suite }
 
-// Check returns an item's verdicts: one for each exchange of a cassette, and one for a line.
+// Check returns an item's verdicts: one for each exchange of a cassette, and one for a line or a conversation.
+// A conversation that could be read only in part has both a verdict and an error.
 func (c Checker) Check(item Item) ([]Verdict, error) {
 	verdicts, err := c.check(item)
 	return verdicts, c.conceal(item, verdicts, err)
@@ -55,13 +59,28 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 	if err != nil {
 		return nil, line.Fault("request", "%v", err)
 	}
-	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls()}
-	if line.Logged == nil {
-		if whole = judged.Answers[0]; line.Get("result").Given() && len(whole.Calls) > 1 {
-			return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(whole.Calls))
+	if line.Logged != nil {
+		return []Verdict{{line.ID(), summarise(judged, line.Model), item.Place, judged}}, line.Unread.Err()
+	}
+	answer := judged.Answers[0]
+	if line.Get("result").Given() && len(answer.Calls) > 1 {
+		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
+	}
+	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place}}, nil
+}
+
+// summarise makes one answer of a conversation. Each call gets its result, also where no contract decided on it.
+func summarise(judged *judge.Verdict, model string) judge.Answer {
+	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Model: model}
+	for _, answer := range judged.Answers {
+		whole.Error, whole.Ending = cmp.Or(whole.Error, answer.Error), answer.Ending
+	}
+	for _, e := range judged.Conversation.Events {
+		if e.Kind == conversation.ToolResult && whole.Calls[e.Call-1].Result == nil {
+			whole.Calls[e.Call-1].Result = conversation.ResultOfAgent(e.Text, e.IsError)
 		}
 	}
-	return []Verdict{{line.ID(), whole}}, nil
+	return whole
 }
 
 // Mode returns the suite's mode.
@@ -93,16 +112,12 @@ func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
 
 // checkCassette reads a cassette as one conversation, so that rules see the earlier calls.
 func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
-	var t transcript.Transcript
-	for _, x := range item.Exchanges {
-		t.Observe(x, c.Mode())
-	}
-	judged, err := recorded.Judge(&t, c.Suite, nil)
+	judged, err := recorded.Judge(c.observe(item), c.Suite, nil)
 	if err != nil {
 		return nil, &source.Error{Place: item.Place, Message: err.Error()}
 	}
 	for i, answer := range judged.Answers {
-		verdicts = append(verdicts, Verdict{value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), answer})
+		verdicts = append(verdicts, Verdict{ID: value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), Answer: answer, Place: item.Place})
 	}
 	return verdicts, nil
 }

@@ -4,86 +4,130 @@ package check
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/cassette"
+	"github.com/callpact/callpact/internal/format/logs"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Item is one line of input, or one whole cassette.
+// Item is one line of input, one conversation of a log, or one whole cassette.
 type Item struct {
 	Place source.Place
-	// Text is a line's JSON, still to be parsed.
+	// Text is the JSON of a line or a conversation, still to be parsed.
 	Text      string
 	Exchanges []wire.Exchange
+
+	// records are a conversation's, and parsed is Text if that is done.
+	records logs.Group
+	parsed  *Line
 }
 
 // Reader yields the items of files, folders and standard input, holding only a few at a time.
 type Reader struct {
 	Stdin io.Reader
-	// Batch takes the items in order. It is called whenever the input pauses, too.
-	Batch   func([]Item) error
-	pending []Item
-	bytes   int
+	// Batch takes the items in order, but traces last. It is called whenever the input pauses, too.
+	Batch func([]Item) error
+	// Jobs is how many records are parsed at once; 0 is one for each core.
+	Jobs int
+	// PassedOver lists, after Read, the JSON files in folders that held no conversation.
+	PassedOver []string
+
+	file          fileState
+	gatherer      logs.Gatherer
+	unsifted, due batch
+	empty         source.Errors
 }
 
-// Read reads each path; none, or "-", is standard input. In a folder, what is neither a cassette nor JSON Lines is passed over.
-func (r *Reader) Read(paths []string) error {
+// Read reads each path; none, or "-", is standard input. In a folder, what holds no conversation is passed over.
+func (r *Reader) Read(paths []string) (err error) {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	for _, path := range paths {
-		var err error
-		if path == "-" {
-			err = r.readStream("stdin", r.Stdin, false)
+	r.gatherer.Emit = r.emitConversation
+	for i := 0; i < len(paths) && err == nil; i++ {
+		if paths[i] == "-" {
+			err = r.readStream("stdin", r.Stdin, named)
 		} else {
-			err = r.readPath(path)
-		}
-		if err = errors.Join(r.flush(), err); err != nil {
-			return err
+			err = r.readPath(paths[i])
 		}
 	}
-	return nil
+	if stopped, is := errors.AsType[batchError](err); is {
+		return stopped.error
+	}
+	return errors.Join(r.gatherer.End(), r.flush(), r.empty.Err(), err)
 }
 
 func (r *Reader) readPath(root string) error {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return r.readFile(root, false)
+		return r.readFile(root, named)
 	}
 	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch extension := strings.ToLower(filepath.Ext(path)); {
-		case err != nil || entry.IsDir():
+		if err != nil || entry.IsDir() {
 			return err
-		case extension == ".jsonl" || extension == ".ndjson":
-			return r.readFile(path, false)
-		case slices.Contains([]string{".yaml", ".yml", ".json", ".har"}, extension):
-			return r.readFile(path, true)
+		}
+		switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+		case ".jsonl", ".ndjson":
+			return r.readFile(path, foundLines)
+		case ".json":
+			return r.readFile(path, foundJSON)
+		case ".yaml", ".yml", ".har":
+			return r.readFile(path, foundCassette)
 		}
 		return nil
 	})
 }
 
-func (r *Reader) readFile(path string, onlyCassette bool) error {
+func (r *Reader) readFile(path string, origin origin) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return fmt.Errorf("%s: cannot be read: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
-	return r.readStream(filepath.ToSlash(path), file, onlyCassette)
+	return r.readStream(filepath.ToSlash(path), file, origin)
 }
 
-func (r *Reader) readStream(name string, stream io.Reader, onlyCassette bool) error {
-	reader := source.Narrow(stream)
+func (r *Reader) readStream(name string, stream io.Reader, origin origin) error {
+	r.file = fileState{origin: origin, mayPause: true}
+	if file, is := stream.(*os.File); is {
+		info, err := file.Stat()
+		r.file.mayPause = err != nil || !info.Mode().IsRegular()
+	}
+	const bufferBytes = 64 << 10
+	buffered := bufio.NewReaderSize(stream, bufferBytes)
+	if stream = buffered; isGzip(buffered) {
+		unpacked, err := gzip.NewReader(buffered)
+		if err != nil {
+			return fmt.Errorf("%s: cannot be unpacked: %w", name, err)
+		}
+		stream, r.file.mayPause = unpacked, false
+	}
+	err := r.readText(name, source.Narrow(stream))
+	if _, stopped := errors.AsType[batchError](err); stopped {
+		return err
+	}
+	return errors.Join(r.endFile(name), err)
+}
+
+func isGzip(reader *bufio.Reader) bool {
+	start, _ := reader.Peek(2)
+	return string(start) == "\x1f\x8b"
+}
+
+func (r *Reader) readText(name string, reader *bufio.Reader) error {
 	var head strings.Builder
 	for strings.TrimSpace(head.String()) == "" {
 		line, err := readLine(reader, limits.FileBytes)
@@ -93,43 +137,52 @@ func (r *Reader) readStream(name string, stream io.Reader, onlyCassette bool) er
 			return fmt.Errorf("%s:1:1: %w", name, err)
 		}
 	}
-	if first, err := value.ParseAround(head.String(), isArguments); err == nil && first.Kind == value.Object && !onlyCassette && !looksLikeCassette(first) {
-		return r.readLines(name, bufio.NewReaderSize(io.MultiReader(strings.NewReader(head.String()), reader), reader.Size()))
+	if first, err := value.ParseAround(head.String(), isArguments); err == nil && r.file.origin != foundCassette && isLine(first) {
+		return r.readLines(name, head.String(), reader)
 	}
 	if n, err := io.Copy(&head, io.LimitReader(reader, limits.FileBytes+1)); err != nil {
 		return fmt.Errorf("%s: cannot be read: %w", name, err)
 	} else if n > limits.FileBytes {
 		return fmt.Errorf("%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; put each record on one line", name, limits.FileBytes>>20)
 	}
-	return r.readWhole(name, head.String(), onlyCassette)
+	return r.readWhole(name, head.String())
+}
+
+// isLine reports whether a file's first line opens JSON Lines, and is not a whole cassette or a list of records.
+func isLine(first *value.Value) bool {
+	return first.Kind == value.Object && !looksLikeCassette(first) || logs.IsMessageList(first)
 }
 
 func looksLikeCassette(v *value.Value) bool {
 	return v.Get("log").Get("entries") != nil || v.Get("interactions") != nil || v.Get("http_interactions") != nil
 }
 
-// readWhole reads what is not plainly JSON Lines: a cassette, a JSON array, or one indented record.
-func (r *Reader) readWhole(name, text string, onlyCassette bool) error {
+// readWhole reads what is not plainly JSON Lines: a cassette, a JSON array, or indented records.
+func (r *Reader) readWhole(name, text string) error {
 	if exchanges, ok, err := cassette.Read(name, text); ok && (err != nil || len(exchanges) == 0) {
 		return err
 	} else if ok {
 		return r.add(Item{Place: source.Place{File: name, Line: 1, Col: 1}, Exchanges: exchanges}, limits.LineBytes)
-	} else if onlyCassette {
+	} else if r.file.origin == foundCassette {
 		return nil
 	}
 	file, err := source.Decode(name, text)
 	if err != nil {
-		return err
+		return r.unlessStray(text, err)
 	}
 	whole, err := value.ParseAround(file.Text, func(_ string, depth int) bool { return depth == 1 })
+	if err != nil {
+		whole = cmp.Or(valuesIn(file.Text), whole)
+	}
 	start := strings.TrimSpace(file.Text)
 	switch {
 	case start == "":
 		return nil
-	case err != nil && start[0] == '[':
-		return file.JSONError(0, err)
-	case err != nil:
-		return r.readLines(name, bufio.NewReader(strings.NewReader(file.Text)))
+	case whole == nil && (start[0] == '[' && !strings.Contains(start, "]\n[") || strings.HasPrefix(start, "{\n")):
+		return r.unlessStray(start, file.JSONError(0, err))
+	case whole == nil:
+		r.file.mayPause = false
+		return r.readLines(name, "", bufio.NewReader(strings.NewReader(file.Text)))
 	case whole.Kind != value.Array:
 		whole = value.NewArray(whole)
 	}
@@ -145,10 +198,31 @@ func (r *Reader) readWhole(name, text string, onlyCassette bool) error {
 	return nil
 }
 
-func (r *Reader) readLines(name string, reader *bufio.Reader) error {
+// valuesIn returns the values of a text that has one after another, as console exporters print them, or else nil.
+func valuesIn(text string) *value.Value {
+	values := value.NewArray()
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		raw, err := decoder.ReadValue()
+		if errors.Is(err, io.EOF) {
+			return values
+		} else if err != nil {
+			return nil
+		}
+		end := int(decoder.InputOffset())
+		values.Kids = append(values.Kids, value.Value{Kind: value.Object, Offset: int32(end - len(raw)), Text: text[end-len(raw) : end]})
+	}
+}
+
+// readLines reads the lines of head, which may be "", and then the reader's.
+func (r *Reader) readLines(name, head string, reader *bufio.Reader) error {
 	for number := 1; ; number++ {
-		line, err := readLine(reader, limits.LineBytes)
-		if err != nil && !errors.Is(err, io.EOF) {
+		var err error
+		line, rest, _ := strings.Cut(head, "\n")
+		if head == "" {
+			line, err = readLine(reader, limits.LineBytes)
+		}
+		if head = rest; err != nil && !errors.Is(err, io.EOF) {
 			return fmt.Errorf("%s:%d:1: %w", name, number, err)
 		}
 		// Files that were joined end to end may each bring a byte order mark.
@@ -161,8 +235,8 @@ func (r *Reader) readLines(name string, reader *bufio.Reader) error {
 			return nil
 		}
 		// A program that feeds one line and waits for its verdict must get it.
-		if reader.Buffered() == 0 {
-			if err := r.flush(); err != nil {
+		if r.file.mayPause && head == "" && reader.Buffered() == 0 {
+			if err := r.pause(); err != nil {
 				return err
 			}
 		}
@@ -183,21 +257,4 @@ func readLine(reader *bufio.Reader, limit int) (string, error) {
 			return long.String(), err
 		}
 	}
-}
-
-func (r *Reader) add(item Item, size int) error {
-	const batchBytes = 256 << 10
-	r.pending = append(r.pending, item)
-	if r.bytes += size; r.bytes < batchBytes {
-		return nil
-	}
-	return r.flush()
-}
-
-func (r *Reader) flush() error {
-	batch := r.pending
-	if r.pending, r.bytes = nil, 0; len(batch) == 0 {
-		return nil
-	}
-	return r.Batch(batch)
 }

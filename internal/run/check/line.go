@@ -22,12 +22,29 @@ type Line struct {
 	*value.Value
 	place source.Place
 	text  string
-	// Logged is the conversation in a line that is no single answer.
+	// Logged is the conversation in a line that is no single answer, and Model that of its last request.
 	Logged *conversation.Conversation
+	Model  string
+	// Unread are the parts of Logged that could not be read.
+	Unread source.Errors
 }
 
 // ParseLine parses an item's text. It is lenient, so that a model's mistake in a line is a verdict.
 func ParseLine(item Item) (Line, error) {
+	l, err := parseJSON(item)
+	switch {
+	case err != nil:
+		return l, err
+	case item.records == nil && l.isSingle():
+		return l, l.validate()
+	}
+	return l, l.readLog(item)
+}
+
+func parseJSON(item Item) (Line, error) {
+	if item.parsed != nil {
+		return *item.parsed, nil
+	}
 	l := Line{place: item.Place, text: item.Text}
 	text, mixedAt := source.ToUTF8(item.Text)
 	if mixedAt >= 0 {
@@ -39,16 +56,35 @@ func ParseLine(item Item) (Line, error) {
 		offset := min(err.(*value.SyntaxError).Offset, len(l.text))
 		return l, l.errorAt(offset, "not valid JSON: %v; %s", err, source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"))
 	}
-	if l.Kind != value.Object {
-		return l, l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
-	}
-	if !l.IsExchange() && !l.Get("tool").Given() && !l.Get("text").Given() {
-		if l.Logged = logs.Read(l.Value); l.Logged == nil {
-			return l, l.Fault("", "the record has nothing to check; give it `messages`, or `tool` and `arguments`, or `text`, or `protocol` and `body`")
+	return l, nil
+}
+
+// isSingle reports whether the line is one call, text or exchange. A logged request may have a `body` too.
+func (l Line) isSingle() bool {
+	return l.Get("tool").Given() || l.Get("text").Given() || l.IsExchange() && (l.Get("protocol") != nil || logs.Sift(l.Value) == nil)
+}
+
+func (l *Line) readLog(item Item) error {
+	log := logs.Read(l.Value)
+	for _, unread := range log.Unread {
+		place := item.Place
+		if item.records != nil {
+			place = item.records.Place(unread.Offset)
 		}
-		return l, nil
+		l.Unread = append(l.Unread, &source.Error{Place: place, Message: unread.Message})
 	}
-	return l, l.validate()
+	switch {
+	case log.Conversation != nil:
+		l.Logged, l.Model, log.Place = log.Conversation, log.Model, item.Place
+		return nil
+	case l.Unread != nil:
+		return l.Unread
+	case item.records != nil:
+		return l.errorAt(0, "this conversation has no messages and no calls; leave it out, or log their content")
+	case l.Kind != value.Object:
+		return l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
+	}
+	return l.Fault("", "the record has nothing to check; give it `messages`, or `tool` and `arguments`, or `text`, or `protocol` and `body`. The known logs are %s", logs.Known)
 }
 
 // isArguments picks a call's arguments, which are parsed strictly later, if their size allows.
@@ -68,10 +104,33 @@ func (l Line) Fault(key, format string, args ...any) error {
 	return l.errorAt(int(cmp.Or(l.Get(key), l.Value).Offset), format, args...)
 }
 
-// ID returns the line's own id, or else its place.
-func (l Line) ID() *value.Value {
+// OwnID returns the id that the line or its trace states, or nil.
+func (l Line) OwnID() *value.Value {
+	if l.Logged != nil {
+		return l.Logged.ID
+	}
 	if id := l.Get("id"); id.Given() {
 		return id
+	}
+	return nil
+}
+
+// HasID reports whether one of the item's verdicts would have that id.
+func (item Item) HasID(id string) bool {
+	if item.Exchanges != nil {
+		return id == item.Place.File || strings.HasPrefix(id, item.Place.File+"#")
+	}
+	line, _ := ParseLine(item)
+	return Verdict{ID: line.ID()}.Name() == id
+}
+
+// ID returns the line's own id, or else its place.
+func (l Line) ID() *value.Value {
+	if id := l.OwnID(); id != nil {
+		return id
+	}
+	if l.Logged != nil && l.place.Line == 1 && l.place.Col > len("[[") { // a list on one line holds many
+		return value.NewString(l.place.String())
 	}
 	return value.NewString(fmt.Sprintf("%s:%d", l.place.File, l.place.Line))
 }

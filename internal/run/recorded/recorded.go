@@ -21,7 +21,7 @@ import (
 func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation.Conversation, error) {
 	if t.Log != "" {
 		record, _ := value.ParseLenient(t.Log)
-		if talk := logs.Read(record); talk != nil {
+		if talk := logs.Read(record).Conversation; talk != nil {
 			return talk, nil
 		}
 		return nil, errors.New("`log` holds no conversation; restore the file from git, or delete it and import again")

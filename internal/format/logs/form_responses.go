@@ -1,0 +1,31 @@
+package logs
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// isResponsesItem claims the items of OpenAI's Responses that are not plain messages.
+func isResponsesItem(item *value.Value) bool {
+	kind := item.Get("type").Str()
+	if item.Get("role") != nil && kind != "function_call" && kind != "function_call_output" {
+		return false
+	}
+	return strings.HasSuffix(kind, "_call") && kind != "tool_call" || strings.HasSuffix(kind, "_output") || strings.HasPrefix(kind, "mcp_") ||
+		ofType("function_call_result", "reasoning", "item_reference", "compaction", "additional_tools")(item)
+}
+
+// readResponsesItem also takes the spellings of the Agents SDK for TypeScript.
+func readResponsesItem(item *value.Value) []conversation.Event {
+	if id := item.Get("callId"); id != nil {
+		item = item.With("call_id", id)
+	}
+	if output := item.Get("output"); ofType("function_call_result")(item) {
+		item = item.With("type", value.NewString("function_call_output")).With("output", cmp.Or(member(output, "text"), output))
+	}
+	return wire.ByName("openai-responses").Messages([]value.Value{*item})
+}

@@ -1,0 +1,45 @@
+package logs
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// langsmith is one run, as LangSmith exports it, or as its SDK sends its start and its end.
+var langsmith = format{
+	claims: func(record *value.Value) bool { return member(record, "run_type", "dotted_order") != nil },
+	locate: func(record *value.Value) (trace, span string) {
+		root, _, _ := strings.Cut(record.Get("dotted_order").Str(), ".")
+		_, root, _ = strings.Cut(root, "Z")
+		return cmp.Or(record.Get("trace_id").Str(), root), member(record, "id", "run_id").Str()
+	},
+	read: readRunRecord,
+}
+
+func readRunRecord(run *value.Value, s *step) {
+	s.parent, s.start, s.end = run.Get("parent_run_id").Str(), instant(run.Get("start_time")), instant(run.Get("end_time"))
+	s.failure, _, _ = strings.Cut(written(run.Get("error")), "\n")
+	extra, inputs, outputs := decoded(run.Get("extra")), decoded(run.Get("inputs")), decoded(run.Get("outputs"))
+	switch run.Get("run_type").Str() {
+	case "llm":
+		s.kind = asked
+		parameters := extra.Get("invocation_params")
+		s.describe(cmp.Or(modelIn(parameters), extra.Get("metadata").Get("ls_model_name").Str()), toolsIn(parameters))
+		s.readOwn(cmp.Or(member(inputs, "prompts"), inputs), outputs)
+	case "tool":
+		if len(inputs.Members()) == 1 && strings.HasPrefix(written(inputs.Get("input")), "{") {
+			inputs = inputs.Get("input")
+		}
+		if len(outputs.Members()) == 1 {
+			outputs = cmp.Or(outputs.Get("output"), outputs)
+		}
+		s.readRun(run.Get("name").Str(), extra.Get("tool_call_id").Str(), inputs, outputs)
+	case "":
+		s.cannotRead("the log has this run's end but not its start; export the whole trace")
+	default:
+		s.kind = summary
+		s.readOwn(inputs, outputs)
+	}
+}

@@ -1,0 +1,120 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// otel is one span, as OTLP, Jaeger or an SDK's exporter writes it, or one log record of a span.
+var otel = format{
+	claims: func(record *value.Value) bool {
+		trace, span := locateSpan(record)
+		isLine := record.Get("messages") != nil || record.Get("request") != nil
+		return span != "" && !isLine && (trace != "" || record.Get("attributes") != nil)
+	},
+	locate: locateSpan,
+	read:   readSpan,
+}
+
+// bareAttributes is one span's attributes, with or without the key that holds them.
+var bareAttributes = format{
+	claims: func(record *value.Value) bool {
+		isConventional := func(member value.Value) bool {
+			family, _, _ := strings.Cut(member.Key, ".")
+			return slices.Contains([]string{"gen_ai", "llm", "openinference"}, family) && (family != member.Key || member.Kind == value.Object)
+		}
+		attributes := record.Get("attributes")
+		return record.Get("messages") == nil && (slices.ContainsFunc(record.Members(), isConventional) ||
+			slices.ContainsFunc(attributes.Members(), isConventional) || slices.ContainsFunc(fromPairs(attributes).Kids, isConventional))
+	},
+	locate: func(*value.Value) (trace, span string) { return "", "" },
+	read: func(record *value.Value, s *step) {
+		if record.Get("attributes") == nil {
+			record = value.NewObject("attributes", record)
+		}
+		readSpan(record, s)
+	},
+}
+
+// conventions each read the attributes that they know, into the parts of the step that are still empty.
+var conventions = []func(a *attribute, s *step){readGenAIAttributes, readOpenInference, readIndexed, readFrameworks}
+
+func locateSpan(record *value.Value) (trace, span string) {
+	context := member(record, "context", "spanContext", "_spanContext")
+	find := func(keys ...string) string { return written(cmp.Or(member(record, keys...), member(context, keys...))) }
+	trace, span = find("traceId", "trace_id", "traceID", "context.trace_id"), find("spanId", "span_id", "spanID", "context.span_id")
+	if span == "" && trace != "" && record.Get("attributes") != nil { // the console exporter for JavaScript
+		span = record.Get("id").Str()
+	}
+	return strings.TrimPrefix(trace, "0x"), strings.TrimPrefix(span, "0x")
+}
+
+// asSpan makes a log record an event of its span, and leaves any other record as it is.
+func asSpan(record *value.Value) *value.Value {
+	at := member(record, "timeUnixNano", "observedTimeUnixNano", "timestamp", "observed_timestamp")
+	if at == nil || record.Get("name") != nil || member(record, "body", "eventName", "event_name") == nil || !otel.claims(record) {
+		return record
+	}
+	trace, span := locateSpan(record)
+	return value.NewObject("traceId", trace, "spanId", span, "timestamp", at, "logged_events", value.NewArray(record))
+}
+
+func readSpan(span *value.Value, s *step) {
+	s.parent = strings.TrimPrefix(member(span, "parentSpanId", "parent_span_id", "parent_id", "parentId").Str(), "0x")
+	s.start = instant(member(span, "startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp"))
+	if s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")); s.end == 0 {
+		s.end = s.start + int64(count(span.Get("duration")))
+	}
+	a := attributesOf(member(span, "attributes", "tags", "span_attributes"))
+	for i := range span.Members() {
+		if path, isColumn := strings.CutPrefix(span.Kids[i].Key, "attributes."); isColumn {
+			a.set(path, &span.Kids[i])
+		}
+	}
+	a.set("span.name", span.Get("name"))
+	events := slices.Concat(member(span, "events", "span_events").Items(), span.Get("logged_events").Items(), decoded(a.get("events")).Items())
+	s.readAttributes(a, events)
+	status := span.Get("status")
+	code := written(cmp.Or(member(status, "code", "status_code"), member(span, "status_code", "status")))
+	if code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.get("error.type") != nil {
+		s.failure = cmp.Or(member(status, "message", "description").Str(), span.Get("status_message").Str(), a.text("error.type"), "error")
+	}
+}
+
+func (s *step) readAttributes(a *attribute, events []value.Value) {
+	for _, event := range events {
+		if eventName(&event) == "gen_ai.client.inference.operation.details" {
+			a.add(event.Get("attributes"))
+		}
+	}
+	s.kind = cmp.Or(s.kind, kindOfSpan(a))
+	for _, read := range conventions {
+		read(a, s)
+	}
+	s.readEvents(events)
+	if s.kind == other && s.hasMessages() {
+		s.kind = asked
+	}
+}
+
+func kindOfSpan(a *attribute) stepKind {
+	for _, path := range []string{"openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type", "langfuse.observation.type", "ai.operationId"} {
+		switch kind := strings.ToLower(a.text(path)); {
+		case kind == "":
+		case slices.Contains([]string{"tool", "execute_tool", "ai.toolcall"}, kind):
+			return ran
+		case slices.Contains([]string{"llm", "chat", "generate_content", "text_completion", "completion", "generation"}, kind),
+			strings.HasSuffix(kind, ".dogenerate"), strings.HasSuffix(kind, ".dostream"):
+			return asked
+		default:
+			return summary
+		}
+	}
+	if a.get("gen_ai.tool.name") != nil {
+		return ran
+	}
+	return other
+}

@@ -1,0 +1,113 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// request is a list of messages: bare, in a request, or beside its response in a line of a log.
+var request = format{
+	claims: func(record *value.Value) bool { return IsMessageList(record) || requestIn(record) != nil },
+	read: func(record *value.Value, s *step) {
+		s.kind, s.id = asked, idOf(record)
+		sent := cmp.Or(requestIn(record), record)
+		s.readInput(sent)
+		s.reply.Model = cmp.Or(s.reply.Model, modelIn(record), wire.ModelInPath(cmp.Or(member(record, "path", "url"), record.Get("request").Get("url")).Str()))
+		if s.reply.Offered == nil {
+			s.reply.Offered = toolsIn(record)
+		}
+		response := member(record, "response", "response_body", "responseBody", "completion", "output", "outputs")
+		if response == nil && record.Get("request") != nil {
+			response = record.Get("body")
+		}
+		if record.Get("choices") != nil {
+			response = record
+		}
+		response = decoded(response)
+		s.readOutput(cmp.Or(member(response, "body", "outputBodyJson"), response))
+	},
+}
+
+func idOf(record *value.Value) *value.Value { return member(record, "id", "custom_id") }
+
+// requestIn finds the object that lists the messages.
+func requestIn(record *value.Value) *value.Value {
+	if listIn(record) != nil {
+		return record
+	}
+	for _, key := range []string{"request", "body", "request_body", "requestBody", "params", "kwargs", "input", "inputs", "inputBodyJson"} {
+		if inner := decoded(record.Get(key)); inner.Is(value.Object) {
+			if found := requestIn(inner); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+func listIn(request *value.Value) *value.Value {
+	if messages := decoded(request.Get("messages")); messages.Is(value.Array) {
+		return messages
+	}
+	for _, key := range []string{"contents", "input", "items", "prompt", "history", "conversation"} {
+		list := request.Get(key)
+		if IsMessageList(list) || key == "contents" && list.Given() || key == "input" && list.Is(value.String) && request.Get("model").Given() && !opensAsJSON(list.Text) {
+			return list
+		}
+	}
+	return nil
+}
+
+func modelIn(holder *value.Value) string {
+	return member(holder, "model", "modelId", "model_name", "modelVersion", "model_version").Str()
+}
+
+func toolsIn(request *value.Value) (tools []conversation.Tool) {
+	for _, holder := range []*value.Value{request, request.Get("toolConfig"), request.Get("config")} {
+		tools = slices.Concat(tools, Tools(holder.Get("tools")), Tools(holder.Get("functions")))
+	}
+	return tools
+}
+
+// readInput reads what a model was sent: a request, a list of messages, one message or a text.
+func (s *step) readInput(input *value.Value) {
+	input = s.parsed(input)
+	list := input
+	if sent := requestIn(input); sent != nil {
+		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
+		s.describe(modelIn(sent), toolsIn(sent))
+		defer s.instruct(cmp.Or(member(sent, "system", "instructions", "systemInstruction", "system_instruction"), member(sent.Get("config"), "system_instruction", "systemInstruction")))
+	} else if input.Is(value.Object) && formOf(input) == nil {
+		return
+	}
+	if len(list.Items()) == 1 && list.At(0).Is(value.Array) { // a batch of one
+		list = list.At(0)
+	}
+	for _, item := range list.Items() {
+		if isResponsesItem(&item) && !ofType("mcp_list_tools")(&item) {
+			s.reply.Offered = append(s.reply.Offered, Tools(item.Get("tools"))...)
+		}
+	}
+	if s.inputs == nil {
+		s.inputs = s.messages(list)
+	}
+}
+
+// describe notes the model and the tools, unless they are known.
+func (s *step) describe(model string, tools []conversation.Tool) {
+	if s.reply.Model = cmp.Or(s.reply.Model, model); len(s.reply.Offered) == 0 {
+		s.reply.Offered = tools
+	}
+}
+
+// instruct puts a system text that stands apart before the messages.
+func (s *step) instruct(instructions *value.Value) {
+	text := prose(instructions)
+	if text != "" && !slices.ContainsFunc(s.inputs, func(e conversation.Event) bool { return e.Kind == conversation.System && e.Text == text }) {
+		s.inputs = slices.Insert(s.inputs, 0, conversation.Event{Kind: conversation.System, Text: text})
+	}
+}

@@ -1,0 +1,193 @@
+package check
+
+import (
+	"context"
+	"regexp"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/parallel"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/format/logs"
+)
+
+// origin is how a file came to be read, which decides what is a fault in it.
+type origin uint8
+
+const (
+	named origin = iota
+	foundLines
+	// foundJSON counts only if it is a cassette or a log, since folders hold much other JSON.
+	foundJSON
+	foundCassette
+)
+
+type fileState struct {
+	origin origin
+	// mayPause marks a stream that a program may be feeding.
+	mayPause bool
+	// isLog says that a record was a log's, and hasItems that one was of any use.
+	hasRecords, isLog, hasItems bool
+	// strays are the records of a foundJSON that came before it showed itself to be a log.
+	strays []Item
+}
+
+type batch struct {
+	items []Item
+	bytes int
+}
+
+// add reports whether the batch is full.
+func (b *batch) add(item Item, size int) bool {
+	const batchBytes = 256 << 10
+	b.items, b.bytes = append(b.items, item), b.bytes+size
+	return b.bytes >= batchBytes
+}
+
+func (b *batch) take() (items []Item) {
+	items, *b = b.items, batch{}
+	return items
+}
+
+// batchError is one of Batch's, after which nothing more is read or given.
+type batchError struct{ error }
+
+func (e batchError) Unwrap() error { return e.error }
+
+// add takes a record as it was read.
+func (r *Reader) add(item Item, size int) error {
+	if r.unsifted.add(item, size) {
+		return r.sift()
+	}
+	return nil
+}
+
+// sift gives the pieces of logs to the gatherer, and lets all other records pass in their turn.
+func (r *Reader) sift() error {
+	items := r.unsifted.take()
+	pieces := make([][]logs.Piece, len(items))
+	_ = parallel.Each(context.Background(), r.Jobs, len(items), func(i int) { pieces[i] = items[i].sift() }) // that context never ends
+	for i, item := range items {
+		r.file.hasRecords = true
+		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog {
+			if len(r.file.strays) <= maxStrays {
+				r.file.strays = append(r.file.strays, item)
+			}
+		} else if pieces[i] == nil {
+			if err := r.pass(item); err != nil {
+				return err
+			}
+		} else if err := r.gather(pieces[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const maxStrays = 1000
+
+// sift returns the pieces of a log that the item is, each with its place, or else nil.
+func (item *Item) sift() []logs.Piece {
+	if item.Exchanges != nil {
+		return nil
+	}
+	line, err := parseJSON(*item)
+	if err != nil {
+		return nil // ParseLine says why
+	}
+	if line.isSingle() {
+		item.parsed = &line
+		return nil
+	}
+	pieces, file := logs.Sift(line.Value), source.File{Text: line.text}
+	for i := range pieces {
+		pieces[i].Place = item.Place
+		if within := file.Place(pieces[i].Offset); within.Line > 1 {
+			pieces[i].Place.Line, pieces[i].Place.Col = item.Place.Line+within.Line-1, within.Col
+		} else {
+			pieces[i].Place.Col += within.Col - 1
+		}
+	}
+	return pieces
+}
+
+func (r *Reader) gather(pieces []logs.Piece) (err error) {
+	for _, stray := range r.file.strays {
+		if err := r.pass(stray); err != nil {
+			return err
+		}
+	}
+	r.file.isLog, r.file.strays = true, nil
+	for i := 0; i < len(pieces) && err == nil; i++ {
+		if p := pieces[i]; p.Unknown() {
+			err = r.pass(Item{Place: p.Place, Text: p.Text})
+		} else if !p.Idle() {
+			r.file.hasItems, err = true, r.gatherer.Add(p)
+		}
+	}
+	return err
+}
+
+func (r *Reader) pass(item Item) error {
+	// Parsed JSON takes several times the room of its text.
+	const parsedFactor = 8
+	size := len(item.Text)
+	if r.file.hasItems = true; item.Exchanges != nil {
+		size = limits.LineBytes
+	}
+	return r.gatherer.InTurn(parsedFactor*size, func() error { return r.emit(item, size) })
+}
+
+func (r *Reader) emitConversation(records logs.Group) error {
+	text := records.Text()
+	return r.emit(Item{Place: records[0].Place, Text: text, records: records}, len(text))
+}
+
+func (r *Reader) emit(item Item, size int) error {
+	if r.due.add(item, size) {
+		return r.flush()
+	}
+	return nil
+}
+
+func (r *Reader) flush() error {
+	if items := r.due.take(); len(items) > 0 {
+		if err := r.Batch(items); err != nil {
+			return batchError{err}
+		}
+	}
+	return nil
+}
+
+func (r *Reader) pause() error {
+	for _, step := range []func() error{r.sift, r.gatherer.Pause, r.flush} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reader) endFile(name string) error {
+	if err := r.sift(); err != nil {
+		return err
+	}
+	switch {
+	case r.file.hasItems || !r.file.hasRecords:
+	case r.file.origin == named:
+		r.empty = append(r.empty, &source.Error{Place: source.Place{File: name, Line: 1, Col: 1}, Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes"})
+	default:
+		r.PassedOver = append(r.PassedOver, name)
+	}
+	return r.gatherer.EndFile()
+}
+
+var logKeys = regexp.MustCompile(`"(messages|role|resourceSpans|span_?[iI]d|observations|run_type)"`)
+
+// unlessStray drops the fault of a broken file in a folder, unless it looks like a log.
+func (r *Reader) unlessStray(text string, fault error) error {
+	if r.file.origin == foundJSON && !logKeys.MatchString(text) {
+		r.file.hasRecords = true
+		return nil
+	}
+	return fault
+}
