@@ -156,5 +156,11 @@ func (turn *Turn) Attempts(call int) []value.Value {
 // EndsInRefusal reports whether the agent's last request got no answer that it could go on with.
 func (t *Transcript) EndsInRefusal() bool {
 	last := &t.Turns[len(t.Turns)-1]
-	return t.CutShort || last.Status >= http.StatusBadRequest || last.Context.Codec().Decode(last.Status, last.Body).Ending.Trouble() != ""
+	return t.CutShort || last.Status >= http.StatusBadRequest || last.isSpoilt()
+}
+
+// isSpoilt reports whether the reply's ending fails it. Prose that was only cut excuses no crash, since no golden would show it.
+func (t *Turn) isSpoilt() bool {
+	reply := wire.Read(t.Context.Codec(), t.Context.Style, t.Status, t.Body, true, func(string) bool { return false })
+	return reply.Ending.Trouble() != "" && (reply.Error != "" || len(reply.Calls) > 0 && reply.Calls[len(reply.Calls)-1].Fault != nil)
 }
