@@ -2,8 +2,13 @@ package golden
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/callpact/callpact/internal/base/atomicfile"
 	"github.com/callpact/callpact/internal/base/opaque"
@@ -41,12 +46,20 @@ func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]stri
 
 // accept writes a run's golden and its basis, and gives renamed cases' transcripts their new names.
 func accept(r *outcome.Run, keys []goldenfile.Key) error {
-	g := r.Accepted(keys)
+	// Another accept may have written since the replay, or be about to. Where no lock can be had, only the first is seen.
+	if unlock, err := lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("callpact-accept-%d.lock", os.Getuid()))).Lock(); err == nil {
+		defer unlock()
+	}
+	w, current := r.Plan.Workspace, *r
+	var err error
+	if current.Pinned, err = readGolden(workingTree{w}, r.Golden); err != nil {
+		return err
+	}
+	g := current.Accepted(keys)
 	if g == nil {
 		return nil
 	}
 	// A case that is left behind keeps its basis, so that its change still has its cause.
-	w := r.Plan.Workspace
 	causes := newCauses(r.Suite, workingTree{w}, workspace.BasisName(r.Golden))
 	basis, held := goldenfile.Basis{}, r.Held()
 	maps.Copy(basis, causes.basis())
@@ -56,11 +69,19 @@ func accept(r *outcome.Run, keys []goldenfile.Key) error {
 			basis[c.Key] = *c.Basis
 		}
 	}
-	if err := atomicfile.Write(w.Path(r.Golden), g.String()); err != nil {
+	if err := rewrite(w, r.Golden, g.String()); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(w.Path(workspace.BasisName(r.Golden)), basis.Render(causes.today())); err != nil {
+	if err := rewrite(w, workspace.BasisName(r.Golden), basis.Render(causes.today())); err != nil {
 		return err
 	}
 	return r.Plan.MoveRenamed(func(slot playback.Slot) bool { return g.Find(slot.Key()) != nil })
+}
+
+// rewrite leaves alone a file that says the same, whatever line ends a checkout gave it.
+func rewrite(w workspace.Workspace, name, text string) error {
+	if file, _ := (workingTree{w}).read(name); file != nil && file.Text == text {
+		return nil
+	}
+	return atomicfile.Write(w.Path(name), text)
 }

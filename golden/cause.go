@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -154,6 +155,9 @@ func (e *explainer) ofDecision(old, now *goldenfile.Call) []outcome.Cause {
 	e.addFailedWhen(now.Tool)
 	tool := cmp.Or(e.suite.Tool(now.Tool), &contract.Tool{Name: now.Tool, Spot: e.suite.Spot})
 	contract := cmp.Or(tool.Result, &contract.ResultContract{Spot: tool.Spot})
+	if old.Unseen != now.Unseen && len(e.found) == 0 {
+		e.addResultContract(tool.Name, contract.Spot)
+	}
 	for _, clause := range []string{old.Clause, now.Clause} {
 		switch clause {
 		case "schema":
@@ -171,6 +175,18 @@ func (e *explainer) ofDecision(old, now *goldenfile.Call) []outcome.Cause {
 		e.addPart(goldenfile.Part{Kind: orderPart, Tool: tool.Name}, outcome.RuleCause, "the order of the rules of "+tool.Name, contract.Spot)
 	}
 	return e.take()
+}
+
+// addResultContract adds a tool's result contract, if it came or went as a whole.
+func (e *explainer) addResultContract(tool string, spot source.Spot) {
+	isIn := func(parts *goldenfile.Parts) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(*parts)), func(part goldenfile.Part) bool {
+			return part.Tool == tool && slices.Contains([]string{resultSchemaPart, resultRulePart, policyPart, versionPart}, part.Kind)
+		})
+	}
+	if now := isIn(e.now.Parts); now != isIn(e.then.Parts) {
+		e.add(outcome.RuleCause, "the result contract of "+tool+" was "+map[bool]string{true: "added", false: "removed"}[now], spot)
+	}
 }
 
 func (e *explainer) ofExpectation() []outcome.Cause {

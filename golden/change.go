@@ -45,6 +45,9 @@ func verdictSide(c *goldenfile.Call) outcome.Side {
 
 func decisionSide(c *goldenfile.Call) outcome.Side {
 	side := outcome.Side{State: c.Disposition, Tool: c.Tool, Arguments: c.Arguments, Attempt: c.Attempt}
+	if c.Unseen {
+		side.State = goldenfile.Unseen
+	}
 	if c.Clause != "" {
 		side.Clauses = []string{c.Clause}
 	}
@@ -78,10 +81,10 @@ func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *
 				Findings: append(slices.Clip(judged.Findings), providerErrors(now, played.Verdict)...), Causes: why.ofVerdict(old, now),
 			})
 		}
-		// A call that came or went with an accepted result needs no second line.
-		if quiet := (pair.old < 0 || pair.now < 0) && old.Disposition+now.Disposition == contract.Accept; !old.SameDecision(now) && !quiet {
+		// A call that came or went with an accepted result, or with none, needs no second line.
+		if quiet := (pair.old < 0 || pair.now < 0) && slices.Contains([]string{contract.Accept, goldenfile.Unseen}, decisionSide(old).State+decisionSide(now).State); !old.SameDecision(now) && !quiet {
 			add(outcome.Change{
-				Axis: outcome.DispositionAxis, Kind: kindOf(old.Disposition, now.Disposition, contract.Accept), Call: number,
+				Axis: outcome.DispositionAxis, Kind: kindOf(decisionSide(old).State, decisionSide(now).State, contract.Accept), Call: number,
 				Before: decisionSide(old), After: decisionSide(now), Findings: reasons(judged.Decision), Causes: why.ofDecision(old, now),
 			})
 		}

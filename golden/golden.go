@@ -12,6 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/workspace"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -59,6 +60,9 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 		return nil, err
 	}
 	w := suites[0].Workspace
+	if err := w.CheckReadable(workspace.Transcripts, workspace.Golden); err != nil {
+		return nil, err
+	}
 	goldens, err := openGoldens(ctx, w, options.Base)
 	if err != nil {
 		return nil, err
@@ -73,6 +77,12 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if len(options.Suites) == 0 {
+		found.Retired = append(found.Retired, selectedGoldens(goldens, goldensOfGoneSuites(goldens, suites), options)...)
+	}
+	if found.Status() == outcome.Clean {
+		found.Notices = append(found.Notices, narrowed(options)...)
 	}
 	if err := checkModelFilter(allRuns, options.Models); err != nil {
 		return nil, err

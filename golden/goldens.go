@@ -12,6 +12,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
@@ -32,7 +34,7 @@ func openGoldens(ctx context.Context, w workspace.Workspace, base string) (golde
 		return nil, fmt.Errorf("--base %s: %w; name a revision that this clone has, and in CI fetch it first (fetch-depth: 0)", base, err)
 	}
 	r.commit = strings.TrimSpace(commit)
-	listing, err := r.git("ls-tree", "-r", "-z", "--name-only", r.commit, "--", workspace.Golden)
+	listing, err := r.git("ls-tree", "-r", "-z", "--name-only", r.commit, "--", workspace.Golden, workspace.Cases)
 	r.names = strings.Split(listing, "\x00")
 	return r, err
 }
@@ -111,4 +113,31 @@ func ownerOf(from goldens, suiteName, name string) string {
 		return g.Model
 	}
 	return ""
+}
+
+// goldensOfGoneSuites returns the goldens at a revision whose suite is not among those. In the working tree they are orphans.
+func goldensOfGoneSuites(from goldens, suites []*playback.Suite) (names []string) {
+	base, isRevision := from.(*revision)
+	if !isRevision {
+		return nil
+	}
+	for _, name := range base.names {
+		isKept := func(s *playback.Suite) bool { return path.Dir(name) == workspace.Golden+"/"+s.Name }
+		if isGolden, _ := path.Match(workspace.Golden+"/*/*"+workspace.GoldenExtension, name); isGolden && !slices.ContainsFunc(suites, isKept) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// selectedGoldens returns those of the named goldens that pin something which the filters select.
+func selectedGoldens(from goldens, names []string, options Options) []string {
+	if len(options.Models)+len(options.Cases) == 0 {
+		return names
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		g, _ := readGolden(from, name) // one that cannot be read is no run's
+		isSelected := func(e goldenfile.Entry) bool { return suite.Matches(options.Cases, e.Case) }
+		return g == nil || !playback.Selects(options.Models, g.Model) || !slices.ContainsFunc(g.Entries, isSelected)
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/applied"
 	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
@@ -24,6 +25,8 @@ import (
 type gating struct {
 	*outcome.Run
 	causes *causes
+	// asked goes with Cases, one to one.
+	asked []asked
 }
 
 // aside is what a case gives beyond its entry. Most cases give none.
@@ -36,7 +39,7 @@ type aside struct {
 	unchecked, neverRan bool
 }
 
-func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, offered *playback.Offered) (*outcome.Run, error) {
+func replayRun(ctx context.Context, s *playback.Suite, name string, goldens goldens, options Options, ledger *applied.Ledger) (*outcome.Run, error) {
 	listed := cmp.Or(s.Listed(name), &suite.Model{})
 	r := &gating{Run: &outcome.Run{Suite: s.Suite, Model: name, Golden: workspace.GoldenName(s.Name, name), Scripted: name == suite.ScriptModel, MustPass: listed.MustPass}}
 	var planErr, goldenErr error
@@ -56,13 +59,16 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 	slots := slices.DeleteFunc(slices.Clone(r.Plan.Slots), func(slot playback.Slot) bool {
 		// An import brings some cases of a suite, and is not expected to answer the others.
 		notBrought := r.Imported && slot.File == "" && r.Pinned.Find(slot.Key()) == nil
-		return notBrought || !suite.Matches(options.Cases, slot.Case.ID)
+		// A pending case that is pinned has lost its recording, which shows as its removal.
+		lost := slot.File == "" && slot.Case.Pending != "" && r.Pinned.Find(slot.Key()) != nil
+		return notBrought || lost || !suite.Matches(options.Cases, slot.Case.ID)
 	})
-	r.Cases = make([]outcome.Case, len(slots))
+	r.Cases, r.asked = make([]outcome.Case, len(slots)), make([]asked, len(slots))
 	asides := make([]*aside, len(slots))
-	if err := parallel.Each(ctx, options.Jobs, len(slots), func(i int) { r.Cases[i], asides[i] = r.play(ctx, slots[i], options, offered) }); err != nil {
+	if err := parallel.Each(ctx, options.Jobs, len(slots), func(i int) { r.Cases[i], asides[i] = r.play(ctx, slots[i], &r.asked[i], options, ledger) }); err != nil {
 		return nil, err
 	}
+	r.markMixed(asides)
 	if err := r.gather(slots, asides); err != nil {
 		return nil, err
 	}
@@ -96,7 +102,7 @@ func (r *gating) findFormerKeys() {
 	}
 }
 
-func (r *gating) play(ctx context.Context, slot playback.Slot, options Options, offered *playback.Offered) (outcome.Case, *aside) {
+func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, options Options, ledger *applied.Ledger) (outcome.Case, *aside) {
 	c := outcome.Case{Entry: goldenfile.Entry{Key: slot.Key()}, Source: slot.Case, Missing: slot.File == ""}
 	if c.Missing {
 		return c, nil
@@ -106,10 +112,10 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, options Options, 
 		return c, &aside{err: err}
 	}
 	played := opaque.Unwrap(replayed)
-	if played.Transcript.Origin == transcript.Agent {
-		offered.Add(played.Verdict.Conversation)
+	if ledger.Add(slot.Case, played); played.Transcript.Origin == transcript.Direct {
+		*how = asked{strings.Clone(played.Transcript.Recorded), played.Transcript.Context()}
 	}
-	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict), len(played.Stale) > 0, played.Failure != nil
+	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict, &r.Suite.Contract), len(played.Stale) > 0, played.Failure != nil
 	c.Ending, c.ReachedMaxTurns = played.Verdict.Ending(), r.Plan.ReachedMaxTurns(played.Transcript)
 	if options.Details {
 		c.Detail = played.Verdict
@@ -131,13 +137,22 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, options Options, 
 			abstained++
 		}
 	}
-	if r.MustPass && !c.Passes() || slices.ContainsFunc(c.Calls, func(call goldenfile.Call) bool { return call.Bucket == judge.Disagreement }) {
-		unacceptable = strings.Join(playback.Faults(played.Verdict), "\n")
+	if r.MustPass && (!c.Passes() || c.HasUnseen()) || slices.ContainsFunc(c.Calls, func(call goldenfile.Call) bool { return call.Bucket == judge.Disagreement }) {
+		unacceptable = strings.Join(append(playback.Faults(played.Verdict), unseenFaults(&c.Entry)...), "\n")
 	}
 	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked && !played.NeverRan {
 		return c, nil
 	}
 	return c, &aside{changes, played.Stale, played.Failure, nil, unacceptable, abstained, played.Unchecked, played.NeverRan}
+}
+
+func unseenFaults(e *goldenfile.Entry) (faults []string) {
+	for _, call := range e.Calls {
+		if call.Unseen {
+			faults = append(faults, "unseen "+call.Tool+": no recording holds its result, so its result contract was never applied; let the tool run, or the agent send its result to the model")
+		}
+	}
+	return faults
 }
 
 // gather sums the cases up in their order, so that the report is the same at any count of jobs.

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/applied"
 	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/internal/run/workspace"
@@ -37,8 +39,9 @@ func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, go
 	unfiltered := len(options.Models)+len(options.Cases) == 0
 	if !options.WithoutGoldens {
 		unmatched := unmatchedGoldens(goldens, s.Name, names)
-		if options.Base != "" && unfiltered {
-			report.Retired = append(report.Retired, unmatched...)
+		if options.Base != "" {
+			report.Retired = append(report.Retired, selectedGoldens(goldens, unmatched, options)...)
+			report.Notices = append(report.Notices, contractEdits(s.Suite, goldens)...)
 		}
 		for _, name := range unmatched {
 			// A golden whose transcripts are all gone is a run with every case missing.
@@ -50,13 +53,13 @@ func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, go
 		}
 		slices.Sort(names)
 	}
-	var offered playback.Offered
+	ledger := applied.New(s)
 	var runs []*outcome.Run
 	for _, name := range names {
 		if !playback.Selects(options.Models, name) {
 			continue
 		}
-		run, fault := replayRun(ctx, s, name, goldens, options, &offered)
+		run, fault := replayRun(ctx, s, name, goldens, options, ledger)
 		if err = errors.Join(err, fault); fault != nil || len(run.Cases)+len(run.Changes) == 0 && !unfiltered {
 			continue
 		}
@@ -71,12 +74,43 @@ func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, go
 	if len(options.Models) == 0 {
 		addUnrecorded(report, s.Suite, runs, options.Cases)
 	}
-	// Only all of an agent's current recordings show all the tools that it offers.
-	incomplete := func(run *outcome.Run) bool { return run.Status() == outcome.Stale || run.Status() == outcome.Failed }
-	if err == nil && s.Agent != nil && unfiltered && !slices.ContainsFunc(runs, incomplete) {
-		err = offered.Check(s.Suite)
+	if options.WithoutGoldens && (s.Agent == nil || !unfiltered) {
+		return names, err
 	}
-	return names, err
+	report.Notices = append(report.Notices, warnings(s.MisspeltElsewhere)...)
+	// Recordings that are stale or missing may lack what the suite has just gained.
+	incomplete := func(run *outcome.Run) bool { return run.Status() == outcome.Stale || run.Status() == outcome.Failed }
+	if err = errors.Join(s.Misspelt.Err(), err); err != nil || slices.ContainsFunc(runs, incomplete) {
+		return names, err
+	}
+	if !unfiltered {
+		err = ledger.Widen()
+	}
+	doubts, faults := ledger.Check()
+	report.Notices = append(report.Notices, warnings(doubts)...)
+	return names, errors.Join(err, faults)
+}
+
+func warnings(doubts source.Errors) (notices []outcome.Notice) {
+	for _, doubt := range doubts {
+		notices = append(notices, outcome.Notice{Kind: outcome.Warning, Message: doubt.Message, Place: doubt.Place})
+	}
+	return slices.CompactFunc(notices, func(a, b outcome.Notice) bool { return a.Message == b.Message && a.Place == b.Place })
+}
+
+// narrowed says what --model and --case leave unchecked.
+func narrowed(options Options) []outcome.Notice {
+	var left []string
+	if len(options.Models) > 0 {
+		left = append(left, "runs other than "+strings.Join(options.Models, ", "))
+	}
+	if len(options.Cases) > 0 {
+		left = append(left, "cases other than "+strings.Join(options.Cases, ", "))
+	}
+	if left == nil {
+		return nil
+	}
+	return []outcome.Notice{{Kind: outcome.Narrowed, Message: strings.Join(left, "; ")}}
 }
 
 func addUnrecorded(report *outcome.Report, s *suite.Suite, runs []*outcome.Run, globs []string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 func (r *playing) rerunAgent(ctx context.Context) {
@@ -17,7 +18,7 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	player := newPlayer(r.Suite, p.Transcript)
 	err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
 	// An agent that was refused an answer, then or now, is expected to fail.
-	if err != nil && len(player.sortedMisses()) == 0 && (!errors.Is(err, proxy.ErrExited) || !p.Transcript.EndsInRefusal()) {
+	if err != nil && len(player.sortedMisses()) == 0 && (!errors.Is(err, proxy.ErrExited) || !player.expectsFailure()) {
 		p.Failure = err
 		return
 	}
@@ -27,5 +28,16 @@ func (r *playing) rerunAgent(ctx context.Context) {
 				e.Text, e.IsError = now.Text, now.IsError
 			}
 		})
+		return
 	}
+	if p.Transcript.CutShort && !player.expectsFailure() {
+		r.note(playback.Cause{What: "the agent ends where it went on until max_turns stopped it", Spot: r.Spots["agent"]})
+	}
+	shifted := map[int]*conversation.Result{}
+	for _, e := range p.Verdict.Conversation.Events {
+		if now, differs := player.shifted[[2]string{e.CallID, e.Text}]; differs && e.Kind == conversation.ToolResult {
+			shifted[e.Call] = conversation.ResultOfText(now.Text, now.IsError)
+		}
+	}
+	r.holdVolatile(shifted)
 }

@@ -34,6 +34,11 @@ type player struct {
 	fingerprints map[string]string
 	// today gives the results that the agent has now, by the text of the recorded ones.
 	today map[string]conversation.Event
+	// shifted gives those that matched though they differ, by call id and recorded text. It is nil where no contract could mind.
+	shifted map[[2]string]conversation.Event
+	mask    *resultMask
+	// refused is set once the agent has been told that max_turns ends its conversation.
+	refused bool
 }
 
 // newPlayer returns a player for one run of the agent.
@@ -42,8 +47,9 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 		suite: s, volatile: s.Volatile, recorded: t, served: make([]bool, len(t.Turns)),
 		waiting: map[string][]int{}, fingerprints: map[string]string{}, today: map[string]conversation.Event{},
 	}
-	for _, tool := range s.Tools {
-		p.volatile = p.volatile.And(tool.Volatile)
+	p.mask = newResultMask(s)
+	if (p.mask != nil || !s.Volatile.IsEmpty()) && slices.ContainsFunc(s.Tools, hasResultContract) {
+		p.shifted = map[[2]string]conversation.Event{}
 	}
 	for i := range t.Turns {
 		key := value.Hash(strings.Join(p.outline(t.Exchange(i)), ""))
@@ -62,7 +68,7 @@ func (p *player) meaning(x wire.Exchange) *value.Value {
 
 // outline returns fingerprints of a request's meaning: one without its items, and one for each of those.
 func (p *player) outline(x wire.Exchange) []string {
-	shared, items := transcript.Split(x.Codec, x.Request)
+	shared, items := transcript.Split(x.Codec, p.mask.apply(x).Request)
 	x.Request = shared
 	outline := append(make([]string, 0, 1+len(items)), p.meaning(x).Fingerprint())
 	for i := range items {
@@ -93,10 +99,12 @@ func (p *player) answer(r *http.Request) *http.Response {
 	if key := value.Hash(strings.Join(p.outline(asked), "")); len(p.waiting[key]) > 0 {
 		index := p.waiting[key][0]
 		p.waiting[key], p.served[index] = p.waiting[key][1:], true
+		p.noteShifted(index, asked)
 		turn := &p.recorded.Turns[index]
 		return proxy.Response(turn.Status, turn.ContentType, turn.Body)
 	}
 	if p.recorded.CutShort && !slices.Contains(p.served, false) {
+		p.refused = true
 		return proxy.Refusal(http.StatusBadRequest, "the recording was cut short here by max_turns")
 	}
 	miss := p.explain(asked)
@@ -128,7 +136,7 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 	}
 	recorded := p.recorded.Exchange(nearest)
 	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
-	cause.Diff, cause.MayBeVolatile = diff.Values(p.meaning(recorded), p.meaning(asked)), true
+	cause.Diff, cause.MayBeVolatile = diff.Values(p.meaning(p.mask.apply(recorded)), p.meaning(p.mask.apply(asked))), true
 	old, fresh := p.results(recorded), p.results(asked)
 	for i := range min(len(old), len(fresh)) {
 		if old[i].Text != fresh[i].Text || old[i].IsError != fresh[i].IsError {
@@ -140,6 +148,28 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 
 func (p *player) results(x wire.Exchange) []conversation.Event {
 	return slices.DeleteFunc(wire.Messages(x.Codec, p.suite.Redactor.Value(x.Request)), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
+}
+
+// noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it matches.
+func (p *player) noteShifted(index int, asked wire.Exchange) {
+	if p.shifted == nil {
+		return
+	}
+	added := p.recorded.Turns[index].Add
+	_, items := transcript.Split(asked.Codec, asked.Request)
+	fresh := asked.Codec.Messages(p.suite.Redactor.Value(&value.Value{Kind: value.Array, Kids: items[max(0, len(items)-len(added)):]}).Kids)
+	for i, old := range asked.Codec.Messages(added) {
+		if old.Kind == conversation.ToolResult && i < len(fresh) && old.Text != fresh[i].Text {
+			p.shifted[[2]string{old.CallID, old.Text}] = fresh[i]
+		}
+	}
+}
+
+// expectsFailure reports whether the agent was refused an answer today, as it was then.
+func (p *player) expectsFailure() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.refused || !p.recorded.CutShort && p.recorded.EndsInRefusal()
 }
 
 // sortedMisses returns a cause for each request that had no recording, in an order that timing does not affect.

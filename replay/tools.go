@@ -25,6 +25,8 @@ type rerun struct {
 	aliases []volatile.Alias
 	// differing is today's result of the latest attempt, if it is not the recorded one.
 	differing *conversation.Result
+	// shifted is that result if it differs only in what is volatile.
+	shifted *conversation.Result
 }
 
 // rerunTools executes exactly the calls that were executed then, and notes each result that differs.
@@ -40,6 +42,7 @@ func (r *playing) rerunTools(ctx context.Context) {
 	again := rerun{playing: r, tools: tools}
 	defer again.tools.Close()
 	today, causesBefore, callsBefore := map[int]*conversation.Result{}, len(p.Stale), 0
+	shifted := map[int]*conversation.Result{}
 	for i, turn := range p.Transcript.Turns {
 		calls := p.Verdict.Answers[i].Calls
 		for _, run := range turn.Runs {
@@ -48,18 +51,21 @@ func (r *playing) rerunTools(ctx context.Context) {
 			}
 			call := calls[run.Call-1]
 			for attempt := range run.Attempts {
-				again.differing = nil
+				again.differing, again.shifted = nil, nil
 				if p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt); p.Failure != nil {
 					return
 				}
 			}
-			today[callsBefore+run.Call] = again.differing
+			if today[callsBefore+run.Call] = again.differing; again.shifted != nil {
+				shifted[callsBefore+run.Call] = again.shifted
+			}
 		}
 		callsBefore += len(calls)
 	}
 	if len(p.Stale) > causesBefore {
 		r.noteBreaks(func(e *conversation.Event) { e.Result = cmp.Or(today[e.Call], e.Result) })
 	}
+	r.holdVolatile(shifted)
 }
 
 // attempt repeats one attempt.
@@ -88,6 +94,8 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 	}
 	exempt := r.Volatile.And(tool.Volatile)
 	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")
+	// The contract sees the recorded call, so only the ids that earlier results gave are put back.
+	asGiven := now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
 	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
 	now = now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
 	if before, after := playback.Comparable(then, exempt), playback.Comparable(now, exempt); !value.Equal(before, after) {
@@ -96,11 +104,13 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 		}
 		r.note(playback.Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
 		r.differing = conversation.ResultOf(now)
+	} else if tool.Result != nil && !exempt.IsEmpty() && !value.Equal(then, asGiven) {
+		r.shifted = conversation.ResultOf(asGiven)
 	}
 	return nil
 }
 
-func (r *rerun) note(cause playback.Cause) {
+func (r *playing) note(cause playback.Cause) {
 	same := func(other playback.Cause) bool { return other.Key() == cause.Key() }
 	if !slices.ContainsFunc(r.played.Stale, same) {
 		r.played.Stale = append(r.played.Stale, cause)

@@ -78,6 +78,20 @@ func (r *requestedOutputs) resolve() (outputs []output, err error) {
 	return shareStandardOutput(outputs)
 }
 
+// discardEarlier empties the files of an earlier run's reports, so that a run that fails or is killed leaves no green one.
+func (r *requestedOutputs) discardEarlier() {
+	paths := slices.Clone(r.paths)
+	for _, text := range r.formats {
+		_, path, _ := strings.Cut(text, "=")
+		paths = append(paths, path)
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && path != "-" {
+			_ = os.Truncate(path, 0) // writing the report says why not
+		}
+	}
+}
+
 // shareStandardOutput gives the screen the text report if nothing else has it. Only text and annotations can share it.
 func shareStandardOutput(outputs []output) ([]output, error) {
 	var onScreen []string

@@ -23,6 +23,7 @@ var replayVerb = verb{
 		in.BoolVar(&rendering.All, "all", false, "do not fold long lists")
 		requested := outputFlags(in)
 		return func(ctx context.Context, args []string) (outcome.Status, error) {
+			requested.discardEarlier()
 			outputs, err := requested.resolve()
 			if err != nil {
 				return outcome.Failed, err

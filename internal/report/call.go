@@ -6,6 +6,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
@@ -30,7 +31,7 @@ func State(name string) terminal.Span {
 	switch name {
 	case judge.Valid, contract.Accept, judge.Met:
 		return terminal.Green.Sprintf("%s", name)
-	case judge.NoCall, contract.Retry:
+	case judge.NoCall, contract.Retry, goldenfile.Unseen:
 		return terminal.Yellow.Sprintf("%s", name)
 	}
 	return terminal.Red.Sprintf("%s", name)

@@ -45,6 +45,7 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 		}
 	}
 	a.changes(r, "warning", func(kind string) bool { return kind != outcome.Regressed })
+	a.notices(r)
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
 		a.add("notice", source.Place{}, runName(run), append(append([]string{size(&run.Tally)}, tallyLines(run)...), allNotes(run)...)...)

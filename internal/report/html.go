@@ -49,6 +49,7 @@ func (h *htmlSummary) models(r *outcome.Report) {
 		h.card(run)
 	}
 	h.Printf("</div>")
+	h.notices(r)
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
 			h.Printf(`<p class="note">%s · %s</p>`, gap.Suite.Name, pendingNote(gap.Suite, gap.Pending))

@@ -30,7 +30,7 @@ func Value(r *outcome.Report) *value.Value {
 		"unrecorded", value.Map(r.Unrecorded, func(gap outcome.Unrecorded) *value.Value {
 			return value.NewObject("suite", gap.Suite.Name, "missing", gap.Cases, "pending", gap.Pending)
 		}),
-		"orphans", r.Orphans, "retired", r.Retired,
+		"orphans", r.Orphans, "retired", r.Retired, "notices", value.Map(r.Notices, noticeValue),
 	)
 }
 

@@ -81,6 +81,7 @@ func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 	for _, kind := range outcome.Kinds[1:] {
 		m.changes(r, kind)
 	}
+	m.notices(r)
 	m.notes(r)
 	if steps := nextSteps(r); len(steps) > 0 {
 		m.line("\n### Next steps\n")

@@ -33,6 +33,7 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 		t.staleness(group)
 	}
 	t.gaps(r)
+	t.notices(r)
 	t.Line("")
 	for _, line := range closingLines(r) {
 		t.Line("%s", line)
@@ -53,6 +54,7 @@ func Held(s *terminal.Screen, r *outcome.Report) {
 		t.staleness(group)
 	}
 	t.gaps(r)
+	t.notices(r)
 	for _, step := range slices.Concat(mendingSteps(r), pruneSteps(r)) {
 		t.Line("%s", step)
 	}
@@ -167,9 +169,7 @@ func (t textReport) staleness(group suiteRuns) {
 	t.folded(len(causes), "", "causes of staleness", func(i int) {
 		cause := causes[i]
 		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
-		for _, diff := range cause.Diff {
-			t.Line("    %s", map[string]terminal.Colour{"- ": terminal.Red, "+ ": terminal.Green}[diff[:min(2, len(diff))]].Sprintf("%s", diff))
-		}
+		t.diff(cause.Diff)
 		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) })
 		for _, touched := range cause.touches {
 			t.Line("    %s", terminal.Faint.Sprintf("in %s", touched))

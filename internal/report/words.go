@@ -200,6 +200,15 @@ func notes(run *outcome.Run) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, terminal.Count(run.Unchecked, "case")))
 	}
+	var unseen []string
+	for i := range run.Cases {
+		if c := &run.Cases[i]; c.HasUnseen() {
+			unseen = append(unseen, c.String())
+		}
+	}
+	if len(unseen) > 0 {
+		lines = append(lines, "not checked: a result contract had no result to judge in "+terminal.Some(unseen))
+	}
 	if len(run.NeverRan) > 0 {
 		lines = append(lines, "not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it")
 	}

@@ -35,6 +35,9 @@ func (m Set) And(other Set) Set {
 	return Set{slices.Concat(m.fields, other.fields), slices.Concat(m.patterns, other.patterns)}
 }
 
+// IsEmpty reports whether nothing is exempt.
+func (m Set) IsEmpty() bool { return len(m.fields)+len(m.patterns) == 0 }
+
 // Patterns returns what the patterns alone exempt.
 func (m Set) Patterns() Set { return Set{patterns: m.patterns} }
 

@@ -1,7 +1,6 @@
 package goldenfile
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 )
+
+const basisHead = "callpact basis 1\n"
 
 // Part names one part of a suite that verdicts depend on. Tool or Name may be "".
 type Part struct{ Kind, Tool, Name string }
@@ -43,7 +44,7 @@ func (b Basis) Render(today *Parts) string {
 		}
 		writeLine(&cases, "case", key.Case, strconv.Itoa(key.Sample), strconv.Itoa(numbers[c.Parts]), c.Bytes, c.Answers, c.Results, c.Expectation, c.Intent)
 	}
-	fmt.Fprintf(&head, "callpact basis %d\n", Version)
+	head.WriteString(basisHead)
 	for number, parts := range versions {
 		var lines []string
 		for part, fingerprint := range *parts {
@@ -59,7 +60,7 @@ func (b Basis) Render(today *Parts) string {
 
 // ParseBasis reads a basis. Since it only names causes, one that is not whole counts as absent.
 func ParseBasis(file *source.File) Basis {
-	if !strings.HasPrefix(file.Text, fmt.Sprintf("callpact basis %d\n", Version)) || !strings.HasSuffix(file.Text, "\nend\n") || file.Conflict() != nil {
+	if !strings.HasPrefix(file.Text, basisHead) || !strings.HasSuffix(file.Text, "\nend\n") || file.Conflict() != nil {
 		return nil
 	}
 	basis, versions := Basis{}, map[string]*Parts{}

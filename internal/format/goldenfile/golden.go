@@ -11,8 +11,11 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 )
 
-// Version is the newest golden format that this build reads.
-const Version = 1
+// Version is the newest golden format that this build reads. A file states the oldest that can hold it.
+const Version = 2
+
+// Unseen stands in the place of a disposition where a result contract had no result to judge.
+const Unseen = "unseen"
 
 // Golden is one run's pinned verdicts.
 type Golden struct {
@@ -60,6 +63,8 @@ type Call struct {
 	// Disposition is "" if the call did not run. Attempt is 0 for the first.
 	Disposition, Clause string
 	Attempt             int
+	// Unseen marks a valid call whose tool has a result contract, and whose result is in no recording.
+	Unseen bool
 }
 
 // IsStandIn reports whether this stands for an answer without a call.
@@ -68,7 +73,7 @@ func (c *Call) IsStandIn() bool {
 }
 
 // Of returns what is pinned of a conversation. It shares no memory with the transcript.
-func Of(key Key, c *judge.Verdict) Entry {
+func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 	entry := Entry{Key: key, Expectation: c.Expectation.Name()}
 	if c.Expectation != nil {
 		entry.Misses = clauses(c.Expectation.Misses)
@@ -86,6 +91,10 @@ func Of(key Key, c *judge.Verdict) Entry {
 			if call.Result.Attempt > 1 {
 				pinned.Attempt = call.Result.Attempt
 			}
+		}
+		if call.Bucket == judge.Valid && call.Decision == nil {
+			tool := declared.Tool(call.Tool)
+			pinned.Unseen = tool != nil && tool.Result != nil
 		}
 		entry.Calls = append(entry.Calls, pinned)
 	}
@@ -118,6 +127,11 @@ func (e *Entry) Passes() bool {
 	return !judge.Fails(e.Bucket()) && e.Expectation != judge.Missed && !slices.ContainsFunc(e.Calls, refused)
 }
 
+// HasUnseen reports whether a result contract had no result to judge.
+func (e *Entry) HasUnseen() bool {
+	return slices.ContainsFunc(e.Calls, func(c Call) bool { return c.Unseen })
+}
+
 // Equal reports whether two entries pin the same.
 func (e *Entry) Equal(other *Entry) bool {
 	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, func(a, b Call) bool {
@@ -137,7 +151,7 @@ func (c *Call) SameCall(other *Call) bool {
 
 // SameDecision reports whether two calls agree on the disposition axis.
 func (c *Call) SameDecision(other *Call) bool {
-	return c.Disposition == other.Disposition && c.Clause == other.Clause && c.Attempt == other.Attempt
+	return c.Disposition == other.Disposition && c.Clause == other.Clause && c.Attempt == other.Attempt && c.Unseen == other.Unseen
 }
 
 // Find returns the entry with that key, or nil. The golden may be nil.

@@ -21,7 +21,7 @@ func Parse(file *source.File) (*Golden, error) {
 	first, body, _ := strings.Cut(file.Text, "\n")
 	switch version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(first), "callpact golden ")); {
 	case err != nil || version < 1:
-		return nil, file.Errorf(0, "the file does not start with \"callpact golden %d\"; %s", Version, remedy)
+		return nil, file.Errorf(0, "the file does not start with \"callpact golden 1\"; %s", remedy)
 	case version > Version:
 		return nil, file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
 	}
@@ -112,6 +112,9 @@ func (c *Call) readArguments() bool {
 }
 
 func (c *Call) readResult(line string) bool {
+	if c.Unseen = line == Unseen; c.Unseen {
+		return true
+	}
 	words, _ := cutWords(line)
 	if last := len(words) - 1; last >= 2 && words[last-1] == "attempt" {
 		c.Attempt, _ = strconv.Atoi(words[last])

@@ -2,6 +2,7 @@ package goldenfile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // String returns the golden's file.
 func (g *Golden) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "callpact golden %d\n", Version)
+	fmt.Fprintf(&out, "callpact golden %d\n", g.version())
 	writeLine(&out, "suite", g.Suite)
 	writeLine(&out, "model", g.Model)
 	out.WriteString(g.TallyLine() + "\n\n")
@@ -22,6 +23,14 @@ func (g *Golden) String() string {
 	// A file that is cut between two cases would otherwise look whole.
 	out.WriteString("end\n")
 	return out.String()
+}
+
+// version returns the oldest format that can hold the golden.
+func (g *Golden) version() int {
+	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.HasUnseen() }) {
+		return 2
+	}
+	return 1
 }
 
 func (e *Entry) write(out *strings.Builder) {
@@ -43,6 +52,8 @@ func (e *Entry) write(out *strings.Builder) {
 		}
 		if call.Disposition != "" {
 			call.writeResult(out)
+		} else if call.Unseen {
+			writeLine(out, "    result", Unseen)
 		}
 	}
 	if e.Expectation != "" {

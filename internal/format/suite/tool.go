@@ -88,6 +88,13 @@ func (r *reader) compile(doc *value.Value, file *source.File) *schema.Schema {
 	if !doc.Given() {
 		return nil
 	}
+	for _, slip := range schema.Misspelt(doc) {
+		if fault := file.Errorf(int(slip.Offset), "%s", slip.Message); file == r.suite.Spot.File {
+			r.suite.Misspelt = append(r.suite.Misspelt, fault)
+		} else {
+			r.suite.MisspeltElsewhere = append(r.suite.MisspeltElsewhere, fault)
+		}
+	}
 	compiled, err := schema.Compile(doc, schema.Options{Formats: r.suite.Formats})
 	if fault, ok := errors.AsType[*schema.Error](err); ok {
 		err = file.Errorf(int(fault.Offset), "%s", fault.Message)

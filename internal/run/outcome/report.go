@@ -38,6 +38,7 @@ type Report struct {
 	Strays []string
 	// Retired are the goldens at Base whose runs are gone.
 	Retired []string
+	Notices []Notice
 }
 
 // Unrecorded lists a suite's cases that no model has answered.

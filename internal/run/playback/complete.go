@@ -12,10 +12,10 @@ import (
 )
 
 // Completed returns a suite with the schemas that only its recordings hold, for calls that come without their request.
-// An error means that a recording cannot be used, or that the suite names what no recording offers.
+// An error means that a recording cannot be used, or that the suite misspells a keyword or names what no recording offers.
 func Completed(s *suite.Suite) (*suite.Suite, error) {
-	if !reliesOnRequests(s) {
-		return s, nil
+	if err := s.Misspelt.Err(); err != nil || !ReliesOnRequests(s) {
+		return s, err
 	}
 	var offered Offered
 	if err := EachOf(s, func(_ *Run, _ Slot, played *Played) { offered.Add(played.Verdict.Conversation) }); err != nil {
@@ -25,28 +25,31 @@ func Completed(s *suite.Suite) (*suite.Suite, error) {
 	completed.Recorded = map[string]*conversation.Tool{}
 	for name := range offered.byName {
 		if s.Partial || s.Tool(name) != nil && s.Tool(name).Parameters == nil {
-			completed.Recorded[name] = offered.anyVersion(name)
+			completed.Recorded[name] = new(offered.AnyVersion(name))
 		}
 	}
 	return &completed, offered.Check(s)
 }
 
-// reliesOnRequests reports whether some tool's schema is known only from the requests that offered it.
-func reliesOnRequests(s *suite.Suite) bool {
+// ReliesOnRequests reports whether some tool's schema is known only from the requests that offered it.
+func ReliesOnRequests(s *suite.Suite) bool {
 	return s.Partial || slices.ContainsFunc(s.Tools, func(tool *contract.Tool) bool { return tool.Parameters == nil })
 }
 
-// anyVersion returns a tool that takes whatever one of its recorded versions takes.
-func (o *Offered) anyVersion(name string) *conversation.Tool {
+// AnyVersion returns a tool that takes whatever one of its recorded versions takes.
+func (o *Offered) AnyVersion(name string) conversation.Tool {
 	var tool conversation.Tool
+	if o.byName[name] == nil {
+		return tool
+	}
 	var schemas []*value.Value
 	for i, fingerprint := range slices.Sorted(maps.Keys(o.byName[name])) {
 		if tool = o.byName[name][fingerprint]; o.Agree(name) || !tool.Parameters.Is(value.Object) {
-			return &tool
+			return tool
 		}
 		// With an id of its own, each keeps the meaning of its references.
 		schemas = append(schemas, tool.Parameters.With("$id", value.NewString("urn:callpact:version:"+strconv.Itoa(i))))
 	}
 	tool.Parameters = value.NewObject("anyOf", schemas)
-	return &tool
+	return tool
 }

@@ -4,7 +4,9 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,8 +88,32 @@ func (w Workspace) Entries(folder string) []string {
 	return names
 }
 
+// CheckReadable reports a folder among those, or directly in them, that is there and cannot be read.
+// Entries would take it for an empty one.
+func (w Workspace) CheckReadable(folders ...string) error {
+	for _, top := range folders {
+		for _, name := range append([]string{""}, w.Entries(top)...) {
+			name = path.Join(top, name)
+			if _, err := os.Lstat(w.Path(name)); errors.Is(err, fs.ErrNotExist) {
+				continue
+			}
+			info, err := os.Stat(w.Path(name))
+			if err == nil && info.IsDir() {
+				_, err = os.ReadDir(w.Path(name))
+			}
+			if err != nil {
+				return fmt.Errorf("%s: cannot be read: %w; mend its permissions or its link, or remove it", name, errors.Unwrap(err))
+			}
+		}
+	}
+	return nil
+}
+
 // SuiteNames returns the names of all suites.
 func (w Workspace) SuiteNames() ([]string, error) {
+	if err := w.CheckReadable(Cases); err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, name := range w.Entries(Cases) {
 		files := w.Entries(Cases + "/" + name)

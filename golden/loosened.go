@@ -1,0 +1,109 @@
+package golden
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/workspace"
+)
+
+// checksNothing are the keys of a suite and of a tool that are no part of a contract, or whose edits make recordings stale.
+var checksNothing = strings.Fields(`callpact name description system settings mode timeouts server agent tests services redact
+	lint_ignore cases cases_from models tools fixtures writes result rules`)
+
+// exempting are the keys that loosen a contract by being added.
+var exempting = []string{"volatile", "formats", "failed_when"}
+
+// contractEdits lists what was removed from a suite's contract or changed in it since the base, since loosening one flips no verdict.
+// It compares the files as they are written, so a suite that no longer loads serves too.
+func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
+	file, _ := base.read(workspace.Cases + "/" + s.Name + "/" + suite.FileName)
+	if file == nil {
+		return nil
+	}
+	then, _ := file.YAML() // one that cannot be read declared nothing
+	now, _ := s.Spot.File.YAML()
+	e := edits{file: s.Spot.File}
+	e.section("the suite "+s.Name, then, now)
+	today := byName(now.Get("tools"), "name")
+	for _, tool := range then.Get("tools").Items() {
+		name := tool.Get("name").Str()
+		e.section(name, &tool, today[name])
+		e.section("the result of "+name, tool.Get("result"), today[name].Get("result"))
+	}
+	today = byName(now.Get("cases"), "id")
+	for _, c := range then.Get("cases").Items() {
+		if id := c.Get("id").Str(); today[id] != nil && c.Get("expect").Given() {
+			e.note("the expectation of "+id, c.Get("expect"), today[id].Get("expect"), today[id])
+		}
+	}
+	for _, model := range then.Get("models").Items() {
+		name, _ := suite.ModelName(model.Get("model").Str())
+		if name = cmp.Or(model.Get("as").Str(), name); model.Get("must_pass").True() && !cmp.Or(s.Listed(name), &suite.Model{}).MustPass {
+			e.note("`must_pass` of "+name, model.Get("must_pass"), nil, now.Get("models"))
+		}
+	}
+	return e.found
+}
+
+func byName(list *value.Value, key string) map[string]*value.Value {
+	entries := map[string]*value.Value{}
+	for i, entry := range list.Items() {
+		entries[entry.Get(key).Str()] = &list.Kids[i]
+	}
+	return entries
+}
+
+type edits struct {
+	file  *source.File
+	found []outcome.Notice
+}
+
+func (e *edits) section(owner string, then, now *value.Value) {
+	e.rules(owner, then.Get("rules").Items(), now)
+	keys := slices.Concat(then.Keys(), exempting)
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		if !slices.Contains(checksNothing, key) {
+			e.note("`"+key+"` of "+owner, then.Get(key), now.Get(key), now)
+		}
+	}
+}
+
+// rules pairs rules by name. One without a name is known by all that it says.
+func (e *edits) rules(owner string, then []value.Value, section *value.Value) {
+	named := byName(section.Get("rules"), "name")
+	for _, rule := range then {
+		says := rule.Without("name", "message")
+		if slices.ContainsFunc(section.Get("rules").Items(), func(other value.Value) bool { return value.Equal(says, other.Without("name", "message")) }) {
+			continue
+		}
+		if name := rule.Get("name").Str(); name != "" && named[name] != nil {
+			e.note("the rule "+name+" of "+owner, says, named[name].Without("name", "message"), named[name])
+		} else {
+			e.note("the rule "+cmp.Or(name, says.JSON())+" of "+owner, says, nil, section)
+		}
+	}
+}
+
+func (e *edits) note(subject string, then, now, within *value.Value) {
+	if value.Equal(then, now) || !then.Given() && !now.Given() {
+		return
+	}
+	notice := outcome.Notice{Kind: outcome.ContractEdit, Message: subject + " was removed"}
+	spot := source.Spot{File: e.file}
+	if within != nil {
+		spot.Offset = within.Offset
+	}
+	if now.Given() {
+		notice.Message, notice.Diff, spot.Offset = subject+" changed", diff.Values(then, now), cmp.Or(now.Offset, spot.Offset)
+	}
+	notice.Place = spot.Place()
+	e.found = append(e.found, notice)
+}

@@ -1,0 +1,50 @@
+package golden
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/playback"
+)
+
+// asked says when and how callpact asked for a recording. It is zero for any that it did not ask for itself.
+type asked struct {
+	when    string
+	context *transcript.Context
+}
+
+// markMixed makes stale each recording that was made under another --mode or --param than the run's latest.
+// Their verdicts are not one model's under one setting, and the next `record` would replace them.
+func (r *gating) markMixed(asides []*aside) {
+	var latest asked
+	for _, a := range r.asked {
+		if a.context != nil && (latest.context == nil || a.when > latest.when) {
+			latest = a
+		}
+	}
+	causes := map[*transcript.Context][]playback.Cause{nil: nil, latest.context: nil}
+	for i, a := range r.asked {
+		if _, known := causes[a.context]; !known {
+			causes[a.context] = r.otherFlags(a.context, latest.context)
+		}
+		if found := causes[a.context]; found != nil && !r.Cases[i].Stale {
+			asides[i] = cmp.Or(asides[i], &aside{})
+			asides[i].stale, r.Cases[i].Stale = slices.Clone(found), true
+		}
+	}
+}
+
+func (r *gating) otherFlags(context, latest *transcript.Context) []playback.Cause {
+	inForce := func(c *transcript.Context) *value.Value {
+		meaning := r.Plan.Meaning(c.Flags)
+		params := playback.Overlay(playback.Overlay(meaning.Get("settings"), meaning.Get("params")), c.Flags.Get("params"))
+		return value.NewObject("mode", meaning.Get("mode"), "params", params)
+	}
+	if then, now := inForce(context), inForce(latest); !value.Equal(then, now) {
+		return []playback.Cause{{What: "the run's latest recording was made with another --mode or --param", Diff: diff.Values(then, now)}}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package applied
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/format/suite"
+)
+
+// watch follows a field whose name no schema vouches for, until a recording has it.
+type watch struct {
+	field    contract.Field
+	inResult bool
+	// rule is nil for a property of a schema.
+	rule *contract.Rule
+	spot source.Spot
+
+	seen bool
+	// passed is set once a value without the field has passed. depth is how far along the path any of those led,
+	// and beside are the names that stood there.
+	passed bool
+	depth  int
+	beside map[string]bool
+}
+
+func watchesOf(s *suite.Suite) map[string][]*watch {
+	watches := map[string][]*watch{}
+	for _, tool := range s.Tools {
+		all := ruleWatches(tool.Rules, tool.Schema, false)
+		if s.Partial { // any other suite's schema is the one that the model sees
+			all = append(all, propertyWatches(tool.Parameters, tool.SchemaSpot(), false)...)
+		}
+		if result := tool.Result; result != nil {
+			all = slices.Concat(all, ruleWatches(result.Rules, result.Schema, true), propertyWatches(result.Document, result.Spot, true))
+		}
+		watches[tool.Name] = all
+	}
+	return watches
+}
+
+func ruleWatches(rules []*contract.Rule, declaring *schema.Schema, inResult bool) (watches []*watch) {
+	for _, rule := range rules {
+		fields := slices.Clone(rule.Fields)
+		for _, guard := range slices.Concat(rule.When, rule.Unless) {
+			fields = append(fields, guard.Field)
+		}
+		for _, field := range fields {
+			if len(field) > 0 && !vouches(declaring, field) {
+				watches = append(watches, &watch{field: field, inResult: inResult, rule: rule, spot: rule.Spot})
+			}
+		}
+	}
+	return watches
+}
+
+func propertyWatches(doc *value.Value, spot source.Spot, inResult bool) (watches []*watch) {
+	known := map[string]bool{"": true}
+	schema.Walk(doc, func(path string, _ *value.Value) {
+		if !known[path] && !strings.Contains(path, "$defs.") && !strings.Contains(path, "definitions.") {
+			known[path], watches = true, append(watches, &watch{field: strings.Split(path, "."), inResult: inResult, spot: spot})
+		}
+	})
+	return watches
+}
+
+// vouches reports whether a schema names the field. One that names nothing at that level takes any name.
+func vouches(declaring *schema.Schema, field contract.Field) bool {
+	const noName = "\x00"
+	return declaring.Lookup(field).Declared && !declaring.Lookup(append(slices.Clone(field[:len(field)-1]), noName)).Declared
+}
+
+func (w *watch) observe(call *judge.Call) {
+	switch {
+	case w.seen:
+	case !w.inResult && call.Arguments != nil:
+		w.follow(call.Arguments, 0, call.Bucket == judge.Valid)
+	case w.inResult && call.Result.Succeeded():
+		w.follow(call.Result.Payload, 0, call.Disposition() == contract.Accept)
+	}
+}
+
+// follow looks for the field. Its absence counts only in a value that passed: any other is pinned as failing.
+func (w *watch) follow(v *value.Value, depth int, passed bool) {
+	if w.passed = w.passed || passed; depth == len(w.field) {
+		w.seen = true
+		return
+	}
+	for i := range v.Items() {
+		w.follow(&v.Kids[i], depth, passed)
+	}
+	for i, member := range v.Members() {
+		if member.Key == w.field[depth] || w.field[depth] == "*" {
+			w.follow(&v.Kids[i], depth+1, passed)
+		}
+	}
+	if passed && (depth > w.depth || w.beside == nil) {
+		w.depth, w.beside = depth, map[string]bool{}
+	}
+	for _, member := range v.Members() {
+		if passed && depth == w.depth {
+			w.beside[member.Key] = true
+		}
+	}
+}
+
+func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
+	for _, w := range l.watches[tool.Name] {
+		if w.seen || !w.passed || l.seenElsewhere(w) {
+			continue
+		}
+		declaring, what := l.schemaOf(tool.Name), "call to "+tool.Name
+		if w.inResult {
+			declaring, what = tool.Result.Schema, "result of "+tool.Name
+		}
+		meant := suggest.Typo(w.field[w.depth], slices.Sorted(maps.Keys(w.beside)))
+		switch {
+		case w.rule != nil && vouches(declaring, w.field):
+		case meant != "" && !vouches(declaring, append(slices.Clone(w.field[:w.depth]), meant)):
+			found.faults = append(found.faults, w.spot.Errorf("no recorded %s has %q, so nothing is checked there; did you mean %q? If not, list both in the schema's `properties`", what, w.field.String(), meant))
+		case w.rule != nil && w.rule.Kind != "forbid":
+			found.warnings = append(found.warnings, w.spot.Errorf("no recorded %s has %q, which the rule %s reads; if it is optional, list it in the schema's `properties`", what, w.field.String(), w.rule.Name))
+		}
+	}
+}
+
+// seenElsewhere reports whether the watch's rule serves other tools too, and met the field in one of them.
+func (l *Ledger) seenElsewhere(w *watch) bool {
+	for _, watches := range l.watches {
+		if w.rule != nil && slices.ContainsFunc(watches, func(other *watch) bool {
+			return other.seen && other.spot == w.spot && slices.Equal(other.field, w.field)
+		}) {
+			return true
+		}
+	}
+	return false
+}
