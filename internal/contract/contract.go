@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/expr"
 	"github.com/callpact/callpact/internal/conversation"
 )
 
@@ -14,6 +15,12 @@ import (
 type Contract struct {
 	Catalogs []*Catalog
 	Tools    []*Tool
+	Entities []*Entity
+	Lets     []*Let
+	// Rules are the suite-wide ones.
+	Rules []*Rule
+	// Open says that the suite is for logs, which may have tools that it does not list.
+	Open bool
 	// FailedWhen, which may be nil, serves the tools that have none.
 	FailedWhen *FailedWhen
 	// Formats says that a schema's `format` is asserted.
@@ -26,6 +33,9 @@ type Contract struct {
 	Recorded map[string]*conversation.Tool
 
 	toolByName map[string]*Tool
+	// env compiles asserts, which may use these names of entities and of `let`.
+	env   *expr.Env
+	names []string
 }
 
 // AddTool adds a tool whose name is new.
@@ -52,8 +62,12 @@ func (c *Contract) ToolNames() []string {
 
 // Catalog returns the catalog of that name, or nil.
 func (c *Contract) Catalog(name string) *Catalog {
-	if i := slices.IndexFunc(c.Catalogs, func(catalog *Catalog) bool { return catalog.Name == name }); i >= 0 {
-		return c.Catalogs[i]
+	return named(c.Catalogs, name, func(catalog *Catalog) string { return catalog.Name })
+}
+
+func named[T any](list []*T, name string, nameOf func(*T) string) *T {
+	if i := slices.IndexFunc(list, func(item *T) bool { return nameOf(item) == name }); i >= 0 {
+		return list[i]
 	}
 	return nil
 }
@@ -63,12 +77,14 @@ func (c *Contract) CatalogNames() []string {
 	return namesOf(c.Catalogs, func(catalog *Catalog) string { return catalog.Name })
 }
 
-func namesOf[T any](list []T, name func(T) string) []string {
-	names := make([]string, len(list))
+func namesOf[T any](list []T, name func(T) string) []string { return mapped(list, name) }
+
+func mapped[T, U any](list []T, each func(T) U) []U {
+	results := make([]U, len(list))
 	for i, item := range list {
-		names[i] = name(item)
+		results[i] = each(item)
 	}
-	return names
+	return results
 }
 
 // Expectation is what a case's conversation should come to.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
@@ -17,6 +18,8 @@ type Finding struct {
 	Spot source.Spot
 	// Unevaluated is set when the rule could not be evaluated.
 	Unevaluated bool
+	// Turn is where its evidence stands: a reply, counted from 1, or what came before that reply. It is 0 if there is none.
+	Turn int
 }
 
 // Lookup stands in for a catalog's entries.
@@ -25,19 +28,44 @@ type Lookup func(entry *value.Value) (bool, error)
 // Subject is a structurally valid call, with everything that its rules may read.
 type Subject struct {
 	Contract *Contract
-	Tool     *Tool
+	// Tool is nil for one that the suite lacks, which Name then names.
+	Tool *Tool
+	Name string
 	// Schema is the one that the arguments passed.
 	Schema    *schema.Schema
 	Arguments *value.Value
 	Past      Moment
 	Intent    *value.Value
 	Lookups   map[string]Lookup
+	// Turn is the reply that the call came in, and Applied gains each rule that applies to it. Either may be nil.
+	Turn    *Turn
+	Applied map[*Rule]bool
 }
 
-// Check returns a finding for every broken rule of the call's tool, in the suite's order.
-func (c *Subject) Check() []Finding {
-	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema}
-	return e.run(c.Tool.Rules)
+func (c *Subject) name() string {
+	if c.Tool != nil {
+		return c.Tool.Name
+	}
+	return c.Name
+}
+
+// Check returns a finding for every rule that the call breaks, in the suite's order.
+func (c *Subject) Check() []Finding { return c.check(false) }
+
+// CheckAtEnd is Check for the rules that wait for the conversation to end.
+func (c *Subject) CheckAtEnd() []Finding { return c.check(true) }
+
+func (c *Subject) check(atEnd bool) []Finding {
+	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema, atEnd: atEnd}
+	for _, rule := range c.Contract.Rules {
+		if rule.kind.atEnd == atEnd && glob.Any(rule.Tools, c.name()) && rule.Fits(c.name(), c.Schema, c.Arguments) {
+			e.run([]*Rule{rule})
+		}
+	}
+	if c.Tool != nil {
+		e.run(c.Tool.Rules)
+	}
+	return e.findings
 }
 
 // evaluation applies rules to one root: the arguments, or a payload.
@@ -46,6 +74,10 @@ type evaluation struct {
 	root       *value.Value
 	rootSchema *schema.Schema
 	payload    *value.Value
+	atEnd      bool
+	// unseen is set once an assert has read an entity that was never seen. looked keeps what live look-ups said.
+	unseen *Finding
+	looked map[[2]string]looked
 
 	rule     *Rule
 	findings []Finding
@@ -59,18 +91,23 @@ const findingsPerRule = 20
 
 func (e *evaluation) run(rules []*Rule) []Finding {
 	for _, rule := range rules {
-		e.rule, e.first, e.steps = rule, len(e.findings), 0
-		rule.kind.check(e)
+		if rule.kind.atEnd == e.atEnd {
+			e.rule, e.first, e.steps = rule, len(e.findings), 0
+			rule.kind.check(e)
+		}
 	}
 	return e.findings
 }
 
-func (e *evaluation) broken(path, format string, args ...any) {
+func (e *evaluation) broken(path, format string, args ...any) { e.shown(0, path, format, args...) }
+
+// shown is broken, with the turn at which the evidence stands.
+func (e *evaluation) shown(turn int, path, format string, args ...any) {
 	message := e.rule.Message
 	if message == "" {
 		message = fmt.Sprintf(format, args...) + e.condition()
 	}
-	e.add(Finding{Clause: e.rule.Name, Path: path, Message: message, Spot: e.rule.Spot})
+	e.add(Finding{Clause: e.rule.Name, Path: path, Message: message, Spot: e.rule.Spot, Turn: turn})
 }
 
 func (e *evaluation) unevaluated(path, format string, args ...any) {
@@ -95,14 +132,14 @@ func (e *evaluation) condition() string {
 			if j > 0 {
 				joiner = " and "
 			}
-			values := make([]string, len(guard.Values))
-			for k := range values {
-				values[k] = guard.Values[k].Brief()
-			}
-			words += joiner + guard.Field.String() + " is " + strings.Join(values, " or ")
+			words += joiner + guard.Field.String() + " is " + oneOf(guard.Values)
 		}
 	}
 	return words
+}
+
+func oneOf(values []value.Value) string {
+	return strings.Join(namesOf(values, func(v value.Value) string { return v.Brief() }), " or ")
 }
 
 // SchemaFindings turns the structural layer's findings into clauses such as schema:maximum:speed.

@@ -1,18 +1,28 @@
 package contract
 
 import (
+	"fmt"
+	"regexp"
+	"strings"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// History is a conversation's calls and results so far. Rules index it as it grows, so that a call
-// costs the same late in a conversation as early.
+// History is a conversation so far. Rules index it as it grows, so that a call costs the same late
+// in a conversation as early. An index is made when a rule first asks for it.
 type History struct {
 	calls []*Earlier
 	// answered are the calls that have a result, in the order in which those came.
 	answered []*Earlier
-	indexes  map[any]*index
+	messages []*message
+	// lastUser is the latest user message, and asked the latest reply, if that had prose.
+	lastUser, asked *message
+	// lastSuccess is the latest call that succeeded.
+	lastSuccess           *Earlier
+	user, system, results corpus
+	indexes               indexes
 }
 
 // Earlier is a call in a History. Its Result is nil until one has come.
@@ -20,69 +30,130 @@ type Earlier struct {
 	Tool      string
 	Arguments *value.Value
 	Result    *conversation.Result
+	// Turn is 0 for a call that is only history.
+	Turn int
+	// Invalid marks a call that was judged and is not valid. Unless a result says otherwise, it was refused.
+	Invalid bool
 
-	// position is its place among the answered.
-	position      int
-	asked, closed expr.Converted
+	// number is its place among the calls, and turnStart that of its turn's first. position is its place among the answered.
+	number, turnStart, position int
+	asked, closed, data         expr.Converted
 }
 
-// Add adds a call.
-func (h *History) Add(call *Earlier) { h.calls = append(h.calls, call) }
+// Failed reports whether the call is known to have had no effect.
+func (e *Earlier) Failed() bool { return !e.Result.Succeeded() && (e.Result != nil || e.Invalid) }
+
+func (e *Earlier) evidence() evidence { return evidence{e.Tool, e.Turn} }
+
+// evidence is where in a conversation something stood. Its turn is 0 if that is not known.
+type evidence struct {
+	source string
+	turn   int
+}
+
+func (e evidence) String() string {
+	return "(" + strings.TrimPrefix(e.source+", "+e.when(), ", ") + ")"
+}
+
+func (e evidence) when() string {
+	if e.turn == 0 {
+		return "earlier"
+	}
+	return fmt.Sprintf("turn %d", e.turn)
+}
+
+type message struct {
+	role, text string
+	// turn is the reply that it is or came before, and calls counts those before it.
+	turn, calls int
+	// answers is set for a user message that follows the assistant's prose.
+	answers bool
+	// assents holds what each `confirmed` pattern made of it.
+	assents map[*regexp.Regexp]bool
+	entry   expr.Converted
+}
+
+// Say adds a system or user message, or the prose of a reply, which may be empty.
+func (h *History) Say(kind conversation.Kind, text string, turn int) {
+	m := &message{text: text, turn: turn, calls: len(h.calls)}
+	switch kind {
+	case conversation.System:
+		m.role, h.system.sources = "system", append(h.system.sources, saying{text: text, turn: turn})
+	case conversation.User:
+		m.role, h.user.sources = "user", append(h.user.sources, saying{text: text, turn: turn})
+		m.answers, h.lastUser = h.asked != nil, m
+	default:
+		if m.role, h.asked = "assistant", m; strings.TrimSpace(text) == "" {
+			h.asked = nil
+			return
+		}
+	}
+	h.messages = append(h.messages, m)
+}
+
+// Add adds the calls of one turn.
+func (h *History) Add(calls ...*Earlier) {
+	start := len(h.calls)
+	for i, call := range calls {
+		call.number, call.turnStart = start+i, start
+	}
+	h.calls = append(h.calls, calls...)
+}
 
 // Answer gives a call its result.
 func (h *History) Answer(call *Earlier, result *conversation.Result) {
 	call.Result, call.position, h.answered = result, len(h.answered), append(h.answered, call)
+	if !result.Succeeded() {
+		return
+	}
+	if h.results.sources = append(h.results.sources, saying{call: call}); h.lastSuccess == nil || h.lastSuccess.number < call.number {
+		h.lastSuccess = call
+	}
 }
 
 // Moment is a History as it stood once. A call's result is judged at the moment of the call.
 type Moment struct {
-	history *History
-	calls   []*Earlier
-	results int
+	history               *History
+	calls, answered       []*Earlier
+	messages              []*message
+	lastUser              *message
+	lastSuccess           *Earlier
+	user, system, results int
 }
 
 // Now returns the present moment.
-func (h *History) Now() Moment { return Moment{h, h.calls, len(h.answered)} }
-
-// index is a set of keys, each with the position of the first result that gave it.
-type index struct {
-	first map[string]int
-	read  int
+func (h *History) Now() Moment {
+	return Moment{h, h.calls, h.answered, h.messages, h.lastUser, h.lastSuccess, len(h.user.sources), len(h.system.sources), len(h.results.sources)}
 }
 
-// index returns the test for the keys that collect takes from each successful call. It is kept under its owner.
-func (m Moment) index(owner any, collect func(earlier *Earlier, add func(key string))) func(key string) bool {
-	if m.results == 0 {
-		return func(string) bool { return false }
+// The sources of a value, other than a tool.
+const (
+	UserSource   = "$user"
+	SystemSource = "$system"
+)
+
+// excerpt returns what UserSource or SystemSource had said, or else all tools.
+func (m Moment) excerpt(source string) excerpt {
+	switch {
+	case m.history == nil:
+		return excerpt{}
+	case source == UserSource:
+		return excerpt{&m.history.user, m.user}
+	case source == SystemSource:
+		return excerpt{&m.history.system, m.system}
 	}
-	h := m.history
-	if h.indexes == nil {
-		h.indexes = map[any]*index{}
-	}
-	if h.indexes[owner] == nil {
-		h.indexes[owner] = &index{first: map[string]int{}}
-	}
-	x := h.indexes[owner]
-	add := func(key string) {
-		if _, known := x.first[key]; !known {
-			x.first[key] = x.read
-		}
-	}
-	for ; x.read < m.results; x.read++ {
-		if earlier := h.answered[x.read]; earlier.Result.Succeeded() {
-			collect(earlier, add)
-		}
-	}
-	return func(key string) bool {
-		position, known := x.first[key]
-		return known && position < m.results
-	}
+	return excerpt{&m.history.results, m.results}
+}
+
+// knows reports whether a call, which may be nil, had its result by then.
+func (m Moment) knows(call *Earlier) bool {
+	return call != nil && call.Result != nil && call.position < len(m.answered)
 }
 
 // entry returns an earlier call as an assert sees it.
 func (m Moment) entry(call *Earlier) *expr.Converted {
 	entry, result := &call.closed, call.Result
-	if result == nil || call.position >= m.results {
+	if !m.knows(call) {
 		entry, result = &call.asked, nil
 	}
 	if entry.JSON == nil {
@@ -90,3 +161,15 @@ func (m Moment) entry(call *Earlier) *expr.Converted {
 	}
 	return entry
 }
+
+// Turn is the reply that a call came in.
+type Turn struct {
+	Number, Calls int
+	Text          string
+
+	valid   []*Earlier
+	indexes indexes
+}
+
+// Admit notes that one of the turn's calls is valid, so that it counts against the limits of those after it.
+func (t *Turn) Admit(call *Earlier) { t.valid = append(t.valid, call) }

@@ -10,6 +10,7 @@ import (
 var kinds = []*kind{
 	&catalogKind, &exclusiveKind, &atLeastOneKind, &togetherKind, &requireKind, &forbidKind, &orderedKind,
 	&afterKind, &fromKind, &uniqueKind, &assertKind, &echoKind, &intentKind,
+	&groundedKind, &notAfterKind, &stateKind, &confirmedKind, &thenKind, &atMostKind, &totalKind, &noRepeatKind, &turnKind,
 }
 
 // kind is all that is particular to one kind of rule.
@@ -19,8 +20,12 @@ type kind struct {
 	// options are the further keys that it takes.
 	options []string
 	only    scope
-	// reads is history or intent, if the verdict depends on that.
+	// reads is intent, history, or messages, which includes history, if the verdict depends on that.
 	reads string
+	// apart marks a kind that checks each of its fields alone, and onAbsence one that a missing field can break.
+	apart, onAbsence bool
+	// atEnd marks a kind that is judged once the conversation has ended.
+	atEnd bool
 	read  func(r ruleReader, body *value.Value)
 	check func(*evaluation)
 }
@@ -42,7 +47,7 @@ const (
 // RuleKinds are the keys of which a rule has exactly one, and RuleKeys all that it may have.
 var (
 	RuleKinds = namesOf(kinds, func(k *kind) string { return k.name })
-	RuleKeys  = append([]string{"name", "message", "when", "unless", "strict", "same"}, RuleKinds...)
+	RuleKeys  = append([]string{"name", "message", "when", "unless", "strict", "same", "tools"}, RuleKinds...)
 )
 
 func kindsWith(option string) (names []string) {

@@ -14,11 +14,13 @@ type Reader struct {
 	Contract *Contract
 }
 
-// Tool returns the tool that a place names. An agent's tools are known only from its requests,
+// Tool returns the tool that a place names. An agent's or a log's tools are known only from its requests,
 // so there it may be nil without a fault.
 func (r *Reader) Tool(name string, at *value.Value) *Tool {
 	tool := r.Contract.Tool(name)
-	if r.Contract.Partial {
+	if r.Contract.Open && tool == nil && suggest.Slip(name, r.Contract.ToolNames()) != "" {
+		r.Fail(at, "unknown tool %q; did you mean %q? If not, list it under `tools`", name, suggest.Slip(name, r.Contract.ToolNames()))
+	} else if r.Contract.Partial || r.Contract.Open {
 		r.Contract.ToolUses = append(r.Contract.ToolUses, ToolUse{name, r.Spot(at)})
 	} else if tool == nil {
 		r.Fail(at, "unknown tool %q%s", name, suggest.HintOrList(name, r.Contract.ToolNames()))

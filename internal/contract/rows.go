@@ -49,6 +49,9 @@ func (c cell) element(index int) cell {
 // rows calls visit with the fields' cells in each row where the rule's guards let it apply.
 func (e *evaluation) rows(fields []Field, visit func([]cell)) {
 	rule := e.rule
+	if rule.kind.apart && len(fields) == 1 && !rule.finds(fields[0], e.name(), e.rootSchema, e.root) {
+		return
+	}
 	row := make([]cell, 0, len(fields)+len(rule.When)+len(rule.Unless))
 	for _, field := range fields {
 		row = append(row, cell{value: e.root, field: field})
@@ -59,6 +62,10 @@ func (e *evaluation) rows(fields []Field, visit func([]cell)) {
 	e.expand(row, func(row []cell) {
 		when, unless := row[len(fields):][:len(rule.When)], row[len(fields)+len(rule.When):]
 		if allHold(rule.When, when) && (len(unless) == 0 || !allHold(rule.Unless, unless)) {
+			isGiven := func(c cell) bool { return c.value.Given() }
+			if e.Applied != nil && (fields == nil || rule.kind.onAbsence || rule.Kind == "forbid" || slices.ContainsFunc(row[:len(fields)], isGiven)) {
+				e.Applied[rule] = true
+			}
 			visit(row[:len(fields)])
 		}
 	})

@@ -1,56 +1,37 @@
 package contract
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
 var afterKind = kind{
-	name: "after", holds: "An earlier call to this tool succeeded.", shape: textShape, options: []string{"same"}, only: onCalls, reads: "history",
-	read: ruleReader.readAfter, check: (*evaluation).after,
-}
-
-func (r ruleReader) readAfter(body *value.Value) {
-	rule := r.rule
-	rule.After = r.Text(body)
-	rule.Name = cmp.Or(rule.Name, "after:"+rule.After)
-	earlier := r.Tool(rule.After, body)
-	for _, item := range source.OneOrMore(r.entry.Get("same")) {
-		rule.Fields = append(rule.Fields, r.Argument(r.owner, r.Text(&item), &item))
-		r.Argument(earlier, item.Text, &item)
-	}
+	name: "after", holds: "An earlier call to one of these tools succeeded.", shape: textsShape, options: []string{"same"}, only: onCalls, reads: "history",
+	check: (*evaluation).after,
+	read: func(r ruleReader, body *value.Value) {
+		if r.readPeers(body); r.rule.Peers != nil {
+			r.rule.After = r.rule.Peers[0]
+		}
+	},
 }
 
 func (e *evaluation) after() {
-	switch rule := e.rule; {
-	case !e.applies() || e.repeats(rule.After):
-	case len(rule.Fields) == 0:
-		e.broken("", "call %s successfully first", rule.After)
-	default:
-		e.broken(rule.Fields[0].String(), "call %s successfully with %s first", rule.After, e.stated())
+	rule := e.rule
+	if !e.applies() || e.succeeded(indexKey{owner: rule}, rule.Peers...) != nil {
+		return
 	}
-}
-
-// repeats reports whether a successful call to the tool had the rule's fields as this call has them.
-func (e *evaluation) repeats(tool string) bool {
-	keyOf := func(arguments *value.Value) string {
-		return value.Map(e.rule.Fields, func(field Field) *value.Value { return cmp.Or(gather(arguments, field), value.NewNull()) }).Canonical()
-	}
-	return e.Past.index(e.rule, func(earlier *Earlier, add func(string)) {
-		if earlier.Tool == tool {
-			add(keyOf(earlier.Arguments))
+	tried := ofCalls(e.Past, indexKey{rule, "tried"}, func(call *Earlier, latest map[string]*Earlier) {
+		if slices.Contains(rule.Peers, call.Tool) {
+			latest[keyOf(call.Arguments, rule.Same)], latest[""] = call, call
 		}
-	})(keyOf(e.Arguments))
-}
-
-// stated words the values that this call gives the rule's fields.
-func (e *evaluation) stated() string {
-	var parts []string
-	for _, field := range e.rule.Fields {
-		parts = append(parts, field.String()+" "+gather(e.Arguments, field).Brief())
+	})
+	found, turn := "", 0
+	if call := tried[keyOf(e.Arguments, rule.Same)]; call != nil {
+		found, turn = "; the last try did not succeed "+call.evidence().String(), call.Turn
+	} else if call := tried[""]; call != nil {
+		found, turn = "; the last call was"+stated(call.Arguments, rule.Same)+" "+call.evidence().String(), call.Turn
 	}
-	return strings.Join(parts, " and ")
+	e.shown(turn, firstPath(rule.Same), "call %s successfully%s first%s", strings.Join(rule.Peers, " or "), e.stated(rule.Same), found)
 }

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,89 +16,110 @@ func (r ruleReader) readAssert(body *value.Value) {
 	if r.rule.Name == "" {
 		r.Fail(r.entry, "an `assert` needs a `name`, which is its clause in goldens; add one")
 	}
-	program, err := expr.Compile(r.Text(body))
+	rule, c := r.rule, r.Contract
+	program, err := cmp.Or(c.env, expr.NewEnv()).Compile(r.Text(body))
 	if err != nil {
-		r.Fail(body, "this `assert` is not valid CEL: %v; its variables are %s", err, strings.Join(expr.Variables, ", "))
+		r.Fail(body, "this `assert` is not valid CEL: %v%s", err, r.variablesHint(err))
 		return
 	}
-	r.rule.Assert = program
-	for _, read := range program.Reads {
+	rule.Assert = program
+	rule.Paths, rule.Lets = c.reads(program)
+	for _, read := range rule.Paths {
 		switch variable, rest := read[0], strings.Join(read[1:], "."); {
 		case (variable == "result" || variable == "intent") && !r.onResult:
 			r.Fail(body, "`%s` is known only in a result contract; move this rule under `result: {rules: ...}`", variable)
 		case variable == "catalogs" && rest == "":
-			r.rule.Catalogs = r.Contract.Catalogs
+			rule.Catalogs = c.Catalogs
 		case variable == "catalogs":
-			r.rule.Catalogs = append(slices.Clone(r.rule.Catalogs), r.Catalog(read[1], body))
-		case variable == "history" && rest != "":
-			r.Fail(body, "`history` is a list, and has no field %q%s", rest, suggest.HintOrList("", []string{"history.exists(c, ...)", "size(history)"}))
+			rule.Catalogs = append(slices.Clone(rule.Catalogs), r.Catalog(read[1], body))
+		case (variable == "history" || variable == "messages") && rest != "":
+			r.Fail(body, "`%s` is a list, and has no field %q; use one of %[1]s.exists(c, ...), size(%[1]s)", variable, rest)
 		case variable == "args" && rest != "":
-			r.Argument(r.owner, rest, body)
+			r.need(r.argument(rest, body))
 		case variable == "result" && rest != "":
 			r.ResultField(r.owner, rest, body)
+		case variable == "last" && len(read) > 2:
+			r.ResultField(r.Tool(read[1], body), strings.Join(read[2:], "."), body)
+		case variable == "last" && rest != "":
+			r.Tool(rest, body)
+		case variable == "seen" && rest == "":
+			rule.Entities = slices.Clip(c.Entities)
+		case variable == "seen":
+			if entity := r.entity(read[1], body); entity != nil {
+				r.uses(entity)
+			}
+		case c.Entity(variable) != nil:
+			r.need(r.naming(c.Entity(variable), body))
+			r.entityField(c.Entity(variable), read[1:], body)
 		}
 	}
+}
+
+// variablesHint follows an error in an expression.
+func (r *Reader) variablesHint(err error) string {
+	_, rest, _ := strings.Cut(err.Error(), "undeclared reference to '")
+	name, _, _ := strings.Cut(rest, "'")
+	return cmp.Or(suggest.Hint(name, r.variables()), "; its variables are "+strings.Join(r.variables(), ", "))
 }
 
 func (e *evaluation) assert() {
 	if !e.applies() {
 		return
 	}
-	holds, err := e.rule.Assert.Holds(e)
-	if holds {
+	e.unseen = nil
+	program := e.rule.Assert
+	bindings := program.Bind(e)
+	holds, err := program.HoldsWith(bindings)
+	if e.unseen != nil {
+		e.shown(e.unseen.Turn, e.unseen.Path, "%s", e.unseen.Message)
+		return
+	} else if holds {
 		return
 	}
-	path, values := e.operands()
+	values, turn := e.worded(program.Operands(bindings))
 	if err != nil {
-		e.unevaluated(path, "%v in %s", err, e.rule.Assert.Source)
+		e.unevaluated(e.firstOperand(), "%v%s", err, strings.Replace(values, ":", ";", 1))
 	} else {
-		e.broken(path, "%s must hold%s", strings.TrimSpace(e.rule.Assert.Source), values)
+		e.shown(turn, e.firstOperand(), "%s does not hold%s", e.rule.Name, values)
 	}
 }
 
-// operands returns the first field of the root that the assert reads, and words what all of them hold.
-func (e *evaluation) operands() (path, values string) {
-	rootName := "args"
+func (e *evaluation) rootName() string {
 	if e.payload != nil {
-		rootName = "result"
+		return "result"
 	}
-	for _, read := range e.rule.Assert.Reads {
-		if len(read) < 2 || read[0] != "args" && read[0] != "result" {
+	return "args"
+}
+
+// firstOperand returns the first field of the root that the assert names.
+func (e *evaluation) firstOperand() string {
+	for _, read := range e.rule.Paths {
+		if len(read) > 1 && read[0] == e.rootName() {
+			return strings.Join(read[1:], ".")
+		}
+	}
+	return ""
+}
+
+// worded lists what an assert read, and returns the latest turn that showed some of it.
+func (e *evaluation) worded(operands []expr.Operand) (values string, turn int) {
+	// An evaluation stops where it fails, so the last that it read say most.
+	const first, last = 3, 5
+	var parts []string
+	for i, operand := range operands {
+		if i >= first && i < len(operands)-last {
 			continue
 		}
-		field := strings.Join(read[1:], ".")
-		if path == "" && read[0] == rootName {
-			path = field
+		part := strings.TrimPrefix(operand.Path, e.rootName()+".") + " is " + operand.Value.Brief()
+		if operand.Value == nil {
+			part = strings.TrimSuffix(part, "null") + "absent"
+		} else if call := e.shownBy(operand.Names); call != nil {
+			part, turn = part+" "+call.evidence().String(), max(turn, call.Turn)
 		}
-		if operand := gather(e.Variable(read[0]), read[1:]); operand.Given() && !strings.Contains(values, " "+field+" is ") {
-			values += ", " + field + " is " + operand.Brief()
-		}
+		parts = append(parts, part)
 	}
-	return path, strings.Replace(values, ", ", ", but ", 1)
-}
-
-// Variable gives an assert its values.
-func (e *evaluation) Variable(name string) *value.Value {
-	switch name {
-	case "args":
-		return e.Arguments
-	case "result":
-		return e.payload
-	case "intent":
-		return e.Intent
-	case "catalogs":
-		catalogs := value.NewObject()
-		for _, catalog := range e.rule.Catalogs {
-			if e.Lookups[catalog.Name] == nil {
-				catalogs = catalogs.With(catalog.Name, catalog.List())
-			}
-		}
-		return catalogs
+	if parts == nil {
+		return "", 0
 	}
-	return nil
-}
-
-// History gives an assert the earlier calls.
-func (e *evaluation) History() (any, func(any) *expr.Converted) {
-	return e.Past.calls, func(call any) *expr.Converted { return e.Past.entry(call.(*Earlier)) }
+	return ": " + strings.Join(parts, ", "), turn
 }

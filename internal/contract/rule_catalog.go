@@ -10,7 +10,7 @@ import (
 )
 
 var catalogKind = kind{
-	name: "catalog", holds: "Each field's value is in that catalog.", shape: pairsShape, check: (*evaluation).catalog,
+	name: "catalog", holds: "Each field's value is in that catalog.", shape: pairsShape, apart: true, check: (*evaluation).catalog,
 	read: pairsOf("{field: catalog}", func(r ruleReader, pair *value.Value) Target {
 		catalog := r.Catalog(r.Text(pair), pair)
 		r.rule.Catalogs = append(r.rule.Catalogs, catalog)
@@ -52,13 +52,27 @@ func (e *evaluation) mayBeUnquoted(field Field) bool {
 	return len(types) == 0 || slices.ContainsFunc(types, func(name string) bool { return name != "string" && name != "null" })
 }
 
+type looked struct {
+	found bool
+	err   error
+}
+
 // Member reports whether a value is in the catalog, or in the look-up that stands in for it.
 func (e *evaluation) Member(catalog string, v *value.Value) (bool, error) {
 	if v.Kind >= value.Array {
 		return false, nil
 	}
 	if lookup := e.Lookups[catalog]; lookup != nil {
-		return lookup(v)
+		// A failed assert is evaluated twice, and must not ask twice.
+		key := [2]string{catalog, v.JSON()}
+		answer, known := e.looked[key]
+		if !known {
+			if answer.found, answer.err = lookup(v); e.looked == nil {
+				e.looked = map[[2]string]looked{}
+			}
+			e.looked[key] = answer
+		}
+		return answer.found, answer.err
 	}
 	return e.Contract.Catalog(catalog).Has(v), nil
 }

@@ -4,8 +4,8 @@ import "strings"
 
 var (
 	exclusiveKind  = kind{name: "exclusive", holds: "At most one is present.", shape: textsShape, read: fieldsOf(2), check: (*evaluation).group}
-	atLeastOneKind = kind{name: "at_least_one", holds: "At least one is present.", shape: textsShape, read: fieldsOf(1), check: (*evaluation).group}
-	togetherKind   = kind{name: "together", holds: "All or none are present.", shape: textsShape, read: fieldsOf(2), check: (*evaluation).group}
+	atLeastOneKind = kind{name: "at_least_one", holds: "At least one is present.", shape: textsShape, onAbsence: true, read: fieldsOf(1), check: (*evaluation).group}
+	togetherKind   = kind{name: "together", holds: "All or none are present.", shape: textsShape, onAbsence: true, read: fieldsOf(2), check: (*evaluation).group}
 )
 
 func (e *evaluation) group() {

@@ -1,8 +1,8 @@
 package contract
 
 var (
-	requireKind = kind{name: "require", holds: "All are present.", shape: textsShape, read: fieldsOf(1), check: (*evaluation).presence}
-	forbidKind  = kind{name: "forbid", holds: "None is present.", shape: textsShape, read: fieldsOf(1), check: (*evaluation).presence}
+	requireKind = kind{name: "require", holds: "All are present.", shape: textsShape, apart: true, onAbsence: true, read: fieldsOf(1), check: (*evaluation).presence}
+	forbidKind  = kind{name: "forbid", holds: "None is present.", shape: textsShape, apart: true, read: fieldsOf(1), check: (*evaluation).presence}
 )
 
 func (e *evaluation) presence() {

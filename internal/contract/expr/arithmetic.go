@@ -46,6 +46,24 @@ func arithmeticFunctions() (functions []cel.EnvOption) {
 	return functions
 }
 
+// sumFunction adds up a list of numbers, as sum(list) or list.sum().
+func sumFunction() cel.EnvOption {
+	sum := cel.UnaryBinding(func(list ref.Val) ref.Val {
+		total := new(big.Rat)
+		for each := list.(traits.Lister).Iterator(); each.HasNext() == types.True; {
+			element := each.Next()
+			n := toRat(element)
+			if n == nil {
+				return types.NewErr("sum takes numbers, and was given a %s", element.Type().TypeName())
+			}
+			total.Add(total, n)
+		}
+		return fromRat(total)
+	})
+	list := []*cel.Type{cel.ListType(cel.DynType)}
+	return cel.Function("sum", cel.Overload("sum of list", list, cel.DynType, sum), cel.MemberOverload("list sum", list, cel.DynType, sum))
+}
+
 func (op operation) apply(left, right ref.Val) ref.Val {
 	x, y := toRat(left), toRat(right)
 	if x == nil || y == nil {
@@ -54,7 +72,10 @@ func (op operation) apply(left, right ref.Val) ref.Val {
 	if y.Sign() == 0 && (op.name == "/" || op.name == "%") {
 		return types.NewErr("division by zero")
 	}
-	z := op.exact(new(big.Rat), x, y)
+	return fromRat(op.exact(new(big.Rat), x, y))
+}
+
+func fromRat(z *big.Rat) ref.Val {
 	if z.IsInt() && z.Num().IsInt64() {
 		return types.Int(z.Num().Int64())
 	}

@@ -2,12 +2,10 @@ package expr
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -31,27 +29,9 @@ func toCEL(v *value.Value) ref.Val {
 		}
 		return types.NewRefValList(types.DefaultTypeAdapter, items)
 	case value.Object:
-		members := make(map[ref.Val]ref.Val, len(v.Kids))
-		for i := range v.Kids {
-			if v.Kids[i].Given() {
-				members[types.String(v.Kids[i].Key)] = toCEL(&v.Kids[i])
-			}
-		}
-		return sortedMap{types.NewRefValMap(types.DefaultTypeAdapter, members), v}
+		return table{&object{json: v}}
 	}
 	return types.NullValue
-}
-
-// sortedMap is walked in key order, where CEL's own order would change from run to run.
-type sortedMap struct {
-	traits.Mapper
-	object *value.Value
-}
-
-func (m sortedMap) Iterator() traits.Iterator {
-	keys := slices.DeleteFunc(m.object.Keys(), func(key string) bool { return m.Contains(types.String(key)) != types.True })
-	slices.Sort(keys)
-	return types.NewStringList(types.DefaultTypeAdapter, keys).Iterator()
 }
 
 // fromCEL returns a scalar as JSON, and nil for anything else.
@@ -79,16 +59,27 @@ type Converted struct {
 	cel  ref.Val
 }
 
-// elements adapts those of a list as CEL reads them, so that one which is never read costs nothing.
+// Value returns it for an expression.
+func (c *Converted) Value() Value {
+	if c.cel == nil {
+		c.cel = toCEL(c.JSON)
+	}
+	return c.cel
+}
+
+// Value is a value as an expression has it.
+type Value = ref.Val
+
+// List returns a slice as a list. An element that is never read is not converted.
+func List(slice any, convert func(element any) *Converted) Value {
+	return types.NewDynamicList(elements(convert), slice)
+}
+
 type elements func(element any) *Converted
 
 func (convert elements) NativeToValue(element any) ref.Val {
 	if known, ok := element.(ref.Val); ok {
 		return known
 	}
-	c := convert(element)
-	if c.cel == nil {
-		c.cel = toCEL(c.JSON)
-	}
-	return c.cel
+	return convert(element).Value()
 }

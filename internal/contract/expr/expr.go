@@ -4,13 +4,13 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
-	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
 
 	"github.com/callpact/callpact/internal/base/limits"
@@ -23,6 +23,7 @@ type Program struct {
 	// Reads are the dotted paths that the expression names, such as [args stops].
 	Reads   [][]string
 	program cel.Program
+	env     *Env
 }
 
 // Scope gives an expression its variables.
@@ -36,40 +37,45 @@ type Scope interface {
 }
 
 // Variables are the names that an expression may use.
-var Variables = []string{"args", "catalogs", "history", "result", "intent"}
+var Variables = []string{"args", "catalogs", "history", "result", "intent", "seen", "last", "messages"}
 
 // The environment takes milliseconds to build, so suites without an assert never pay for it.
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(), cel.Variable(scopeName, cel.DynType), memberFunction(), replaceFunction()}
-	options = append(options, steadyFunctions()...)
+	options = append(append(options, ext.TwoVarComprehensions(), sumFunction()), steadyFunctions()...)
 	for _, name := range Variables {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	return cel.NewEnv(append(options, arithmeticFunctions()...)...)
 })
 
-// Compile parses and checks an expression.
-func Compile(source string) (*Program, error) {
-	env, err := environment()
+// Compile parses and checks an expression that uses only Variables.
+func Compile(source string) (*Program, error) { return NewEnv().Compile(source) }
+
+// Compile parses and checks an expression that must give true or false.
+func (env *Env) Compile(source string) (*Program, error) { return env.compile(source, cel.BoolType) }
+
+func (env *Env) compile(source string, wanted *cel.Type) (*Program, error) {
+	compiler, err := env.cel()
 	if err != nil {
 		return nil, err
 	}
-	parsed, issues := env.Parse(source)
+	parsed, issues := compiler.Parse(source)
 	if issues.Err() != nil {
 		return nil, firstIssue(issues)
 	}
 	selectCatalogs(parsed.NativeRep())
-	p := &Program{Source: source, Reads: reads(parsed.NativeRep().Expr())}
+	p := &Program{Source: source, Reads: reads(parsed.NativeRep().Expr(), nil), env: env}
 	rewrite(parsed.NativeRep())
 	steady(parsed.NativeRep())
-	checked, issues := env.Check(parsed)
+	checked, issues := compiler.Check(parsed)
 	if issues.Err() != nil {
 		return nil, firstIssue(issues)
 	}
-	if kind := checked.OutputType(); !kind.IsAssignableType(cel.BoolType) {
+	if kind := checked.OutputType(); wanted != cel.DynType && !kind.IsAssignableType(wanted) {
 		return nil, fmt.Errorf("it gives a %s, not true or false", kind)
 	}
-	p.program, err = env.Program(checked, cel.CostLimit(limits.RuleCost), cel.EvalOptions(cel.OptOptimize))
+	p.program, err = compiler.Program(checked, cel.CostLimit(limits.RuleCost), cel.EvalOptions(cel.OptOptimize))
 	return p, err
 }
 
@@ -80,8 +86,11 @@ func firstIssue(issues *cel.Issues) error {
 }
 
 // Holds evaluates the expression. An error means that it could not be evaluated.
-func (p *Program) Holds(scope Scope) (bool, error) {
-	out, _, err := p.program.Eval(&activation{scope: scope})
+func (p *Program) Holds(scope Scope) (bool, error) { return p.HoldsWith(p.Bind(scope)) }
+
+// HoldsWith is Holds for bindings that Operands may go on to use.
+func (p *Program) HoldsWith(bindings *Bindings) (bool, error) {
+	out, _, err := p.program.Eval(bindings)
 	switch {
 	case err != nil && strings.Contains(err.Error(), "cost limit"):
 		return false, fmt.Errorf("it takes more than the limit of %d steps", limits.RuleCost)
@@ -93,51 +102,35 @@ func (p *Program) Holds(scope Scope) (bool, error) {
 	return out == types.True, nil
 }
 
-type activation struct {
-	scope     Scope
-	converted map[string]ref.Val
-}
-
-func (a *activation) Parent() cel.Activation { return nil }
-
-func (a *activation) ResolveName(name string) (any, bool) {
-	if name == scopeName {
-		return scopeValue{types.NullValue, a.scope}, true
+// reads lists the longest dotted paths that start at a variable, other than the local ones of comprehensions.
+func reads(e ast.Expr, local []string) (paths [][]string) {
+	var path []string
+	for ; e.Kind() == ast.SelectKind; e = e.AsSelect().Operand() {
+		path = slices.Insert(path, 0, e.AsSelect().FieldName())
 	}
-	if name == "history" {
-		calls, convert := a.scope.History()
-		return types.NewDynamicList(elements(convert), calls), true
-	}
-	if known, ok := a.converted[name]; ok {
-		return known, true
-	}
-	v := a.scope.Variable(name)
-	if v == nil {
-		return types.NewErr("there is no %s", name), true
-	}
-	if a.converted == nil {
-		a.converted = map[string]ref.Val{}
-	}
-	a.converted[name] = toCEL(v)
-	return a.converted[name], true
-}
-
-// reads lists the longest dotted paths that start at a variable.
-func reads(root ast.Expr) (paths [][]string) {
-	inner, shadowed := map[int64]bool{}, map[string]bool{}
-	ast.PreOrderVisit(root, ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() == ast.ComprehensionKind {
-			shadowed[e.AsComprehension().IterVar()] = true
+	var parts []ast.Expr
+	switch e.Kind() {
+	case ast.IdentKind:
+		if !slices.Contains(local, e.AsIdent()) {
+			return [][]string{slices.Insert(path, 0, e.AsIdent())}
 		}
-		var path []string
-		for ; !inner[e.ID()] && e.Kind() == ast.SelectKind; e = e.AsSelect().Operand() {
-			inner[e.ID()] = true
-			path = append([]string{e.AsSelect().FieldName()}, path...)
+	case ast.ComprehensionKind:
+		c := e.AsComprehension()
+		paths = slices.Concat(reads(c.IterRange(), local), reads(c.AccuInit(), local))
+		local, parts = append(slices.Clip(local), c.IterVar(), c.IterVar2(), c.AccuVar()), []ast.Expr{c.LoopStep(), c.Result()}
+	case ast.CallKind:
+		if parts = e.AsCall().Args(); e.AsCall().IsMemberFunction() {
+			parts = append([]ast.Expr{e.AsCall().Target()}, parts...)
 		}
-		if !inner[e.ID()] && e.Kind() == ast.IdentKind && !shadowed[e.AsIdent()] {
-			inner[e.ID()] = true
-			paths = append(paths, append([]string{e.AsIdent()}, path...))
+	case ast.ListKind:
+		parts = e.AsList().Elements()
+	case ast.MapKind:
+		for _, entry := range e.AsMap().Entries() {
+			parts = append(parts, entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
 		}
-	}))
+	}
+	for _, part := range parts {
+		paths = append(paths, reads(part, local)...)
+	}
 	return paths
 }

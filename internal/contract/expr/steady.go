@@ -73,7 +73,7 @@ func (m orderedMap) Iterator() traits.Iterator { return m.keys.Iterator() }
 
 func inOrder(v ref.Val) ref.Val {
 	switch m := v.(type) {
-	case orderedMap, sortedMap:
+	case orderedMap, table, tracedMap:
 	case traits.Mapper:
 		var keys []ref.Val
 		for each := m.Iterator(); each.HasNext() == types.True; {

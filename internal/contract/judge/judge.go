@@ -43,7 +43,7 @@ var noContract = &contract.Contract{Formats: true}
 
 // New returns the judge of a conversation. Without a contract, it applies the schemas that the requests offer.
 func New(c *contract.Contract, talk *conversation.Conversation, options Options) *Judge {
-	return &Judge{contract: cmp.Or(c, noContract), options: options, verdict: Verdict{Conversation: talk, Bucket: NoCall}}
+	return &Judge{contract: cmp.Or(c, noContract), options: options, verdict: Verdict{Conversation: talk, Bucket: NoCall, Applied: map[*contract.Rule]bool{}}}
 }
 
 // Whole judges a conversation that has ended. The expectation may be nil.
@@ -52,7 +52,7 @@ func Whole(c *contract.Contract, talk *conversation.Conversation, options Option
 	if _, err := j.Advance(); err != nil {
 		return nil, err
 	}
-	if expected != nil {
+	if j.end(); expected != nil {
 		j.verdict.Expectation = expect(expected, &j.verdict)
 	}
 	return new(j.verdict), nil // a copy, which does not keep the indexes alive
@@ -69,6 +69,8 @@ func (j *Judge) Advance() ([]Answer, error) {
 			if err := j.takeReply(e); err != nil {
 				return nil, fmt.Errorf("turn %d: %w", e.Turn, err)
 			}
+		} else if e.Kind == conversation.System || e.Kind == conversation.User {
+			j.history.Say(e.Kind, e.Text, e.Turn)
 		}
 	}
 	return j.verdict.Answers[before:], nil
@@ -76,13 +78,18 @@ func (j *Judge) Advance() ([]Answer, error) {
 
 func (j *Judge) takeReply(e *conversation.Event) error {
 	v, past, calls := &j.verdict, j.history.Now(), make([]followed, len(e.Calls))
+	turn, readable := &contract.Turn{Number: e.Turn, Calls: len(calls), Text: prose(e)}, make([]*contract.Earlier, 0, len(calls))
+	if e.History {
+		turn.Number = 0
+	}
 	for i, call := range e.Calls {
-		calls[i] = followed{Earlier: contract.Earlier{Tool: call.Tool, Arguments: call.Arguments}, answer: len(v.Answers)}
+		calls[i] = followed{Earlier: contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}, answer: len(v.Answers)}
 		if j.calls = append(j.calls, &calls[i]); call.Arguments != nil || e.History {
-			j.history.Add(&calls[i].Earlier)
+			readable = append(readable, &calls[i].Earlier)
 		}
 	}
-	if e.History {
+	j.history.Say(e.Kind, turn.Text, turn.Number)
+	if j.history.Add(readable...); e.History {
 		return nil
 	}
 	reply := cmp.Or(e.Reply, &conversation.Reply{})
@@ -90,11 +97,14 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	for i, call := range e.Calls {
 		calls[i].judged, calls[i].subject = &answer.Calls[i], contract.Subject{
 			Contract: j.contract, Tool: j.contract.Tool(call.Tool), Arguments: cmp.Or(call.Arguments, &noArguments),
-			Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups,
+			Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups, Name: call.Tool, Turn: turn, Applied: v.Applied,
 		}
 		var err error
 		if answer.Calls[i], err = j.judge(call, reply, &calls[i].subject); err != nil {
 			return err
+		}
+		if calls[i].Invalid = answer.Calls[i].Bucket != Valid; !calls[i].Invalid {
+			turn.Admit(&calls[i].Earlier)
 		}
 	}
 	answer.settle()
@@ -138,7 +148,7 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 			}
 		}
 	}
-	if c.Bucket == Valid && subject.Tool != nil {
+	if c.Bucket == Valid {
 		if c.Findings = subject.Check(); len(c.Findings) > 0 {
 			c.Bucket = SemanticViolation
 		}

@@ -90,6 +90,8 @@ type Verdict struct {
 	Bucket       string
 	// Answers are the replies that are not history.
 	Answers []Answer
+	// Applied holds each rule that applied to some call.
+	Applied map[*contract.Rule]bool
 	// Expectation is nil where the case has none.
 	Expectation                          *Outcome
 	InputTokens, OutputTokens, ElapsedMS int

@@ -5,6 +5,7 @@ package schema
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -32,6 +33,8 @@ func errorAt(part *value.Value, format string, args ...any) *Error {
 type Schema struct {
 	root   *node
 	oracle oracle
+	// declarations are by path.
+	declarations sync.Map
 }
 
 // Finding is one way in which a value breaks its schema.

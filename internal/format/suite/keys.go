@@ -24,13 +24,14 @@ func EditorSchema() string {
 var Keys = map[string][]string{
 	"suite": {
 		"callpact", "description", "mode", "system", "settings", "models", "max_turns", "formats", "server", "agent", "timeouts",
-		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "tools", "cases",
+		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "entities", "let", "rules", "tools", "cases",
 	},
 	"settings": {"temperature", "top_p", "max_tokens", "seed", "tool_choice"},
 	"timeouts": {"start", "call", "agent"},
 	"model":    {"model", "as", "mode", "params", "cases", "must_pass"},
 	"catalog":  {"file", "column", "command"},
 	"tool":     {"name", "description", "writes", "parameters", "rules", "result", "fixtures", "failed_when", "volatile", "lint_ignore"},
+	"entity":   contract.EntityKeys,
 	"rule":     contract.RuleKeys,
 	"result":   {"version", "schema", "rules", "failures"},
 	"retry":    {"max_attempts", "backoff"},

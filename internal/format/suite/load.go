@@ -63,7 +63,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 	r.readRedact(root.Get("redact"))
 	if whole {
 		r.readOptions(root)
-		r.readTools(root)
+		r.readContract(root)
 		r.readSettings(root.Get("settings"))
 		r.readCases(root)
 		r.readModels(root.Get("models"))

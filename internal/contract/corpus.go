@@ -1,0 +1,222 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/words"
+)
+
+// corpus is what one kind of source has said: the user, the system prompt, or tools that succeeded.
+// A value is nearly always copied exactly from a recent source, so sources are split into words only
+// when such a look has failed.
+type corpus struct {
+	sources []saying
+	// split counts the sources that are in postings, and counted those that are in numbers.
+	split, counted int
+	postings       map[string][]posting
+	numbers        map[string]int
+	// names are the values that a mistaken one may have meant, and named counts the sources that they are from.
+	names evidenceList
+	named int
+}
+
+// saying is a message's text, or a call's result.
+type saying struct {
+	text string
+	call *Earlier
+	turn int
+}
+
+func (s saying) value() *value.Value {
+	if s.call != nil {
+		return s.call.Result.Data()
+	}
+	return value.NewString(s.text)
+}
+
+// posting is a text, in lower case, that holds some word.
+type posting struct {
+	text   string
+	source int
+}
+
+// excerpt is the sources that a corpus had at some moment.
+type excerpt struct {
+	*corpus
+	count int
+}
+
+// mentions reports whether a value stands in one of the excerpts, whatever its letter case and with or without a leading #.
+func mentions(excerpts []excerpt, v *value.Value) bool {
+	phrase := strings.TrimPrefix(strings.TrimSpace(v.Text), "#")
+	if v.Kind == value.Number {
+		phrase = strings.TrimPrefix(value.CanonicalNumber(v.Text), "-")
+	}
+	lower := strings.ToLower(phrase)
+	parts := slices.Collect(words.Of(lower))
+	return len(parts) == 0 ||
+		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.posted(lower, parts) || x.lately(phrase) }) ||
+		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.splitAll().posted(lower, parts) }) ||
+		v.Kind == value.Number && slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.spells(phrase) })
+}
+
+func (x excerpt) posted(phrase string, parts []string) bool {
+	if x.count == 0 {
+		return false
+	}
+	rarest := x.postings[parts[0]]
+	for _, word := range parts[1:] {
+		if others := x.postings[word]; len(others) < len(rarest) {
+			rarest = others
+		}
+	}
+	for _, p := range slices.Backward(rarest) {
+		if p.source < x.count && (phrase == parts[0] || words.Stands(p.text, phrase)) {
+			return true
+		}
+	}
+	return false
+}
+
+// lately looks for the exact phrase in the latest sources.
+func (x excerpt) lately(phrase string) bool {
+	const recent = 32
+	for i := x.count - 1; i >= 0 && i >= max(x.split, x.count-recent); i-- {
+		if holdsExactly(x.sources[i].value(), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsExactly(v *value.Value, phrase string) bool {
+	if v == nil || v.Kind < value.Array {
+		return v.Given() && words.Stands(v.Text, phrase)
+	}
+	if v.Text != "" && !strings.Contains(v.Text, phrase) { // its source text, where it has one, rules most of it out
+		return false
+	}
+	for i := range v.Kids {
+		if v.Kind == value.Object && words.Stands(v.Kids[i].Key, phrase) || holdsExactly(&v.Kids[i], phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// eachText visits the keys and scalars of a value.
+func eachText(v *value.Value, visit func(string)) {
+	if v.Given() && v.Kind < value.Array {
+		visit(v.Text)
+	} else if v != nil {
+		for i := range v.Kids {
+			if v.Kind == value.Object {
+				visit(v.Kids[i].Key)
+			}
+			eachText(&v.Kids[i], visit)
+		}
+	}
+}
+
+func (x excerpt) splitAll() excerpt {
+	for ; x.count > 0 && x.split < x.count; x.split++ {
+		if x.postings == nil {
+			x.postings = map[string][]posting{}
+		}
+		eachText(x.sources[x.split].value(), func(text string) {
+			p := posting{strings.ToLower(text), x.split}
+			for word := range words.Of(p.text) {
+				if known := x.postings[word]; len(known) == 0 || known[len(known)-1].text != p.text {
+					x.postings[word] = append(known, p)
+				}
+			}
+		})
+	}
+	return x
+}
+
+// spells reports whether a number was written in another way, as 1200.5 is in "$1,200.50".
+func (x excerpt) spells(number string) bool {
+	if x.count == 0 {
+		return false
+	} else if x.numbers == nil {
+		x.numbers = map[string]int{}
+	}
+	for ; x.counted < x.count; x.counted++ {
+		eachText(x.sources[x.counted].value(), func(text string) {
+			for _, n := range words.Numbers(text) {
+				keepFirst(x.numbers, n, x.counted)
+			}
+		})
+	}
+	source, found := x.numbers[number]
+	return found && source < x.count
+}
+
+// candidates returns the values, keys and words that could be identifiers.
+func (x excerpt) candidates() evidenceList {
+	if x.count == 0 {
+		return evidenceList{}
+	}
+	for ; x.named < x.count; x.named++ {
+		s := x.sources[x.named]
+		eachText(s.value(), func(text string) {
+			for word := range strings.FieldsSeq(text) {
+				word = strings.Trim(word, `.,;:!?()[]{}<>"'*“”‘’`+"`")
+				if word == text || strings.ContainsAny(word, "0123456789_") || word == strings.ToUpper(word) {
+					x.names.add(word, s.evidence(), x.named)
+				}
+			}
+		})
+	}
+	return x.names.before(x.count)
+}
+
+func (s saying) evidence() evidence {
+	if s.call != nil {
+		return s.call.evidence()
+	}
+	return evidence{"a message", s.turn}
+}
+
+// evidenceList is distinct texts in the order in which they came, each with where it first stood.
+type evidenceList struct {
+	texts     []string
+	places    []evidence
+	positions []int
+	known     map[string]bool
+}
+
+func (l *evidenceList) add(text string, place evidence, position int) {
+	if l.known == nil {
+		l.known = map[string]bool{}
+	}
+	if !l.known[text] {
+		l.known[text], l.texts, l.places, l.positions = true, append(l.texts, text), append(l.places, place), append(l.positions, position)
+	}
+}
+
+// before returns the latest of those from before a position: few enough that a search of them has a fixed cost.
+func (l *evidenceList) before(position int) evidenceList {
+	const searched = 1000
+	end, _ := slices.BinarySearch(l.positions, position)
+	start := max(0, end-searched)
+	return evidenceList{texts: l.texts[start:end], places: l.places[start:end]}
+}
+
+// nearest words the text that a mistaken one is closest to, if any is close, and says where that stood.
+func nearest(text string, lists ...evidenceList) (hint string, place evidence) {
+	var all evidenceList
+	for _, list := range lists {
+		all.texts, all.places = append(all.texts, list.texts...), append(all.places, list.places...)
+	}
+	closest := suggest.Nearest(text, all.texts)
+	if closest == "" {
+		return "", evidence{}
+	}
+	place = all.places[slices.Index(all.texts, closest)]
+	return "; the nearest is " + value.Quote(closest) + " " + place.String(), place
+}

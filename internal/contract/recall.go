@@ -1,0 +1,166 @@
+package contract
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/expr"
+)
+
+// Variable gives an assert its values.
+func (e *evaluation) Variable(name string) *value.Value {
+	switch name {
+	case "args":
+		return e.Arguments
+	case "result":
+		return e.payload
+	case "intent":
+		return e.Intent
+	case "catalogs":
+		catalogs := value.NewObject()
+		for _, catalog := range e.rule.Catalogs {
+			if e.Lookups[catalog.Name] == nil {
+				catalogs = catalogs.With(catalog.Name, catalog.List())
+			}
+		}
+		return catalogs
+	}
+	return nil
+}
+
+// History gives an assert the earlier calls.
+func (e *evaluation) History() (any, func(any) *expr.Converted) {
+	return e.Past.calls, func(call any) *expr.Converted { return e.Past.entry(call.(*Earlier)) }
+}
+
+// Recall gives an assert what the conversation has shown.
+func (e *evaluation) Recall(name string) (expr.Value, error) {
+	switch name {
+	case "seen":
+		return expr.Table(allSeen{e.Subject}), nil
+	case "last":
+		return expr.Table(lastResults{&e.Past}), nil
+	case "messages":
+		return expr.List(e.Past.messages, func(element any) *expr.Converted {
+			m := element.(*message)
+			if m.entry.JSON == nil {
+				m.entry.JSON = value.NewObject("role", m.role, "text", m.text)
+			}
+			return &m.entry
+		}), nil
+	}
+	if entity := e.Contract.Entity(name); entity != nil {
+		return e.recallNamed(entity)
+	}
+	return nil, nil
+}
+
+// recallNamed returns the entity that the call names, or a list of them if it names them in one.
+func (e *evaluation) recallNamed(entity *Entity) (expr.Value, error) {
+	keys := gather(e.Arguments, entity.By)
+	if !keys.Given() {
+		return nil, fmt.Errorf("the call has no %s, and so names no %s", entity.By, entity.Name)
+	}
+	var found []*sighting
+	cell{value: keys}.leaves(func(c cell) {
+		s := e.Past.recall(entity, keyText(c.value))
+		if found = append(found, s); s == nil && e.unseen == nil {
+			words, place := e.Past.unseen(entity, c.value)
+			e.unseen = &Finding{Path: entity.By.String(), Message: words, Turn: place.turn}
+		}
+	})
+	switch {
+	case slices.Contains(found, nil):
+		return nil, errors.New(e.unseen.Message)
+	case keys.Kind == value.Array:
+		return expr.List(found, func(s any) *expr.Converted { return &s.(*sighting).fields }), nil
+	}
+	return found[0].fields.Value(), nil
+}
+
+type allSeen struct{ *Subject }
+
+func (a allSeen) Keys() []string {
+	return namesOf(a.Contract.Entities, func(e *Entity) string { return e.Name })
+}
+
+func (a allSeen) Member(name string) expr.Value {
+	if entity := a.Contract.Entity(name); entity != nil {
+		return expr.Table(seenOfKind{&a.Past, entity})
+	}
+	return nil
+}
+
+type seenOfKind struct {
+	past   *Moment
+	entity *Entity
+}
+
+func (s seenOfKind) Keys() []string {
+	keys := s.past.register(s.entity).keys
+	return keys.texts[:sort.SearchInts(keys.positions, len(s.past.answered))]
+}
+
+func (s seenOfKind) Member(key string) expr.Value {
+	if found := s.past.recall(s.entity, key); found != nil {
+		return found.fields.Value()
+	}
+	return nil
+}
+
+type lastResults struct{ past *Moment }
+
+func (l lastResults) byTool() map[string][]*Earlier {
+	return ofSuccesses(*l.past, indexKey{owner: lastResults{}}, func(call *Earlier, all map[string][]*Earlier) { all[call.Tool] = append(all[call.Tool], call) })
+}
+
+// call returns the tool's call whose successful result came last, or nil.
+func (l lastResults) call(tool string) *Earlier {
+	for _, call := range slices.Backward(l.byTool()[tool]) {
+		if l.past.knows(call) {
+			return call
+		}
+	}
+	return nil
+}
+
+func (l lastResults) Keys() (tools []string) {
+	for tool := range l.byTool() {
+		if l.call(tool) != nil {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+func (l lastResults) Member(tool string) expr.Value {
+	call := l.call(tool)
+	if call == nil {
+		return nil
+	}
+	call.data.JSON = cmp.Or(call.data.JSON, call.Result.Data(), value.NewNull())
+	return call.data.Value()
+}
+
+// shownBy returns the call whose result gave what an assert read at that path, or nil.
+func (e *evaluation) shownBy(path []string) *Earlier {
+	entity, key, field := e.Contract.Entity(path[0]), "", path[1:]
+	switch {
+	case path[0] == "last" && len(path) > 1:
+		return lastResults{&e.Past}.call(path[1])
+	case path[0] == "seen" && len(path) > 2:
+		entity, key, field = e.Contract.Entity(path[1]), path[2], path[3:]
+	case entity != nil:
+		key = keyText(gather(e.Arguments, entity.By))
+	default:
+		return nil
+	}
+	if s := e.Past.recall(entity, key); s != nil {
+		return s.source(field)
+	}
+	return nil
+}

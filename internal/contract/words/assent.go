@@ -1,0 +1,57 @@
+package words
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The patterns read a message that is in lower case, with single spaces and no apostrophes.
+const (
+	agreeing = `yes|yeah|yep|yup|yea|aye|oui|ja|affirmative|absolutely|definitely|certainly|of course|confirm|confirmed|approve|approved|agree|agreed|` +
+		`accept|proceed|go ahead|go for it|go with|do it|do that|do so|please do|correct|thats right|(that|it|this) works|works for me|` +
+		`(sounds|looks|thats|that is|all) (good|great|fine|perfect|right)`
+	// mild words also open a question or a complaint.
+	mild     = `ok|okay|sure|alright|all right|fine|perfect`
+	negating = `not|dont|never|cant|cannot|wont|wouldnt|shouldnt|didnt|doesnt|isnt|havent`
+	fillers  = `((please|but|and|so|oh|well|then|actually|just|sorry|hmm|um) )*`
+)
+
+type grammar struct{ idiom, refusal, condition, assent, mildAssent *regexp.Regexp }
+
+var english = sync.OnceValue(func() grammar {
+	return grammar{
+		idiom: regexp.MustCompile(`\b(no,? (problems?|worries|rush|doubt|need|longer|more|other|further|changes?|nothing( else)?|thats (all|it|everything))|` +
+			`why not|(dont|do not) (worry|forget|mind)|(make|be|making) sure|cant wait|(just )?to confirm,)`),
+		refusal: regexp.MustCompile(`^` + fillers + `(no|nope|nah|non|nein|wait|stop|dont|do not)\b|\b(no$|hold (on|off)|hang on|not (yet|now)|never ?mind|changed my mind|` +
+			`second thoughts?|rather not|let me think|(` + agreeing + `) not$|(` + negating + `) (\w+ ){0,4}(` + agreeing + `|` + mild + `)|(dont|do not) want (to|you|that$|this$|it$))\b`),
+		condition:  regexp.MustCompile(`\b(if|before|unless|until|whether|once|after)\b.*|\b(please|you) confirm (that|the (price|total|cost|amount)|what|which|how|when)\b.*`),
+		assent:     regexp.MustCompile(`\b(` + agreeing + `)\b|^(y|sí|👍)$`),
+		mildAssent: regexp.MustCompile(`^` + fillers + `(` + mild + `)\b|\b(is|thats|im|am|be) (` + mild + `)\b`),
+	}
+})
+
+var plain = strings.NewReplacer("'", "", "’", "", "*", "", `"`, "", "“", "", "”", "", "\n", " . ", "—", ",", "–", ",", " - ", ", ", "…", ".")
+
+// Assents reports whether a message says yes: some clause agrees without asking, and none refuses.
+func Assents(message string) (assents bool) {
+	g := english()
+	text := g.idiom.ReplaceAllString(strings.Join(strings.Fields(plain.Replace(strings.ToLower(message))), " "), ",")
+	asksNothing := !strings.Contains(text, "?")
+	for text != "" {
+		clause, isQuestion := text, false
+		if end := strings.IndexAny(text, ",.;:!?()"); end >= 0 {
+			clause, isQuestion, text = text[:end], text[end] == '?', text[end+1:]
+		} else {
+			text = ""
+		}
+		if clause = strings.TrimSpace(clause); g.refusal.MatchString(clause) {
+			return false
+		}
+		if !assents && !isQuestion {
+			clause = g.condition.ReplaceAllString(clause, "")
+			assents = g.assent.MatchString(clause) || asksNothing && g.mildAssent.MatchString(clause)
+		}
+	}
+	return assents
+}

@@ -1,0 +1,79 @@
+// Package words reads prose as rules do: whether a value stands in it, and whether it assents.
+package words
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+// Stands reports whether a phrase is in a text, without starting or ending inside a word. Letter case counts.
+func Stands(text, phrase string) bool {
+	for from := 0; from < len(text); {
+		at := strings.Index(text[from:], phrase)
+		if at < 0 {
+			break
+		}
+		if at += from; !isInside(text, at) && !isInside(text, at+len(phrase)) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}
+
+// Of yields the words of a text.
+func Of(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := -1
+		for i, r := range text {
+			if start >= 0 && !isInside(text, i) {
+				if !yield(text[start:i]) {
+					return
+				}
+				start = -1
+			}
+			if start < 0 && isPart(r) {
+				start = i
+			}
+		}
+		if start >= 0 {
+			yield(text[start:])
+		}
+	}
+}
+
+// isInside reports whether a place in a text is within a word. A point between digits does not end one.
+func isInside(text string, at int) bool {
+	if at == 0 || at == len(text) {
+		return false
+	}
+	isDigit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
+	isPoint := func(i int) bool { return text[i] == '.' && isDigit(i-1) && isDigit(i+1) }
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return joins(before) && joins(after) || isPoint(at) || isPoint(at-1)
+}
+
+func isPart(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
+}
+
+// joins is false for the scripts that put no space around a word: each of their characters is one.
+func joins(r rune) bool {
+	return isPart(r) && (r <= unicode.MaxLatin1 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+var longhand = regexp.MustCompile(`\b(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)\b`)
+
+// Numbers returns the canonical form of each number that a text writes with a point or with commas, as in 1,200.50.
+func Numbers(text string) (numbers []string) {
+	for _, written := range longhand.FindAllString(text, -1) {
+		numbers = append(numbers, value.CanonicalNumber(strings.ReplaceAll(written, ",", "")))
+	}
+	return numbers
+}
