@@ -53,6 +53,7 @@ func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, go
 		}
 		slices.Sort(names)
 	}
+	report.Notices = append(report.Notices, warnings(s.Warnings)...)
 	ledger := applied.New(s)
 	var runs []*outcome.Run
 	for _, name := range names {
