@@ -58,3 +58,11 @@ func (c *Contract) Interpret(tool string, arguments *value.Value, stated *conver
 	}
 	return stated
 }
+
+// Read returns what the call that a result's event answers came to.
+func (c *Contract) Read(tool string, arguments *value.Value, e *conversation.Event) *conversation.Result {
+	if e.Result != nil {
+		return c.Interpret(tool, arguments, e.Result, false)
+	}
+	return c.Interpret(tool, arguments, conversation.ResultOfText(e.Text, e.IsError), true)
+}

@@ -85,3 +85,6 @@ func (c *Contract) reads(program *expr.Program) (paths [][]string, lets []*Let) 
 	follow(program)
 	return paths, lets
 }
+
+// Names reports whether an entity or a `let` has that name.
+func (c *Contract) Names(name string) bool { return slices.Contains(c.names, name) }

@@ -157,11 +157,8 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 }
 
 func (j *Judge) takeResult(e *conversation.Event) {
-	call, result := j.calls[e.Call-1], e.Result
-	if result == nil {
-		result = conversation.ResultOfText(e.Text, e.IsError)
-	}
-	result = j.contract.Interpret(call.Tool, call.Arguments, result, e.Result == nil)
+	call := j.calls[e.Call-1]
+	result := j.contract.Read(call.Tool, call.Arguments, e)
 	if call.Arguments != nil || call.judged == nil {
 		j.history.Answer(&call.Earlier, result)
 	}

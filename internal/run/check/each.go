@@ -1,10 +1,12 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -35,20 +37,22 @@ func (u *Unread) Err() error {
 	return u.Faults.Err()
 }
 
-// Conversations calls each for every conversation in files, folders or standard input ("-", or no path), in order.
+// Conversations calls each, on every core at once, for every conversation in files, folders or standard input ("-", or no path).
 // Each has its ID and Place. What cannot be read costs the others nothing, and is in the error.
-func (c Checker) Conversations(paths []string, stdin io.Reader, each func(*conversation.Conversation) error) error {
+func (c Checker) Conversations(ctx context.Context, paths []string, stdin io.Reader, each func(*conversation.Conversation)) error {
 	var unread Unread
 	reader := Reader{Stdin: stdin, Batch: func(items []Item) error {
-		for _, item := range items {
-			talk, err := c.conversationOf(item)
-			if unread.Add(err); talk != nil {
-				if err := each(talk); err != nil {
-					return err
-				}
+		faults := make([]error, len(items))
+		err := parallel.Each(ctx, 0, len(items), func(i int) {
+			var talk *conversation.Conversation
+			if talk, faults[i] = c.conversationOf(items[i]); talk != nil {
+				each(talk)
 			}
+		})
+		for _, fault := range faults {
+			unread.Add(fault)
 		}
-		return nil
+		return err
 	}}
 	err := reader.Read(paths)
 	return errors.Join(unread.Err(), err)

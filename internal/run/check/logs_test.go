@@ -199,10 +199,7 @@ func TestALineWithAnIDIsJudgedBeforeTheNextComes(t *testing.T) {
 	input, feed := io.Pipe()
 	output, answer := io.Pipe()
 	go func() {
-		answer.CloseWithError(Checker{}.Conversations(nil, input, func(talk *conversation.Conversation) error {
-			_, err := fmt.Fprintln(answer, talk.ID.Text)
-			return err
-		}))
+		answer.CloseWithError(Checker{}.Conversations(t.Context(), nil, input, func(talk *conversation.Conversation) { fmt.Fprintln(answer, talk.ID.Text) }))
 	}()
 	ids := bufio.NewScanner(output)
 	for _, id := range []string{"a", "b", "b"} {
@@ -212,7 +209,7 @@ func TestALineWithAnIDIsJudgedBeforeTheNextComes(t *testing.T) {
 		}
 	}
 	feed.Close()
-	if rest, err := io.ReadAll(output); err != nil || string(rest) != "stdin:1\nstdin:3\nstdin:5\n" {
+	if rest, err := io.ReadAll(output); err != nil || !slices.Equal(slices.Sorted(strings.FieldsSeq(string(rest))), []string{"stdin:1", "stdin:3", "stdin:5"}) {
 		t.Errorf("at the end came %q, %v", rest, err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -60,7 +61,7 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 	}
 	// "The holder (person or company)" says what the value names, not what it is.
 	isLiteral := strings.ContainsAny(list, "'\"`|") || insisted().MatchString(lead)
-	if !isLiteral && !categories.has(lastWord(splitName(f.name))) && !categories.has(lastWord(splitName(before))) {
+	if !isLiteral && !categories.has(lastWord(naming.Words(f.name))) && !categories.has(lastWord(naming.Words(before))) {
 		return nil
 	}
 	var values []string

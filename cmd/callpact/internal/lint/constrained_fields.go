@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 )
@@ -96,11 +97,11 @@ var (
 )
 
 func wishedFormat(f *field, text string) *wish {
-	if !f.holds("string") || f.has("format", "pattern") || lastWord(splitName(f.name)) == "format" || severalForms().MatchString(text) {
+	if !f.holds("string") || f.has("format", "pattern") || lastWord(naming.Words(f.name)) == "format" || severalForms().MatchString(text) {
 		return nil
 	}
 	stamped, stamp, layout := stampLayout().FindString(text), stampWording().FindString(text), layoutWording().FindString(text)
-	switch words := splitName(f.name); {
+	switch words := naming.Words(f.name); {
 	case stamp != "" && slices.Contains(words, "duration"):
 		return &wish{stamp, `"format": "duration"`}
 	case strings.HasPrefix(strings.ToUpper(stamped), "YYYY") && !zoneWording().MatchString(stamped):

@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 	"strings"
+
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 )
 
 var idempotencyKey = pattern(`idempoten|dedup|^nonce$|^(client_)?(request|operation)_(id|key|token|uuid)$|^client_(token|reference(_id)?|mutation_id)$`)
@@ -19,7 +21,7 @@ func checkIdempotentWrites(t *subject) {
 }
 
 func isIdempotencyKey(f *field) bool {
-	return idempotencyKey().MatchString(strings.Join(splitName(f.name), "_"))
+	return idempotencyKey().MatchString(strings.Join(naming.Words(f.name), "_"))
 }
 
 var arithmetic = pattern(`\b(numbers|integers|sum)\b`)

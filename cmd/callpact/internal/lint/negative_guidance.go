@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/contract"
 )
 
@@ -31,6 +32,6 @@ func checkNegativeGuidance(t *subject) {
 func (t *subject) pointsToAnotherTool(text string) bool {
 	return slices.ContainsFunc(t.suite.Tools, func(other *contract.Tool) bool {
 		// A name of one word, such as "search", turns up in prose by chance.
-		return !strings.Contains(t.Name, other.Name) && strings.Contains(text, other.Name) && len(splitName(other.Name)) > 1
+		return !strings.Contains(t.Name, other.Name) && strings.Contains(text, other.Name) && len(naming.Words(other.Name)) > 1
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
@@ -65,6 +66,6 @@ func checkResultSchema(t *subject) {
 }
 
 func isPaging(f *field) bool {
-	words := splitName(f.name)
+	words := naming.Words(f.name)
 	return pagingWords.hasAny(words) && usualUnit(lastWord(words)) == "" && (f.holds("integer", "number") || lastWord(words) == "cursor")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -59,7 +60,7 @@ func sentences(payload *value.Value) []string {
 	}
 	var texts []string
 	if len(payload.Items()) > 0 {
-		texts = append(texts, strings.Join(splitName(payload.Key), " ")+":")
+		texts = append(texts, strings.Join(naming.Words(payload.Key), " ")+":")
 	}
 	for i := range payload.Kids {
 		texts = append(texts, sentences(&payload.Kids[i])...)

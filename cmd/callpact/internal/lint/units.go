@@ -3,6 +3,8 @@ package lint
 import (
 	"slices"
 	"strings"
+
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 )
 
 const (
@@ -48,7 +50,7 @@ var (
 
 func checkUnits(t *subject) {
 	for _, f := range t.arguments.descendants() {
-		words := splitName(f.name)
+		words := naming.Words(f.name)
 		if !f.holds("integer", "number") || hasUnit(words) || conventional.has(lastWord(words)) {
 			continue
 		}
@@ -90,6 +92,6 @@ func isDecimalMoney(f *field, unit string) bool {
 
 func hasSibling(f *field, words wordList) bool {
 	return slices.ContainsFunc(f.parent.children, func(other *field) bool {
-		return other != f && !other.holds("integer", "number") && words.hasAny(splitName(other.name))
+		return other != f && !other.holds("integer", "number") && words.hasAny(naming.Words(other.name))
 	})
 }

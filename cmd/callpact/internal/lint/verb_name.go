@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/cmd/callpact/internal/naming"
 	"github.com/callpact/callpact/internal/contract"
 )
 
@@ -24,7 +25,7 @@ var (
 func checkVerbName(t *subject) {
 	words := slices.DeleteFunc(ownWords(t.Name), versionWord().MatchString)
 	verb := t.verbIndex(words)
-	if all := splitName(t.Name); verb < 0 && len(all) > 1 && isPlainVerb(all[0]) {
+	if all := naming.Words(t.Name); verb < 0 && len(all) > 1 && isPlainVerb(all[0]) {
 		words, verb = all, 0 // the namespace is the verb, as in convert.inch_to_cm
 	}
 	if verb < 0 {
@@ -59,7 +60,7 @@ func (t *subject) verbIndex(words []string) int {
 	}
 	// The description settles a word that could be either, as in array_sort: "Sorts a list".
 	// A name with a version in it is an endpoint's, and gets no such benefit of the doubt.
-	if slices.ContainsFunc(splitName(t.Name), versionWord().MatchString) {
+	if slices.ContainsFunc(naming.Words(t.Name), versionWord().MatchString) {
 		return -1
 	}
 	opening := openingVerb(t.Description)
@@ -82,7 +83,7 @@ func (t *subject) usesAsVerb(word string) bool {
 // opensWithPhrasalVerb recognises a verb such as handover, from "Hand over the shift".
 func (t *subject) opensWithPhrasalVerb(word string) bool {
 	const particles wordList = "back down in off on out over up"
-	words := splitName(t.Description)
+	words := naming.Words(t.Description)
 	return len(words) > 1 && particles.has(words[1]) && (words[0]+words[1] == word || strings.TrimSuffix(words[0], "s")+words[1] == word)
 }
 

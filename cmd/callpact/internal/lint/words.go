@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // wordList is words apart by white space. As a constant it costs nothing at start-up.
@@ -25,22 +24,6 @@ func (list wordList) hasAny(words []string) bool { return slices.ContainsFunc(wo
 // pattern compiles a case-blind expression when it is first used, to keep start-up fast.
 func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
-}
-
-// splitName returns the lower-case words of a name in snake, kebab, dotted or camel case.
-func splitName(name string) []string {
-	var spaced strings.Builder
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) {
-			endsAcronym := i+1 < len(runes) && unicode.IsLower(runes[i+1])
-			if !unicode.IsUpper(runes[i-1]) || endsAcronym {
-				spaced.WriteByte(' ')
-			}
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func lastWord(words []string) string {
