@@ -2,12 +2,14 @@ package golden
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/diff"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/workspace"
@@ -37,10 +39,12 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 		e.section(name, &tool, today[name])
 		e.section("the result of "+name, tool.Get("result"), today[name].Get("result"))
 	}
-	today = byName(now.Get("cases"), "id")
-	for _, c := range then.Get("cases").Items() {
-		if id := c.Get("id").Str(); today[id] != nil && c.Get("expect").Given() {
-			e.note("the expectation of "+id, c.Get("expect"), today[id].Get("expect"), today[id])
+	for _, c := range casesAt(base, s.Name, then) {
+		if kept := s.Case(c.Get("id").Text); kept != nil && c.Get("expect").Given() {
+			expect := cmp.Or(kept.Expect, &contract.Expectation{Spot: kept.Spot})
+			inFile := edits{file: kept.Spot.File}
+			inFile.note("the expectation of "+kept.ID, c.Get("expect"), expect.Meaning, &value.Value{Offset: expect.Spot.Offset})
+			e.found = append(e.found, inFile.found...)
 		}
 	}
 	for _, model := range then.Get("models").Items() {
@@ -50,6 +54,18 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 		}
 	}
 	return e.found
+}
+
+// casesAt returns the cases that a suite had at the base, those of its `cases_from` included.
+func casesAt(base goldens, suiteName string, root *value.Value) []value.Value {
+	cases := slices.Clone(root.Get("cases").Items())
+	for _, named := range source.OneOrMore(root.Get("cases_from")) {
+		if file, _ := base.read(path.Join(workspace.Cases, suiteName, named.Text)); file != nil {
+			list, _ := file.Data()
+			cases = append(cases, list.Items()...)
+		}
+	}
+	return slices.DeleteFunc(cases, func(c value.Value) bool { return !c.Get("id").Given() })
 }
 
 func byName(list *value.Value, key string) map[string]*value.Value {

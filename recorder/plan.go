@@ -14,8 +14,10 @@ import (
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/toolserver"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/run/playback"
 	"github.com/callpact/callpact/replay"
@@ -152,7 +154,7 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	p := opaque.Unwrap(played)
 	t, stale := p.Transcript, slices.ContainsFunc(p.Stale, func(cause playback.Cause) bool { return cause.What != playback.Exposed })
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, t.Context(), stale || p.Failure != nil, nil}
+	return existing{t.Origin, t.Recorded, t.Context(), stale || p.Failure != nil || s.owesResult(p), nil}
 }
 
 func (s *session) need(slot playback.Slot, e existing) string {
@@ -167,4 +169,12 @@ func (s *session) need(slot playback.Slot, e existing) string {
 		return "forced"
 	}
 	return ""
+}
+
+// owesResult reports whether a result contract has had no result to judge, and its tool could give one today.
+func (s *session) owesResult(played *playback.Played) bool {
+	return played.NeverRan && slices.ContainsFunc(played.Verdict.Calls(), func(call judge.Call) bool {
+		tool := s.Tool(call.Tool)
+		return call.Bucket == judge.Valid && call.Result == nil && tool != nil && tool.Result != nil && (&toolserver.Tools{Suite: s.Suite.Suite}).CanRun(tool)
+	})
 }

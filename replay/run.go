@@ -76,6 +76,7 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	switch origin := played.Transcript.Origin; {
 	case origin == transcript.Imported:
 	case origin != transcript.Agent:
+		again.holdRetries()
 		again.rerunTools(ctx)
 	case len(played.Stale) == 0:
 		again.rerunAgent(ctx)

@@ -20,11 +20,7 @@ func (r *playing) holdVolatile(today map[int]*conversation.Result) {
 	if len(today) == 0 {
 		return
 	}
-	talk := r.played.Verdict.Conversation
-	weighing := judge.New(&r.Contract, talk, judge.Options{Intent: r.of.Intent})
-	if _, err := weighing.Advance(); err != nil {
-		return // the same schemas have just judged the recording
-	}
+	talk, weighing := r.played.Verdict.Conversation, r.weighing()
 	judged, number := r.played.Verdict.Calls(), 0
 	for _, e := range talk.Events {
 		for range e.Calls {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
@@ -28,8 +29,8 @@ type Ledger struct {
 	mutex sync.Mutex
 	// onOffer are the tools that a request offered or, where it told nothing, called.
 	onOffer map[string]bool
-	// strangers are the tools that were called as offered, and that the suite lacks, with their schemas.
-	strangers map[string]*value.Value
+	// strangers are the tools that were called as offered, and that the suite lacks.
+	strangers map[string]bool
 	// ownOffer is set once a recording was offered the suite's own list.
 	ownOffer bool
 	watches  map[string][]*watch
@@ -39,14 +40,14 @@ type Ledger struct {
 
 // New returns an empty ledger.
 func New(s *playback.Suite) *Ledger {
-	return &Ledger{suite: s, onOffer: map[string]bool{}, strangers: map[string]*value.Value{}, watches: watchesOf(s.Suite), doubted: map[*suite.Case]bool{}}
+	return &Ledger{suite: s, onOffer: map[string]bool{}, strangers: map[string]bool{}, watches: watchesOf(s.Suite), doubted: map[*suite.Case]bool{}}
 }
 
 // Add takes in one recording.
 func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
 	origin, verdict := played.Transcript.Origin, played.Verdict
 	ownOffer := origin == transcript.Direct || origin == transcript.Scripted
-	if !ownOffer && playback.ReliesOnRequests(l.suite.Suite) {
+	if !ownOffer {
 		l.offered.Add(verdict.Conversation)
 	}
 	l.mutex.Lock()
@@ -55,8 +56,15 @@ func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
 		l.addOffers(verdict)
 	}
 	for _, call := range verdict.Calls() {
+		for _, w := range l.watches[everyTool] {
+			if glob.Any(w.rule.Tools, call.Tool) {
+				w.observe(&call)
+			}
+		}
 		for _, w := range l.watches[call.Tool] {
-			w.observe(&call)
+			if !ownOffer || !w.needsOffer() {
+				w.observe(&call)
+			}
 		}
 	}
 	if of.Expect != nil && of.Expect.Arguments != nil && (verdict.Expectation.Name() == judge.Missed || judge.Fails(verdict.Bucket)) {
@@ -65,11 +73,10 @@ func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
 }
 
 func (l *Ledger) addOffers(verdict *judge.Verdict) {
-	schemas := map[string]*value.Value{}
 	for _, e := range verdict.Conversation.Events {
 		if e.Reply != nil {
 			for _, tool := range e.Reply.Offered {
-				l.onOffer[tool.Name], schemas[tool.Name] = true, tool.Parameters
+				l.onOffer[tool.Name] = true
 			}
 		}
 	}
@@ -79,16 +86,17 @@ func (l *Ledger) addOffers(verdict *judge.Verdict) {
 			continue
 		}
 		if l.onOffer[call.Tool] = true; l.suite.Tool(call.Tool) == nil {
-			l.strangers[call.Tool] = cmp.Or(l.strangers[call.Tool], schemas[call.Tool])
+			l.strangers[call.Tool] = true
 		}
 	}
 }
 
 // Widen adds the recordings that a filter left out, if they could change what Check says. It runs no program.
 func (l *Ledger) Widen() error {
-	open := slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool { return !w.seen })
+	open := slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) })
 	unoffered := func(tool *contract.Tool) bool { return !l.ownOffer && !l.onOffer[tool.Name] }
-	if !open && len(l.onOffer) == 0 && l.ownOffer || !open && len(l.onOffer) > 0 && !slices.ContainsFunc(l.suite.Tools, unoffered) && l.offered.Check(l.suite.Suite) == nil {
+	open = open || !l.ownOffer && slices.ContainsFunc(l.suite.Rules, func(rule *contract.Rule) bool { return rule.Tools != nil })
+	if !open && (l.ownOffer || len(l.onOffer) > 0) && !slices.ContainsFunc(l.suite.Tools, unoffered) && l.offered.Check(l.suite.Suite) == nil {
 		return nil
 	}
 	return l.suite.Each(func(run *playback.Run, slot playback.Slot) error {
@@ -105,6 +113,7 @@ func (l *Ledger) Check() (warnings source.Errors, err error) {
 		return nil, err
 	}
 	var found findings
+	l.checkWide(&found)
 	for _, tool := range l.suite.Tools {
 		l.checkFields(tool, &found)
 		l.checkGuards(tool, &found)
@@ -129,7 +138,7 @@ func (l *Ledger) checkRenames() error {
 		}
 		// A schema alone may come from a list of all tools, so it counts only where it has a likely successor.
 		sameSchema := func(name string) bool {
-			return tool.Parameters.Get("properties") != nil && value.Equal(l.strangers[name], tool.Parameters)
+			return tool.Parameters.Get("properties") != nil && value.Equal(l.offered.AnyVersion(name).Parameters, tool.Parameters)
 		}
 		if len(tool.Rules) > 0 || tool.Result != nil || suggest.Nearest(tool.Name, called) != "" || slices.ContainsFunc(called, sameSchema) {
 			faults = append(faults, tool.Entry.Errorf("no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
@@ -139,11 +148,15 @@ func (l *Ledger) checkRenames() error {
 	return faults.Err()
 }
 
-// schemaOf returns the schema of a tool's arguments: the suite's, or else the one that all requests give it. It may be nil.
+// schemaOf returns the schema of a tool's arguments: the suite's, or else what the requests give it. It may be nil.
 func (l *Ledger) schemaOf(name string) *schema.Schema {
 	if tool := l.suite.Tool(name); tool != nil && tool.Schema != nil {
 		return tool.Schema
 	}
+	return l.offeredSchema(name)
+}
+
+func (l *Ledger) offeredSchema(name string) *schema.Schema {
 	compiled, _ := judge.Compile(l.offered.AnyVersion(name), l.suite.Formats) // one that cannot be used is reported where it is called
 	return compiled
 }

@@ -31,14 +31,11 @@ type watch struct {
 }
 
 func watchesOf(s *suite.Suite) map[string][]*watch {
-	watches := map[string][]*watch{}
+	watches := map[string][]*watch{everyTool: ruleWatches(s.Rules, nil, false)}
 	for _, tool := range s.Tools {
-		all := ruleWatches(tool.Rules, tool.Schema, false)
-		if s.Partial { // any other suite's schema is the one that the model sees
-			all = append(all, propertyWatches(tool.Parameters, tool.SchemaSpot(), false)...)
-		}
+		all := append(ruleWatches(tool.Rules, tool.Schema, false), propertyWatches(tool.Parameters, tool.SchemaSpot(), false)...)
 		if result := tool.Result; result != nil {
-			all = slices.Concat(all, ruleWatches(result.Rules, result.Schema, true), propertyWatches(result.Document, result.Spot, true))
+			all = slices.Concat(all, ruleWatches(result.Rules, result.Schema, true), propertyWatches(result.Document, result.Spot, true), echoWatches(tool))
 		}
 		watches[tool.Name] = all
 	}
@@ -59,6 +56,21 @@ func ruleWatches(rules []*contract.Rule, declaring *schema.Schema, inResult bool
 	}
 	return watches
 }
+
+// echoWatches follow the arguments that a result has to repeat.
+func echoWatches(tool *contract.Tool) (watches []*watch) {
+	for _, rule := range tool.Result.Rules {
+		for _, target := range rule.Targets {
+			if rule.Kind == "echo" && !vouches(tool.Schema, target.Field) {
+				watches = append(watches, &watch{field: target.Field, rule: rule, spot: rule.Spot})
+			}
+		}
+	}
+	return watches
+}
+
+// needsOffer is true for a property of the arguments, which can be misspelt only if the model was given another schema.
+func (w *watch) needsOffer() bool { return w.rule == nil && !w.inResult }
 
 func propertyWatches(doc *value.Value, spot source.Spot, inResult bool) (watches []*watch) {
 	known := map[string]bool{"": true}
@@ -112,7 +124,7 @@ func (w *watch) follow(v *value.Value, depth int, passed bool) {
 
 func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
 	for _, w := range l.watches[tool.Name] {
-		if w.seen || !w.passed || l.seenElsewhere(w) {
+		if w.seen || !w.passed {
 			continue
 		}
 		declaring, what := l.schemaOf(tool.Name), "call to "+tool.Name
@@ -120,24 +132,16 @@ func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
 			declaring, what = tool.Result.Schema, "result of "+tool.Name
 		}
 		meant := suggest.Typo(w.field[w.depth], slices.Sorted(maps.Keys(w.beside)))
+		path := append(slices.Clone(w.field[:w.depth]), meant)
+		isListed := func(other *watch) bool {
+			return other.rule == nil && other.inResult == w.inResult && slices.Equal(other.field, path)
+		}
 		switch {
 		case w.rule != nil && vouches(declaring, w.field):
-		case meant != "" && !vouches(declaring, append(slices.Clone(w.field[:w.depth]), meant)):
+		case meant != "" && !slices.ContainsFunc(l.watches[tool.Name], isListed) && (!w.needsOffer() || vouches(l.offeredSchema(tool.Name), path)):
 			found.faults = append(found.faults, w.spot.Errorf("no recorded %s has %q, so nothing is checked there; did you mean %q? If not, list both in the schema's `properties`", what, w.field.String(), meant))
-		case w.rule != nil && w.rule.Kind != "forbid":
+		case w.rule != nil && !isAboutAbsence(w.rule):
 			found.warnings = append(found.warnings, w.spot.Errorf("no recorded %s has %q, which the rule %s reads; if it is optional, list it in the schema's `properties`", what, w.field.String(), w.rule.Name))
 		}
 	}
-}
-
-// seenElsewhere reports whether the watch's rule serves other tools too, and met the field in one of them.
-func (l *Ledger) seenElsewhere(w *watch) bool {
-	for _, watches := range l.watches {
-		if w.rule != nil && slices.ContainsFunc(watches, func(other *watch) bool {
-			return other.seen && other.spot == w.spot && slices.Equal(other.field, w.field)
-		}) {
-			return true
-		}
-	}
-	return false
 }

@@ -14,7 +14,7 @@ import (
 // Completed returns a suite with the schemas that only its recordings hold, for calls that come without their request.
 // An error means that a recording cannot be used, or that the suite misspells a keyword or names what no recording offers.
 func Completed(s *suite.Suite) (*suite.Suite, error) {
-	if err := s.Misspelt.Err(); err != nil || !ReliesOnRequests(s) {
+	if err := s.Misspelt.Err(); err != nil || !reliesOnRequests(s) {
 		return s, err
 	}
 	var offered Offered
@@ -31,8 +31,8 @@ func Completed(s *suite.Suite) (*suite.Suite, error) {
 	return &completed, offered.Check(s)
 }
 
-// ReliesOnRequests reports whether some tool's schema is known only from the requests that offered it.
-func ReliesOnRequests(s *suite.Suite) bool {
+// reliesOnRequests reports whether some tool's schema is known only from the requests that offered it.
+func reliesOnRequests(s *suite.Suite) bool {
 	return s.Partial || slices.ContainsFunc(s.Tools, func(tool *contract.Tool) bool { return tool.Parameters == nil })
 }
 
