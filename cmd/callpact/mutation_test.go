@@ -30,7 +30,6 @@ var harmless = map[string]string{
 	`delete .*\.fixtures.*\.when`: "The recorded call still gets the same result.",
 	`misspell .*\.volatile\[`:     "Less is exempt, and the value happens to be the same.",
 	`misspell \.failed_when=`:     "It looks for a field that no recorded result has, under either spelling.",
-	`properties\.coupon$`:         "No call has this property, and the rule that forbids it holds without it.",
 	`^imported .*\.prompt=`:       "An imported case's prompt is a label, and is sent to no model.",
 }
 
