@@ -22,8 +22,13 @@ const (
 	resultRulePart   = "result-rule"
 	policyPart       = "failure"
 	orderPart        = "order"
+	entityPart       = "entity"
+	letPart          = "let"
 	versionPart      = "version"
 )
+
+// everyTool owns the suite-wide rules in a basis.
+var everyTool = &contract.Tool{}
 
 // causes holds a run's basis and today's parts. A replay without changes never needs either.
 type causes struct {
@@ -55,6 +60,13 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 	for _, catalog := range s.Catalogs {
 		parts[goldenfile.Part{Kind: catalogPart, Name: catalog.Name}] = catalog.Fingerprint()
 	}
+	for _, entity := range s.Entities {
+		parts[goldenfile.Part{Kind: entityPart, Name: entity.Name}] = entity.Meaning.Fingerprint()
+	}
+	for _, let := range s.Lets {
+		parts[goldenfile.Part{Kind: letPart, Name: let.Name}] = let.Meaning.Fingerprint()
+	}
+	addRules(rulePart, everyTool, s.Rules)
 	for _, tool := range s.Tools {
 		if s.Agent == nil {
 			parts[goldenfile.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()

@@ -96,13 +96,14 @@ func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	if rewritten {
 		// Which rules decided for a call that was never pinned is not known, so all that read its fields count.
 		clauses = append(clauses, now.Breaks...)
-		for _, rule := range tool.Rules {
+		for _, rule := range e.suite.RulesFor(tool.Name) {
 			if reads(rule, now.Arguments) {
 				clauses = append(clauses, rule.Name)
 			}
 		}
 	}
 	for _, clause := range clauses {
+		e.addRule(rulePart, &contract.Tool{Name: everyTool.Name, Spot: e.suite.Spot}, e.suite.Rules, clause)
 		e.addRule(rulePart, tool, tool.Rules, clause)
 	}
 }
@@ -133,6 +134,13 @@ func (e *explainer) addRule(kind string, tool *contract.Tool, rules []*contract.
 		for _, catalog := range rule.Catalogs {
 			e.addPart(goldenfile.Part{Kind: catalogPart, Name: catalog.Name}, outcome.CatalogCause, "the catalog "+catalog.Name, catalog.Spot)
 		}
+		for _, entity := range rule.Entities {
+			e.addPart(goldenfile.Part{Kind: entityPart, Name: entity.Name}, outcome.RuleCause, "the entity "+entity.Name, entity.Spot)
+		}
+		for _, let := range rule.Lets {
+			e.addPart(goldenfile.Part{Kind: letPart, Name: let.Name}, outcome.RuleCause, "the `let` "+let.Name, let.Spot)
+		}
+		e.addRecording(rule.Reads("messages") && e.rerecorded)
 		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
 		if rule.Reads("history") {
 			e.addEveryFailedWhen()

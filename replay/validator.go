@@ -72,16 +72,18 @@ type Call struct {
 	Tool string
 	// Arguments is the text that the model wrote. It need not be JSON.
 	Arguments string
-	// History holds the calls of earlier turns, for the rules that look back.
+	// History holds the calls and messages of earlier turns, in order, for the rules that look back.
 	History []Step
 	// Intent is a JSON object of what the user meant, for `intent` rules. It may be nil.
 	Intent json.RawMessage
 }
 
-// Step is an earlier call and its result.
+// Step is an earlier call and its result, or else a message.
 type Step struct {
 	Tool, Arguments string
 	Result          Result
+	// Role makes the step a message with that Text. It is "system", "user" or "assistant"; any other is taken as the last.
+	Role, Text string
 }
 
 // Result is what a tool claims to have done. It succeeded if Error is empty.
@@ -156,7 +158,16 @@ func (v *Validator) judge(ctx context.Context, call Call, result *Result) judge.
 		}
 	}
 	for _, step := range call.History {
-		add(step.Tool, step.Arguments, &step.Result, nil)
+		switch step.Role {
+		case "":
+			add(step.Tool, step.Arguments, &step.Result, nil)
+		case "system":
+			talk.Add(conversation.Event{Kind: conversation.System, Text: step.Text})
+		case "user":
+			talk.Add(conversation.Event{Kind: conversation.User, Text: step.Text})
+		default:
+			talk.Add(conversation.Event{Kind: conversation.Assistant, Text: step.Text, History: true})
+		}
 	}
 	add(call.Tool, call.Arguments, result, &conversation.Reply{Strict: v.suite.Mode == suite.Constrained})
 	options := judge.Options{Lookups: map[string]contract.Lookup{}}

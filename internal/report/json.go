@@ -99,7 +99,7 @@ func problemValue(p outcome.Problem) *value.Value {
 
 // FindingValue returns a finding as every verb's JSON has it.
 func FindingValue(f contract.Finding) *value.Value {
-	return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message, "place", placeValue(f.Spot))
+	return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message, "turn", value.UnlessZero(f.Turn), "place", placeValue(f.Spot))
 }
 
 func placeValue(spot source.Spot) *value.Value { return value.UnlessZero(line(spot)) }

@@ -29,7 +29,8 @@ func (j *Judge) offerOf(name string, reply *conversation.Reply) offer {
 		o.requested, o.known = recorded, true
 	} else if len(reply.Offered) == 0 {
 		describes := func(tool *contract.Tool) bool { return tool != nil && tool.Parameters != nil }
-		o.undescribed = j.verdict.Conversation.Logged && !describes(o.declared) && (j.contract.Partial || !slices.ContainsFunc(j.contract.Tools, describes))
+		isLogged := j.verdict.Conversation.Logged || j.contract.Open && len(j.contract.Rules) > 0
+		o.undescribed = isLogged && !describes(o.declared) && (j.contract.Partial || !slices.ContainsFunc(j.contract.Tools, describes))
 		o.known = o.declared != nil || o.undescribed
 	}
 	return o

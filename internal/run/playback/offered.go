@@ -5,9 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 )
@@ -74,7 +76,29 @@ func (o *Offered) Check(s *suite.Suite) error {
 		}
 		faults.Add(fault, tool.Spot)
 	}
+	if s.Partial {
+		o.checkReach(s, &faults)
+	}
 	return faults.Err()
+}
+
+// checkReach reports each suite-wide rule whose glob or field fits nothing that was offered.
+func (o *Offered) checkReach(s *suite.Suite, faults *source.Errors) {
+	for _, rule := range s.Rules {
+		var names []string
+		schemas := map[string]*schema.Schema{}
+		for _, tool := range o.Tools() {
+			if names, schemas[tool.Name] = append(names, tool.Name), nil; o.Agree(tool.Name) {
+				schemas[tool.Name], _ = judge.Compile(tool, s.Formats)
+			}
+		}
+		for _, pattern := range rule.Tools {
+			if glob.IsPattern(pattern) && !slices.ContainsFunc(names, func(name string) bool { return glob.Fits(pattern, name) }) {
+				*faults = append(*faults, rule.Spot.Errorf("%q matches no tool that a recorded request offers%s", pattern, suggest.HintOrList(pattern, names)))
+			}
+		}
+		faults.Add(rule.CheckReach(schemas), rule.Spot)
+	}
 }
 
 // Agree reports whether all requests that offer a tool give it the same schema.
