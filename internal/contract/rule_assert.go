@@ -76,12 +76,29 @@ func (e *evaluation) assert() {
 	} else if holds {
 		return
 	}
-	values, turn := e.worded(program.Operands(bindings))
-	if err != nil {
+	operands := program.Operands(bindings)
+	values, turn := e.worded(operands)
+	if lacking := neverShown(operands); err != nil && lacking != "" {
+		e.broken(e.firstOperand(), "%s cannot hold, since %s", e.rule.Name, lacking)
+	} else if err != nil {
 		e.unevaluated(e.firstOperand(), "%v%s", err, strings.Replace(values, ":", ";", 1))
 	} else {
 		e.shown(turn, e.firstOperand(), "%s does not hold%s", e.rule.Name, values)
 	}
+}
+
+// neverShown words what an assert last looked for in `seen` or `last` and did not find, if anything.
+func neverShown(operands []expr.Operand) string {
+	for _, operand := range slices.Backward(operands) {
+		switch names := operand.Names; {
+		case operand.Value != nil:
+		case names[0] == "seen" && len(names) == 3:
+			return names[1] + " " + value.Shorten(names[2], 80) + " was not seen in any earlier result; look it up first"
+		case names[0] == "last" && len(names) == 2:
+			return "no call to " + value.Shorten(names[1], 80) + " has succeeded"
+		}
+	}
+	return ""
 }
 
 func (e *evaluation) rootName() string {

@@ -69,10 +69,9 @@ func (e *evaluation) checkState(key cell, target Target) {
 		return
 	}
 	entity, s := target.Entity, e.Past.recall(target.Entity, keyText(key.value))
-	needs := func() string { return e.name() + " needs " + oneOf(target.Values) }
 	if s == nil {
 		words, place := e.Past.unseen(entity, key.value)
-		e.shown(place.turn, key.path(), "%s; %s as its %s", words, needs(), target.Field)
+		e.shown(place.turn, key.path(), "%s; %s needs its %s to be %s", words, e.name(), target.Field, oneOf(target.Values))
 		return
 	}
 	eachEnd(s.fields.JSON, target.Field, func(found *value.Value) {
@@ -85,7 +84,7 @@ func (e *evaluation) checkState(key cell, target Target) {
 		} else if name == "status" || name == "state" {
 			is = "is " + found.Brief()
 		}
-		e.shown(source.Turn, key.path(), "%s %s %s; %s", entity.label(key.value), is, source.evidence(), needs())
+		e.shown(source.Turn, key.path(), "%s %s %s; %s needs %s", entity.label(key.value), is, source.evidence(), e.name(), oneOf(target.Values))
 	})
 }
 
