@@ -27,12 +27,12 @@ func (t *tool) proveDead(rule *Rule) string {
 	}
 	// A row has only the rule's fields, so it goes past the schema and straight to the rule.
 	breaks := func(row *value.Value) bool {
-		alone := &contract.Tool{Rules: []*contract.Rule{rule.Rule}, Result: &contract.ResultContract{Rules: []*contract.Rule{rule.Rule}}}
+		alone := &contract.Tool{Name: t.name, Rules: []*contract.Rule{rule.Rule}, Result: &contract.ResultContract{Rules: []*contract.Rule{rule.Rule}}}
 		subject := contract.Subject{Contract: t.set.Suite.Declared(), Tool: alone, Schema: t.documents[arguments].Schema(), Arguments: row}
 		if rule.on == payload {
-			return subject.Dispose(call{payload: row}.result(), nil).Findings != nil
+			return subject.Dispose(happening{payload: row}.result(), nil).Findings != nil
 		}
-		return subject.Check() != nil
+		return slices.ContainsFunc(subject.Check(), rule.gave)
 	}
 	switch {
 	case rule.on == payload && !t.shape(payload).Only(value.Object) && !t.shape(payload).Only(value.Array):

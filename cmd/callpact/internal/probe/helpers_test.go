@@ -2,6 +2,7 @@ package probe
 
 import (
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -10,6 +11,12 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/run/check"
 )
+
+// A search leaves much garbage and keeps little, and the command too gives the collector room.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
 
 func load(t *testing.T, path string) *suite.Suite {
 	t.Helper()

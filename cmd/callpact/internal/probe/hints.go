@@ -2,65 +2,12 @@ package probe
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/callpact/callpact/cmd/callpact/internal/probe/shape"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 )
-
-// survey notes what a rule looks at: all that a search knows of its kind. A kind of which it knows nothing has its fields varied.
-func (t *tool) survey(rule *Rule) {
-	for _, path := range rule.Fields {
-		if rule.Kind == "intent" {
-			rule.note(field{intent, path})
-			rule.note(field{arguments, path})
-		} else {
-			rule.note(field{rule.on, path})
-		}
-	}
-	for i, target := range rule.Targets {
-		if target.Tool != "" {
-			rule.steps = append(rule.steps, step{tool: t.peers[target.Tool], source: field{rule.on, rule.Fields[i]}, gives: target.Field})
-		} else {
-			rule.note(field{arguments, target.Field})
-		}
-	}
-	if rule.Assert != nil {
-		rule.literals, rule.onlyCompares = rule.Assert.Literals()
-		for _, read := range rule.Assert.Reads {
-			if t.documents[read[0]] != nil {
-				t.noteBelow(rule, field{read[0], read[1:]}, 2)
-			}
-		}
-	}
-	if rule.Reads("history") && rule.steps == nil {
-		for _, name := range append(rule.literals, value.NewString(rule.After)) {
-			if peer := t.peers[name.Str()]; peer != nil {
-				rule.steps = append(rule.steps, step{tool: peer, shares: rule.Fields})
-			}
-		}
-		if rule.After == "" {
-			rule.steps = append(rule.steps, step{tool: t})
-		}
-	}
-	rule.checked = len(rule.fields)
-	for _, guard := range slices.Concat(rule.When, rule.Unless) {
-		rule.guarded = append(rule.guarded, field{rule.on, guard.Field})
-		rule.note(field{rule.on, guard.Field})
-	}
-}
-
-// noteBelow notes a field after those below it whose names occur in an assert, which may reach them by a loop.
-func (t *tool) noteBelow(rule *Rule, f field, levels int) {
-	for _, name := range t.shape(f.root).At(f.path).Names() {
-		if levels > 0 && strings.Contains(rule.Assert.Source, name) {
-			t.noteBelow(rule, field{f.root, append(slices.Clip(f.path), name)}, levels-1)
-		}
-	}
-	rule.note(f)
-}
 
 // maxCandidates bounds the values that are tried for one field.
 const maxCandidates = 48
@@ -98,14 +45,17 @@ func (t *tool) hints(s scene, f field, rule *Rule) []*value.Value {
 	for _, catalog := range rule.Catalogs {
 		values = append(values, catalogHints(catalog, leaf)...)
 	}
+	calculates := rule.Kind == "total" || slices.ContainsFunc([]string{"+", "-", "*", "/"}, rule.spells)
 	for _, literal := range rule.literals {
-		if count, whole := literal.Int(); whole {
+		if count, whole := literal.Int(); whole && rule.spells("size") {
 			values = slices.Concat(values, at.Sized(count), at.Sized(count+1), at.Sized(count-1))
 		} else if rule.spells("matches") {
 			values = append(values, shape.Matching(literal.Text)...)
 		}
 		for _, neighbour := range leaves {
-			values = append(values, around(leaf, shape.Combine(literal, neighbour))...)
+			if calculates {
+				values = append(values, around(leaf, shape.Combine(literal, neighbour))...)
+			}
 		}
 	}
 	if values = slices.Concat(values, neighbours, around(leaf, leaves)); rule.Kind == "ordered" || rule.spells("timestamp") {

@@ -21,6 +21,8 @@ type Label struct {
 	Clauses []string
 	// Disposition is "" without a result, and Clause is "" where no one clause decides it.
 	Disposition, Clause string
+	// Call says which of a line's calls this is about, counted from 1. It is 0 where there is only one.
+	Call int
 }
 
 // Value returns the label as the `want` of a line.
@@ -33,7 +35,7 @@ func (l Label) Value() *value.Value {
 		}
 		calls = value.NewArray(value.NewObject("bucket", l.Bucket, "clauses", clauses, "disposition", value.UnlessZero(l.Disposition), "clause", value.UnlessZero(l.Clause)))
 	}
-	return value.NewObject("bucket", l.Bucket, "calls", calls)
+	return value.NewObject("call", value.UnlessZero(l.Call), "bucket", l.Bucket, "calls", calls)
 }
 
 func (l Label) String() string {
@@ -82,6 +84,9 @@ func Construct(s *suite.Suite, offered []conversation.Tool) (*Set, error) {
 	}
 	for _, t := range tools {
 		t.construct()
+	}
+	for _, rule := range slices.Backward(s.Rules) {
+		set.gather(rule)
 	}
 	set.addExchanges(tools)
 	return set, nil

@@ -12,11 +12,11 @@ import (
 	"github.com/callpact/callpact/internal/dev/differential"
 )
 
-var draws = flag.Int("draws", 20, "how many random suites to probe")
+var draws = flag.Int("draws", 12, "how many random suites to probe")
 
 func TestRandomSchemas(t *testing.T) {
 	probes, breaches := 0, 0
-	for trial := range differential.Trials(6, 5**draws) {
+	for trial := range differential.Trials(6, 10**draws) {
 		// A result may be of any type, and so reaches all of a schema.
 		tool := value.NewObject("name", "t", "parameters", trial.Schema, "result", value.NewObject("schema", trial.Schema))
 		s, err := tryParse(value.NewObject("callpact", 1, "formats", trial.Formats, "tools", value.NewArray(tool)).JSON(), "random")

@@ -47,6 +47,9 @@ func Run(s *suite.Suite) (*Report, error) {
 	}
 	for _, rule := range set.Rules {
 		rule.Models = recorded.models[breach{rule.Tool, rule.Name, rule.Spot}]
+		if rule.Wide {
+			rule.Models = recorded.models[breach{"", rule.Name, rule.Spot}]
+		}
 	}
 	return set.Judge((check.Checker{Suite: s}).Check)
 }
@@ -59,7 +62,7 @@ func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report
 		if err != nil {
 			return nil, fmt.Errorf("the probe %s cannot be checked: %w", p.ID, err)
 		}
-		got := labelOf(verdicts[0].Bucket, verdicts[0].Calls)
+		got := p.Want.sibling(verdicts[0])
 		if slices.ContainsFunc(verdicts[0].Calls, func(c judge.Call) bool { return c.Abstained }) {
 			r.Abstained++
 		}
@@ -69,6 +72,16 @@ func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report
 		}
 	}
 	return r, nil
+}
+
+// sibling returns a verdict as a label of the call that this one is about.
+func (l Label) sibling(v check.Verdict) Label {
+	if l.Call == 0 || l.Call > len(v.Calls) {
+		return labelOf(v.Bucket, v.Calls)
+	}
+	got := labelOf(v.Calls[l.Call-1].Bucket, v.Calls[l.Call-1:l.Call])
+	got.Call, got.Disposition, got.Clause = l.Call, "", ""
+	return got
 }
 
 func labelOf(bucket string, calls []judge.Call) Label {
@@ -120,7 +133,7 @@ func count[T any](items []T, counts func(T) bool) (n int) {
 // Fails reports whether a verdict differs from its label, or a rule is shown to be dead.
 func (r *Report) Fails() bool { return len(r.Mislabels) > 0 || r.withStatus(NeverBroken) > 0 }
 
-// breach names a rule as a finding does. Two rules may share a clause, but not a place too.
+// breach names a rule as a finding does. Two rules may share a clause, but not a place too. A suite-wide one has no tool.
 type breach struct {
 	tool, clause string
 	spot         source.Spot
@@ -139,8 +152,10 @@ func readRecordings(s *suite.Suite) (*recordings, error) {
 		}
 		for _, call := range played.Verdict.Calls() {
 			for _, finding := range findingsOf(call) {
-				if key := (breach{call.Tool, finding.Clause, finding.Spot}); !slices.Contains(r.models[key], run.Name) {
-					r.models[key] = append(r.models[key], run.Name)
+				for _, tool := range []string{call.Tool, ""} {
+					if key := (breach{tool, finding.Clause, finding.Spot}); !slices.Contains(r.models[key], run.Name) {
+						r.models[key] = append(r.models[key], run.Name)
+					}
 				}
 			}
 		}

@@ -27,7 +27,7 @@ func (t *tool) dispose(class, whenSilent string, attempt int) Label {
 
 // addFailures changes the envelope of a result that would be accepted.
 func (t *tool) addFailures(accepted scene) {
-	line := t.line(accepted)
+	line, _ := t.line(accepted)
 	add := func(name string, result *value.Value, want Label) {
 		t.set.add(t.name+"/result-failure/"+name, line.With("result", result), want)
 	}

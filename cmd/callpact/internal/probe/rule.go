@@ -19,6 +19,7 @@ const (
 // Rule is a rule of the suite, with what breaks it.
 type Rule struct {
 	*contract.Rule
+	// Tool is * for a suite-wide rule.
 	Tool string
 	// Models are those that break it in a recording.
 	Models []string
@@ -28,12 +29,12 @@ type Rule struct {
 	fields, guarded []field
 	checked         int
 	steps           []step
-	// literals and onlyCompares describe an assert.
+	// literals are the values that it spells out. onlyCompares says that an assert does nothing but compare fields with them.
 	literals     []*value.Value
 	onlyCompares bool
 
-	probed, probedAlone bool
-	whyDead             string
+	explored, probed, probedAlone bool
+	whyDead                       string
 }
 
 // Status returns one of the four constants.
@@ -70,8 +71,27 @@ func (r *Rule) note(f field) {
 
 func (r *Rule) gave(f contract.Finding) bool { return f.Clause == r.Name && f.Spot == r.Spot }
 
+// spells reports whether a word occurs in the rule's assert, or in a `let` that it uses.
 func (r *Rule) spells(word string) bool {
-	return r.Assert != nil && strings.Contains(r.Assert.Source, word)
+	inLet := func(let *contract.Let) bool { return strings.Contains(let.Program.Source, word) }
+	return r.Assert != nil && strings.Contains(r.Assert.Source, word) || slices.ContainsFunc(r.Lets, inLet)
+}
+
+// gather makes one entry of a suite-wide rule from those of its tools. It is dead only if it is for all, and there can be no other.
+func (s *Set) gather(declared *contract.Rule) {
+	whole := &Rule{Rule: declared, Tool: "*", on: arguments}
+	lives := s.Suite.Open || s.Suite.Partial
+	s.Rules = slices.DeleteFunc(s.Rules, func(part *Rule) bool {
+		if part.Rule == declared {
+			whole.probed, whole.probedAlone = whole.probed || part.probed, whole.probedAlone || part.probedAlone
+			whole.whyDead, lives = part.whyDead, lives || part.whyDead == ""
+		}
+		return part.Rule == declared
+	})
+	if lives {
+		whole.whyDead = ""
+	}
+	s.Rules = slices.Insert(s.Rules, 0, whole)
 }
 
 // guardValues returns the values that the guards name for a field.

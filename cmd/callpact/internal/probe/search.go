@@ -44,7 +44,10 @@ const (
 
 func (t *tool) try(s scene, g goal) trial {
 	a := trial{scene: s}
-	for _, root := range s.roots.Without(intent).Keys() {
+	for _, root := range []string{arguments, payload} {
+		if s.roots.Get(root) == nil || t.examples[root] != nil {
+			continue
+		}
 		for _, fault := range t.documents[root].Faults(s.roots.Get(root)) {
 			a.cost, a.faulty = a.cost+faultCost, append(a.faulty, field{root, strings.Split(fault.Field, ".")})
 		}
@@ -84,7 +87,7 @@ func (t *tool) search(start scene, g goal, budget int) trial {
 		queue = queue[1:]
 		for next := range t.moves(from, g) {
 			// A scene that comes up again costs less, but a small space is full of them.
-			key := next.roots.Sorted() + fmt.Sprint(next.story)
+			key := next.roots.JSON() + fmt.Sprint(next.story)
 			if spare--; spare < 0 || len(seen) == budget {
 				return best
 			} else if seen[key] {
@@ -120,10 +123,12 @@ func (t *tool) moves(from trial, g goal) iter.Seq[scene] {
 	}
 	return func(yield func(scene) bool) {
 		for _, rule := range rules {
-			for _, m := range t.retellings(from.scene, rule) {
-				if !yield(m.scene) {
-					return
-				}
+			// That something was never seen breaks any rule that reads it, so a breach of what the rule says is preferred.
+			retellings := t.retellings(from.scene, rule)
+			retell := func() bool { return !slices.ContainsFunc(retellings, func(m move) bool { return !yield(m.scene) }) }
+			late := rule == g.rule && len(rule.steps) > 0 && rule.steps[0].act == shown
+			if !late && !retell() {
+				return
 			}
 			fields := slices.DeleteFunc(slices.Clone(rule.fields), func(f field) bool { return slices.ContainsFunc(g.kept, f.overlaps) })
 			candidates := make([][]*value.Value, len(fields))
@@ -135,6 +140,9 @@ func (t *tool) moves(from trial, g goal) iter.Seq[scene] {
 						return
 					}
 				}
+			}
+			if late && !retell() {
+				return
 			}
 			// All the fields change at once, for when no single change makes a difference.
 			for n, dice := 0, uint32(1); len(fields) > 2 && n < 2*maxCandidates; n++ {

@@ -15,58 +15,81 @@ import (
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/run/check"
 )
 
 // tool constructs the probes of one tool.
 type tool struct {
-	set      *Set
-	name     string
-	contract contract.ResultContract
-	// documents are the schemas of a scene's roots.
+	set        *Set
+	name       string
+	contract   contract.ResultContract
+	parameters *value.Value
+	// documents are the schemas of a scene's roots. Those that are only sketched have examples.
+	examples  map[string]*value.Value
 	documents map[string]*shape.Document
 	rules     []*Rule
 	// stubborn are the rules that no scene was found to keep. Later searches leave them broken.
 	stubborn map[*Rule]bool
-	// offered is the tool as a recorded request has it, if one does.
+	// offered is the tool as a request must have it, if the suite does not describe it.
 	offered []conversation.Tool
 	peers   map[string]*tool
 }
 
 func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) {
-	s, peers, all := set.Suite, map[string]*tool{}, slices.Clone(offered)
-	for _, own := range s.Tools {
-		parameters := own.Parameters
-		if s.Mode == suite.Constrained && parameters != nil {
-			parameters = schema.AllowNullOptionals(schema.Normalise(parameters))
+	s, peers := set.Suite, map[string]*tool{}
+	add := func(name string, parameters *value.Value, isOffered bool) {
+		if peers[name] != nil || err != nil {
+			return
 		}
-		all = append(all, conversation.Tool{Name: own.Name, Parameters: parameters})
-	}
-	probed := len(all)
-	for _, use := range s.ToolUses { // until an agent is recorded, a rule may name a tool of which nothing else is known
-		all = append(all, conversation.Tool{Name: use.Name})
-	}
-	for i, offer := range all {
-		if peers[offer.Name] != nil {
-			continue
-		}
-		t, own := &tool{set: set, name: offer.Name, peers: peers, stubborn: map[*Rule]bool{}}, cmp.Or(s.Tool(offer.Name), &contract.Tool{})
-		t.contract, t.documents = *cmp.Or(own.Result, &contract.ResultContract{}), map[string]*shape.Document{}
-		for root, document := range map[string]*value.Value{arguments: offer.Parameters, payload: t.contract.Document} {
+		t, own := newTool(set, peers, name), cmp.Or(s.Tool(name), &contract.Tool{})
+		t.parameters, t.contract = parameters, *cmp.Or(own.Result, &contract.ResultContract{})
+		for root, document := range map[string]*value.Value{arguments: parameters, payload: t.contract.Document} {
 			if t.documents[root], err = shape.New(document, s.Formats); err != nil {
-				return nil, fmt.Errorf("%s: the schema of %s cannot be used: %w", s.Name, value.Quote(t.name), err)
+				err = fmt.Errorf("%s: the schema of %s cannot be used: %w", s.Name, value.Quote(name), err)
+				return
 			}
 		}
-		t.documents[intent], peers[t.name] = t.documents[arguments], t
-		t.adopt(arguments, own.Rules)
-		t.adopt(payload, t.contract.Rules)
-		if i < len(offered) {
-			t.offered = offered[i : i+1]
+		if isOffered {
+			t.offered = []conversation.Tool{{Name: name, Parameters: parameters}}
 		}
-		if i < probed {
-			tools = append(tools, t)
+		skips := func(rule *contract.Rule) bool {
+			return parameters != nil && !rule.Fits(name, t.documents[arguments].Schema(), nil)
+		}
+		t.adopt(arguments, slices.DeleteFunc(slices.Clone(s.RulesFor(name)), skips))
+		t.adopt(payload, t.contract.Rules)
+		tools, peers[name] = append(tools, t), t
+	}
+	for _, offer := range offered {
+		add(offer.Name, offer.Parameters, true)
+	}
+	for _, own := range s.Tools {
+		if s.Mode == suite.Constrained && own.Parameters != nil {
+			add(own.Name, schema.AllowNullOptionals(schema.Normalise(own.Parameters)), false)
+		} else {
+			add(own.Name, own.Parameters, false)
 		}
 	}
-	return tools, nil
+	// A suite-wide rule for none of the known tools is tried on one that a log might have.
+	for _, rule := range s.Rules {
+		if (s.Open || s.Partial && offered == nil) && !slices.ContainsFunc(set.Rules, func(r *Rule) bool { return r.Rule == rule }) {
+			add(strings.NewReplacer("*", "any", "?", "x").Replace(append(slices.Clip(rule.Tools), "*")[0]), nil, true)
+		}
+	}
+	return tools, err
+}
+
+func newTool(set *Set, peers map[string]*tool, name string) *tool {
+	anything, _ := shape.New(nil, false)
+	documents := map[string]*shape.Document{arguments: anything, payload: anything}
+	return &tool{set: set, name: name, peers: peers, documents: documents, examples: map[string]*value.Value{}, stubborn: map[*Rule]bool{}}
+}
+
+// peer returns another tool. A rule may name one of which nothing else is known.
+func (t *tool) peer(name string) *tool {
+	if t.peers[name] == nil {
+		t.peers[name] = newTool(t.set, t.peers, name)
+	}
+	return t.peers[name]
 }
 
 func (t *tool) adopt(on string, rules []*contract.Rule) {
@@ -100,7 +123,12 @@ func (t *tool) construct() {
 		t.survey(rule)
 		rule.whyDead = t.proveDead(rule)
 	}
-	least, valid := t.constructSide(scene{roots: value.NewObject()}, arguments)
+	start := t.stage()
+	t.documents[intent] = t.documents[arguments]
+	for _, rule := range t.rules {
+		t.survey(rule) // again, with the sketched schemas that a proof must not rest on
+	}
+	least, valid := t.constructSide(start, arguments)
 	t.addUnreadable(least)
 	if slices.ContainsFunc(t.rules, func(rule *Rule) bool { return rule.Reads(intent) }) {
 		least = least.with(intent, least.roots.Get(arguments))
@@ -117,7 +145,7 @@ func (t *tool) construct() {
 // constructSide adds the probes for the schema and the rules of the arguments, or of the payload. It returns
 // the least scene, and whether that breaks nothing.
 func (t *tool) constructSide(start scene, on string) (scene, bool) {
-	least := t.search(start.with(on, t.plain(on)), goal{}, longSearch)
+	least := t.search(start.with(on, cmp.Or(t.examples[on], t.plain(on))), goal{}, longSearch)
 	if least.faulty != nil {
 		t.lacks("a %s that fits the schema", noun(on))
 		return least.scene, false
@@ -125,15 +153,20 @@ func (t *tool) constructSide(start scene, on string) (scene, bool) {
 	for _, rule := range least.broken {
 		t.stubborn[rule] = true
 	}
-	full := t.search(least.with(on, t.documents[on].Filled(least.roots.Get(on))), goal{}, longSearch)
-	valid := t.addValid(on, "minimal", least)
-	if t.addValid(on, "full", full); !valid {
+	valid, bases := t.addValid(on, "minimal", least), []scene{least.scene}
+	if !valid {
 		t.lacks("a %s that keeps the schema and every rule", noun(on))
 	}
-	t.addVariants(least.scene, on)
+	if t.examples[on] == nil {
+		full := t.search(least.with(on, t.documents[on].Filled(least.roots.Get(on))), goal{}, longSearch)
+		if t.addValid(on, "full", full); !value.Equal(full.roots, least.roots) {
+			bases = append(bases, full.scene)
+		}
+		t.addVariants(least.scene, on)
+	}
 	for _, rule := range t.rules {
 		if rule.on == on {
-			t.addRule(rule, []scene{least.scene, full.scene})
+			t.addRule(rule, bases)
 		}
 	}
 	return least.scene, valid
@@ -161,6 +194,9 @@ func (t *tool) addVariants(base scene, on string) {
 			t.lacks("a breach of %s alone at %s", v.Name, strings.TrimSuffix(on+"."+where, "."))
 		case on == arguments && v.Value.Kind != value.Object: // that is a parse failure
 		case v.Breaks:
+			if on == arguments {
+				s.story = nil
+			}
 			t.keep(strings.TrimSuffix(prefix(on)+"schema/"+v.Name+":"+where, ":"), s, want)
 		case len(t.stubborn) == 0:
 			t.addValid(on, strings.TrimPrefix(where+"="+v.Name, "="), t.search(s, goal{kept: []field{{on, v.Field}}}, shortSearch))
@@ -181,7 +217,7 @@ func (t *tool) addValid(on, name string, a trial) bool {
 func (t *tool) add(name string, a trial) bool {
 	want := Label{Bucket: judge.Valid, Clauses: []string{}}
 	for _, root := range []string{arguments, payload} {
-		if v := a.roots.Get(root); v != nil && !t.documents[root].Fits(v) {
+		if v := a.roots.Get(root); v != nil && t.examples[root] == nil && !t.documents[root].Fits(v) {
 			return false
 		} else if v != nil && root == payload {
 			want.Disposition = contract.Accept
@@ -201,20 +237,21 @@ func (t *tool) add(name string, a trial) bool {
 
 // keep adds a scene to the set, unless a schema has driven it past the limits of `check`.
 func (t *tool) keep(name string, s scene, want Label) bool {
-	line := t.line(s)
+	line, call := t.line(s)
+	if want.Call = call; call > 0 {
+		want.Disposition, want.Clause = "", ""
+	}
 	text := line.Without("request").JSON()
 	if _, err := value.Parse(text); err != nil || len(text) >= limits.ArgumentBytes {
 		return false
 	}
+	// An exchange or a log is read as an agent's, where a result may count as failed that did not in the search.
+	if line.Get("tool") == nil {
+		verdicts, err := check.Checker{Suite: t.set.Suite}.Check(check.Item{Text: line.JSON()})
+		if err != nil || verdicts[0].Bucket != judge.Disagreement && !want.admits(want.sibling(verdicts[0])) {
+			return false
+		}
+	}
 	t.set.add(t.name+"/"+name, line, want)
 	return true
-}
-
-// offer adds the request that tells `check` an agent's schema.
-func (t *tool) offer(input *value.Value) *value.Value {
-	if t.offered == nil {
-		return input
-	}
-	function := value.NewObject("type", "function", "function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters))
-	return input.With("protocol", value.NewString("openai-chat")).With("request", value.NewObject("tools", value.NewArray(function)))
 }

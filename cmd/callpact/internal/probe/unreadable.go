@@ -16,7 +16,8 @@ func unparsable(code string) Label {
 
 // addUnreadable spoils the text of a call's arguments in each way, and then the tool's name.
 func (t *tool) addUnreadable(s scene) {
-	line, args := t.line(s), s.roots.Get(arguments)
+	args := s.roots.Get(arguments)
+	line, _ := t.line(scene{roots: s.roots})
 	text, first := args.JSON(), "a"
 	if len(args.Kids) > 0 {
 		first = args.Kids[0].Key

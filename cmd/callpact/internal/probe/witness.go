@@ -12,8 +12,12 @@ const perField = 7
 // addRule adds a scene that breaks a rule, alone if it can, and then the scenes next to it and to one that keeps the rule.
 func (t *tool) addRule(rule *Rule, bases []scene) {
 	budget := longSearch
-	if rule.whyDead != "" {
-		budget = shortSearch // as a check on the proof
+	// A dead rule gets a short search as a check on the proof, and so does a suite-wide one that has its witnesses.
+	known := slices.ContainsFunc(t.set.Rules, func(other *Rule) bool { return other.Rule == rule.Rule && other != rule && other.explored })
+	if rule.whyDead != "" || known {
+		budget = shortSearch
+	} else if len(t.stubborn) > 0 { // the search has found this tool's rules beyond it once already
+		budget = longSearch / 4
 	}
 	var breach *trial
 	for _, base := range bases {
@@ -27,12 +31,17 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 	if breach == nil {
 		return
 	}
-	t.add(prefix(rule.on)+"rule/"+rule.Name, *breach)
+	if rule.explored = t.add(prefix(rule.on)+"rule/"+rule.Name, *breach); known || t.stubborn[rule] {
+		return
+	}
 	for _, from := range []scene{t.search(t.armed(bases[len(bases)-1], rule), goal{kept: rule.guarded}, shortSearch).scene, breach.scene} {
 		t.addNeighbours(rule, t.retellings(from, rule))
 		for _, f := range rule.fields {
 			var moves []move
 			hints := t.candidates(from, f, rule)
+			if t.examples[f.root] != nil { // without a schema, most values are no more than the wrong type
+				hints = hints[:min(len(hints), 4)]
+			}
 			for _, v := range append([]*value.Value{value.NewNull()}, hints[:len(hints)-1]...) {
 				moves = append(moves, move{f.path.String() + "=" + v.Brief(), t.put(from, f, v, false)})
 			}
@@ -41,20 +50,29 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 	}
 }
 
-// addNeighbours adds scenes on whichever side of a rule they fall, with the other rules mended.
+// addNeighbours adds scenes on whichever side of a rule they fall, with the other rules mended if that is quickly done.
 func (t *tool) addNeighbours(rule *Rule, moves []move) {
-	counts := map[*Rule]int{}
+	counts, attempts := map[*Rule]int{}, 2
 	for _, m := range moves {
-		g, id, first := goal{kept: rule.fields}, "valid/", t.try(m.scene, goal{})
-		if slices.Contains(first.broken, rule) {
+		g, id := goal{kept: rule.fields}, "valid/"
+		a := t.try(m.scene, g)
+		if slices.Contains(a.broken, rule) {
 			g.rule, id = rule, "rule/"
 		}
-		if first.faulty != nil || counts[g.rule] == perField {
+		if a.faulty != nil || counts[g.rule] == perField || g.rule == nil && len(t.stubborn) > 0 {
 			continue
 		}
-		if mended := t.search(m.scene, g, shortSearch/4); mended.cost == 0 && (g.rule != nil || mended.broken == nil) {
-			t.add(prefix(rule.on)+id+rule.Name+"/"+m.name, mended)
+		if slices.ContainsFunc(a.wrong, func(other *Rule) bool { return other != rule }) {
+			if attempts == 0 {
+				continue
+			} else if a = t.search(m.scene, g, shortSearch/5); a.cost > 0 {
+				attempts--
+				continue
+			}
+		} else if a.cost > len(findingsOf(a.verdict)) { // it cannot be evaluated
+			continue
 		}
+		t.add(prefix(rule.on)+id+rule.Name+"/"+m.name, a)
 		counts[g.rule]++
 	}
 }

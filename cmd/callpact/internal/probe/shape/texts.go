@@ -75,6 +75,12 @@ func Matching(pattern string) (texts []*value.Value) {
 	return texts
 }
 
+// Spelt returns a shortest match of a valid pattern in RE2's syntax.
+func Spelt(pattern string) string {
+	tree, _ := syntax.Parse(pattern, syntax.Perl)
+	return string(spell(tree, 0, 0))
+}
+
 // lookarounds finds the openings of what RE2 lacks. Each becomes a named group, which is not spelt out.
 var lookarounds = regexp.MustCompile(`\(\?<?[=!]`)
 
