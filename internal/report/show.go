@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/playback"
@@ -33,6 +34,17 @@ func (c Shown) attempts(answer, call int) []value.Value {
 	return value.NewArray(c.Verdict.Answers[answer].Calls[call].Result.Value()).Kids
 }
 
+// loggedUserTurns returns what the user of a log said before each answer, counted from 0, and after the last.
+func (c Shown) loggedUserTurns() map[int]string {
+	said := map[int]string{}
+	for _, e := range c.Verdict.Conversation.Events {
+		if e.Kind == conversation.User && c.Transcript.Log != "" {
+			said[e.Turn-1] = strings.TrimPrefix(said[e.Turn-1]+"\n"+e.Text, "\n")
+		}
+	}
+	return said
+}
+
 // Print prints the conversation in full.
 func (c Shown) Print(s *terminal.Screen) {
 	t, judged := c.Transcript, c.Verdict
@@ -42,8 +54,12 @@ func (c Shown) Print(s *terminal.Screen) {
 	for _, message := range t.Task.Get("earlier").Items() {
 		s.Block("  "+message.Get("role").Str()+"| ", message.Get("content").Str())
 	}
-	s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)))
+	if t.Log == "" {
+		s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)))
+	}
+	said := c.loggedUserTurns()
 	for i, answer := range judged.Answers {
+		s.Block("  user| ", said[i])
 		s.Line("  %s", terminal.Faint.Sprintf("turn %d", i+1))
 		if at := c.turn(i); c.Raw && at >= 0 {
 			s.Block("    request| ", t.Request(at).JSON())
@@ -66,6 +82,9 @@ func (c Shown) Print(s *terminal.Screen) {
 			s.Line("    %s", terminal.Yellow.Sprintf("the reply is empty"))
 		}
 	}
+	if s.Block("  user| ", said[len(judged.Answers)]); c.Raw {
+		s.Block("  source| ", t.Log)
+	}
 	if c.Run.ReachedMaxTurns(t) {
 		s.Line("  %s", terminal.Yellow.Sprintf(stoppedByMaxTurns))
 	}
@@ -86,13 +105,17 @@ func (c Shown) Print(s *terminal.Screen) {
 // Value returns the conversation as JSON.
 func (c Shown) Value() *value.Value {
 	t, judged := c.Transcript, c.Verdict
-	turns := value.NewArray()
+	turns, said := value.NewArray(), c.loggedUserTurns()
+	var source *value.Value
+	if c.Raw {
+		source = value.UnlessZero(t.Log)
+	}
 	for i, answer := range judged.Answers {
 		calls := value.Map(answer.Calls, CallValue)
 		for j := range calls.Kids {
 			calls.Kids[j] = *calls.Kids[j].With("attempts", &value.Value{Kind: value.Array, Kids: c.attempts(i, j)})
 		}
-		turn := value.NewObject("text", answer.Text, "error", value.UnlessZero(answer.Error), "ending", EndingValue(answer.Ending), "calls", calls)
+		turn := value.NewObject("user", value.UnlessZero(said[i]), "text", answer.Text, "error", value.UnlessZero(answer.Error), "ending", EndingValue(answer.Ending), "calls", calls)
 		if at := c.turn(i); c.Raw && at >= 0 {
 			turn = playback.Overlay(turn, value.NewObject("request", t.Request(at), "status", t.Turns[at].Status, "body", t.Turns[at].Body))
 		}
@@ -102,7 +125,7 @@ func (c Shown) Value() *value.Value {
 		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
 		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)),
 		"bucket", judged.Bucket, "ending", EndingValue(judged.Ending()), "reached_max_turns", c.Run.ReachedMaxTurns(t),
-		"turns", turns, "expectation", value.UnlessZero(judged.Expectation.Name()),
+		"turns", turns, "source", source, "expectation", value.UnlessZero(judged.Expectation.Name()),
 		"misses", value.Map(cmp.Or(judged.Expectation, &judge.Outcome{}).Misses, FindingValue),
 		"input_tokens", judged.InputTokens, "output_tokens", judged.OutputTokens, "elapsed_ms", judged.ElapsedMS,
 		"stale", value.Map(c.Stale, func(cause playback.Cause) *value.Value {

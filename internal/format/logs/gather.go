@@ -42,6 +42,8 @@ type Gatherer struct {
 
 	queue      []*thread
 	queueBytes int
+	// latest is the thread that grew last, which may be larger than the window.
+	latest *thread
 	// byEnd and byStart hold threads by their last line, and by the line that would come before their first.
 	byEnd, byStart map[threadKey][]*thread
 	// byID has the latest thread of each id. The first of an id is indexed only once a second line has it.
@@ -150,10 +152,11 @@ func (g *Gatherer) weigh(t *thread, bytes int) {
 func (g *Gatherer) trim() error {
 	for len(g.queue) > 0 && g.queueBytes > limits.WindowBytes {
 		t := g.queue[0]
-		if t.extended && len(g.queue) == 1 && t.bytes <= limits.FileBytes {
+		stays := (t.extended || t == g.latest) && t.bytes <= limits.FileBytes
+		if stays && len(g.queue) == 1 {
 			return nil
 		}
-		if g.queue[0], g.queue = nil, g.queue[1:]; t.extended && t.bytes <= limits.FileBytes {
+		if g.queue[0], g.queue = nil, g.queue[1:]; stays {
 			t.extended, g.queue = false, append(g.queue, t)
 		} else if err := g.emit(t); err != nil {
 			return err

@@ -13,7 +13,7 @@ import (
 var langfuse = format{
 	claims: func(record *value.Value) bool {
 		return member(record, "traceId", "trace_id") != nil && record.Get("id").Given() && member(record, "startTime", "start_time") != nil &&
-			record.Get("type").Is(value.String) && record.Get("attributes") == nil
+			record.Get("type").Is(value.String) && member(record, "attributes", "messages") == nil
 	},
 	locate: func(record *value.Value) (trace, span string) {
 		return member(record, "traceId", "trace_id").Str(), record.Get("id").Str()

@@ -9,7 +9,9 @@ import (
 
 // langsmith is one run, as LangSmith exports it, or as its SDK sends its start and its end.
 var langsmith = format{
-	claims: func(record *value.Value) bool { return member(record, "run_type", "dotted_order") != nil },
+	claims: func(record *value.Value) bool {
+		return member(record, "run_type", "dotted_order") != nil && record.Get("messages") == nil
+	},
 	locate: func(record *value.Value) (trace, span string) {
 		root, _, _ := strings.Cut(record.Get("dotted_order").Str(), ".")
 		_, root, _ = strings.Cut(root, "Z")

@@ -34,20 +34,21 @@ func formatOf(record *value.Value) *format {
 	return nil
 }
 
-// wrappers are the keys under which files list their spans, observations and runs.
+// wrappers are the keys under which files list their spans, observations and runs. The last two count
+// only alone, since beside a list they hold a summary of it.
 var wrappers = []string{
 	"resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "spans",
-	"resourceLogs", "scopeLogs", "logRecords", "trace", "traces", "observations", "runs", "child_runs", "post", "patch", "data",
+	"resourceLogs", "scopeLogs", "logRecords", "traces", "observations", "runs", "child_runs", "post", "patch", "trace", "data",
 }
 
 // walk calls each for every record in v, and reports whether v is in a known format.
 // What a wrapper lists in none is given with a nil format.
 func walk(v *value.Value, each func(record *value.Value, f *format)) (known bool) {
-	if f := formatOf(v); f != nil {
+	f := formatOf(v)
+	if known = f != nil && (f.locate != nil || v.Kind == value.Array || v.Get("messages") != nil); known {
 		if each(v, f); f.locate == nil {
 			return true
 		}
-		known = true
 	}
 	var strangers []*value.Value
 	for i := range v.Items() {
@@ -60,12 +61,15 @@ func walk(v *value.Value, each func(record *value.Value, f *format)) (known bool
 	for i := 0; known && i < len(strangers); i++ {
 		each(strangers[i], nil)
 	}
-	for _, key := range wrappers {
-		if inner := v.Get(key); inner != nil && walk(inner, each) {
+	for i, key := range wrappers {
+		if inner := v.Get(key); inner != nil && (i < len(wrappers)-2 || !known && f == nil) && walk(inner, each) {
 			known = true
 		}
 	}
-	return known
+	if !known && f != nil {
+		each(v, f)
+	}
+	return known || f != nil
 }
 
 func isEmptyWrapper(v *value.Value) bool {

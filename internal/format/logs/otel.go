@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -66,7 +67,7 @@ func readSpan(span *value.Value, s *step) {
 	s.parent = strings.TrimPrefix(member(span, "parentSpanId", "parent_span_id", "parent_id", "parentId").Str(), "0x")
 	s.start = instant(member(span, "startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp"))
 	if s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")); s.end == 0 {
-		s.end = s.start + int64(count(span.Get("duration")))
+		s.end = s.start + int64(count(span.Get("duration")))*int64(time.Microsecond)
 	}
 	a := attributesOf(member(span, "attributes", "tags", "span_attributes"))
 	for i := range span.Members() {

@@ -75,7 +75,9 @@ func toolsIn(request *value.Value) (tools []conversation.Tool) {
 
 // readInput reads what a model was sent: a request, a list of messages, one message or a text.
 func (s *step) readInput(input *value.Value) {
-	input = s.parsed(input)
+	if input = decoded(input); s.inputs == nil {
+		input = s.parsed(input)
+	}
 	list := input
 	if sent := requestIn(input); sent != nil {
 		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()

@@ -60,6 +60,20 @@ func (s *step) readOutput(output *value.Value) {
 		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: written(cmp.Or(member(output, "text", "content"), output))}}
 	}
 	s.countTokens(output.Get("usage"))
+	s.dropOverlap()
+}
+
+// dropOverlap mends a log whose output starts with all the messages, or whose messages end with the output.
+func (s *step) dropOverlap() {
+	in, out := len(s.inputs), len(s.outputs)
+	same := func(a, b []conversation.Event) bool { return slices.Equal(marksOf(a), marksOf(b)) }
+	switch {
+	case in == 0 || out == 0:
+	case out >= in && same(s.inputs, s.outputs[:in]):
+		s.outputs = s.outputs[in:]
+	case out < in && s.inputs[in-1].Kind == conversation.Assistant && s.outputs[out-1].Calls != nil && same(s.inputs[in-out:], s.outputs):
+		s.inputs = s.inputs[:in-out]
+	}
 }
 
 func stopReasonIn(holder *value.Value) string {

@@ -107,20 +107,21 @@ func count(v *value.Value) int {
 	return n
 }
 
-// instant reads a time: a date, a number of nanoseconds or the like, or JavaScript's [seconds, nanoseconds].
-// Only its order among the times of the same trace matters.
+// instant reads a time as nanoseconds: a date, JavaScript's [seconds, nanoseconds], or a number, whose size tells its unit.
 func instant(v *value.Value) int64 {
 	if len(v.Items()) == 2 {
 		return int64(count(v.At(0)))*int64(time.Second) + int64(count(v.At(1)))
 	}
 	text := written(v)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n > 1e10 {
-		return n
-	}
-	if n, err := strconv.ParseFloat(text, 64); err == nil && n > 1e10 {
-		return int64(n)
-	} else if err == nil {
-		return int64(n * 1e6) // seconds
+	if n, err := strconv.ParseFloat(text, 64); err == nil {
+		unit := int64(time.Second)
+		for size := n; size > 5e9 && unit > 1; size /= 1000 {
+			unit /= 1000
+		}
+		if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return whole * unit
+		}
+		return int64(n * float64(unit))
 	}
 	for _, zone := range []string{"", "Z"} {
 		if t, err := time.Parse(time.RFC3339Nano, strings.Replace(text, " ", "T", 1)+zone); err == nil {

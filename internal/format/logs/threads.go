@@ -40,7 +40,7 @@ func (g *Gatherer) join(p *Piece) bool {
 			t.lines = t.lines[:len(t.lines)-1]
 			g.weigh(t, -sizeOf(last))
 		}
-		t.lines, t.requests, t.extended = append(t.lines, *p), t.requests+1, true
+		t.lines, t.requests, t.extended, g.latest = append(t.lines, *p), t.requests+1, true, t
 		g.weigh(t, sizeOf(*p))
 		g.index(t)
 		return true
