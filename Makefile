@@ -4,7 +4,7 @@ SELECTION = $(if $(MODEL),--model '$(MODEL)') $(ARGS) $(SUITE)
 TAGS := browser,clients,live
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
-.PHONY: replay record accept build install dist lint lint-scripts bench differential \
+.PHONY: replay record record-local serve-local accept build install dist lint lint-scripts bench differential \
 	test test-race test-browser test-clients test-install test-live
 
 replay:
@@ -13,6 +13,13 @@ replay:
 record:
 	@test -n '$(MODEL)' || { echo 'No model is named; give one, as in: make record MODEL=ollama/qwen2.5:7b-instruct' >&2; exit 2; }
 	@$(CALLPACT) record $(if $(BASE_URL),--base-url '$(BASE_URL)') $(SELECTION)
+
+# docs/models.md explains LOCAL, MODES, SERVERS, THREADS and MODEL_CACHE.
+record-local:
+	@internal/dev/models/serve.sh internal/dev/models/record.sh $(ARGS) $(or $(SUITE),robot-ops reservo)
+
+serve-local:
+	@internal/dev/models/serve.sh $(RUN)
 
 accept:
 	@$(CALLPACT) accept $(SELECTION)
@@ -51,7 +58,7 @@ test-install:
 	@sh internal/dev/release/test-install.sh
 
 test-live:
-	WEIGHTS='$(abspath $(WEIGHTS))' go test -tags live -count=1 -timeout 60m -v -run Live ./cmd/callpact
+	SERVERS='ollama llama-server' internal/dev/models/serve.sh go test -tags live -count=1 -timeout 60m -v -run Live ./cmd/callpact
 
 differential:
 	internal/dev/differential/run.sh

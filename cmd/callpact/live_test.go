@@ -3,19 +3,12 @@
 package main
 
 import (
-	"fmt"
-	"net"
-	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/run/outcome"
 )
 
@@ -31,65 +24,20 @@ cases:
   - {id: oslo, prompt: What is the weather in Oslo?}
 `
 
-func freePort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
-}
-
-// startServer runs a program until the test ends, and waits until a URL of its answers.
-func startServer(t *testing.T, ready string, argv ...string) {
-	command := exec.Command(argv[0], argv[1:]...)
-	log := filepath.Join(t.TempDir(), "log")
-	command.Stderr, _ = os.Create(log)
-	if err := command.Start(); err != nil {
-		t.Fatalf("%v; docs/models.md says how to install it", err)
-	}
-	t.Cleanup(func() {
-		command.Process.Signal(os.Interrupt)
-		command.Wait()
-	})
-	for range 600 {
-		if response, err := http.Get(ready); err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
-			return
-		}
-		time.Sleep(200 * time.Millisecond)
-	}
-	t.Fatalf("%s did not start:\n%s", argv[0], readFile(t, log))
-}
-
-func printedBy(t *testing.T, argv ...string) string {
-	out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%q: %v\n%s", argv, err, out)
-	}
-	return string(out)
-}
-
+// TestLiveServers takes its model and servers from internal/dev/models/serve.sh.
 func TestLiveServers(t *testing.T) {
-	if os.Getenv("WEIGHTS") == "" {
-		t.Fatal("no model is named; run: make test-live WEIGHTS=FOLDER, as docs/models.md explains")
+	model, ollama, llama := os.Getenv("LOCAL"), os.Getenv("OLLAMA_HOST"), os.Getenv("LLAMA_URL")
+	if model == "" || ollama == "" || llama == "" {
+		t.Fatal("no servers were started; run: make test-live")
 	}
-	files, ollama := filepath.Join(testkit.Root(), "docs", "models"), "http://127.0.0.1:"+freePort(t)
-	for name, setting := range map[string]string{"OLLAMA_HOST": ollama, "OLLAMA_MODELS": t.TempDir(), "OLLAMA_NO_CLOUD": "1", "OPENAI_API_KEY": "", "ANTHROPIC_API_KEY": ""} {
-		t.Setenv(name, setting)
+	for _, name := range []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"} {
+		t.Setenv(name, "")
 	}
-	startServer(t, ollama, "ollama", "serve")
-	printedBy(t, "sh", filepath.Join(files, "create.sh"), "live", os.Getenv("WEIGHTS"))
 	t.Run("Ollama", func(t *testing.T) {
-		recordLive(t, "ollama/live", ollama, "native", "prompted", "constrained")
-		t.Run("an overflow is stored, and not cut", func(t *testing.T) { recordOverflow(t, "ollama/live", ollama, "--param", "num_ctx=512") })
+		recordLive(t, "ollama/"+model, ollama, "native", "prompted", "constrained")
+		t.Run("an overflow is stored, and not cut", func(t *testing.T) { recordOverflow(t, "ollama/"+model, ollama, "--param", "num_ctx=512") })
 		mustSay(t, outcome.Failed, "ollama pull", "record", "--dir", liveWorkspace(t, liveSuite), "--model", "absent", "--base-url", ollama)
 	})
-
-	gguf := regexp.MustCompile(`(?m)^FROM (.+)$`).FindStringSubmatch(printedBy(t, "ollama", "show", "--modelfile", "live"))[1]
-	port := freePort(t)
-	llama := "http://127.0.0.1:" + port
-	startServer(t, llama+"/health", "llama-server", "--model", gguf, "--port", port, "--ctx-size", "1024", "--parallel", "1",
-		"--jinja", "--chat-template-file", filepath.Join(files, "tools.jinja"))
 	t.Run("llama-server", func(t *testing.T) {
 		recordLive(t, "llamacpp/live", llama+"/v1", "native", "constrained")
 		recordLive(t, "openai-responses/live", llama+"/v1", "native")
