@@ -48,7 +48,9 @@ def add_shape(writer: gguf.GGUFWriter, config: Config) -> None:
 
 def add_tokenizer(writer: gguf.GGUFWriter, weights: Path, pre_tokenizer: str) -> None:
     tokenizer = json.loads((weights / "tokenizer.json").read_bytes())
-    tokens = {id_: (text, gguf.TokenType.NORMAL) for text, id_ in tokenizer["model"]["vocab"].items()}
+    tokens = {
+        id_: (text, gguf.TokenType.NORMAL) for text, id_ in tokenizer["model"]["vocab"].items()
+    }
     for added in tokenizer["added_tokens"]:
         kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
         tokens[added["id"]] = (added["content"], kind)
