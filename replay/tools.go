@@ -87,10 +87,15 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 		return nil
 	default:
 		var err error
+		recorded := run.Attempts[index].Get("payload")
+		r.tools.KeepWrapper = toolserver.IsWrapped(conversation.Detach(recorded))
 		if result, _, err = r.tools.Run(ctx, tool, volatile.Translate(arguments, r.aliases, false), index+1); err != nil {
 			return err
 		}
 		what = "the result of " + tool.Name + " changed"
+		if recorded.Get(conversation.Attachments) == nil && result.Payload.Get(conversation.Attachments) != nil {
+			what = "the result of " + tool.Name + " has attachments, which the recording lacks"
+		}
 	}
 	exempt := r.Volatile.And(tool.Volatile)
 	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")

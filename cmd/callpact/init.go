@@ -23,7 +23,8 @@ var initVerb = verb{
 	define: func(in *invocation) action {
 		var own scaffold.Own
 		tools := in.String("tools", "", "start from this OpenAI, Anthropic, Gemini or MCP tool list (a `file`)")
-		server := in.String("mcp", "", "start from the tools of the MCP server that this `command` runs")
+		server := in.String("mcp", "", "start from the tools of the MCP server that this `command` runs, or at this URL")
+		headers := in.StringArray("header", nil, "send this `'Name: $VARIABLE'` to that URL (repeatable)")
 		agent := in.String("agent", "", "start from the agent that this `command` runs")
 		in.StringVar(&own.Name, "suite", "", "the new suite's `name` (default: tools, mcp or agent)")
 		in.StringArrayVar(&own.Prompts, "prompt", nil, "a first case's `text` (repeatable)")
@@ -37,6 +38,8 @@ var initVerb = verb{
 			switch {
 			case len(args) > 0:
 				return outcome.Failed, errors.New("init takes no arguments; put a command in quotes, and name a folder with --dir")
+			case len(*headers) > 0 && *server == "":
+				return outcome.Failed, errors.New("--header goes with a server's URL; add --mcp URL")
 			case len(sources) > 1:
 				return outcome.Failed, errors.New("--" + strings.Join(sources, " and --") + " each start a suite; give one at a time")
 			case len(sources) == 0 && (own.Name != "" || len(own.Prompts) > 0):
@@ -53,7 +56,7 @@ var initVerb = verb{
 			case "tools":
 				files, err = own.FromTools(*tools)
 			case "mcp":
-				files, err = own.FromServer(ctx, *server)
+				files, err = own.FromServer(ctx, *server, *headers, func(warning string) { in.log.Line("%s", warning) })
 			case "agent":
 				files, err = own.FromAgent(*agent)
 			default:

@@ -47,6 +47,9 @@ var refreshVerb = verb{
 
 func reportRefresh(in *invocation, outcomes []refresh.Outcome, err error) (outcome.Status, error) {
 	for _, o := range outcomes {
+		for _, warning := range o.Warnings {
+			in.log.Line("%s: %s", o.File, warning)
+		}
 		if err = errors.Join(err, o.Err); o.Err != nil || in.wantsJSON() {
 			continue
 		}

@@ -69,7 +69,7 @@ func failure(result *conversation.Result, contract *ResultContract) Finding {
 
 func (c *Subject) judgePayload(contract *ResultContract, result *conversation.Result) Decision {
 	payload := cmp.Or(result.Payload, value.NewNull())
-	structure := contract.Schema.Check(payload)
+	structure := contract.Schema.Check(conversation.Detach(payload))
 	findings := SchemaFindings(structure, contract.Spot)
 	if structure.Limit != "" {
 		findings = []Finding{{Clause: "schema:limit", Message: structure.Limit, Spot: contract.Spot}}

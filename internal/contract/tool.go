@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Tool is a tool as the model sees it, and its contract.
@@ -65,7 +66,7 @@ func (t *Tool) CheckFields(arguments *schema.Schema) error {
 }
 
 func checkField(declaring *schema.Schema, use fieldUse, owner string) error {
-	if declaring == nil {
+	if declaring == nil || len(use.field) > 0 && use.field[0] == conversation.Attachments {
 		return nil
 	}
 	for depth := range use.field {

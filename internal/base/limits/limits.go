@@ -16,6 +16,8 @@ const (
 	TraceBytes = 64 << 20
 	// ResponseBytes bounds a provider's response or a tool's result.
 	ResponseBytes = 32 << 20
+	// AttachedTextBytes and AttachedBinaryBytes bound the parts of an MCP result that are kept whole, and not by digest.
+	AttachedTextBytes, AttachedBinaryBytes = 64 << 10, 256
 	// ArgumentBytes bounds the arguments of one call.
 	ArgumentBytes = 2 << 20
 	// Depth bounds the nesting of arrays and objects.

@@ -1,12 +1,14 @@
 #!/bin/sh
 # Checks callpact against the official Python and TypeScript SDKs, with no model: it lints the
 # example agents and the test clients, replays the former, and puts the latter behind the proxy.
+# It also calls the tools of servers on the official MCP SDKs.
 # Arguments go to `go test`, as in: run.sh -run 'Clients/python/gemini'
 set -eu
 cd "$(dirname "$0")/../../.."
 cache="$PWD/.cache/clients"
 clients=internal/dev/clients
 agents=docs/agents
+models=internal/dev/models
 PATH="$cache/venv/bin:$PWD/$clients/node_modules/.bin:$PATH"
 
 echo '== Install'
@@ -18,9 +20,9 @@ done
 go build -buildvcs=false -o "$cache/callpact" ./cmd/callpact
 
 echo '== Lint'
-ruff check --no-cache --config $clients/ruff.toml $agents $clients
-ruff format --no-cache --config $clients/ruff.toml --diff $agents/*.py $clients/python
-mypy --strict --cache-dir "$cache/mypy" $agents/*.py $clients/python
+ruff check --no-cache --config $clients/ruff.toml $agents $clients $models
+ruff format --no-cache --config $clients/ruff.toml --diff $agents/*.py $clients/python $models
+mypy --strict --cache-dir "$cache/mypy" $agents/*.py $clients/python $models
 oxlint --deny-warnings --deny correctness --deny suspicious $agents/*.ts $clients/typescript
 tsc --project $agents
 tsc --project $clients
@@ -28,5 +30,5 @@ tsc --project $clients
 echo '== Replay the example agents'
 "$cache/callpact" replay --dir $agents
 
-echo '== Drive the proxy with each client'
+echo '== Drive the proxy with each client, and call each MCP server'
 go test -count=1 -tags clients ./$clients -callpact "$cache/callpact" "$@"

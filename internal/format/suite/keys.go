@@ -27,6 +27,7 @@ var Keys = map[string][]string{
 		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "entities", "let", "rules", "tools", "cases",
 	},
 	"settings": {"temperature", "top_p", "max_tokens", "seed", "tool_choice"},
+	"server":   {"url", "headers"},
 	"timeouts": {"start", "call", "agent"},
 	"model":    {"model", "as", "mode", "params", "cases", "must_pass"},
 	"catalog":  {"file", "column", "command"},

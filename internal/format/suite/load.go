@@ -117,7 +117,7 @@ func (r *reader) readRedact(v *value.Value) {
 
 func (r *reader) readPrograms(root *value.Value) {
 	s := r.suite
-	s.Server, s.Agent = r.command(root.Get("server")), []string{}
+	s.Server, s.Agent = r.server(root.Get("server")), []string{}
 	if root.Get("agent").Str() != InProcess {
 		s.Agent = r.command(root.Get("agent"))
 	}

@@ -45,10 +45,11 @@ type Suite struct {
 	MaxTurns int
 	Models   []Model
 
+	Server *Server
 	// Agent is nil without an agent, and empty for one that runs in process.
-	Server, Agent []string
-	Timeouts      Timeouts
-	Volatile      volatile.Set
+	Agent    []string
+	Timeouts Timeouts
+	Volatile volatile.Set
 	// Warnings are about what is valid in its files, and unlikely to be meant.
 	Warnings source.Errors
 	Redact   []*regexp.Regexp

@@ -69,5 +69,8 @@ func (r *reader) readListed(name string, v *value.Value) {
 	}
 	if output := v.Get("outputSchema"); output.Given() {
 		tool.Result = &contract.ResultContract{Spot: r.Spot(output), Document: output, Schema: r.compile(output, r.File)}
+		if wrapsText(output) {
+			tool.Result.Schema = nil
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 const everyLevel = -1
@@ -32,7 +33,13 @@ func (t *Transcript) Encode() string {
 }
 
 func (turn Turn) needsVersion2() bool {
-	return turn.History || slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Source == FromLine })
+	return turn.History || slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Source == FromLine || run.hasAttachments() })
+}
+
+func (run ToolRun) hasAttachments() bool {
+	return run.Source == FromServer && slices.ContainsFunc(run.Attempts, func(result value.Value) bool {
+		return result.Get("payload").Get(conversation.Attachments) != nil
+	})
 }
 
 func (turn *Turn) encode(index int) *value.Value {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -18,9 +17,11 @@ import (
 
 // Tools runs one case's calls, from fixtures or on a server that it starts at the first need.
 type Tools struct {
-	Root   string
-	Suite  *suite.Suite
-	server *Server
+	Root  string
+	Suite *suite.Suite
+	// KeepWrapper leaves a string in the {"result": …} of Python's SDK, to compare it with a recording that has it so.
+	KeepWrapper bool
+	server      *server
 }
 
 // Fixture returns the result of the first of a tool's fixtures that matches, or nil. The tool may be nil.
@@ -53,7 +54,7 @@ func (t *Tools) Run(ctx context.Context, tool *contract.Tool, arguments *value.V
 			tool.Name, value.Shorten(arguments.Sorted(), 200))
 	}
 	if result, err = t.callServer(ctx, tool, arguments); err != nil {
-		return nil, "", fmt.Errorf("%s: the server (%s) %w", tool.Name, strings.Join(t.Suite.Server, " "), err)
+		return nil, "", fmt.Errorf("%s: the server (%s) %w", tool.Name, t.Suite.Server, err)
 	}
 	result.Attempt = attempt
 	return result, transcript.FromServer, nil
@@ -61,12 +62,14 @@ func (t *Tools) Run(ctx context.Context, tool *contract.Tool, arguments *value.V
 
 func (t *Tools) callServer(ctx context.Context, tool *contract.Tool, arguments *value.Value) (result *conversation.Result, err error) {
 	if t.server == nil {
-		if t.server, err = StartServer(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start); err != nil {
+		if t.server, err = connect(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start); err != nil {
 			return nil, err
 		}
 	}
 	began := time.Now()
-	result, err = t.server.Call(ctx, tool.Name, arguments, t.Suite.Timeouts.Call)
+	given, err := t.server.call(ctx, tool.Name, arguments, t.Suite.Timeouts.Call)
+	describesWrapper := tool.Result != nil && tool.Result.Schema != nil && tool.Result.Document.Get("properties").Get("result") != nil
+	result = given.result(t.KeepWrapper || describesWrapper)
 	// Silence is a result only where the contract has a word for it.
 	if errors.Is(err, errTimeout) && tool.Result != nil && tool.Result.Failures["timeout"].Action != "" {
 		result, err = &conversation.Result{Status: "error", Error: "timeout"}, nil
@@ -80,21 +83,6 @@ func (t *Tools) callServer(ctx context.Context, tool *contract.Tool, arguments *
 // Close ends the server, if one was started.
 func (t *Tools) Close() {
 	if t.server != nil {
-		t.server.Close()
+		t.server.close()
 	}
-}
-
-// ListTools starts a server only to ask for its tools, and returns them as a file for `tools_from`.
-func ListTools(ctx context.Context, root string, argv []string, limit time.Duration) (string, error) {
-	server, err := StartServer(ctx, root, argv, limit)
-	var tools *value.Value
-	if err == nil {
-		defer server.Close()
-		tools, err = server.List(ctx, limit)
-	}
-	if err != nil {
-		return "", fmt.Errorf("the server (%s) %w", strings.Join(argv, " "), err)
-	}
-	const downToEachProperty = 5
-	return value.NewObject("tools", tools).Indented(downToEachProperty) + "\n", nil
 }

@@ -1,12 +1,12 @@
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -49,24 +49,51 @@ func (o Own) FromTools(path string) (Files, error) {
 	return files, err
 }
 
-// FromServer starts from the tools that an MCP server lists.
-func (o Own) FromServer(ctx context.Context, command string) (Files, error) {
-	argv, err := split(command)
+// FromServer starts from the tools that an MCP server lists. The server is a command, or a URL with its headers.
+func (o Own) FromServer(ctx context.Context, server string, headers []string, warn func(string)) (Files, error) {
+	entry, err := serverEntry(server, headers)
 	if err != nil {
 		return nil, err
 	}
-	listing, err := toolserver.ListTools(ctx, o.Workspace.Root, argv, 2*time.Minute)
+	bare, err := suite.Parse(&source.File{Name: "--mcp", Text: "callpact: 1\ntools: []\nserver: " + entry}, o.Workspace.Root)
 	if err != nil {
 		return nil, err
+	}
+	listing, warnings, err := toolserver.ListTools(ctx, o.Workspace.Root, bare.Server, bare.Timeouts.Start)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		warn(warning)
 	}
 	list, err := suite.LoadToolList(&source.File{Name: o.file("tools.json"), Text: listing})
 	if err != nil {
 		return nil, err
 	}
 	text := Header + "max_turns: 4\n" +
-		"# Its tools really run, in record and in replay, so make this a test instance.\nserver: " + flow(argv) + "\n" +
+		"# Its tools really run, in record and in replay, so make this a test instance.\nserver: " + entry + "\n" +
 		"# The model is offered this list. `callpact refresh --tools` takes it from the server again.\ntools_from: tools.json\n" + o.body(list.Tools[0])
 	return Files{o.file(suite.FileName): text, o.file("tools.json"): listing}, nil
+}
+
+// serverEntry returns a suite's `server`. It holds no secret, since the suite is committed.
+func serverEntry(server string, headers []string) (string, error) {
+	if !strings.HasPrefix(server, "http://") && !strings.HasPrefix(server, "https://") {
+		if len(headers) > 0 {
+			return "", errors.New("--header goes with a server's URL, and --mcp is a command; remove it")
+		}
+		argv, err := split(server)
+		return flow(argv), err
+	}
+	var named *value.Value
+	for _, header := range headers {
+		name, text, _ := strings.Cut(header, ":")
+		if !strings.Contains(text, "$") {
+			return "", errors.New("a header's value would be written into the suite; name a variable, in single quotes: --header 'Authorization: Bearer $TOKEN'")
+		}
+		named = cmp.Or(named, value.NewObject()).With(strings.TrimSpace(name), value.NewString(strings.TrimSpace(text)))
+	}
+	return value.NewObject("url", server, "headers", named).JSON(), nil
 }
 
 // FromAgent starts from the user's program.

@@ -21,7 +21,9 @@ type Outcome struct {
 	Suite, File    string
 	Entries        int
 	Added, Removed []string
-	Err            error
+	// Warnings name the schemas that were set aside.
+	Warnings []string
+	Err      error
 }
 
 // snapshot is one file, and how to list and read it.
@@ -55,12 +57,18 @@ func Tools(ctx context.Context, w workspace.Workspace, s *suite.Suite) []Outcome
 	if s.Server == nil || len(s.ToolFiles) != 1 {
 		return nil
 	}
-	list := func() (string, error) { return toolserver.ListTools(ctx, w.Root, s.Server, s.Timeouts.Start) }
+	var warnings []string
+	list := func() (listing string, err error) {
+		listing, warnings, err = toolserver.ListTools(ctx, w.Root, s.Server, s.Timeouts.Start)
+		return listing, err
+	}
 	read := func(text string) ([]string, error) {
 		tools, err := suite.LoadToolList(&source.File{Name: w.Name(s.ToolFiles[0]), Text: text})
 		return tools.ToolNames(), err
 	}
-	return []Outcome{snapshot{s.ToolFiles[0], s.Spots["tools_from"], list, read}.refresh(w, s)}
+	o := snapshot{s.ToolFiles[0], s.Spots["tools_from"], list, read}.refresh(w, s)
+	o.Warnings = warnings
+	return []Outcome{o}
 }
 
 func (f snapshot) refresh(w workspace.Workspace, s *suite.Suite) Outcome {

@@ -1,0 +1,55 @@
+package toolserver
+
+import (
+	"context"
+	"encoding/json"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// resultTap keeps the last response as the server wrote it. The SDK would round its big numbers,
+// shuffle its keys, and refuse all of it for one part that it does not know.
+type resultTap struct {
+	mcp.Connection
+	inner   mcp.Transport
+	awaited atomic.Pointer[jsonrpc.Request]
+	last    atomic.Pointer[jsonrpc.Response]
+	// listParams stand in for those of tools/list, in which the SDK cannot send an empty cursor.
+	listParams json.RawMessage
+}
+
+func (t *resultTap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
+	t.Connection, err = t.inner.Connect(ctx)
+	return t, err
+}
+
+func (t *resultTap) Write(ctx context.Context, message jsonrpc.Message) error {
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		if request.Method == "tools/list" {
+			request.Params = t.listParams
+		}
+		t.awaited.Store(request)
+		t.last.Store(nil)
+	}
+	return t.Connection.Write(ctx, message)
+}
+
+func (t *resultTap) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := t.Connection.Read(ctx)
+	response, ok := message.(*jsonrpc.Response)
+	if awaited := t.awaited.Load(); ok && awaited != nil && response.ID == awaited.ID {
+		if t.last.Store(response); response.Error == nil && awaited.Method != "initialize" {
+			return &jsonrpc.Response{ID: response.ID, Result: json.RawMessage(`{"content":[],"tools":[]}`)}, err
+		}
+	}
+	return message, err
+}
+
+func (t *resultTap) lastError() error {
+	if response := t.last.Load(); response != nil {
+		return response.Error
+	}
+	return nil
+}
