@@ -53,6 +53,7 @@ test-browser:
 
 test-clients:
 	internal/dev/clients/run.sh
+	internal/dev/clients/traces/run.sh
 
 test-install:
 	@sh internal/dev/release/test-install.sh
