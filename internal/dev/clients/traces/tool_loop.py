@@ -65,7 +65,7 @@ def converse(client: OpenAI, streamed: bool) -> None:
 
 def main(name: str, delivery: str, base_url: str, folder: str) -> None:
     spans, traces = InMemorySpanExporter(), TracerProvider()
-    records, logs = InMemoryLogRecordExporter(), LoggerProvider()  # type: ignore[no-untyped-call]
+    records, logs = InMemoryLogRecordExporter(), LoggerProvider()
     traces.add_span_processor(SimpleSpanProcessor(spans))
     logs.add_log_record_processor(SimpleLogRecordProcessor(records))
     instrument(name, traces, logs)
