@@ -97,7 +97,7 @@ func TestTheDocsSuitesLoadAndTheirLinksLead(t *testing.T) {
 
 func TestTheReadmesChartIsCurrent(t *testing.T) {
 	path := filepath.Join(testkit.Root(), "docs", "robot-ops.svg")
-	chart := mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "svg")
+	chart := mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--format", "svg")
 	if *rewrite {
 		writeFile(t, path, chart)
 	}
@@ -108,7 +108,7 @@ func TestTheReadmesChartIsCurrent(t *testing.T) {
 
 func TestTheReadmesTableIsCurrent(t *testing.T) {
 	readme := readFile(t, filepath.Join(testkit.Root(), "README.md"))
-	for _, run := range value.MustParse(mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--model", "*smollm2*", "--format", "json")).Get("runs").Items() {
+	for _, run := range value.MustParse(mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--format", "json")).Get("runs").Items() {
 		row := "| `" + run.Get("model").Text + "` | "
 		for _, bucket := range []string{"valid", "semantic_violation", "schema_violation", "parse_failure", "no_call"} {
 			row += run.Get("tally").Get(bucket).Text + " | "
