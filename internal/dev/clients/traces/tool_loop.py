@@ -54,7 +54,7 @@ def converse(client: OpenAI, streamed: bool) -> None:
     messages: list[Any] = [{"role": "user", "content": "Weather in the north?"}]
     degrees = 0
     while calls := ask(client, messages, streamed).choices[0].message.tool_calls:
-        fields = {"id": True, "type": True, "function": {"name", "arguments"}}
+        fields: Any = {"id": True, "type": True, "function": {"name", "arguments"}}
         made = [call.model_dump(include=fields) for call in calls]
         messages.append({"role": "assistant", "tool_calls": made})
         for call in calls:
