@@ -1,0 +1,155 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/report/terminal"
+)
+
+// page is a suite being written.
+type page struct {
+	strings.Builder
+	err error
+}
+
+func (p *page) comment(indent, format string, args ...any) {
+	p.WriteString(indent + "# " + printable.Line(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// entry writes a value at an indent, in block form down to that many levels and on one line below.
+func (p *page) entry(indent string, v *value.Value, levels int) {
+	text, err := yamlOf(v, levels)
+	p.err = cmp.Or(p.err, err)
+	for line := range strings.Lines(text) {
+		p.WriteString(indent + line)
+	}
+}
+
+// Suite returns the contract as a suite or, where it adds to one, as the parts to paste in. It holds no value
+// from a conversation but the words of a state.
+func (l *Learnt) Suite() (string, error) {
+	var p page
+	basis := fmt.Sprintf("%s in %s", terminal.Count(l.Calls, "call"), terminal.Count(l.Conversations, "conversation"))
+	switch {
+	case l.into == nil:
+		p.comment("", "Learnt from %s. A rule here is a habit, which need not be what you intend:", basis)
+		p.comment("", "keep those that are, and read their exceptions.")
+	case len(l.Rules) == 0:
+		p.comment("", "The suite has every rule that %s support.", basis)
+	default:
+		p.comment("", "Learnt from %s. Add these to the suite, under its own keys where it has them.", basis)
+	}
+	if l.Conversations < custom.support {
+		p.comment("", "That is too little data for most rules, so only what is safe is proposed. Give it %d conversations or more.", custom.support)
+	}
+	if l.into == nil {
+		p.entry("", value.NewObject("callpact", suite.Version), 1)
+	}
+	for i, e := range l.entities {
+		if i == 0 {
+			p.WriteString("\nentities:\n")
+		}
+		p.entry("  ", value.NewObject(e.name, e.declaration), 1)
+	}
+	for i, r := range l.Rules {
+		if p.WriteString("\n"); i == 0 {
+			p.WriteString("rules:\n")
+		}
+		r.write(&p)
+	}
+	for _, r := range l.Habits {
+		p.WriteString("\n")
+		p.comment("", "Not proposed, since it holds in only %s:", r.evidence())
+		p.entry("#   ", value.NewArray(r.entry()), 2)
+	}
+	if l.into == nil {
+		p.WriteString("\ntools:\n")
+		for _, t := range l.seen.sortedTools() {
+			t.write(&p)
+		}
+	}
+	return p.String(), p.err
+}
+
+func (r *Rule) evidence() string {
+	return fmt.Sprintf("%d of %s, in %s", r.Held, terminal.Count(r.Calls, "call"), terminal.Count(r.Conversations, "conversation"))
+}
+
+func (r *Rule) entry() *value.Value {
+	entry := value.NewObject("name", r.Name)
+	if r.Tools != nil {
+		entry = entry.With("tools", value.NewStrings(r.Tools))
+	}
+	entry.Kids = append(entry.Kids, r.Body.Kids...)
+	return entry
+}
+
+func (r *Rule) write(p *page) {
+	p.comment("  ", "%s.%s", r.evidence(), map[bool]string{true: " Likely bugs:"}[r.Held < r.Calls])
+	for _, e := range r.Exceptions {
+		where := "the conversation " + e.Conversation
+		if e.Conversation == "" {
+			where = "a conversation without an id" + map[bool]string{true: ", by the call " + e.Call}[e.Call != ""]
+		}
+		p.comment("  ", "  %s at turn %d of %s", e.Tool, e.Turn, where)
+	}
+	if more := r.Calls - r.Held - len(r.Exceptions); more > 0 {
+		p.comment("  ", "  and %d more, which `callpact check` lists", more)
+	}
+	p.entry("  ", value.NewArray(r.entry()), 2)
+}
+
+func (t *tool) write(p *page) {
+	const downToEachProperty = 4
+	entry := value.NewObject("name", t.name, "writes", value.UnlessZero(t.writes))
+	if len(t.descriptions) == 1 {
+		entry = entry.With("description", value.UnlessZero(suite.Literal(slices.Collect(maps.Keys(t.descriptions))[0])))
+	}
+	if t.inferred {
+		p.comment("  ", "The log has no schema for it, so this one is from its calls.")
+	} else if t.parameters == nil && len(t.schemas) > 0 {
+		p.comment("  ", "The log has no one usable schema for it, so each conversation keeps its own.")
+	}
+	p.entry("  ", value.NewArray(entry.With("parameters", t.parameters)), downToEachProperty)
+}
+
+func yamlOf(v *value.Value, blockLevels int) (string, error) {
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := cmp.Or(encoder.Encode(nodeOf(v, blockLevels)), encoder.Close())
+	return text.String(), err
+}
+
+func nodeOf(v *value.Value, blockLevels int) *yaml.Node {
+	switch v.Kind {
+	case value.String:
+		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: v.Text}
+		if strings.ContainsFunc(v.Text, func(r rune) bool { return r == '\n' || !printable.Is(r) }) {
+			node.Style = yaml.DoubleQuotedStyle // which keeps it on one line
+		}
+		return node
+	case value.Array, value.Object:
+		node := &yaml.Node{Kind: map[value.Kind]yaml.Kind{value.Array: yaml.SequenceNode, value.Object: yaml.MappingNode}[v.Kind]}
+		if blockLevels <= 0 || v.Kind == value.Array && !v.At(0).Is(value.Object) {
+			node.Style = yaml.FlowStyle
+		}
+		for i := range v.Kids {
+			if v.Kind == value.Object {
+				node.Content = append(node.Content, nodeOf(value.NewString(v.Kids[i].Key), 0))
+			}
+			node.Content = append(node.Content, nodeOf(&v.Kids[i], blockLevels-1))
+		}
+		return node
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: v.JSON()}
+}

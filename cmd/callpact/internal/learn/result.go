@@ -1,0 +1,173 @@
+package learn
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+)
+
+// reading is one result being taken in.
+type reading struct {
+	*observer
+	*step
+	// showed holds the identifiers whose objects it has, and changed says that one of those differs from before.
+	showed  map[string]bool
+	changed bool
+	// objects are those that it has, by key and value.
+	objects map[identifier]*value.Value
+}
+
+var plainName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
+
+// isPlainName reports whether a key can be a field's name, and does not look like someone's data.
+func isPlainName(key string) bool {
+	digits := 0
+	for _, c := range []byte(key) {
+		if c >= '0' && c <= '9' {
+			digits++
+		}
+	}
+	return digits < 3 && len(key) <= 40 && plainName.MatchString(key)
+}
+
+// isMap reports whether an object's keys are data: they are no plain names, or each leads to the same kind of object.
+func isMap(v *value.Value) bool {
+	members := v.Members()
+	if slices.ContainsFunc(members, func(member value.Value) bool { return !isPlainName(member.Key) }) {
+		return true
+	}
+	unlike := func(member value.Value) bool {
+		return len(member.Members()) == 0 || !slices.Equal(member.Keys(), members[0].Keys())
+	}
+	return len(members) > 1 && !slices.ContainsFunc(members, unlike)
+}
+
+// walk notes each identifier below v. above are the containers on the way, each followed by the member that was taken.
+// It returns the keys by which v itself is something that a call names.
+func (r *reading) walk(v *value.Value, above []*value.Value) (keys []string) {
+	above = append(above, v)
+	if v.Kind < value.Array {
+		r.source(v.Text, above)
+		return nil
+	}
+	var keysOfKids []string
+	for i := range v.Kids {
+		kid := &v.Kids[i]
+		keysOfKids = append(keysOfKids, r.walk(kid, above)...)
+		if v.Kind != value.Object {
+			continue
+		}
+		if r.source(kid.Key, above); kid.Kind >= value.Array || r.trails[kid.Text] == nil || !isPlainName(kid.Key) {
+			continue
+		}
+		if r.isOwnKey(v, kid, len(above) == 1) {
+			keys = append(keys, kid.Key)
+			r.sight(kid.Key, kid.Text, v, "")
+		} else {
+			r.observer.facts[fact{kind: mentioned, key: kid.Key}] = true
+		}
+	}
+	// What no call picked shows what else there is.
+	slices.Sort(keysOfKids)
+	for _, key := range slices.Compact(keysOfKids) {
+		for i := range v.Kids {
+			if v.Kids[i].Get(key) != nil {
+				r.exists(key, &v.Kids[i])
+			}
+		}
+	}
+	return keys
+}
+
+// source notes that a text stands at the end of a path, if it is an identifier that some call uses.
+func (r *reading) source(text string, path []*value.Value) {
+	t := r.trails[text]
+	if t == nil {
+		return
+	}
+	names := []string{r.Tool}
+	for i, container := range path[:len(path)-1] {
+		if container.Kind == value.Object && isMap(container) {
+			names = append(names, "*")
+		} else if container.Kind == value.Object {
+			names = append(names, path[i+1].Key)
+		}
+	}
+	if at, found := slices.BinarySearch(t.sources, strings.Join(names, ".")); !found {
+		t.sources = slices.Insert(t.sources, at, strings.Join(names, "."))
+	}
+}
+
+// isOwnKey tells an object's own identifier from that of something which it refers to.
+func (r *reading) isOwnKey(object, member *value.Value, isRoot bool) bool {
+	if strings.EqualFold(member.Key, "id") || isRoot && len(r.ids) == 1 && r.ids[0].text == member.Text && r.ids[0].field == member.Key && len(r.Arguments.Kids) == 1 {
+		return true
+	}
+	first := slices.IndexFunc(object.Kids, func(kid value.Value) bool {
+		return kid.Kind < value.Array && contract.IsIdentifier(contract.Field{kid.Key}, &kid)
+	})
+	return object.Get("id") == nil && first >= 0 && object.Kids[first].Key == member.Key
+}
+
+// imply takes a result that lacks the key of what its call names: one that asks for nothing else,
+// or that has the members which such a result had.
+func (r *reading) imply(data *value.Value) {
+	if len(data.Members()) < 2 || acknowledges(r.step, data) {
+		return
+	}
+	for _, id := range r.ids {
+		before := r.trails[id.text].objects[id.field]
+		isAlike := before != nil && slices.Equal(slices.Sorted(slices.Values(before.Keys())), slices.Sorted(slices.Values(data.Keys())))
+		if r.Arguments.Get(id.field) != nil && !r.showed[id.text] && (isAlike || len(r.Arguments.Kids) == 1 && len(r.ids) == 1 && before == nil) {
+			r.sight(id.field, id.text, data, "implied")
+		}
+	}
+}
+
+func (r *reading) exists(key string, object *value.Value) {
+	for _, member := range object.Members() {
+		if isState(&member) {
+			r.observer.facts[fact{kind: exists, key: key, about: member.Key, is: member.JSON()}] = true
+		}
+	}
+}
+
+// sight takes in an object, and gives the blame for what has changed in it.
+func (r *reading) sight(key, id string, now *value.Value, how string) {
+	t, facts := r.trails[id], r.observer.facts
+	facts[fact{kind: showed, tool: r.Tool, key: key, is: how}], r.showed[id] = true, true
+	if twin := r.objects[identifier{key, id}]; twin != nil && !value.Equal(twin, now) {
+		facts[fact{kind: shared, key: key}] = true
+	}
+	r.objects[identifier{key, id}] = now
+	r.exists(key, now)
+	before := t.objects[key]
+	if t.objects[key] = (&object{now, r.Tool}); before == nil {
+		return
+	}
+	isNamed, differs := slices.ContainsFunc(r.ids, func(own identifier) bool { return own.text == id }), false
+	members := map[string]value.Value{}
+	for _, old := range before.Kids {
+		members[old.Key] = old
+		if fresh := now.Get(old.Key); fresh != nil && !value.Equal(fresh, &old) {
+			if differs = true; isNamed && isState(fresh) && !value.Equal(fresh, r.Arguments.Get(old.Key)) {
+				facts[fact{kind: moved, key: key, about: old.Key}] = true
+			}
+		}
+	}
+	if differs && before.shownBy == r.Tool && t.silent != nil {
+		for _, tool := range t.silent { // the same look-up gives another answer, so what came between did it
+			facts[fact{kind: changed, tool: tool}] = true
+		}
+	} else if differs && isNamed && before.shownBy != r.Tool {
+		r.changed = true
+	}
+	for _, fresh := range now.Kids {
+		members[fresh.Key] = fresh
+	}
+	t.objects[key].Value, t.silent = &value.Value{Kind: value.Object, Kids: slices.Collect(maps.Values(members))}, nil
+}
