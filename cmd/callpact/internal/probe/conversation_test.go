@@ -37,6 +37,13 @@ func TestTheRetailExampleIsBrokenThroughout(t *testing.T) {
 	}
 }
 
+func TestTheAirlineContractHasNoDeadRule(t *testing.T) {
+	r := agreed(t, load(t, filepath.Join(testkit.Root(), "internal", "contract", "testdata", "airline.yaml")))
+	if broken := r.withStatus(BrokenByProbe); r.Fails() || broken < len(r.Rules)*9/10 {
+		t.Errorf("%d of %d rules are broken, and %d are dead", broken, len(r.Rules), r.withStatus(NeverBroken))
+	}
+}
+
 func TestASuiteWideRuleIsDeadOnlyIfItIsForEveryTool(t *testing.T) {
 	const text = `{callpact: 1, rules: [{when: {size: l}, confirmed: true}], tools: [
   {name: a, parameters: {properties: {size: {enum: [s]}}}}, {name: b, parameters: {properties: {size: {enum: [%s]}}}}]}`
@@ -44,5 +51,12 @@ func TestASuiteWideRuleIsDeadOnlyIfItIsForEveryTool(t *testing.T) {
 		if r := agreed(t, parse(t, fmt.Sprintf(text, size))); len(r.Rules) != 1 || r.Rules[0].Tool != "*" || r.Rules[0].Status() != want {
 			t.Errorf("with the size %s, the first of %d rules is %s, want %s", size, len(r.Rules), r.Rules[0].Status(), want)
 		}
+	}
+}
+
+func TestASuiteForLogsHasNoMislabel(t *testing.T) {
+	r := agreed(t, parse(t, `{callpact: 1, rules: [{name: circle, assert: args.a == args.a.b}], tools: [{name: t}]}`))
+	if !r.has("t/unknown-tool/suffixed") || r.Rules[0].Status() != BrokenByProbe {
+		t.Errorf("the rule is %s, or no probe misnames the tool", r.Rules[0].Status())
 	}
 }

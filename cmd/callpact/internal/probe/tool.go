@@ -49,7 +49,7 @@ func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) 
 				return
 			}
 		}
-		if isOffered {
+		if isOffered || s.Open { // in a suite for logs, only an offer makes another name unknown
 			t.offered = []conversation.Tool{{Name: name, Parameters: parameters}}
 		}
 		skips := func(rule *contract.Rule) bool {
@@ -245,8 +245,8 @@ func (t *tool) keep(name string, s scene, want Label) bool {
 	if _, err := value.Parse(text); err != nil || len(text) >= limits.ArgumentBytes {
 		return false
 	}
-	// An exchange or a log is read as an agent's, where a result may count as failed that did not in the search.
-	if line.Get("tool") == nil {
+	// In a request or a log, a result may count as failed that did not in the search, and a tool without a schema has an empty one.
+	if line.Get("tool") == nil || t.offered != nil && t.parameters == nil {
 		verdicts, err := check.Checker{Suite: t.set.Suite}.Check(check.Item{Text: line.JSON()})
 		if err != nil || verdicts[0].Bucket != judge.Disagreement && !want.admits(want.sibling(verdicts[0])) {
 			return false
