@@ -46,14 +46,14 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 				return nil, err
 			}
 		}
-		if loaded.Agent != nil && tool.Parameters == nil && loaded.Recorded[tool.Name] == nil {
-			return nil, tool.Spot.Errorf("the schema of %s is only in the agent, so any arguments would pass; record the agent, state the tool's `parameters`, or use `tools_from`", tool.Name)
-		}
 		if loaded.Mode == suite.Constrained {
 			if _, err := tool.NullableSchema(loaded.Formats); err != nil {
 				return nil, err
 			}
 		}
+	}
+	if err := playback.RequireSchemas(loaded); err != nil {
+		return nil, err
 	}
 	v := &Validator{loaded, map[string]Lookup{}}
 	for _, option := range options {

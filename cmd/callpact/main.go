@@ -30,7 +30,7 @@ type verb struct {
 type action func(ctx context.Context, args []string) (outcome.Status, error)
 
 func verbs() []verb {
-	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb, lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, versionVerb}
+	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb, lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, versionVerb}
 }
 
 func main() {

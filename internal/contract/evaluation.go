@@ -37,6 +37,7 @@ type Subject struct {
 	Past      Moment
 	Intent    *value.Value
 	Lookups   map[string]Lookup
+	Skip      map[*Rule]bool
 	// Turn is the reply that the call came in, and Applied gains each rule that applies to it. Either may be nil.
 	Turn    *Turn
 	Applied map[*Rule]bool
@@ -91,7 +92,7 @@ const findingsPerRule = 20
 
 func (e *evaluation) run(rules []*Rule) []Finding {
 	for _, rule := range rules {
-		if rule.kind.atEnd == e.atEnd {
+		if rule.kind.atEnd == e.atEnd && !e.Skip[rule] {
 			e.rule, e.first, e.steps = rule, len(e.findings), 0
 			rule.kind.check(e)
 		}

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	Intent  *value.Value
 	Lookups map[string]contract.Lookup
+	// Skip holds the rules whose input the conversation is known to lack.
+	Skip map[*contract.Rule]bool
 }
 
 // Judge follows one conversation as it grows.
@@ -97,7 +99,7 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	for i, call := range e.Calls {
 		calls[i].judged, calls[i].subject = &answer.Calls[i], contract.Subject{
 			Contract: j.contract, Tool: j.contract.Tool(call.Tool), Arguments: cmp.Or(call.Arguments, &noArguments),
-			Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups, Name: call.Tool, Turn: turn, Applied: v.Applied,
+			Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups, Skip: j.options.Skip, Name: call.Tool, Turn: turn, Applied: v.Applied,
 		}
 		var err error
 		if answer.Calls[i], err = j.judge(call, reply, &calls[i].subject); err != nil {
