@@ -1,0 +1,162 @@
+import asyncio
+import itertools
+import os
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from pathlib import Path
+
+from ._encode import encode, message_list
+from ._lookups import Catalog, Steps, arun, run
+from ._process import GuardError, Process
+from ._verdict import Verdict, verdict_of
+
+_ids = itertools.count(1)
+
+
+class _Session:
+    """A conversation as one life of the co-process holds it, until this is closed or collected."""
+
+    def __init__(self, process: Process, **opening: object) -> None:
+        self.process, self.id = process, next(_ids)
+        self.opening = f'"open":{encode(opening)},'
+        self.close = weakref.finalize(self, process.finished.append, self.id)
+
+    def judge(self, members: str, answers: dict[str, str]) -> Steps[list[Verdict]]:
+        """Sends messages. What a catalog says is taken from answers, or else added to them."""
+        members, self.opening = self.opening + members, ""
+        try:
+            while True:
+                reply = self.process.exchange(f'"conversation":{self.id},{members}')
+                if "error" in reply:
+                    raise GuardError(reply["error"])
+                if "lookup" not in reply:
+                    return [verdict_of(sent) for sent in reply["verdicts"]]
+                if (key := encode(reply["lookup"])) not in answers:
+                    answers[key] = yield reply["lookup"]["catalog"], reply["lookup"]["entry"]
+                members = answers[key]
+        except BaseException:
+            self.close()  # it may have taken some of the messages
+            raise
+
+
+class Guard:
+    """Judges calls by a suite's contract before they run. Threads and tasks may share one.
+
+    catalogs maps a catalog's name to a function, plain or async, that says whether an entry is in
+    it. timeout, in seconds, bounds each wait for the co-process and for an async catalog.
+    """
+
+    def __init__(
+        self,
+        suite: "str | os.PathLike[str]",
+        *,
+        catalogs: Mapping[str, Catalog] | None = None,
+        timeout: float = 30,
+    ) -> None:
+        self._catalogs, self._timeout = dict(catalogs or {}), timeout
+        self._arguments = [f"--suite={os.fspath(suite)}", *(f"--live={c}" for c in self._catalogs)]
+        self._folder = str(Path.cwd())
+        self._locks: dict[int, threading.Lock] = {}
+        self._process = Process(self._arguments, self._folder, timeout)
+
+    def check(self, messages: object, *, tools: Iterable[object] = ()) -> list[Verdict]:
+        """Returns the verdicts on the calls in the last assistant message."""
+        return run(self._once(messages, tools), self._catalogs, self._timeout)
+
+    async def acheck(self, messages: object, *, tools: Iterable[object] = ()) -> list[Verdict]:
+        """Is `check`, with async catalogs awaited in the caller's loop."""
+        return await arun(self._once(messages, tools), self._catalogs, self._timeout)
+
+    def conversation(self, *, tools: Iterable[object] = ()) -> "Conversation":
+        """Starts a conversation, in which a call costs the same late as early."""
+        return Conversation(self, tools)
+
+    def close(self) -> None:
+        """Ends the co-process. A later check starts it again."""
+        self._process.stop()
+
+    def __enter__(self) -> "Guard":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _running(self) -> Process:
+        if not self._process.usable():
+            # A lock for each process id, since a fork may copy one that is held.
+            with self._locks.setdefault(os.getpid(), threading.Lock()):
+                if not self._process.usable():
+                    self._process = Process(self._arguments, self._folder, self._timeout)
+        return self._process
+
+    def _once(
+        self, messages: object, tools: Iterable[object], pending: Iterable[object] = ()
+    ) -> Steps[list[Verdict]]:
+        members = f'"messages":{encode(message_list(messages))},"pending":{encode(list(pending))}'
+        return _Session(self._running(), once=True, tools=list(tools)).judge(members, {})
+
+
+class Conversation:
+    """A conversation that grows. Messages are taken in the order in which they were given."""
+
+    def __init__(self, guard: Guard, tools: Iterable[object]) -> None:
+        self._guard, self._tools = guard, list(tools)
+        # With what the catalogs said then, so that a restart comes to the same verdicts.
+        self._added: list[tuple[str, dict[str, str]]] = []
+        self._session: _Session | None = None
+        self._lock = threading.Lock()
+        self._latest: Future[None] = Future()
+        self._latest.set_result(None)
+
+    def add(self, messages: object) -> list[Verdict]:
+        """Adds messages, and returns their calls' verdicts. If it raises, none was added."""
+        guard = self._guard
+        with self._queue() as ahead:
+            if not ahead.done() and wait([ahead], guard._timeout).not_done:
+                raise GuardError("an earlier `add` has not returned; in async code, use `aadd`")
+            return run(self._add(messages), guard._catalogs, guard._timeout)
+
+    async def aadd(self, messages: object) -> list[Verdict]:
+        """Is `add`, with async catalogs awaited in the caller's loop."""
+        with self._queue() as ahead:
+            if not ahead.done():
+                await asyncio.wrap_future(ahead)
+            return await arun(self._add(messages), self._guard._catalogs, self._guard._timeout)
+
+    def close(self) -> None:
+        """Frees what the co-process holds of it, without waiting for the garbage collector."""
+        if self._session:
+            self._session.close()
+
+    def __enter__(self) -> "Conversation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _queue(self) -> Iterator["Future[None]"]:
+        """Takes a place in a queue that threads and tasks share, and gives the one ahead."""
+        own: Future[None] = Future()
+        own.set_running_or_notify_cancel()
+        with self._lock:
+            ahead, self._latest = self._latest, own
+        try:
+            yield ahead
+        finally:
+            ahead.add_done_callback(lambda _: own.set_result(None))
+
+    def _add(self, messages: object) -> Steps[list[Verdict]]:
+        members = f'"messages":{encode(message_list(messages))}'
+        process, session = self._guard._running(), self._session
+        if not (session and session.process is process and session.close.alive):
+            session = self._session = _Session(process, tools=self._tools)
+            for earlier in self._added:
+                yield from session.judge(*earlier)
+        answers: dict[str, str] = {}
+        verdicts = yield from session.judge(members, answers)
+        self._added.append((members, answers))
+        return verdicts
