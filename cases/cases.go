@@ -60,14 +60,14 @@ func (s *Suite) Tools() []Tool {
 	return tools
 }
 
-// Case is one task for a model.
+// Case is one task for a model. With `turns`, its Prompt has a line for each.
 type Case struct{ ID, Prompt string }
 
 // Cases returns the suite's cases, in its order.
 func (s *Suite) Cases() []Case {
 	var all []Case
 	for _, c := range opaque.Unwrap(s).Cases {
-		all = append(all, Case{c.ID, c.Prompt})
+		all = append(all, Case{c.ID, c.Input()})
 	}
 	return all
 }

@@ -86,8 +86,29 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 			parts[goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
 		}
 	}
+	if s.Answer != nil {
+		parts[goldenfile.Part{Kind: answerPart}] = "pinned"
+		if addRules(rulePart, s.Answer, s.Answer.Rules); s.Answer.Parameters != nil {
+			parts[goldenfile.Part{Kind: schemaPart, Tool: s.Answer.Name}] = s.Answer.Parameters.Fingerprint()
+		}
+	}
+	for i := range s.Cases {
+		if c := &s.Cases[i]; c.Defined != nil {
+			for part, fingerprint := range *partsOf(&suite.Suite{Contract: contract.Contract{Tools: c.Defined}}) {
+				if part.Tool != "" {
+					parts[ownPart(c, part)] = fingerprint
+				}
+			}
+		}
+	}
 	addFailedWhenParts(parts, s)
 	return &parts
+}
+
+// ownPart names a part of a tool that a case defines.
+func ownPart(c *suite.Case, part goldenfile.Part) goldenfile.Part {
+	part.Tool += " in " + c.ID
+	return part
 }
 
 func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.CaseBasis {

@@ -32,7 +32,7 @@ func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played *playba
 		return nil
 	}
 	now := c.basisOf(played, of)
-	return &explainer{suite: c.suite, of: of, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
+	return &explainer{suite: c.suite.For(of), of: of, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
 }
 
 func (e *explainer) add(name, detail string, spot source.Spot) {
@@ -43,6 +43,9 @@ func (e *explainer) add(name, detail string, spot source.Spot) {
 
 // addPart adds a part of the suite, if it differs.
 func (e *explainer) addPart(part goldenfile.Part, name, subject string, spot source.Spot) {
+	if slices.ContainsFunc(e.of.Defined, func(tool *contract.Tool) bool { return tool.Name == part.Tool }) {
+		part = ownPart(e.of, part)
+	}
 	switch then, now := (*e.then.Parts)[part], (*e.now.Parts)[part]; {
 	case then == now:
 	case then == "":
@@ -202,10 +205,12 @@ func (e *explainer) ofExpectation() []outcome.Cause {
 		return nil
 	}
 	expect := cmp.Or(e.of.Expect, &contract.Expectation{Spot: e.of.Spot})
-	measures := expect.MaxTokens.Given() || expect.MaxSeconds.Given()
-	e.addRecording(e.answersChanged() || e.resultsChanged() && expect.Output != nil || e.rerecorded && measures)
-	if expect.Output != nil {
-		e.addEveryFailedWhen()
+	for _, each := range expect.All() {
+		readsBytes := each.MaxTokens.Given() || each.MaxSeconds.Given() || each.Answer != nil || each.Turns != nil
+		e.addRecording(e.answersChanged() || e.resultsChanged() && each.Output != nil || e.rerecorded && readsBytes)
+		if each.Output != nil {
+			e.addEveryFailedWhen()
+		}
 	}
 	if e.then.Expectation != e.now.Expectation {
 		e.add(outcome.ExpectationCause, "the expectation changed", expect.Spot)

@@ -29,8 +29,9 @@ func kindOf(before, after, good string) string {
 // wholeCase is the change for an entry that is new or removed. It shows the call that gave the bucket.
 func wholeCase(kind string, e *goldenfile.Entry, spot source.Spot) outcome.Change {
 	side := outcome.Side{State: e.Bucket()}
-	if i := slices.IndexFunc(e.Calls, func(call goldenfile.Call) bool { return call.Bucket == side.State }); i >= 0 {
-		side = verdictSide(&e.Calls[i])
+	pinned := slices.Concat(e.Calls, e.Answers)
+	if i := slices.IndexFunc(pinned, func(call goldenfile.Call) bool { return call.Bucket == side.State }); i >= 0 {
+		side = verdictSide(&pinned[i])
 	}
 	change := outcome.Change{Key: e.Key, Axis: outcome.BucketAxis, Kind: kind, After: side, Causes: []outcome.Cause{{Name: outcome.RecordingCause, Detail: "the recording is new"}}, Spot: spot}
 	if kind == outcome.Removed {
@@ -88,6 +89,9 @@ func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *
 				Before: decisionSide(old), After: decisionSide(now), Findings: reasons(judged.Decision), Causes: why.ofDecision(old, now),
 			})
 		}
+	}
+	for _, change := range answerChanges(before, &after.Entry, played.Verdict, why) {
+		add(change)
 	}
 	if before.Expectation != after.Expectation || !slices.Equal(before.Misses, after.Misses) {
 		add(outcome.Change{

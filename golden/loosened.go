@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -40,11 +41,8 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 		e.section("the result of "+name, tool.Get("result"), today[name].Get("result"))
 	}
 	for _, c := range casesAt(base, s.Name, then) {
-		if kept := s.Case(c.Get("id").Text); kept != nil && c.Get("expect").Given() {
-			expect := cmp.Or(kept.Expect, &contract.Expectation{Spot: kept.Spot})
-			inFile := edits{file: kept.Spot.File}
-			inFile.note("the expectation of "+kept.ID, c.Get("expect"), expect.Meaning, &value.Value{Offset: expect.Spot.Offset})
-			e.found = append(e.found, inFile.found...)
+		if kept := s.Case(c.Get("id").Text); kept != nil {
+			e.found = append(e.found, expectationEdits(&c, kept)...)
 		}
 	}
 	for _, model := range then.Get("models").Items() {
@@ -66,6 +64,23 @@ func casesAt(base goldens, suiteName string, root *value.Value) []value.Value {
 		}
 	}
 	return slices.DeleteFunc(cases, func(c value.Value) bool { return !c.Get("id").Given() })
+}
+
+func expectationEdits(then *value.Value, now *suite.Case) []outcome.Notice {
+	e, expect := edits{file: now.Spot.File}, cmp.Or(now.Expect, &contract.Expectation{Spot: now.Spot})
+	within, whole := &value.Value{Offset: expect.Spot.Offset}, expect.Meaning
+	if expect.Turns != nil {
+		whole = whole.Without("turns")
+	}
+	if then.Get("expect").Given() {
+		e.note("the expectation of "+now.ID, then.Get("expect"), whole, within)
+	}
+	for i, turn := range then.Get("turns").Items() {
+		if turn.Get("expect").Given() {
+			e.note(fmt.Sprintf("the expectation of %s in user turn %d", now.ID, i+1), turn.Get("expect"), expect.Meaning.Get("turns").At(i), within)
+		}
+	}
+	return e.found
 }
 
 func byName(list *value.Value, key string) map[string]*value.Value {

@@ -115,7 +115,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 	if ledger.Add(slot.Case, played); played.Transcript.Origin == transcript.Direct {
 		*how = asked{strings.Clone(played.Transcript.Recorded), played.Transcript.Context()}
 	}
-	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict, &r.Suite.Contract), len(played.Stale) > 0, played.Failure != nil
+	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict, r.Suite.For(slot.Case).Declared()), len(played.Stale) > 0, played.Failure != nil
 	c.Ending, c.ReachedMaxTurns = played.Verdict.Ending(), r.Plan.ReachedMaxTurns(played.Transcript)
 	if options.Details {
 		c.Detail = played.Verdict
@@ -137,7 +137,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 			abstained++
 		}
 	}
-	if r.MustPass && (!c.Passes() || c.HasUnseen()) || slices.ContainsFunc(c.Calls, func(call goldenfile.Call) bool { return call.Bucket == judge.Disagreement }) {
+	if r.MustPass && (!c.Passes() || c.HasUnseen()) || slices.ContainsFunc(slices.Concat(c.Calls, c.Answers), func(call goldenfile.Call) bool { return call.Bucket == judge.Disagreement }) {
 		unacceptable = strings.Join(append(playback.Faults(played.Verdict), unseenFaults(&c.Entry)...), "\n")
 	}
 	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked && !played.NeverRan {

@@ -34,8 +34,8 @@ func (s *session) connect() error {
 	if s.upstream, s.secrets = (chosenProvider{client, *s.model}), &client.Secrets; s.Agent != nil {
 		return nil
 	}
-	context, err := s.newContext(*s.model, client)
-	s.route.Store(&route{client, context})
+	context, err := s.newContext(s.Run, *s.model, client)
+	s.route.Store(&route{client, context, *s.model})
 	return err
 }
 
@@ -64,8 +64,8 @@ func (s *session) connectInProcess(base http.RoundTripper) error {
 	return nil
 }
 
-func (s *session) newContext(model provider.Model, client *provider.Client) (*transcript.Context, error) {
-	meaning := s.Meaning(s.flags)
+func (s *session) newContext(offer *playback.Run, model provider.Model, client *provider.Client) (*transcript.Context, error) {
+	meaning := offer.Meaning(s.flags)
 	setup := wire.Setup{
 		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
 		Params: playback.Overlay(meaning.Get("params"), s.flags.Get("params")), Dialect: client.Dialect(),
@@ -78,22 +78,25 @@ func (s *session) newContext(model provider.Model, client *provider.Client) (*tr
 			return nil, fmt.Errorf("%s cannot enforce a schema, so it cannot be recorded in constrained mode; use --mode native or --mode prompted", s.model.Provider.Name)
 		}
 	}
-	for _, tool := range s.Tools {
+	for _, tool := range offer.Tools {
 		setup.Tools = append(setup.Tools, conversation.Tool{Name: tool.Name, Description: tool.Description})
 		if tool.Parameters != nil {
 			setup.Tools[len(setup.Tools)-1].Parameters = schema.Normalise(tool.Parameters)
 		}
 	}
+	if answer := s.AnswerSchema(); answer != nil {
+		setup.Answer = schema.Normalise(answer)
+	}
 	if setup.Style.InText() && setup.System != "" {
 		setup.System += "\n\n"
 	}
 	if setup.Style.InText() {
-		setup.System += wire.Preamble(setup.Tools, setup.Style)
+		setup.System += wire.Preamble(setup.Tools, setup.Style, setup.Answer)
 	}
 	codec := wire.ByName(model.Provider.Protocol)
 	request := codec.Envelope(setup)
 	if setup.Style == wire.StrictTools {
-		if err := s.checkStrict(codec, request); err != nil {
+		if err := s.checkStrict(&offer.Contract, codec, request); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package recorder
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,63 +20,107 @@ import (
 
 // talk is one case being recorded.
 type talk struct {
-	*session
-	reader *recorded.Reader
-	judge  *judge.Judge
-	tools  toolserver.Tools
+	// Suite has only the tools that the case is offered.
+	*suite.Suite
+	transcript *transcript.Transcript
+	by         *route
+	items      []value.Value
+	reader     *recorded.Reader
+	judge      *judge.Judge
+	tools      toolserver.Tools
 }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // converse holds a case's conversation with the model, or plays its script.
-func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (*transcript.Transcript, error) {
-	codec, scripted := by.context.Codec(), s.model == nil
-	t := &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, scripted)}
-	maxTurns, items := s.MaxTurns, value.NewArray(opening(codec, c)...).Kids
-	if scripted {
-		t.Origin, t.Recorded, maxTurns, items = transcript.Scripted, "", len(c.Script.Kids), nil
+func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (t *transcript.Transcript, err error) {
+	offer := s.For(c)
+	if by, err = s.routeFor(by, offer); err != nil {
+		return nil, err
 	}
-	held := talk{session: s, reader: recorded.NewReader(t, &s.Contract), tools: toolserver.Tools{Root: s.Workspace.Root, Suite: s.Suite.Suite}}
-	held.judge = judge.New(&s.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
+	t = &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, s.model == nil)}
+	if s.model == nil {
+		t.Origin, t.Recorded = transcript.Scripted, ""
+	}
+	held := talk{Suite: offer.Suite.Suite, transcript: t, by: by, reader: recorded.NewCaseReader(t, offer.Suite.Suite, c)}
+	held.tools, held.judge = toolserver.Tools{Root: s.Workspace.Root, Suite: held.Suite}, judge.New(&held.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
 	defer held.tools.Close()
-	for index, ended := 0, false; index < maxTurns && !ended; index++ {
-		response, err := s.respond(ctx, by, c, index, items)
-		if err != nil {
-			return nil, err
-		}
-		turn := t.Append(by.context, items, response)
-		reply := held.reader.Reply()
-		outcomes, err := held.act(ctx, turn, index == maxTurns-1 || scripted)
-		switch {
-		case err != nil:
-			return nil, err
-		case scripted:
-		case len(reply.Calls) == 0:
-			ended = true
-		case index == maxTurns-1:
-			t.CutShort = true
-		case by.context.Style.InText():
-			items = append(items, value.NewArray(wire.ContinueText(codec, reply, outcomes)...).Kids...)
-		default:
-			items = append(items, value.NewArray(codec.Continue(reply, outcomes)...).Kids...)
-		}
+	if s.model == nil {
+		err = held.play(ctx, c.Script)
+	} else {
+		err = held.ask(ctx, c)
+	}
+	if err != nil {
+		return nil, err
 	}
 	t.Seal(s.redactor())
 	return t, nil
 }
 
-func opening(codec wire.Codec, c *suite.Case) (items []*value.Value) {
-	for _, message := range c.Earlier {
-		items = append(items, codec.Message(message.Role, message.Content))
+func (t *talk) play(ctx context.Context, script *value.Value) error {
+	for _, steps := range script.Items() {
+		turn := t.transcript.Append(t.by.context, nil, transcript.Authored(t.by.context.Model, steps.Items()))
+		t.reader.Reply()
+		if _, err := t.act(ctx, turn, true); err != nil {
+			return err
+		}
 	}
-	return append(items, codec.Message("user", c.Prompt))
+	return nil
 }
 
-func (s *session) respond(ctx context.Context, by *route, c *suite.Case, turn int, items []value.Value) (wire.Response, error) {
-	if s.model == nil {
-		return transcript.Authored(by.context.Model, c.Script.At(turn).Items()), nil
+// ask sends each of the user's turns once the model has answered the last in prose.
+func (t *talk) ask(ctx context.Context, c *suite.Case) error {
+	for i, message := range slices.Concat(c.Earlier, []suite.Message{c.Opening()}, c.Later) {
+		item, err := itemOf(t.by.context.Codec(), message)
+		if err != nil {
+			return err
+		}
+		if t.add(item); i >= len(c.Earlier) {
+			if answered, err := t.answer(ctx); err != nil || !answered {
+				return err
+			}
+		}
 	}
-	return by.client.Send(ctx, by.context.With(items).JSON(), by.context.Stream)
+	return nil
+}
+
+func itemOf(codec wire.Codec, message suite.Message) (*value.Value, error) {
+	if message.Parts != nil {
+		return codec.Illustrated(message.Parts)
+	}
+	return codec.Message(message.Role, message.Content), nil
+}
+
+func (t *talk) add(items ...*value.Value) {
+	t.items = append(t.items, value.NewArray(items...).Kids...)
+}
+
+// answer lets the model work on one of the user's turns, and reports whether it ended in prose.
+func (t *talk) answer(ctx context.Context) (inProse bool, err error) {
+	asked := t.by.context
+	for left := t.MaxTurns - 1; ; left-- {
+		response, err := t.by.client.Send(ctx, asked.With(t.items).JSON(), asked.Stream)
+		if err != nil {
+			return false, err
+		}
+		turn := t.transcript.Append(asked, t.items, response)
+		reply := t.reader.Reply()
+		outcomes, err := t.act(ctx, turn, left == 0)
+		switch {
+		case err != nil:
+			return false, err
+		case len(reply.Calls) == 0:
+			t.add(wire.ContinueText(asked.Codec(), reply, nil)...)
+			return reply.Error == "" && strings.TrimSpace(reply.Text) != "", nil
+		case left == 0:
+			t.transcript.CutShort = true
+			return false, nil
+		case asked.Style.InText():
+			t.add(wire.ContinueText(asked.Codec(), reply, outcomes)...)
+		default:
+			t.add(asked.Codec().Continue(reply, outcomes)...)
+		}
+	}
 }
 
 // act runs the valid calls of the turn that was just read, and returns what the model is to be told about each call.

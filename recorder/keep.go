@@ -47,10 +47,10 @@ func (s *session) keep(task *Task, t *transcript.Transcript) error {
 // counts, with no threshold's outcome changed.
 func (s *session) meansTheSame(old, fresh *transcript.Transcript, task *Task, judged *judge.Verdict) bool {
 	before, err := recorded.Judge(old, s.Suite.Suite, task.slot.Case)
-	return err == nil && value.Equal(s.essence(old, before), s.essence(fresh, judged))
+	return err == nil && value.Equal(s.essence(old, before, task), s.essence(fresh, judged, task))
 }
 
-func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict) *value.Value {
+func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict, task *Task) *value.Value {
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
 	for i, answer := range judged.Answers {
 		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text, answer.Ending.Trouble()}))
@@ -63,7 +63,7 @@ func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict) *valu
 			if written == nil {
 				written = value.NewString(call.Raw)
 			}
-			if tool := s.Tool(call.Tool); tool != nil {
+			if tool := s.For(task.slot.Case).Tool(call.Tool); tool != nil {
 				volatile = volatile.And(tool.Volatile)
 			}
 			parts = append(parts, value.NewString(call.Tool), written, playback.Comparable(call.Result.Value(), volatile))

@@ -7,12 +7,23 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // route is the way by which a model is asked directly. One conversation keeps to one route.
 type route struct {
 	client  *provider.Client
 	context *transcript.Context
+	model   provider.Model
+}
+
+// routeFor returns the route for a case, which has a context of its own if it lists its tools.
+func (s *session) routeFor(by *route, offer *playback.Run) (*route, error) {
+	if offer == s.Run || s.model == nil {
+		return by, nil
+	}
+	context, err := s.newContext(offer, by.model, by.client)
+	return &route{by.client, context, by.model}, err
 }
 
 // askDirectly holds a case's conversation, and holds it again over Responses if the provider says that the model needs that.
@@ -42,11 +53,11 @@ func (s *session) switchTo(model provider.Model) error {
 	if err != nil {
 		return err
 	}
-	context, err := s.newContext(model, client)
+	context, err := s.newContext(s.Run, model, client)
 	if err != nil {
 		return err
 	}
-	if s.route.Store(&route{client, context}); s.options.Notice != nil {
+	if s.route.Store(&route{client, context, model}); s.options.Notice != nil {
 		s.options.Notice(fmt.Sprintf("%s is refused on Chat Completions, so this run uses the Responses API from here on", model))
 	}
 	return nil

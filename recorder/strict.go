@@ -3,20 +3,21 @@ package recorder
 import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // checkStrict refuses strict tools that the provider would refuse even as the codec has adapted them.
-func (s *session) checkStrict(codec wire.Codec, request *value.Value) error {
+func (s *session) checkStrict(offer *contract.Contract, codec wire.Codec, request *value.Value) error {
 	var faults source.Errors
-	for _, tool := range s.Tools {
+	for _, tool := range offer.Tools {
 		_, err := tool.NullableSchema(s.Formats)
 		faults.Add(err, tool.Spot)
 	}
 	offered := codec.Offered(request)
 	for _, r := range s.model.Provider.Refusals(codec, request) {
-		tool := s.Tool(offered[r.Tool].Name)
+		tool := offer.Tool(offered[r.Tool].Name)
 		if tool == nil || r.Adapted {
 			continue // `params` put it there, or it goes with the part around it that could not be adapted
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/proxy"
@@ -40,8 +41,11 @@ type tap struct {
 	mutex     sync.Mutex
 	exchanges []*exchange
 	answered  int
-	cutShort  bool
-	finished  bool
+	// progress follows the user's turns, and earlier counts the answers to those before the present one.
+	progress conversation.Progress
+	earlier  int
+	cutShort bool
+	finished bool
 }
 
 type exchange struct {
@@ -53,7 +57,7 @@ type exchange struct {
 
 // newTap returns the transport for one case of a connected session.
 func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
-	t := &tap{session: s, task: s.Task(c, false)}
+	t := &tap{session: s, task: s.Task(c, false), progress: conversation.Progress{Turns: c.UserTurns()}}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	return t
 }
@@ -111,7 +115,10 @@ func (h heedless) Write(p []byte) (int, error) {
 func (t *tap) admit(x *exchange) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.finished || t.answered >= t.session.TurnLimit() {
+	if len(t.progress.Turns) > 1 && !t.cutShort && t.progress.See(wire.Messages(x.Codec, x.Request)) {
+		t.earlier = t.answered
+	}
+	if t.finished || t.answered-t.earlier >= t.session.TurnLimit() {
 		t.cutShort = t.cutShort || !t.finished
 		return false
 	}

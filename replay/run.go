@@ -72,7 +72,7 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	if err != nil {
 		return nil, err
 	}
-	again := playing{run, run.Slots[index].Case, played, options}
+	again := playing{run.For(run.Slots[index].Case), run.Slots[index].Case, played, options}
 	switch origin := played.Transcript.Origin; {
 	case origin == transcript.Imported:
 	case origin != transcript.Agent:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/parallel"
@@ -123,7 +124,7 @@ func verdictValue(v check.Verdict) *value.Value {
 	}
 	return value.NewObject(
 		"id", v.ID, "model", model, "place", place, "bucket", v.Bucket, "error", value.UnlessZero(v.Error),
-		"ending", report.EndingValue(v.Ending), "calls", value.Map(v.Calls, callValue),
+		"ending", report.EndingValue(v.Ending), "calls", value.Map(v.Calls, callValue), "answer", report.AnswerValue(v.Structured),
 	)
 }
 
@@ -141,10 +142,14 @@ func (c *checking) take(v check.Verdict) {
 		return
 	}
 	s, name := c.in.out, terminal.Bold.Sprintf("%s", v.Name())
-	if len(v.Calls) == 0 {
+	calls := v.Calls
+	if v.Structured != nil {
+		calls = append(slices.Clip(calls), *v.Structured)
+	}
+	if len(calls) == 0 {
 		s.Line("%s  %s  %s", report.State(v.Bucket), name, cmp.Or(value.Shorten(v.Error, 200), report.EndingLine(v.Ending)))
 	}
-	for _, call := range v.Calls {
+	for _, call := range calls {
 		s.Line("%s  %s  %s", report.State(call.Bucket), name, report.Written(call, 160))
 		report.Judgement(s, "  ", call)
 	}

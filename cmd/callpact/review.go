@@ -38,7 +38,7 @@ func (r *review) choose(run *outcome.Run) (chosen []goldenfile.Key, err error) {
 			s.Line("")
 			s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run)), terminal.Faint.Sprintf("case %d of %d", i+1, len(keys)))
 			if c := run.Suite.Case(key.Case); c != nil {
-				s.Block("  user| ", c.Prompt)
+				s.Block("  user| ", strings.Join(c.UserTurns(), "\n"))
 			}
 			for _, change := range slices.DeleteFunc(slices.Clone(run.Changes), func(c outcome.Change) bool { return c.Key != key }) {
 				report.Change(s, change)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -19,6 +18,8 @@ type Contract struct {
 	Lets     []*Let
 	// Rules are the suite-wide ones.
 	Rules []*Rule
+	// Answer, which may be nil, is the contract on structured answers, in the form of a tool's.
+	Answer *Tool
 	// Open says that the suite is for logs, which may have tools that it does not list.
 	Open bool
 	// FailedWhen, which may be nil, serves the tools that have none.
@@ -85,19 +86,4 @@ func mapped[T, U any](list []T, each func(T) U) []U {
 		results[i] = each(item)
 	}
 	return results
-}
-
-// Expectation is what a case's conversation should come to.
-type Expectation struct {
-	// Tools is nil where any calls will do, and empty where there must be none.
-	Tools []string
-	// Order is exact, subsequence or any.
-	Order string
-	// Arguments and Output are keyed by tool.
-	Arguments, Output *value.Value
-	// The thresholds are absent where they do not apply.
-	MaxCalls, MaxTokens, MaxSeconds *value.Value
-
-	Meaning *value.Value
-	Spot    source.Spot
 }

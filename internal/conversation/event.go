@@ -30,6 +30,8 @@ type Event struct {
 	// History marks a reply that is known only because the model was shown it. Rules see its calls,
 	// but they are not judged, and it takes no turn.
 	History bool
+	// UserTurn is the turn of a case's user, counted from 0, that a reply belongs to. MarkTurns sets it.
+	UserTurn int
 	// Reply says more of an assistant's message. It may be nil.
 	Reply *Reply
 
@@ -49,6 +51,10 @@ type Reply struct {
 	Offered []Tool
 	// Strict says that the provider enforced the schemas, and so gave null for an argument that was left out.
 	Strict bool
+	// Format is set where the answer was asked for under a schema, which it holds unless that is the suite's.
+	Format *Tool
+	// Final, where it is set, is the text without reasoning or a mode's wrapping.
+	Final  string
 	Ending Ending
 	// Error is the provider's message, where it gave no answer.
 	Error                                string

@@ -95,10 +95,13 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 		}
 		source := cmp.Or(s.Case(row.key.Case), &suite.Case{})
 		earlier := value.Map(source.Earlier, func(m suite.Message) *value.Value {
-			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(hide.Text(m.Content)))
+			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(hide.Text(spokenMessage(m.Value()))))
 		})
+		said := func(m suite.Message) *value.Value {
+			return cmp.Or(shownBlock(hide.Text(spokenMessage(m.Value()))), value.NewString(""))
+		}
 		// Encoded at once, so that a large suite is never held as a tree.
-		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", shownBlock(hide.Text(source.Prompt)), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
+		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", value.UnlessZero(said(source.Opening()).Text), "later", unlessEmpty(value.Map(source.Later, said)), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
 	})
 	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
 	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(hide.Text(s.System)), "models", models, "rows", rows)
@@ -136,7 +139,12 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 }
 
 func (p *pagePools) turn(a judge.Answer) *value.Value {
+	var structured *value.Value
+	if a.Structured != nil {
+		structured, a.Text = shownCall(*a.Structured), ""
+	}
 	return p.turns.add(value.NewObject(
+		"user_turn", value.UnlessZero(a.UserTurn), "answer", structured,
 		"text", shownBlock(a.Text), "error", shownBlock(a.Error), "ending", shownLine(EndingLine(a.Ending)), "calls", unlessEmpty(value.Map(a.Calls, shownCall)),
 	))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -86,6 +87,9 @@ func sideValue(side outcome.Side) *value.Value {
 		return value.NewNull()
 	}
 	arguments, _ := value.Parse(side.Arguments) // absent where they cannot be read
+	if side.Tool == contract.AnswerName {
+		return value.NewObject("state", side.State, "answer", cmp.Or(arguments, value.NewNull()), "clauses", side.Clauses)
+	}
 	return value.NewObject("state", side.State, "tool", value.UnlessZero(side.Tool), "arguments", arguments, "clauses", side.Clauses)
 }
 

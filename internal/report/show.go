@@ -45,6 +45,20 @@ func (c Shown) loggedUserTurns() map[int]string {
 	return said
 }
 
+// userTurn returns what the user said, counted from 0. Where the transcript does not hold that, the case does.
+func (c Shown) userTurn(index int) string {
+	for _, task := range []*value.Value{c.Transcript.Task, c.Run.Task(c.Slot.Case, false)} {
+		said := spokenMessage(task.Get("turns").At(index - 1))
+		if index == 0 {
+			said = spoken(task.Get("prompt").Str(), task.Get("parts"))
+		}
+		if said != "" {
+			return said
+		}
+	}
+	return ""
+}
+
 // Print prints the conversation in full.
 func (c Shown) Print(s *terminal.Screen) {
 	t, judged := c.Transcript, c.Verdict
@@ -52,14 +66,17 @@ func (c Shown) Print(s *terminal.Screen) {
 	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s  %s", c.Run.Suite.Name, model, c.Slot.Case.ID), State(judged.Bucket))
 	s.Line("  %s", terminal.Faint.Sprintf("%s, %d+%d tokens, %d ms", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), judged.InputTokens, judged.OutputTokens, judged.ElapsedMS))
 	for _, message := range t.Task.Get("earlier").Items() {
-		s.Block("  "+message.Get("role").Str()+"| ", message.Get("content").Str())
+		s.Block("  "+message.Get("role").Str()+"| ", spokenMessage(&message))
 	}
 	if t.Log == "" {
-		s.Block("  user| ", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)))
+		s.Block("  user| ", c.userTurn(0))
 	}
 	said := c.loggedUserTurns()
 	for i, answer := range judged.Answers {
 		s.Block("  user| ", said[i])
+		if opens(judged.Answers, i) {
+			s.Block("  user| ", c.userTurn(answer.UserTurn))
+		}
 		s.Line("  %s", terminal.Faint.Sprintf("turn %d", i+1))
 		if at := c.turn(i); c.Raw && at >= 0 {
 			s.Block("    request| ", t.Request(at).JSON())
@@ -75,6 +92,10 @@ func (c Shown) Print(s *terminal.Screen) {
 				s.Line("      result %s", attempt.Without("elapsed_ms").JSON())
 			}
 			Judgement(s, "      ", call)
+		}
+		if structured := answer.Structured; structured != nil {
+			s.Line("    %s  %s", State(structured.Bucket), structured.Tool)
+			Judgement(s, "      ", *structured)
 		}
 		if line := EndingLine(answer.Ending); line != "" {
 			s.Line("    %s", terminal.Yellow.Sprintf("%s", line))
@@ -115,7 +136,10 @@ func (c Shown) Value() *value.Value {
 		for j := range calls.Kids {
 			calls.Kids[j] = *calls.Kids[j].With("attempts", &value.Value{Kind: value.Array, Kids: c.attempts(i, j)})
 		}
-		turn := value.NewObject("user", value.UnlessZero(said[i]), "text", answer.Text, "error", value.UnlessZero(answer.Error), "ending", EndingValue(answer.Ending), "calls", calls)
+		turn := value.NewObject("user", value.UnlessZero(said[i]), "text", answer.Text, "error", value.UnlessZero(answer.Error), "ending", EndingValue(answer.Ending), "calls", calls, "answer", AnswerValue(answer.Structured))
+		if opens(judged.Answers, i) {
+			turn = turn.With("user", value.NewString(c.userTurn(answer.UserTurn)))
+		}
 		if at := c.turn(i); c.Raw && at >= 0 {
 			turn = playback.Overlay(turn, value.NewObject("request", t.Request(at), "status", t.Turns[at].Status, "body", t.Turns[at].Body))
 		}
@@ -125,7 +149,7 @@ func (c Shown) Value() *value.Value {
 		"suite", c.Run.Suite.Name, "model", c.Run.Name, "origin", t.Origin, "case", c.Slot.Case.ID, "sample", c.Slot.Sample,
 		"transcript", c.Run.Store.NameOf(c.Run.Folder, c.Slot.File), "prompt", cmp.Or(t.Task.Get("prompt").Str(), c.Run.Redactor.Text(c.Slot.Case.Prompt)),
 		"bucket", judged.Bucket, "ending", EndingValue(judged.Ending()), "reached_max_turns", c.Run.ReachedMaxTurns(t),
-		"turns", turns, "source", source, "expectation", value.UnlessZero(judged.Expectation.Name()),
+		"turns", turns, "answer", AnswerValue(judged.Final()), "source", source, "expectation", value.UnlessZero(judged.Expectation.Name()),
 		"misses", value.Map(cmp.Or(judged.Expectation, &judge.Outcome{}).Misses, FindingValue),
 		"input_tokens", judged.InputTokens, "output_tokens", judged.OutputTokens, "elapsed_ms", judged.ElapsedMS,
 		"stale", value.Map(c.Stale, func(cause playback.Cause) *value.Value {

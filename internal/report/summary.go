@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
@@ -85,7 +86,9 @@ func noGolden(run *outcome.Run) string {
 }
 
 // hasCause is false for a whole case that came or went, which is its own cause.
-func hasCause(c outcome.Change) bool { return c.Call > 0 || c.Axis != outcome.BucketAxis }
+func hasCause(c outcome.Change) bool {
+	return c.Call > 0 || c.Axis != outcome.BucketAxis || c.Before.Tool == contract.AnswerName || c.After.Tool == contract.AnswerName
+}
 
 // changeLines returns a change with its findings and its cause.
 func changeLines(c outcome.Change) []string {

@@ -20,6 +20,8 @@ const (
 	AttachedTextBytes, AttachedBinaryBytes = 64 << 10, 256
 	// ArgumentBytes bounds the arguments of one call.
 	ArgumentBytes = 2 << 20
+	// ImageBytes bounds the file of an image in a case.
+	ImageBytes = 20 << 20
 	// Depth bounds the nesting of arrays and objects.
 	Depth = 128
 	// Values bounds the values in one JSON text, each of which takes far more memory than its bytes.

@@ -13,7 +13,7 @@ func (j *Judge) end() {
 	if len(v.Answers) == 0 {
 		return
 	}
-	if last := v.Answers[len(v.Answers)-1]; last.Bucket != NoCall || strings.TrimSpace(last.Text) == "" {
+	if last := v.Answers[len(v.Answers)-1]; len(last.Calls) > 0 || last.Error != "" || strings.TrimSpace(last.Text) == "" {
 		return
 	}
 	for _, call := range j.calls {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/conversation"
@@ -44,12 +45,21 @@ func expect(e *contract.Expectation, c *Verdict) *Outcome {
 		return outcome
 	}
 	// A prompted refusal is a parse_failure, but it is not a call.
-	calls := slices.DeleteFunc(slices.Clone(c.Calls()), func(call Call) bool { return call.Fault != nil && call.Fault.Code == "no_call_object" })
+	calls := slices.DeleteFunc(slices.Clone(c.Calls()), func(call Call) bool { return !call.isAttempt() })
 	isTool := func(wanted, came int) bool { return e.Tools[wanted] == calls[came].Tool }
 	if e.Tools != nil && (!inOrder(e.Order, len(e.Tools), len(calls), isTool) || len(e.Tools) == 0 && len(calls) > 0) {
 		miss("tools", "wanted %s, got %s", wantedTools(e), calledTools(calls))
 	} else if e.Tools != nil && len(calls) == 0 && !c.hasProse() {
 		miss("tools", "wanted an answer in prose, got an empty reply")
+	}
+	for _, call := range calls {
+		clause := "never:" + call.Tool
+		if len(e.Never) > 0 && call.Tool != "" && glob.Any(e.Never, call.Tool) && !slices.ContainsFunc(outcome.Misses, func(f contract.Finding) bool { return f.Clause == clause }) {
+			miss(clause, "wanted no call to %s, got one with %s", call.Tool, call.Arguments.Brief())
+		}
+	}
+	if gap := answerGap(e.Answer, c); gap != "" {
+		miss("answer", "%s", gap)
 	}
 	for _, wanted := range e.Arguments.SortedMembers() {
 		if came, ok := matchArguments(&wanted, e.Order, calls); !ok {
@@ -79,7 +89,33 @@ func expect(e *contract.Expectation, c *Verdict) *Outcome {
 			miss(threshold.name, "wanted at most %s tokens, but the recording has no token count", threshold.limit.Text)
 		}
 	}
+	if e.Turns != nil {
+		outcome.Misses = append(outcome.Misses, expectTurns(e.Turns, c)...)
+	}
 	return outcome
+}
+
+func (c Call) isAttempt() bool {
+	return c.Fault == nil || c.Fault.Code != conversation.FaultNoCallObject
+}
+
+// answerGap words how the last reply falls short, or returns "". Its text or its JSON may meet what is wanted.
+func answerGap(wanted *value.Value, c *Verdict) string {
+	if wanted == nil {
+		return ""
+	}
+	var last Answer
+	if len(c.Answers) > 0 {
+		last = c.Answers[len(c.Answers)-1]
+	}
+	if last.said == "" || slices.ContainsFunc(last.Calls, Call.isAttempt) {
+		return fmt.Sprintf("wanted the answer %s, but the model gave none", wording(wanted))
+	}
+	gap := firstGap(wanted, value.NewString(last.said), "answer")
+	if structured, err := value.Parse(last.said); err == nil && gap != "" {
+		gap = firstGap(wanted, structured, "answer")
+	}
+	return gap
 }
 
 func wantedTools(e *contract.Expectation) string {

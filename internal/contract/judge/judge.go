@@ -96,6 +96,13 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	}
 	reply := cmp.Or(e.Reply, &conversation.Reply{})
 	answer := Answer{Bucket: NoCall, Error: reply.Error, Text: e.Text, Model: reply.Model, Ending: reply.Ending, Calls: make([]Call, len(calls))}
+	if answer.UserTurn, answer.said, answer.reply = e.UserTurn, said(e, reply), reply; len(calls) == 0 {
+		var err error
+		subject := contract.Subject{Contract: j.contract, Past: past, Intent: j.options.Intent, Lookups: j.options.Lookups, Turn: turn, Applied: v.Applied}
+		if answer.Structured, err = j.judgeStructured(answer.said, reply, subject); err != nil {
+			return err
+		}
+	}
 	for i, call := range e.Calls {
 		calls[i].judged, calls[i].subject = &answer.Calls[i], contract.Subject{
 			Contract: j.contract, Tool: j.contract.Tool(call.Tool), Arguments: cmp.Or(call.Arguments, &noArguments),
@@ -110,8 +117,7 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 		}
 	}
 	answer.settle()
-	v.Answers, v.Bucket = append(v.Answers, answer), Earliest(v.Bucket, answer.Bucket)
-	v.InputTokens, v.OutputTokens, v.ElapsedMS = v.InputTokens+reply.InputTokens, v.OutputTokens+reply.OutputTokens, v.ElapsedMS+reply.ElapsedMS
+	v.add(answer)
 	return nil
 }
 
@@ -128,6 +134,11 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 		message := fmt.Sprintf("there is no tool %s%s", value.NewString(call.Tool).Brief(), suggest.HintOrList(call.Tool, j.namesOnOffer(reply)))
 		return c.failing(UnknownTool, "tool:unknown", message), nil
 	}
+	return j.check(c, offer, subject, (*contract.Subject).Check)
+}
+
+// check holds a call or an answer to its schemas, and then to its rules.
+func (j *Judge) check(c Call, offer offer, subject *contract.Subject, rules func(*contract.Subject) []contract.Finding) (Call, error) {
 	schemas, err := offer.schemas(j.contract.Formats)
 	if err != nil {
 		return c, err
@@ -136,7 +147,7 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 		if stated.Schema == nil {
 			continue
 		}
-		structure := stated.Check(call.Arguments)
+		structure := stated.Check(c.Arguments)
 		c.Abstained, subject.Schema = c.Abstained || structure.Abstained, cmp.Or(subject.Schema, stated.Schema)
 		if structure.Limit != "" {
 			return c.failing(ParseFailure, "parse:limit", structure.Limit), nil
@@ -151,7 +162,7 @@ func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject
 		}
 	}
 	if c.Bucket == Valid {
-		if c.Findings = subject.Check(); len(c.Findings) > 0 {
+		if c.Findings = rules(subject); len(c.Findings) > 0 {
 			c.Bucket = SemanticViolation
 		}
 	}

@@ -3,13 +3,14 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
 
 // Includes reports whether v has the wanted values. An object may have more members than are wanted,
-// an array must have as many elements, and a wanted null stands for absent.
+// an array must have as many elements, a wanted null stands for absent, and a matcher for what meets it.
 func Includes(v, wanted *value.Value) bool { return wanted == nil || firstGap(wanted, v, "") == "" }
 
 // firstGap words the first place where v lacks what is wanted, or returns "".
@@ -17,6 +18,11 @@ func firstGap(wanted, v *value.Value, path string) string {
 	switch {
 	case !wanted.Given() && !v.Given():
 		return ""
+	case IsMatcher(wanted):
+		asWritten := func(m value.Value) bool { return value.Equal(&m, v.Get(m.Key)) }
+		if satisfies(v, wanted) || !slices.ContainsFunc(wanted.Kids, func(m value.Value) bool { return !asWritten(m) }) {
+			return ""
+		}
 	case wanted.Kind == value.Object && v.Is(value.Object):
 		for _, member := range wanted.SortedMembers() {
 			if gap := firstGap(&member, v.Get(member.Key), strings.TrimPrefix(path+"."+member.Key, ".")); gap != "" {
@@ -34,7 +40,7 @@ func firstGap(wanted, v *value.Value, path string) string {
 	case value.Equal(wanted, v):
 		return ""
 	}
-	return fmt.Sprintf("wanted %s %s, got %s", cmp.Or(path, "the result"), wanted.Brief(), v.Brief())
+	return fmt.Sprintf("wanted %s %s, got %s", cmp.Or(path, "the result"), wording(wanted), v.Brief())
 }
 
 // inOrder reports whether the things that came answer those that were wanted: one for one (exact),

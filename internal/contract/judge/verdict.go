@@ -72,12 +72,22 @@ type Answer struct {
 	Calls       []Call
 	Model       string
 	Ending      conversation.Ending
+	// Structured is set where the text is a structured answer. Its Arguments are the answer's value.
+	Structured *Call
+	// UserTurn is the turn of the case's user, counted from 0, that it belongs to.
+	UserTurn int
+
+	said  string
+	reply *conversation.Reply
 }
 
 // settle sets the answer's bucket from its calls'.
 func (a *Answer) settle() {
 	if a.Error != "" {
 		a.Bucket = ProviderError
+	}
+	if a.Structured != nil && Fails(a.Structured.Bucket) {
+		a.Bucket = Earliest(a.Bucket, a.Structured.Bucket)
 	}
 	for i := range a.Calls {
 		a.Bucket = Earliest(a.Bucket, a.Calls[i].Bucket)

@@ -47,8 +47,10 @@ func (k Key) String() string {
 // Entry is what is pinned of one conversation.
 type Entry struct {
 	Key
-	// Calls end with a stand-in whose bucket is no_call or provider_error, where the case has that bucket.
+	// Calls end with a stand-in whose bucket is provider_error where the case has that, or else no_call if there are none.
 	Calls []Call
+	// Answers are the structured ones, with their values as Arguments.
+	Answers []Call
 	// Expectation is met, missed or "", and Misses are the clauses that were missed.
 	Expectation string
 	Misses      []string
@@ -74,7 +76,7 @@ func (c *Call) IsStandIn() bool {
 
 // Of returns what is pinned of a conversation. It shares no memory with the transcript.
 func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
-	entry := Entry{Key: key, Expectation: c.Expectation.Name()}
+	entry := Entry{Key: key, Answers: answersOf(c, declared), Expectation: c.Expectation.Name()}
 	if c.Expectation != nil {
 		entry.Misses = clauses(c.Expectation.Misses)
 	}
@@ -98,8 +100,10 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 		}
 		entry.Calls = append(entry.Calls, pinned)
 	}
-	if standIn := (Call{Bucket: c.Bucket}); standIn.IsStandIn() {
-		entry.Calls = append(entry.Calls, standIn)
+	if c.Bucket == judge.ProviderError {
+		entry.Calls = append(entry.Calls, Call{Bucket: c.Bucket})
+	} else if entry.Calls == nil {
+		entry.Calls = []Call{{Bucket: judge.NoCall}}
 	}
 	return entry
 }
@@ -112,11 +116,16 @@ func clauses(findings []contract.Finding) (names []string) {
 	return slices.Compact(names)
 }
 
-// Bucket returns the case's bucket: the earliest among its calls'.
+// Bucket returns the case's bucket: the earliest among its calls' and its failing answers'.
 func (e *Entry) Bucket() string {
 	bucket := judge.NoCall
 	for i := range e.Calls {
 		bucket = judge.Earliest(bucket, e.Calls[i].Bucket)
+	}
+	for _, answer := range e.Answers {
+		if judge.Fails(answer.Bucket) {
+			bucket = judge.Earliest(bucket, answer.Bucket)
+		}
 	}
 	return bucket
 }
@@ -134,9 +143,8 @@ func (e *Entry) HasUnseen() bool {
 
 // Equal reports whether two entries pin the same.
 func (e *Entry) Equal(other *Entry) bool {
-	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, func(a, b Call) bool {
-		return a.SameVerdict(&b) && a.SameDecision(&b)
-	})
+	same := func(a, b Call) bool { return a.SameVerdict(&b) && a.SameDecision(&b) }
+	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, same) && slices.EqualFunc(e.Answers, other.Answers, same)
 }
 
 // SameVerdict reports whether two calls agree on the bucket axis.

@@ -93,6 +93,10 @@ func (e *Entry) readLine(keyword, rest string) (ok bool) {
 		e.Expectation, rest, _ = strings.Cut(rest, " ")
 		e.Misses, ok = cutWords(rest)
 		return ok && slices.Contains(Expectations, e.Expectation)
+	case keyword == "answer":
+		ok = e.readAnswer(rest)
+	case keyword == "breaks" && len(e.Answers) > 0:
+		e.Answers[len(e.Answers)-1].Breaks, ok = cutWords(rest)
 	case keyword == "breaks" && len(e.Calls) > 0:
 		e.Calls[len(e.Calls)-1].Breaks, ok = cutWords(rest)
 	case keyword == "result" && len(e.Calls) > 0:

@@ -27,7 +27,7 @@ func (g *Golden) String() string {
 
 // version returns the oldest format that can hold the golden.
 func (g *Golden) version() int {
-	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.HasUnseen() }) {
+	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.HasUnseen() || len(e.Answers) > 0 }) {
 		return 2
 	}
 	return 1
@@ -56,7 +56,7 @@ func (e *Entry) write(out *strings.Builder) {
 			writeLine(out, "    result", Unseen)
 		}
 	}
-	if e.Expectation != "" {
+	if e.writeAnswers(out); e.Expectation != "" {
 		writeLine(out, "  expect "+e.Expectation, e.Misses...)
 	}
 }

@@ -82,6 +82,7 @@ func (s *step) readInput(input *value.Value) {
 	if sent := requestIn(input); sent != nil {
 		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
 		s.describe(modelIn(sent), toolsIn(sent))
+		s.reply.Format, s.wantsJSON = wire.AskedFormat(sent)
 		defer s.instruct(cmp.Or(member(sent, "system", "instructions", "systemInstruction", "system_instruction"), member(sent.Get("config"), "system_instruction", "systemInstruction")))
 	} else if input.Is(value.Object) && formOf(input) == nil {
 		return

@@ -106,6 +106,7 @@ func (s *step) readStream(body string) {
 
 func (s *step) decode(protocol string, body *value.Value) {
 	reply := wire.Read(wire.ByName(protocol), wire.Tools, http.StatusOK, cmp.Or(body.Text, body.JSON()), true, func(name string) bool { return offers(&s.reply, name) })
+	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
 	if s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending; reply.Error == "" {
 		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls}}
 	}

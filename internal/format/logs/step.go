@@ -26,6 +26,9 @@ const (
 
 // step is what every format's record is read into.
 type step struct {
+	// wantsJSON says that the request asked for its answer as JSON.
+	wantsJSON bool
+
 	kind                stepKind
 	trace, span, parent string
 	// start and end are in nanoseconds, and 0 if unknown.

@@ -17,4 +17,5 @@ func (r *reader) readContract(root *value.Value) {
 		r.readTools(root)
 	}
 	r.SuiteRules(root.Get("rules"))
+	r.readAnswer(root.Get("answer"))
 }

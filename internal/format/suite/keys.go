@@ -24,7 +24,7 @@ func EditorSchema() string {
 var Keys = map[string][]string{
 	"suite": {
 		"callpact", "description", "mode", "system", "settings", "models", "max_turns", "formats", "server", "agent", "timeouts",
-		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "entities", "let", "rules", "tools", "cases",
+		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "entities", "let", "rules", "tools", "answer", "cases",
 	},
 	"settings": {"temperature", "top_p", "max_tokens", "seed", "tool_choice"},
 	"server":   {"url", "headers"},
@@ -37,8 +37,12 @@ var Keys = map[string][]string{
 	"result":   {"version", "schema", "rules", "failures"},
 	"retry":    {"max_attempts", "backoff"},
 	"fixture":  {"when", "attempt", "status", "payload", "error", "partial", "contract_version"},
-	"case":     {"id", "description", "prompt", "messages", "pending", "intent", "expect", "script"},
+	"case":     {"id", "description", "prompt", "turns", "messages", "tools", "pending", "intent", "expect", "script"},
+	"answer":   {"schema", "rules"},
+	"turn":     {"user", "expect"},
+	"part":     {"type", "text", "image_url"},
+	"image":    {"url", "detail"},
 	"message":  {"role", "content"},
-	"expect":   {"tools", "order", "arguments", "output", "max_calls", "max_tokens", "max_seconds"},
+	"expect":   {"tools", "order", "never", "arguments", "output", "answer", "max_calls", "max_tokens", "max_seconds"},
 	"step":     {"tool", "arguments", "text"},
 }

@@ -120,7 +120,7 @@ func (s *Suite) Covers(run string, c *Case) bool {
 	if model == ScriptModel {
 		return c.Script != nil
 	}
-	return c.Script == nil || c.Prompt != ""
+	return c.Script == nil || c.hasPrompt()
 }
 
 // Matches reports whether an id fits one of the globs, in which * and ? stand for any characters,
@@ -148,7 +148,7 @@ func fits(glob, id []rune) bool {
 	return strings.Trim(string(glob[g:]), "*") == ""
 }
 
-// TurnLimit returns how many answers a conversation may have. An agent ends its own, so where the
+// TurnLimit returns how many replies each of the user's turns may have. An agent ends its own, so where the
 // suite sets no limit, it gets one that only stops a loop.
 func (s *Suite) TurnLimit() int {
 	const agentTurns = 100

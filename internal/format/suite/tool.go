@@ -12,7 +12,7 @@ import (
 
 func (r *reader) readTools(root *value.Value) {
 	s := r.suite
-	if root.Get("tools") == nil && root.Get("tools_from") == nil && s.Agent == nil {
+	if root.Get("tools") == nil && root.Get("tools_from") == nil && !needsNoTools(root) && s.Agent == nil {
 		r.Fail(root, "the suite has no `tools`; list them, or name a file of them with `tools_from`")
 	}
 	for _, named := range source.OneOrMore(root.Get("tools_from")) {

@@ -23,13 +23,19 @@ func (t *Transcript) Encode() string {
 	if t.Log != "" {
 		log = encodeLog(t.Log)
 	}
-	if log != nil || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
+	if log != nil || t.hasRichTask() || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
 		version = 2
 	}
 	return value.NewObject(
 		"callpact", version, "model", t.Model, "origin", t.Origin, "recorded", value.UnlessZero(t.Recorded),
 		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "log", log, "turns", turns,
 	).Indented(everyLevel) + "\n"
+}
+
+// hasRichTask reports whether the model was given further turns, images, or a schema for its answer.
+func (t *Transcript) hasRichTask() bool {
+	hasParts := func(message value.Value) bool { return message.Get("parts") != nil }
+	return t.Task.Get("turns") != nil || t.Task.Get("parts") != nil || slices.ContainsFunc(t.Task.Get("earlier").Items(), hasParts) || t.Context().Suite.Get("answer") != nil
 }
 
 func (turn Turn) needsVersion2() bool {

@@ -21,7 +21,7 @@ var ErrExited = errors.New("failed")
 // or else the suite's command, behind a loopback proxy.
 func Run(ctx context.Context, root string, s *suite.Suite, c *suite.Case, inProcess func(context.Context, *http.Client, string) error, transport http.RoundTripper) error {
 	if inProcess != nil {
-		if err := inProcess(ctx, &http.Client{Transport: transport}, c.Prompt); err != nil {
+		if err := inProcess(ctx, &http.Client{Transport: transport}, c.Input()); err != nil {
 			return fmt.Errorf("the agent %w: %w", ErrExited, err)
 		}
 	} else if err := runCommand(ctx, root, s, c, transport); err != nil {
@@ -40,10 +40,10 @@ func runCommand(ctx context.Context, root string, s *suite.Suite, c *suite.Case,
 	}
 	defer proxy.close()
 	env := append(proxy.environment(), "CALLPACT_CASE="+c.ID)
-	if len(c.Prompt) < promptVariableBytes {
-		env = append(env, "CALLPACT_PROMPT="+c.Prompt)
+	if len(c.Input()) < promptVariableBytes {
+		env = append(env, "CALLPACT_PROMPT="+c.Input())
 	}
-	p, err := program.Start(root, s.Agent, env, strings.NewReader(c.Prompt), nil)
+	p, err := program.Start(root, s.Agent, env, strings.NewReader(c.Input()), nil)
 	if err != nil {
 		return err
 	}

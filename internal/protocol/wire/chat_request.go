@@ -26,9 +26,8 @@ func (chat) Envelope(s Setup) *value.Value {
 	if s.Stream && !s.Dialect.NoStreamOptions {
 		request = setPath(request, "stream_options.include_usage", value.NewBool(true))
 	}
-	if format := s.replyFormat(); format != nil {
-		request = request.With("response_format", value.NewObject("type", "json_schema",
-			"json_schema", value.NewObject("name", "reply", "strict", true, "schema", format)))
+	if format := s.openAIFormat(); format != nil {
+		request = request.With("response_format", value.NewObject("type", "json_schema", "json_schema", format))
 	}
 	return layout{
 		places: map[string]string{

@@ -10,10 +10,12 @@ import (
 )
 
 // replyFormat returns the schema of a SchemaText reply, which is one call or an answer as far as
-// tool_choice allows each. It is nil for the other styles.
+// tool_choice allows each. With native calls it is the answer's, if any.
 func (s Setup) replyFormat() *value.Value {
-	if s.Style != SchemaText {
+	if s.Style == Text {
 		return nil
+	} else if s.Style != SchemaText {
+		return s.Answer
 	}
 	choice := cmp.Or(cmp.Or(s.Params.Get("tool_choice"), s.Settings.Get("tool_choice")).Str(), "auto")
 	var options []*value.Value
@@ -26,7 +28,11 @@ func (s Setup) replyFormat() *value.Value {
 		}
 	}
 	if choice == "auto" || options == nil {
-		options = append(options, closedObject(value.NewObject("answer", value.NewObject("type", "string"))))
+		answer := value.NewObject("type", "string")
+		if s.Answer != nil {
+			answer = nested(s.Answer, "answer", definitions)
+		}
+		options = append(options, closedObject(value.NewObject("answer", answer)))
 	}
 	if len(definitions.Kids) == 0 {
 		definitions = nil

@@ -10,8 +10,8 @@ import (
 
 const callForm = `{"tool": "NAME", "arguments": {...}}`
 
-// Preamble returns the system text that teaches a model the style Text or SchemaText.
-func Preamble(tools []conversation.Tool, style Style) string {
+// Preamble returns the system text that teaches a model the style Text or SchemaText. The answer's schema may be nil.
+func Preamble(tools []conversation.Tool, style Style, answer *value.Value) string {
 	var text strings.Builder
 	text.WriteString("You can call these tools. The arguments of each must fit its JSON Schema.\n")
 	for _, tool := range tools {
@@ -22,10 +22,15 @@ func Preamble(tools []conversation.Tool, style Style) string {
 		text.WriteString("\narguments: " + objectSchema(tool).JSON() + "\n")
 	}
 	text.WriteString("\nTo call a tool, reply with only this JSON object:\n" + callForm + "\n")
-	if style == SchemaText {
-		text.WriteString("If no tool fits, or the task is done, reply with only:\n" + `{"answer": "TEXT"}`)
-	} else {
-		text.WriteString("If no tool fits, or the task is done, reply in plain words.")
+	switch text.WriteString("If no tool fits, or the task is done, reply "); {
+	case answer != nil && style == SchemaText:
+		text.WriteString(`with only {"answer": VALUE}, where VALUE fits this JSON Schema:` + "\n" + answer.JSON())
+	case answer != nil:
+		text.WriteString("with only JSON that fits this JSON Schema:\n" + answer.JSON())
+	case style == SchemaText:
+		text.WriteString("with only:\n" + `{"answer": "TEXT"}`)
+	default:
+		text.WriteString("in plain words.")
 	}
 	return text.String()
 }

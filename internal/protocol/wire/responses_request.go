@@ -35,8 +35,8 @@ func (responses) Envelope(s Setup) *value.Value {
 	if !strings.HasPrefix(s.Model, "gpt-3") && !strings.HasPrefix(s.Model, "gpt-4") { // these do not reason, and have refused it
 		request = request.With("include", value.NewArray(value.NewString("reasoning.encrypted_content")))
 	}
-	if format := s.replyFormat(); format != nil {
-		request = setPath(request, "text.format", value.NewObject("type", "json_schema", "name", "reply", "strict", true, "schema", format))
+	if format := s.openAIFormat(); format != nil {
+		request = setPath(request, "text.format", format.With("type", value.NewString("json_schema")))
 	}
 	return layout{
 		places: map[string]string{"temperature": "temperature", "top_p": "top_p", "max_tokens": "max_output_tokens", "tool_choice": "tool_choice"},

@@ -102,7 +102,7 @@ func TestAnAnswerIsProseOnlyUnderSchemaText(t *testing.T) {
 
 func TestThePreambleTeachesWhatIsRead(t *testing.T) {
 	for _, style := range []Style{Text, SchemaText} {
-		text := Preamble([]conversation.Tool{weather}, style)
+		text := Preamble([]conversation.Tool{weather}, style, nil)
 		if !strings.Contains(text, "weather: Forecasts\narguments: "+weather.Parameters.JSON()) || !strings.Contains(text, callForm) ||
 			strings.Contains(text, `{"answer"`) != (style == SchemaText) {
 			t.Errorf("%s:\n%s", style, text)

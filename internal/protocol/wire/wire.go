@@ -76,6 +76,8 @@ type Setup struct {
 	Tools         []conversation.Tool
 	Style         Style
 	Stream        bool
+	// Answer, if set, is the schema that a reply without calls is asked to keep to.
+	Answer *value.Value
 	// Settings are the portable ones: temperature, top_p, max_tokens, seed and tool_choice
 	// (auto, required, none or a tool's name). What a protocol lacks is left out.
 	Settings *value.Value
@@ -113,6 +115,8 @@ type Codec interface {
 	Envelope(s Setup) *value.Value
 	// Message is an item of plain text, for the role user or assistant.
 	Message(role, text string) *value.Value
+	// Illustrated is a user's item with images.
+	Illustrated(parts []conversation.Part) (*value.Value, error)
 	// Decode reads a plain or streamed body. It finds native calls only.
 	Decode(status int, body string) Reply
 	// Continue returns the items that follow a native reply: the assistant's turn as the provider

@@ -35,7 +35,9 @@ type Ledger struct {
 	ownOffer bool
 	watches  map[string][]*watch
 	// doubted are the cases whose expectation some recording missed, or met only with a failing call.
-	doubted map[*suite.Case]bool
+	doubted    map[*suite.Case]bool
+	answers    answers
+	recordings int
 }
 
 // New returns an empty ledger.
@@ -67,7 +69,8 @@ func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
 			}
 		}
 	}
-	if of.Expect != nil && of.Expect.Arguments != nil && (verdict.Expectation.Name() == judge.Missed || judge.Fails(verdict.Bucket)) {
+	l.recordings++
+	if l.addAnswers(verdict); of.Expect != nil && (verdict.Expectation.Name() == judge.Missed || judge.Fails(verdict.Bucket)) {
 		l.doubted[of] = true
 	}
 }
@@ -93,7 +96,7 @@ func (l *Ledger) addOffers(verdict *judge.Verdict) {
 
 // Widen adds the recordings that a filter left out, if they could change what Check says. It runs no program.
 func (l *Ledger) Widen() error {
-	open := slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) })
+	open := l.answersAreOpen() || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) })
 	unoffered := func(tool *contract.Tool) bool { return !l.ownOffer && !l.onOffer[tool.Name] }
 	open = open || !l.ownOffer && slices.ContainsFunc(l.suite.Rules, func(rule *contract.Rule) bool { return rule.Tools != nil })
 	if !open && (l.ownOffer || len(l.onOffer) > 0) && !slices.ContainsFunc(l.suite.Tools, unoffered) && l.offered.Check(l.suite.Suite) == nil {
@@ -120,9 +123,12 @@ func (l *Ledger) Check() (warnings source.Errors, err error) {
 	}
 	for i := range l.suite.Cases {
 		if c := &l.suite.Cases[i]; l.doubted[c] {
-			l.checkExpectation(c, &found)
+			for _, e := range c.Expect.All() {
+				l.checkExpectation(c, e, &found)
+			}
 		}
 	}
+	l.checkAnswers(&found)
 	return found.warnings, errors.Join(l.checkRenames(), found.faults.Err())
 }
 

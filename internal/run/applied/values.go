@@ -12,11 +12,15 @@ import (
 )
 
 // checkExpectation warns of each wanted argument that the tool's schema forbids.
-func (l *Ledger) checkExpectation(c *suite.Case, found *findings) {
-	for _, wanted := range c.Expect.Arguments.Members() {
+func (l *Ledger) checkExpectation(c *suite.Case, e *contract.Expectation, found *findings) {
+	for _, wanted := range e.Arguments.Members() {
+		declaring := l.schemaOf(wanted.Key)
+		if own := l.suite.For(c).Tool(wanted.Key); c.Defined != nil && own != nil {
+			declaring = own.Schema
+		}
 		for _, arguments := range source.OneOrMore(&wanted) {
-			for _, f := range forbidden(l.schemaOf(wanted.Key), &arguments) {
-				found.warnings = append(found.warnings, c.Expect.Spot.Errorf("no valid call to %s can meet the expectation of %s: %s", wanted.Key, c.ID, f.Message))
+			for _, f := range forbidden(declaring, &arguments) {
+				found.warnings = append(found.warnings, e.Spot.Errorf("no valid call to %s can meet the expectation of %s: %s", wanted.Key, c.ID, f.Message))
 			}
 		}
 	}

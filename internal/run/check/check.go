@@ -71,7 +71,7 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 
 // summarise makes one answer of a conversation. Each call gets its result, also where no contract decided on it.
 func summarise(judged *judge.Verdict, model string) judge.Answer {
-	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Model: model}
+	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Structured: judged.Final(), Model: model}
 	for _, answer := range judged.Answers {
 		whole.Error, whole.Ending = cmp.Or(whole.Error, answer.Error), answer.Ending
 	}
@@ -98,7 +98,7 @@ func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
 	case request == nil && c.Suite == nil:
 		return nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
 	case request == nil && !line.IsExchange():
-		return line.call(c.Mode()), nil
+		return line.call(c.Mode(), c.Suite.Answer != nil), nil
 	}
 	if _, err := line.Codec(); err != nil && (c.Suite == nil || c.Suite.Partial) {
 		return nil, err

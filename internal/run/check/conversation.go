@@ -66,7 +66,7 @@ func appendAuthored(t *transcript.Transcript, record *value.Value, mode, model s
 }
 
 // call returns the conversation in a line that is one call or text, without the cost of a transcript.
-func (l Line) call(mode string) *conversation.Conversation {
+func (l Line) call(mode string, wantsAnswer bool) *conversation.Conversation {
 	talk, history := &conversation.Conversation{}, l.Get("history").Items()
 	add := func(record *value.Value, e conversation.Event) {
 		if talk.Add(e); record.Get("result").Given() && len(e.Calls) > 0 {
@@ -83,7 +83,9 @@ func (l Line) call(mode string) *conversation.Conversation {
 	if l.Get("tool").Given() {
 		e.Calls = called(l.Value)
 	} else {
-		e.Text, e.Calls = l.Get("text").Text, wire.PromptedCalls(l.Get("text").Text, len(history) > 0)
+		reply := wire.Reply{Text: l.Get("text").Text, Calls: wire.PromptedCalls(l.Get("text").Text, len(history) > 0)}
+		e.Reply.Final = reply.Final(wire.Text, wantsAnswer, func(string) bool { return false })
+		e.Text, e.Calls = reply.Text, reply.Calls
 	}
 	add(l.Value, e)
 	return talk

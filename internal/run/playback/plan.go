@@ -67,6 +67,16 @@ func (s *Suite) Plan(name string) (*Run, error) {
 	return r, nil
 }
 
+// For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run itself.
+func (r *Run) For(c *suite.Case) *Run {
+	if c.Tools == nil {
+		return r
+	}
+	narrowed := *r.Suite
+	narrowed.Suite = narrowed.Suite.For(c)
+	return &Run{Suite: &narrowed, Name: r.Name, Folder: r.Folder}
+}
+
 // SortSlots puts the slots in order.
 func (r *Run) SortSlots() {
 	slices.SortFunc(r.Slots, func(a, b Slot) int { return cmp.Or(strings.Compare(a.Case.ID, b.Case.ID), a.Sample-b.Sample) })

@@ -38,7 +38,7 @@ func (r *Run) Read(slot Slot) (*Played, error) {
 	}
 	recorded.ConcealMessages(p.Verdict, r.Redactor)
 	if t.Origin != transcript.Imported {
-		p.Stale = r.staleTranscript(t, slot.Case)
+		p.Stale = r.For(slot.Case).staleTranscript(t, slot.Case, p.Verdict)
 	}
 	return p, nil
 }
@@ -49,7 +49,11 @@ func Faults(c *judge.Verdict) (faults []string) {
 		if answer.Error != "" {
 			faults = append(faults, judge.ProviderError+": "+answer.Error)
 		}
-		for _, call := range answer.Calls {
+		calls := answer.Calls
+		if answer.Structured != nil {
+			calls = []judge.Call{*answer.Structured}
+		}
+		for _, call := range calls {
 			for _, finding := range call.Findings {
 				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", call.Bucket, call.Tool, finding.Clause, finding.Message))
 			}

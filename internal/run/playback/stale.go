@@ -12,8 +12,10 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/run/recorded"
 )
 
 // Cause is one reason why a transcript is stale.
@@ -33,11 +35,7 @@ func (s *Suite) Task(c *suite.Case, scripted bool) *value.Value {
 	if scripted {
 		return s.Redactor.Value(value.NewObject("script", c.Script))
 	}
-	var earlier *value.Value
-	for _, message := range c.Earlier {
-		earlier = &value.Value{Kind: value.Array, Kids: append(earlier.Items(), *value.NewObject("role", message.Role, "content", message.Content))}
-	}
-	return s.Redactor.Value(value.NewObject("earlier", earlier, "prompt", c.Prompt))
+	return s.Redactor.Value(recorded.Task(c))
 }
 
 // Meaning returns what the suite gives every request of the run, in the form that contexts keep.
@@ -50,7 +48,7 @@ func (r *Run) Meaning(flags *value.Value) *value.Value {
 	}
 	return value.NewObject(
 		"mode", cmp.Or(flags.Get("mode").Str(), listed.Mode, r.Mode), "system", r.System,
-		"settings", r.Settings, "params", cmp.Or(listed.Params, value.NewObject()), "tools", tools,
+		"settings", r.Settings, "params", cmp.Or(listed.Params, value.NewObject()), "tools", tools, "answer", r.AnswerSchema(),
 	)
 }
 
@@ -72,6 +70,7 @@ func (r *Run) staleContext(context *transcript.Context) []Cause {
 	note("the model", value.NewString(context.Model), value.NewString(listed.Model), listed.Spot)
 	note("the mode", then.Get("mode"), now.Get("mode"), r.Spots["mode"])
 	note("the system prompt", then.Get("system"), now.Get("system"), r.Spots["system"])
+	note("the schema of the answer", then.Get("answer"), now.Get("answer"), r.Spots["answer"])
 	// Moving a value between --param, the model's params and the settings changes nothing that the model sees.
 	overrides := context.Flags.Get("params")
 	paramsThen, paramsNow := Overlay(then.Get("params"), overrides), Overlay(now.Get("params"), overrides)
@@ -106,7 +105,7 @@ func Overlay(under, over *value.Value) *value.Value {
 }
 
 // staleTranscript returns the causes that can be seen without running anything.
-func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes []Cause) {
+func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case, judged *judge.Verdict) (causes []Cause) {
 	switch {
 	case t.Origin == transcript.Agent && r.Agent == nil:
 		return []Cause{{What: "an agent held this conversation, and the suite no longer has one", Spot: r.Spot}}
@@ -115,15 +114,19 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case) (causes [
 	case t.Origin == transcript.Direct:
 		causes = r.staleContext(t.Context())
 	}
-	if turns, limit := len(t.Turns), r.TurnLimit(); t.Origin != transcript.Scripted && (turns > limit || t.CutShort && turns < limit) {
+	longest, last := 0, 0
+	for _, replies := range judged.ByUserTurn() {
+		longest, last = max(longest, len(replies)), len(replies)
+	}
+	if limit := r.TurnLimit(); t.Origin != transcript.Scripted && (longest > limit || t.CutShort && last < limit) {
 		what := fmt.Sprintf("max_turns is now %d, which would end the conversation elsewhere", limit)
 		causes = append(causes, Cause{What: what, Spot: r.Spots["max_turns"]})
 	}
-	if len(t.Task.Kids) == 1 && t.Task.Kids[0].Text == c.Prompt && c.Earlier == nil && t.Origin != transcript.Scripted {
+	if len(t.Task.Kids) == 1 && t.Task.Kids[0].Text == c.Prompt && c.Earlier == nil && c.Parts == nil && c.Later == nil && t.Origin != transcript.Scripted {
 		return causes // the usual case, without building the task
 	}
 	now := r.Task(c, t.Origin == transcript.Scripted)
-	for _, part := range [][2]string{{"prompt", "the prompt"}, {"earlier", "the earlier messages"}, {"script", "the script"}} {
+	for _, part := range [][2]string{{"prompt", "the prompt"}, {"parts", "the prompt's parts"}, {"turns", "the later turns"}, {"earlier", "the earlier messages"}, {"script", "the script"}} {
 		if before, after := t.Task.Get(part[0]), now.Get(part[0]); !value.Equal(before, after) {
 			causes = append(causes, Cause{What: part[1] + " changed", Diff: diff.Values(before, after), Spot: c.Spot})
 		}

@@ -16,11 +16,17 @@ func Conceal(answer *judge.Answer, hide *redact.Redactor) {
 	}
 	answer.Error, answer.Text = hide.Message(answer.Error), hide.Text(answer.Text)
 	for i := range answer.Calls {
-		call := &answer.Calls[i]
-		concealFindings(call, hide, call.Raw, call.Arguments.JSON(), call.Result.Value().JSON())
-		call.Tool, call.Raw, call.Arguments = hide.Text(call.Tool), hide.Text(call.Raw), hide.Value(call.Arguments)
-		call.Result = conversation.ResultOf(hide.Value(call.Result.Value()))
+		concealCall(&answer.Calls[i], hide)
 	}
+	if answer.Structured != nil {
+		concealCall(answer.Structured, hide)
+	}
+}
+
+func concealCall(call *judge.Call, hide *redact.Redactor) {
+	concealFindings(call, hide, call.Raw, call.Arguments.JSON(), call.Result.Value().JSON())
+	call.Tool, call.Raw, call.Arguments = hide.Text(call.Tool), hide.Text(call.Raw), hide.Value(call.Arguments)
+	call.Result = conversation.ResultOf(hide.Value(call.Result.Value()))
 }
 
 // ConcealMessages redacts what the findings on a redacted transcript quote of the suite.
@@ -31,6 +37,9 @@ func ConcealMessages(v *judge.Verdict, hide *redact.Redactor) {
 	for _, answer := range v.Answers {
 		for i := range answer.Calls {
 			concealFindings(&answer.Calls[i], hide)
+		}
+		if answer.Structured != nil {
+			concealFindings(answer.Structured, hide)
 		}
 	}
 	if v.Expectation != nil {

@@ -19,6 +19,11 @@ import (
 
 // Conversation reads a whole transcript. The contract, which may be nil, lists the tools where a request has none.
 func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation.Conversation, error) {
+	return NewReader(t, c).all()
+}
+
+func (r *Reader) all() (*conversation.Conversation, error) {
+	t := r.transcript
 	if t.Log != "" {
 		record, _ := value.ParseLenient(t.Log)
 		if talk := logs.Read(record).Conversation; talk != nil {
@@ -26,7 +31,6 @@ func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation
 		}
 		return nil, errors.New("`log` holds no conversation; restore the file from git, or delete it and import again")
 	}
-	r := NewReader(t, c)
 	for range t.Turns {
 		r.Reply()
 		r.Results()
@@ -43,11 +47,15 @@ type Reader struct {
 	loaded [][]value.Value
 	// callsBefore counts the calls before those of the last turn that was read.
 	callsBefore int
+	// task and system are what callpact itself asked, and userTurn counts the later turns that have been added.
+	task     *value.Value
+	system   string
+	userTurn int
 }
 
 // NewReader returns a reader at the start of a transcript.
 func NewReader(t *transcript.Transcript, c *contract.Contract) *Reader {
-	return &Reader{Conversation: &conversation.Conversation{}, transcript: t, contract: c}
+	return &Reader{Conversation: &conversation.Conversation{}, transcript: t, contract: c, task: t.Task}
 }
 
 // Reply adds what the next turn's request is the first to hold, and then its reply, which it returns.
@@ -64,13 +72,24 @@ func (r *Reader) Reply() wire.Reply {
 		about.Offered = r.offered(index)
 	} else if index == 0 {
 		r.addTask(context)
+	} else {
+		r.addUserTurn()
 	}
-	reply := wire.Read(codec, context.Style, turn.Status, turn.Body, index > 0, func(name string) bool {
+	offered := func(name string) bool {
 		if len(about.Offered) == 0 {
 			return r.contract != nil && r.contract.Tool(name) != nil
 		}
 		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
-	})
+	}
+	// Where the user will speak again, a question in return is no failure to call.
+	reply := wire.Read(codec, context.Style, turn.Status, turn.Body, index > 0 || r.task.Get("turns") != nil, offered)
+	wantsJSON := false
+	if context.Suite != nil && r.contract.AnswerSchema() != nil {
+		about.Format = &conversation.Tool{Strict: about.Strict}
+	} else if context.Style != wire.SchemaText {
+		about.Format, wantsJSON = wire.AskedFormat(context.Request)
+	}
+	about.Final = reply.Final(context.Style, wantsJSON || r.contract != nil && r.contract.Answer != nil, offered)
 	about.Error, about.Ending, r.callsBefore = reply.Error, reply.Ending, r.Calls()
 	r.Add(conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, History: turn.History, Reply: about})
 	return reply
@@ -87,24 +106,6 @@ func (r *Reader) offered(index int) []conversation.Tool {
 		}
 	}
 	return turn.Context.Codec().Offered(turn.Context.With(r.loaded[index]))
-}
-
-// addTask adds what callpact itself asked.
-func (r *Reader) addTask(context *transcript.Context) {
-	if system := context.Suite.Get("system").Str(); system != "" {
-		r.Add(conversation.Event{Kind: conversation.System, Text: system})
-	}
-	task := r.transcript.Task
-	for _, message := range task.Get("earlier").Items() {
-		e := conversation.Event{Kind: conversation.User, Text: message.Get("content").Str()}
-		if message.Get("role").Str() == "assistant" {
-			e.Kind, e.History = conversation.Assistant, true
-		}
-		r.Add(e)
-	}
-	if prompt := task.Get("prompt").Str(); prompt != "" {
-		r.Add(conversation.Event{Kind: conversation.User, Text: prompt})
-	}
 }
 
 // Results adds the last attempt of each call that ran in the turn that Reply read last.
@@ -145,10 +146,15 @@ func Finish(t *transcript.Transcript, hide *redact.Redactor) {
 
 // Judge judges a whole transcript. The suite and the case may be nil.
 func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verdict, error) {
-	talk, err := Conversation(t, s.Declared())
+	if c = cmp.Or(c, &suite.Case{}); t.Origin != transcript.Imported {
+		s = s.For(c)
+	}
+	talk, err := NewCaseReader(t, s, c).all()
 	if err != nil {
 		return nil, err
 	}
-	c = cmp.Or(c, &suite.Case{})
+	if c.Later != nil || t.Task.Get("turns") != nil {
+		talk.MarkTurns(userTurns(t, c))
+	}
 	return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, c.Expect)
 }

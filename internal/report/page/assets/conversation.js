@@ -41,9 +41,10 @@ function resultSpeech({ disposition, facts, payload, reason }) {
 }
 
 /** @param {Turn} turn */
-function turnSpeeches({ text, error, ending, calls = [] }) {
+function turnSpeeches({ text, error, ending, answer, calls = [] }) {
   const speeches = [];
-  if (text || (!error && calls.length === 0)) speeches.push(speech("model", said(text)));
+  if (text || (!error && !answer && calls.length === 0)) speeches.push(speech("model", said(text)));
+  if (answer) speeches.push(speech("answer", el("p", "heading", state(answer.bucket)), listing(answer.arguments)));
   if (error) speeches.push(speech("provider", state("provider_error"), said(error)));
   for (const call of calls) {
     speeches.push(speech("call", el("p", "heading", el("code", "tool", call.tool ?? "(no tool)"), state(call.bucket)), listing(call.arguments)));
@@ -62,7 +63,11 @@ function transcript({ suite, row }, cell) {
     suite.system && speech("system", el("details", "", el("summary", "", "Show the system prompt"), said(suite.system))),
     ...(row.earlier ?? []).map(({ role, text }) => speech(role, said(text))),
     row.prompt && speech("user", said(row.prompt)),
-    ...turnsOf(cell).flatMap(turnSpeeches),
+    ...turnsOf(cell).flatMap((turn, index, turns) => {
+      const reached = turn.user_turn ?? 0;
+      const opens = reached > (turns[index - 1]?.user_turn ?? 0);
+      return [...(opens ? [speech("user", said(row.later?.[reached - 1]))] : []), ...turnSpeeches(turn)];
+    }),
     cell.expectation && speech("expectation", el("p", "heading", badge(cell.expectation)), ...(cell.misses ?? []).map(finding)),
   );
 }

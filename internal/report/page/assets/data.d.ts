@@ -20,6 +20,8 @@ interface Suite {
 interface Row {
   id: string;
   prompt?: string;
+  /** The user's turns after the prompt. */
+  later?: string[];
   earlier?: { role: string; text?: string }[];
   /** One for each model, and null where its run does not cover the case. */
   cells: (Cell | null)[];
@@ -40,6 +42,10 @@ interface Cell {
 }
 
 interface Turn {
+  /** The user's turn that it belongs to, counted from 0. */
+  user_turn?: number;
+  /** A structured answer, in the place of the text. */
+  answer?: Call;
   text?: string;
   error?: string;
   /** How the reply ended, unless the model ended it itself. */

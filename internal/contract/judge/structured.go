@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// judgeStructured judges a reply without calls as a structured answer, and returns nil if it is none.
+// It is one if it was asked for under a schema, or is a JSON object where the contract speaks of answers.
+func (j *Judge) judgeStructured(text string, reply *conversation.Reply, subject contract.Subject) (*Call, error) {
+	declared := j.contract.Answer
+	if text == "" || reply.Error != "" || reply.Format == nil && (declared == nil || text[0] != '{') {
+		return nil, nil
+	}
+	stated := offer{declared: declared, requested: reply.Format, strict: reply.Format != nil && reply.Format.Strict}
+	if _, err := stated.schemas(j.contract.Formats); err != nil && declared == nil {
+		return nil, nil // nobody has asked for answers to be checked, so this must not cost the calls their verdicts
+	}
+	c := Call{Call: conversation.Call{Tool: contract.AnswerName, Raw: text}, Bucket: Valid}
+	var err error
+	c.Arguments, err = value.Parse(text)
+	if syntax, broken := errors.AsType[*value.SyntaxError](err); broken {
+		c.Arguments, c.Fault = nil, &conversation.Fault{Code: syntax.Code, Message: "the answer is not valid JSON: " + syntax.Message}
+		if reply.Ending == conversation.Capped {
+			c.Fault.Code, c.Fault.Message = conversation.FaultCut, reply.Ending.Trouble()+"; "+reply.Ending.Remedy()
+		}
+		return new(c.failing(ParseFailure, "parse:"+c.Fault.Code, c.Fault.Message)), nil
+	}
+	subject.Tool, subject.Arguments = cmp.Or(declared, &contract.Tool{Name: contract.AnswerName}), c.Arguments
+	c, err = j.check(c, stated, &subject, (*contract.Subject).CheckAnswer)
+	return &c, err
+}
+
+// said returns what a reply says to the user.
+func said(e *conversation.Event, reply *conversation.Reply) string {
+	return strings.TrimSpace(cmp.Or(reply.Final, e.Text))
+}
+
+// Structured returns the structured answers, in order.
+func (c *Verdict) Structured() (answers []Call) {
+	for i := range c.Answers {
+		if answer := c.Answers[i].Structured; answer != nil {
+			answers = append(answers, *answer)
+		}
+	}
+	return answers
+}
+
+// Final returns the structured answer that stands for the conversation: the gravest that fails, or else the last. It may be nil.
+func (c *Verdict) Final() (final *Call) {
+	for i := range c.Answers {
+		if answer := c.Answers[i].Structured; answer != nil && (final == nil || Earliest(answer.Bucket, final.Bucket) == answer.Bucket) {
+			final = answer
+		}
+	}
+	return final
+}
