@@ -35,14 +35,13 @@ export function toolApproval(guard: Guard, options: ApprovalOptions = {}): (requ
   // A suite that cannot be loaded fails the first check.
   launcher.running().greeted.then((needs) => caveats(needs, instructions === undefined).forEach((line) => log(line)), () => {});
 
-  async function refusal({ toolCall, tools, messages }: ApprovalRequest): Promise<string> {
+  async function refusal({ toolCall, messages }: ApprovalRequest): Promise<string> {
     const reply = replies.get(messages);
     const earlier = reply?.after === messages.length ? reply.calls : [];
     const calls = [...earlier, { id: toolCall.toolCallId, name: toolCall.toolName, arguments: toolCall.input }];
     replies.set(messages, { after: messages.length, calls });
-    const offered = Object.keys(tools ?? {}).map((name) => ({ type: "function", function: { name } }));
     const members = `${messagesMember([...system, ...messages])},"pending":${encode(calls)}`;
-    const [verdict] = await launcher.once(members, { tools: offered, lacking });
+    const [verdict] = await launcher.once(members, { lacking });
     if (!verdict) throw new GuardError(`${toolCall.toolName} got no verdict`);
     if (!verdict.valid) {
       const findings = verdict.findings.map(({ clause, message }) => `${clause}: ${message}`).join("; ");

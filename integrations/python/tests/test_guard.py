@@ -113,6 +113,19 @@ def test_a_conversation_survives_a_restart_without_asking_again() -> None:
     assert asked == ["A-100"]
 
 
+def test_a_valid_call_that_blocks_something_was_not_refused() -> None:
+    with Guard(SHOP, catalogs={"orders": {"A-100"}.__contains__}) as guard:
+        for order, found in ("A-100", []), ("B-999", ["looked-up"]):
+            messages = [call("get_order", order), result("Blocked"), call("refund", order)]
+            assert clauses(guard.check(messages)) == [found]
+
+
+def test_an_agents_suite_has_the_schemas_of_its_recordings() -> None:
+    with Guard(ROOT / "docs/agents/cases/parcels") as guard:
+        buckets = [guard.check(call(tool))[0].bucket for tool in ("track_parcel", "refund")]
+    assert buckets == ["schema_violation", "unknown_tool"]
+
+
 def test_a_stuck_process_is_ended() -> None:
     with Guard(SHOP, timeout=2) as guard:
         guard._process.child.send_signal(signal.SIGSTOP)
@@ -123,14 +136,14 @@ def test_a_stuck_process_is_ended() -> None:
 
 def test_threads_do_not_mix_their_conversations() -> None:
     def talk(number: int) -> list[list[str]]:
-        chat, order = guard.conversation(), f"N-{number}"
+        chat, order = shared.conversation(), f"N-{number}"
         [lookup] = chat.add(call("get_order", order))
         return clauses(chat.add([result(lookup.refusal or "{}"), call("refund", order)]))
 
-    guard = Guard(SHOP, catalogs={"orders": lambda order: int(order[2:]) % 2})
-    with guard, ThreadPoolExecutor(8) as pool:
+    shared = Guard(SHOP, catalogs={"orders": lambda order: int(order[2:]) % 2})
+    with shared, ThreadPoolExecutor(8) as pool:
         assert list(pool.map(talk, range(200))) == [[["looked-up"]], [[]]] * 100
-        assert held(guard) == 0
+        assert held(shared) == 0
 
 
 def test_tasks_keep_their_order_and_a_cancelled_one_adds_nothing() -> None:
@@ -139,15 +152,15 @@ def test_tasks_keep_their_order_and_a_cancelled_one_adds_nothing() -> None:
         return True
 
     async def talk() -> list[list[Verdict]]:
-        chat = guard.conversation()
+        chat = shared.conversation()
         slow = asyncio.create_task(chat.aadd([call("get_order", "slow"), result()]))
         await asyncio.sleep(0)
-        assert clauses(await guard.acheck([call("get_order")])) == [[]]
+        assert clauses(await shared.acheck([call("get_order")])) == [[]]
         slow.cancel()
         steps = call("get_order"), result(), call("refund"), result(), call("refund", "slow")
         return await asyncio.gather(*map(chat.aadd, steps))
 
-    with Guard(SHOP, catalogs={"orders": exists}) as guard:
+    with Guard(SHOP, catalogs={"orders": exists}) as shared:
         assert list(map(clauses, asyncio.run(talk()))) == [[[]], [], [[]], [], [["looked-up"]]]
 
 

@@ -37,11 +37,9 @@ type parked struct {
 }
 
 func (s *Server) open(opening *value.Value) *chat {
-	c := &chat{Server: s, once: opening.Get("once").True(), offered: logs.Tools(opening.Get("tools")), refused: map[int][]contract.Finding{}}
-	for i, tool := range c.offered {
-		if known := s.suite.Recorded[tool.Name]; known != nil && !tool.Parameters.Given() {
-			c.offered[i] = *known
-		}
+	c := &chat{Server: s, once: opening.Get("once").True(), refused: map[int][]contract.Finding{}}
+	for _, tool := range logs.Tools(opening.Get("tools")) {
+		c.offer(tool)
 	}
 	// An agent's recordings show all its tools, so any other is unknown.
 	c.talk.Logged = !s.suite.Partial
@@ -56,6 +54,16 @@ func (s *Server) open(opening *value.Value) *chat {
 	}
 	c.judge = judge.New(&s.suite.Contract, &c.talk, options)
 	return c
+}
+
+// offer adds a tool, unless one has its name. Without a schema, it gets that of the recordings.
+func (c *chat) offer(tool conversation.Tool) {
+	if known := c.suite.Recorded[tool.Name]; known != nil && !tool.Parameters.Given() {
+		tool = *known
+	}
+	if !slices.ContainsFunc(c.offered, func(other conversation.Tool) bool { return other.Name == tool.Name }) {
+		c.offered = append(c.offered, tool)
+	}
 }
 
 // step takes messages or the answer to a look-up, and returns the verdicts or the next look-up.
@@ -93,14 +101,18 @@ func (c *chat) take(request *value.Value, ask func(string, *value.Value) (bool, 
 		return nil, err
 	}
 	events, subject := withPending(events, request.Get("pending").Items())
+	// A framework has itself refused the calls to tools that it lacks.
+	for i := 0; subject >= 0 && i < len(events); i++ {
+		for _, call := range events[i].Calls {
+			c.offer(conversation.Tool{Name: call.Tool})
+		}
+	}
 	first, verdicts := 0, []judge.Call{}
 	if c.once {
 		first = lastReply(events)
 	}
 	for i, e := range events {
-		// What came of an earlier call is in its result, and the catalog may have changed since.
-		settled := i < first && events[i+1].Kind == conversation.ToolResult
-		if c.ask = ask; settled || e.Kind != conversation.Assistant {
+		if c.ask = ask; e.Kind != conversation.Assistant || i < first && isSettled(len(e.Calls), events[i+1:]) {
 			c.ask = nil
 		}
 		calls, err := c.add(e)
@@ -140,6 +152,14 @@ func (c *chat) add(e conversation.Event) ([]judge.Call, error) {
 		}
 	}
 	return shown.Calls, nil
+}
+
+// isSettled reports whether the results of an earlier reply's calls tell what came of them, whatever their verdicts.
+// A live catalog is then not asked about them again.
+func isSettled(calls int, after []conversation.Event) bool {
+	return len(after) >= calls && !slices.ContainsFunc(after[:calls], func(e conversation.Event) bool {
+		return e.Kind != conversation.ToolResult || refusalOpening().MatchString(e.Text)
+	})
 }
 
 // lastReply returns where the last assistant message starts. Responses writes one's calls and text as items of their own.

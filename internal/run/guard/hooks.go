@@ -31,7 +31,10 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 			}
 		}
 		if place >= 0 {
-			reply.Calls[place] = subject
+			// A framework may have made whole arguments of some that the token cap cut.
+			if fault := reply.Calls[place].Fault; fault == nil || fault.Code != conversation.FaultCut {
+				reply.Calls[place] = subject
+			}
 			return events, place
 		}
 	}

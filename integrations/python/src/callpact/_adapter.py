@@ -18,7 +18,7 @@ class Pending:
     arguments: object
 
 
-def offer(name: str, schema: object = None, strict: bool | None = None) -> object:
+def offer(name: str, schema: object, strict: bool | None = None) -> object:
     return {"type": "function", "function": {"name": name, "parameters": schema, "strict": strict}}
 
 

@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, SystemMessage, ToolMessage
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.types import Command
 
-from ._adapter import Adapter, Pending, offer
+from ._adapter import Adapter, Pending
 from ._guard import Guard
 
 _Result = ToolMessage | Command[Any]
@@ -71,10 +71,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         reply = next((m for m in reversed(messages) if isinstance(m, AIMessage)), None)
         if reply and (prompt := self._prompts.get(reply.id)):
             messages = [prompt, *messages]
-        siblings = {other["name"] for other in reply.tool_calls} if reply else set()
-        tools = [offer(name) for name in siblings - {call["name"]}]
-        if request.tool:
-            tools.append(convert_to_openai_tool(request.tool))
+        tools: list[object] = [convert_to_openai_tool(request.tool)] if request.tool else []
         return messages, tools, Pending(call["id"] or "", call["name"], call["args"])
 
 
