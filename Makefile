@@ -40,7 +40,7 @@ lint:
 
 lint-scripts:
 	shellcheck .ci/run $$(git ls-files '*.sh')
-	go run $(ACTIONLINT) docs/examples/workflow.yml
+	go run $(ACTIONLINT) docs/examples/workflow*.yml
 
 test:
 	go test ./...
@@ -57,6 +57,7 @@ test-clients:
 
 test-install:
 	@sh internal/dev/release/test-install.sh
+	@sh internal/dev/release/test-packages.sh
 
 test-live:
 	SERVERS='ollama llama-server' internal/dev/models/serve.sh go test -tags live -count=1 -timeout 60m -v -run Live ./cmd/callpact

@@ -17,7 +17,7 @@ jobs:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - name: Install callpact
@@ -31,7 +31,7 @@ jobs:
         run: callpact replay --format text --format github --format html=report.html
       - name: Find rules that can never fire
         run: callpact probe
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: callpact-report
@@ -47,7 +47,7 @@ jobs:
         suite: [support, billing]
         model: [openai/gpt-5.6, anthropic/claude-haiku-4-5]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install callpact
         run: curl -fsSL "$CALLPACT_ARCHIVE" | sudo tar -xz -C /usr/local/bin --strip-components 1 --wildcards '*/callpact'
       - name: Record
@@ -60,7 +60,7 @@ jobs:
       - name: Keep what was recorded, even after a failure
         if: always()
         run: git add transcripts && git diff --cached >recordings.patch
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: recordings-${{ strategy.job-index }}

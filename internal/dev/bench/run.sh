@@ -15,4 +15,5 @@ CGO_ENABLED=0 go build -trimpath -buildvcs=false -o "$cache/callpact" ./cmd/call
 go build -buildvcs=false -o "$cache/harness" ./internal/dev/bench
 # The pytest peer wants some key, though it only reads its cassettes.
 OPENAI_API_KEY=unused PATH=$cache:$cache/python/bin:$PATH NODE_PATH=$cache/node/node_modules "$cache/harness" --workload "$workload" --scratch "$cache/work" "$@"
+sh internal/dev/bench/guard/run.sh "$cache/callpact"
 go test ./internal/contract -run '^$' -bench Catalog

@@ -22,7 +22,8 @@ func main() {
 	command := exec.Command(os.Args[2], os.Args[3:]...)
 	command.Env = append(os.Environ(), "OPENAI_BASE_URL="+model.URL+"/v1", "OPENAI_API_KEY=unused")
 	command.Stdout, command.Stderr = os.Stdout, os.Stderr
-	if err := command.Run(); err != nil {
+	if err := command.Run(); command.ProcessState == nil {
 		log.Fatal(err)
 	}
+	os.Exit(command.ProcessState.ExitCode())
 }
