@@ -68,7 +68,9 @@ var (
 // IsIdentifier reports whether a value is one by its field's name, or by its own shape.
 func IsIdentifier(field Field, v *value.Value) bool {
 	name := strings.Join(field[max(0, len(field)-1):], "")
-	if strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "_ids") || identifierName.MatchString(name) {
+	stem := strings.TrimSuffix(strings.ToLower(name), "s")
+	mayBe := strings.HasSuffix(stem, "id") || strings.HasSuffix(stem, "sku") || strings.HasSuffix(stem, "identifier")
+	if strings.HasSuffix(stem, "_id") || mayBe && identifierName.MatchString(name) {
 		return true
 	}
 	text := v.Str()

@@ -13,11 +13,14 @@ func Any(globs []string, name string) bool {
 
 // Fits reports whether a name fits the glob.
 func Fits(glob, name string) bool {
+	if prefix, open := strings.CutSuffix(glob, "*"); open && !IsPattern(prefix) {
+		return strings.HasPrefix(name, prefix)
+	}
 	return glob == name || IsPattern(glob) && fits([]rune(glob), []rune(name))
 }
 
 // IsPattern reports whether a glob is more than a name.
-func IsPattern(glob string) bool { return strings.ContainsAny(glob, "*?") }
+func IsPattern(glob string) bool { return strings.Contains(glob, "*") || strings.Contains(glob, "?") }
 
 func fits(glob, id []rune) bool {
 	g, i, star, resume := 0, 0, -1, 0

@@ -34,6 +34,13 @@ func Log(text string) string {
 }
 
 func escape(text string, keepLayout bool) string {
+	plain := 0
+	for plain < len(text) && text[plain]-' ' < 0x7f-' ' {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
 	unsafe := func(r rune) bool { return !Is(r) && (!keepLayout || r != '\n' && r != '\t') }
 	if !strings.ContainsFunc(text, unsafe) && utf8.ValidString(text) {
 		return text

@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -70,12 +71,16 @@ func Compile(tool conversation.Tool, formats bool) (*schema.Schema, error) {
 	if !tool.Parameters.Given() {
 		return nil, nil
 	}
-	key := compiledKey{tool.Parameters.JSON(), formats}
+	key := compiledKey{tool.Parameters.Text, formats}
+	if tool.Parameters.Kind != value.Object || key.text == "" {
+		key.text = tool.Parameters.JSON()
+	}
 	if known := compiled.get(key); known != nil {
 		return known, nil
 	}
 	// Parsed anew: the cache must not keep the whole request alive, and an envelope is read leniently.
-	doc, err := value.Parse(key.text)
+	key.text = strings.Clone(key.text)
+	doc, err := value.Parse(tool.Parameters.JSON())
 	var fresh *schema.Schema
 	if err == nil {
 		fresh, err = schema.Compile(doc, schema.Options{Formats: formats})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
@@ -52,8 +53,28 @@ func Messages(list *value.Value) ([]conversation.Event, error) {
 	return events, nil
 }
 
-// Tools reads a list of tools in any known form.
-func Tools(list *value.Value) (tools []conversation.Tool) {
+// lastTools are those that were read last, which the next line of a log nearly always repeats.
+var lastTools atomic.Pointer[toolList]
+
+type toolList struct {
+	text  string
+	tools []conversation.Tool
+}
+
+// Tools reads a list of tools in any known form. The result must not be changed.
+func Tools(list *value.Value) []conversation.Tool {
+	if len(list.Items()) == 0 || list.Text == "" {
+		return readTools(list)
+	}
+	last := lastTools.Load()
+	if last == nil || last.text != list.Text {
+		last = &toolList{list.Text, slices.Clip(readTools(list))}
+		lastTools.Store(last)
+	}
+	return last.tools
+}
+
+func readTools(list *value.Value) (tools []conversation.Tool) {
 	for _, entry := range source.OneOrMore(decoded(list)) {
 		entry := decoded(&entry)
 		entry = cmp.Or(entry.Get("toolSpec"), entry)

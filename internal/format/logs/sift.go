@@ -131,3 +131,6 @@ func (p *Piece) marks() *lineMarks {
 	}
 	return p.line
 }
+
+// IsLine reports whether a record is a request or a list of messages by itself, and no span.
+func IsLine(record *value.Value) bool { return formatOf(record) == &request && !isMessage(record) }

@@ -31,7 +31,7 @@ type Line struct {
 
 // ParseLine parses an item's text. It is lenient, so that a model's mistake in a line is a verdict.
 func ParseLine(item Item) (Line, error) {
-	l, err := parseJSON(item)
+	l, err := parseJSON(item, isArguments)
 	switch {
 	case err != nil:
 		return l, err
@@ -41,7 +41,7 @@ func ParseLine(item Item) (Line, error) {
 	return l, l.readLog(item)
 }
 
-func parseJSON(item Item) (Line, error) {
+func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error) {
 	if item.parsed != nil {
 		return *item.parsed, nil
 	}
@@ -52,7 +52,7 @@ func parseJSON(item Item) (Line, error) {
 	}
 	l.text = strings.TrimRight(text, "\r\n")
 	var err error
-	if l.Value, err = value.ParseAround(l.text, isArguments); err != nil {
+	if l.Value, err = value.ParseRecord(l.text, unread, "tools"); err != nil {
 		offset := min(err.(*value.SyntaxError).Offset, len(l.text))
 		return l, l.errorAt(offset, "not valid JSON: %v; %s", err, source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"))
 	}

@@ -3,10 +3,12 @@ package check
 import (
 	"context"
 	"regexp"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/logs"
 )
 
@@ -38,9 +40,10 @@ type batch struct {
 
 // add reports whether the batch is full.
 func (b *batch) add(item Item, size int) bool {
-	const batchBytes = 256 << 10
+	// Long records come in larger batches, or cores would wait for the last of a few.
+	const batchBytes, fewItems = 256 << 10, 48
 	b.items, b.bytes = append(b.items, item), b.bytes+size
-	return b.bytes >= batchBytes
+	return b.bytes >= batchBytes && len(b.items) >= fewItems || b.bytes >= 8*batchBytes
 }
 
 func (b *batch) take() (items []Item) {
@@ -85,12 +88,24 @@ func (r *Reader) sift() error {
 
 const maxStrays = 1000
 
+// outline parses as much as sifting needs. A long conversation with an id is placed by that alone.
+func (item *Item) outline() (Line, error) {
+	const long = 2 << 10
+	if len(item.Text) > long && strings.Contains(item.Text, `"messages"`) {
+		line, err := parseJSON(*item, func(key string, depth int) bool { return depth == 2 && key == "" })
+		if err == nil && line.Get("id").Given() && line.Get("messages").Is(value.Array) && !line.isSingle() && logs.IsLine(line.Value) {
+			return line, nil
+		}
+	}
+	return parseJSON(*item, isArguments)
+}
+
 // sift returns the pieces of a log that the item is, each with its place, or else nil.
 func (item *Item) sift() []logs.Piece {
 	if item.Exchanges != nil {
 		return nil
 	}
-	line, err := parseJSON(*item)
+	line, err := item.outline()
 	if err != nil {
 		return nil // ParseLine says why
 	}

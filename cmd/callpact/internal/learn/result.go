@@ -2,9 +2,9 @@ package learn
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -21,17 +21,17 @@ type reading struct {
 	objects map[identifier]*value.Value
 }
 
-var plainName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
-
 // isPlainName reports whether a key can be a field's name, and does not look like someone's data.
 func isPlainName(key string) bool {
 	digits := 0
-	for _, c := range []byte(key) {
-		if c >= '0' && c <= '9' {
+	for i, r := range key {
+		if i > 0 && unicode.IsDigit(r) {
 			digits++
+		} else if !unicode.IsLetter(r) && r != '_' && (i == 0 || r != '-') {
+			return false
 		}
 	}
-	return digits < 3 && len(key) <= 40 && plainName.MatchString(key)
+	return digits < 3 && key != "" && len(key) <= 40
 }
 
 // isMap reports whether an object's keys are data: they are no plain names, or each leads to the same kind of object.
@@ -41,7 +41,7 @@ func isMap(v *value.Value) bool {
 		return true
 	}
 	unlike := func(member value.Value) bool {
-		return len(member.Members()) == 0 || !slices.Equal(member.Keys(), members[0].Keys())
+		return len(member.Members()) == 0 || !slices.EqualFunc(member.Kids, members[0].Kids, func(a, b value.Value) bool { return a.Key == b.Key })
 	}
 	return len(members) > 1 && !slices.ContainsFunc(members, unlike)
 }
