@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/callpact/callpact/cases"
@@ -22,6 +23,7 @@ import (
 type Validator struct {
 	suite   *suite.Suite
 	lookups map[string]Lookup
+	earlier []Message
 }
 
 // Lookup reports whether an entry is in a catalog. A number comes as its JSON literal.
@@ -55,7 +57,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	if err := playback.RequireSchemas(loaded); err != nil {
 		return nil, err
 	}
-	v := &Validator{loaded, map[string]Lookup{}}
+	v := &Validator{suite: loaded, lookups: map[string]Lookup{}}
 	for _, option := range options {
 		option(v)
 	}
@@ -82,8 +84,20 @@ type Call struct {
 type Step struct {
 	Tool, Arguments string
 	Result          Result
-	// Role makes the step a message with that Text. It is "system", "user" or "assistant"; any other is taken as the last.
+}
+
+// Message is one message of a conversation.
+type Message struct {
+	// Role is "system", "user" or "assistant". Any other is taken as the last.
 	Role, Text string
+	// Calls are those that an assistant made in it.
+	Calls []Step
+}
+
+// After returns a Validator for the calls that follow those messages, for the rules that read what was said.
+// A call's own History comes after them.
+func (v *Validator) After(messages ...Message) *Validator {
+	return &Validator{v.suite, v.lookups, slices.Concat(v.earlier, messages)}
 }
 
 // Result is what a tool claims to have done. It succeeded if Error is empty.
@@ -157,16 +171,15 @@ func (v *Validator) judge(ctx context.Context, call Call, result *Result) judge.
 			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: talk.Calls(), Result: result.read()})
 		}
 	}
-	for _, step := range call.History {
-		switch step.Role {
-		case "":
+	for _, message := range append(slices.Clip(v.earlier), Message{Calls: call.History}) {
+		kind, known := map[string]conversation.Kind{"system": conversation.System, "user": conversation.User}[message.Role]
+		if known {
+			talk.Add(conversation.Event{Kind: kind, Text: message.Text})
+		} else if message.Text != "" {
+			talk.Add(conversation.Event{Kind: conversation.Assistant, Text: message.Text, History: true})
+		}
+		for _, step := range message.Calls {
 			add(step.Tool, step.Arguments, &step.Result, nil)
-		case "system":
-			talk.Add(conversation.Event{Kind: conversation.System, Text: step.Text})
-		case "user":
-			talk.Add(conversation.Event{Kind: conversation.User, Text: step.Text})
-		default:
-			talk.Add(conversation.Event{Kind: conversation.Assistant, Text: step.Text, History: true})
 		}
 	}
 	add(call.Tool, call.Arguments, result, &conversation.Reply{Strict: v.suite.Mode == suite.Constrained})

@@ -39,7 +39,8 @@ type Item struct {
 // Reader yields the items of files, folders and standard input, holding only a few at a time.
 type Reader struct {
 	Stdin io.Reader
-	// Batch takes the items in order, but traces last. It is called whenever the input pauses, too.
+	// Batch takes the items in order, but traces last, one batch at a time on a goroutine of its own.
+	// It is called whenever the input pauses, too.
 	Batch func([]Item) error
 	// Jobs is how many records are parsed at once; 0 is one for each core.
 	Jobs int
@@ -50,6 +51,8 @@ type Reader struct {
 	gatherer      logs.Gatherer
 	unsifted, due batch
 	empty         source.Errors
+	// working gives the error of the Batch that is under way, if one is.
+	working chan error
 }
 
 // Read reads each path; none, or "-", is standard input. In a folder, what holds no conversation is passed over.

@@ -159,18 +159,39 @@ func (r *Reader) emitConversation(records logs.Group) error {
 
 func (r *Reader) emit(item Item, size int) error {
 	if r.due.add(item, size) {
-		return r.flush()
+		return r.dispatch()
+	}
+	return nil
+}
+
+// dispatch hands the items that are due to Batch, and goes on reading while that works.
+func (r *Reader) dispatch() error {
+	if err := r.await(); err != nil {
+		return err
+	}
+	if items := r.due.take(); len(items) > 0 {
+		working := make(chan error, 1)
+		r.working = working
+		go func() { working <- r.Batch(items) }()
+	}
+	return nil
+}
+
+func (r *Reader) await() error {
+	working := r.working
+	if r.working = nil; working != nil {
+		if err := <-working; err != nil {
+			return batchError{err}
+		}
 	}
 	return nil
 }
 
 func (r *Reader) flush() error {
-	if items := r.due.take(); len(items) > 0 {
-		if err := r.Batch(items); err != nil {
-			return batchError{err}
-		}
+	if err := r.dispatch(); err != nil {
+		return err
 	}
-	return nil
+	return r.await()
 }
 
 func (r *Reader) pause() error {

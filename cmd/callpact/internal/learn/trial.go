@@ -44,13 +44,16 @@ func try(p *proposal, known *contract.Contract, conversations Source) error {
 	}
 	var mutex sync.Mutex
 	return conversations(func(talk *conversation.Conversation) {
-		// One whose schemas cannot be used gives no evidence, and `check` names it.
-		if verdict, err := judge.Whole(candidates, talk, judge.Options{}, nil); err == nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			for _, r := range p.rules {
-				r.take(verdict)
+		for _, e := range talk.Events {
+			if e.Reply != nil {
+				e.Reply.Offered = nil // only the rules are on trial
 			}
+		}
+		verdict, _ := judge.Whole(candidates, talk, judge.Options{}, nil) // only a schema can fail
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, r := range p.rules {
+			r.take(verdict)
 		}
 	})
 }
