@@ -11,6 +11,7 @@ import (
 	"github.com/callpact/callpact/cases"
 	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/shadow"
 	"github.com/callpact/callpact/internal/run/workspace"
 )
 
@@ -62,14 +63,18 @@ func (p *pruning) addSuite(s *playback.Suite, models []string) ([]string, error)
 	tree, first := workingTree{p.workspace}, len(p.files)
 	for _, name := range names {
 		run, err := s.Plan(name)
+		_, shadowed := shadow.Split(name)
 		switch listed := s.Listed(name); {
 		case err != nil:
 			return nil, err
 		case len(models) == 0:
+			if shadowed != "" && len(run.Slots) == 0 {
+				p.addGolden(workspace.GoldenName(s.Name, name))
+			}
 			for _, file := range run.Orphans {
 				p.files = append(p.files, s.Store.NameOf(run.Folder, file))
 			}
-		case !playback.Selects(models, name):
+		case !playback.Selects(models, name) && (shadowed == "" || !playback.Selects(models, shadowed)): // a shadow goes with its run
 		case listed != nil:
 			return nil, listed.Spot.Errorf("the suite lists %s, so it must have a run; remove this entry first", name)
 		default:

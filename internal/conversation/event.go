@@ -56,6 +56,8 @@ type Reply struct {
 	// Final, where it is set, is the text without reasoning or a mode's wrapping.
 	Final  string
 	Ending Ending
+	// Shadows are the replies of another run that this one stands in for, if any.
+	Shadows Turns
 	// Error is the provider's message, where it gave no answer.
 	Error                                string
 	InputTokens, OutputTokens, ElapsedMS int

@@ -10,7 +10,7 @@ import (
 // end applies the rules that wait for a conversation to end in prose. Only Whole does, so they never stop a call.
 func (j *Judge) end() {
 	v := &j.verdict
-	if len(v.Answers) == 0 {
+	if len(v.Answers) == 0 || j.shadows { // nothing follows a shadow's calls
 		return
 	}
 	if last := v.Answers[len(v.Answers)-1]; len(last.Calls) > 0 || last.Error != "" || strings.TrimSpace(last.Text) == "" {

@@ -30,6 +30,8 @@ type Judge struct {
 	calls    []*followed
 	// taken counts the events that have been judged.
 	taken int
+	// shadows is set where the latest reply stood in for another's.
+	shadows bool
 }
 
 // followed is a call whose result may still come.
@@ -90,8 +92,11 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 			readable = append(readable, &calls[i].Earlier)
 		}
 	}
-	j.history.Say(e.Kind, turn.Text, turn.Number)
-	if j.history.Add(readable...); e.History {
+	if j.shadows = e.IsShadow(); !j.shadows {
+		j.history.Say(e.Kind, turn.Text, turn.Number)
+		j.history.Add(readable...)
+	}
+	if e.History {
 		return nil
 	}
 	reply := cmp.Or(e.Reply, &conversation.Reply{})

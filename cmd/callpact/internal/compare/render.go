@@ -46,6 +46,7 @@ func (c Comparison) Print(s *terminal.Screen) {
 	if len(c.Unpaired) > 0 {
 		s.Line("  left out, for only one answered: %s", terminal.Some(c.Unpaired))
 	}
+	c.printSteps(s)
 }
 
 func (a Axis) reading() string {
@@ -63,6 +64,7 @@ func (a Axis) reading() string {
 func (c Comparison) Value() *value.Value {
 	return value.NewObject(
 		"suite", c.Suite, "cases", c.Cases, "a", c.Sides[0].value(), "b", c.Sides[1].value(), "unpaired", c.Unpaired,
+		"steps", c.Steps, "differences", value.Map(c.Differing, Step.value),
 		"axes", value.Map(c.Axes, func(a Axis) *value.Value {
 			return value.NewObject(
 				"axis", a.Name, "cases", a.Cases, "a_passes", a.Passed[0], "b_passes", a.Passed[1], "only_a", a.Only[0], "only_b", a.Only[1],

@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/shadow"
 )
 
 // Comparison is two runs of one suite.
@@ -19,6 +20,9 @@ type Comparison struct {
 	Axes []Axis
 	// Unpaired are the cases that only one run has; they count nowhere.
 	Unpaired []string
+	// Steps counts the replies that were set side by side, and Differing are those with other calls.
+	Steps     int
+	Differing []Step
 }
 
 // Side is what one model did on the paired cases.
@@ -56,6 +60,10 @@ func Compare(a, b *outcome.Run) Comparison {
 		}
 	}
 	c.Cases, c.Sides = len(pairs), [2]Side{sideOf(a.Model, pairs, 0), sideOf(b.Model, pairs, 1)}
+	follows := func(run, other *outcome.Run) bool { _, of := shadow.Split(run.Model); return of == other.Model }
+	for _, pair := range pairs {
+		c.addSteps(pair, [2]bool{follows(a, b), follows(b, a)})
+	}
 	for _, axis := range []Axis{
 		paired(outcome.BucketAxis, judge.Valid, pairs, func(c *outcome.Case) string { return c.Bucket() }),
 		paired(outcome.DispositionAxis, contract.Accept, pairs, disposition),
