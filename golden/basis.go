@@ -101,6 +101,7 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 			}
 		}
 	}
+	addScriptParts(parts, s)
 	addFailedWhenParts(parts, s)
 	return &parts
 }

@@ -143,7 +143,10 @@ func (e *explainer) addRule(kind string, tool *contract.Tool, rules []*contract.
 		for _, let := range rule.Lets {
 			e.addPart(goldenfile.Part{Kind: letPart, Name: let.Name}, outcome.RuleCause, "the `let` "+let.Name, let.Spot)
 		}
-		e.addRecording(rule.Reads("messages") && e.rerecorded)
+		if rule.Reads("messages") {
+			e.addRecording(e.rerecorded)
+			e.addScriptMessages()
+		}
 		e.addRecording(rule.Reads("history") && (e.answersChanged() || e.resultsChanged()))
 		if rule.Reads("history") {
 			e.addEveryFailedWhen()
