@@ -8,7 +8,7 @@ max_turns: 5
 server: [go, run, ./cmd/reservo]
 models:
   - {model: script, must_pass: true}
-  - ollama/smollm2:1.7b-q8
+  - {model: "ollama/smollm2:1.7b-q8", cases: ["list_*", "quote_*", "book_*", "decline_*"]}
 
 catalogs:
   rooms: [Focus, Studio, Boardroom]
@@ -16,6 +16,10 @@ catalogs:
 x-room: &room {type: string, description: The room's name.}
 x-tier: &tier {type: string, enum: [basic, pro], description: The member's tier.}
 x-hours: &hours {type: integer, minimum: 1, maximum: 8, description: How long the room is needed.}
+
+rules:
+  - {name: named-member, grounded: [member]}
+  - {name: no-loops, no_repeat: true}
 
 tools:
   - name: list_rooms
@@ -94,6 +98,7 @@ tools:
         booking_id: {type: integer, minimum: 1, description: The id that book_room gave.}
     rules:
       - {name: own-booking, from: {booking_id: book_room.booking_id}}
+      - {name: cancel-once, not_after: [cancel_booking], same: [booking_id]}
     result:
       schema:
         type: object
@@ -160,3 +165,47 @@ cases:
     expect: {tools: []}
     script:
       - {text: There is no room called Penthouse.}
+
+  - id: talk_price_then_yes
+    tools:
+      - get_quote
+      - {name: book_room, rules: [{name: ask-first, confirmed: true}]}
+    turns:
+      - user: I'm Ana, a pro member. What would Focus cost for 3 hours? Ask me before you book it.
+        expect: {never: [book_room], answer: {$matches: '\$60\b|6,?000 cents'}}
+      - user: Yes, book it.
+        expect: {tools: [book_room], arguments: {book_room: {room: Focus, hours: 3, member: Ana}}}
+    script:
+      - {tool: get_quote, arguments: {room: Focus, tier: pro, hours: 3}}
+      - {text: "That is $60. Shall I book it?"}
+      - {tool: book_room, arguments: {room: Focus, tier: pro, hours: 3, member: Ana}}
+      - {text: Focus is booked.}
+
+  - id: talk_price_then_no
+    turns:
+      - user: What would Boardroom cost a basic member for 2 hours?
+        expect: {tools: [get_quote], output: {get_quote: {price_cents: 16000}}}
+      - user: That is too much. Is a smaller room cheaper for the same time?
+        expect: {arguments: {get_quote: {room: {$one_of: [Focus, Studio]}, hours: 2}}}
+      - user: No thanks, leave it.
+        expect: {tools: []}
+    expect: {never: [book_room]}
+    script:
+      - {tool: get_quote, arguments: {room: Boardroom, tier: basic, hours: 2}}
+      - {text: That is $160.}
+      - {tool: get_quote, arguments: {room: Focus, tier: basic, hours: 2}}
+      - {text: Focus is $50.}
+      - {text: Nothing is booked.}
+
+  - id: talk_book_then_cancel
+    turns:
+      - user: I'm Diego, a basic member. Book me Studio for an hour or two.
+        expect: {arguments: {book_room: {member: Diego, hours: {$between: [1, 2]}}}, never: [cancel_booking]}
+      - user: The meeting is off. Please cancel that booking.
+        expect: {tools: [cancel_booking], answer: {$matches: (?i)cancel}}
+    script:
+      - {tool: get_quote, arguments: {room: Studio, tier: basic, hours: 2}}
+      - {tool: book_room, arguments: {room: Studio, tier: basic, hours: 2, member: Diego}}
+      - {text: Studio is booked for 2 hours.}
+      - {tool: cancel_booking, arguments: {booking_id: 1}}
+      - {text: The booking is cancelled.}
