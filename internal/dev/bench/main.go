@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,10 +14,13 @@ import (
 )
 
 var (
-	workload = pflag.String("workload", "", "the folder that holds gen.py and the peers")
-	scratch  = pflag.String("scratch", "", "where generated workspaces are kept between runs")
-	rounds   = pflag.Int("rounds", 9, "how often each command is timed")
-	serving  = pflag.Duration("serve", -1, "be the model instead, with this delay for each answer")
+	workload  = pflag.String("workload", "", "the folder that holds gen.py and the peers")
+	scratch   = pflag.String("scratch", "", "where generated workspaces are kept between runs")
+	rounds    = pflag.Int("rounds", 9, "how often each command is timed")
+	only      = pflag.StringSlice("only", nil, "measure only these parts: replay, check, logs, record")
+	release   = pflag.String("release", "", "an earlier release's binary, to set beside check")
+	invariant = pflag.String("invariant", "", "a Python that has invariant-ai")
+	serving   = pflag.Duration("serve", -1, "be the model instead, with this delay for each answer")
 )
 
 func main() {
@@ -24,6 +28,17 @@ func main() {
 	if pflag.Parse(); *serving >= 0 {
 		log.Fatal(serve(*serving))
 	}
+	for _, part := range []struct {
+		name    string
+		measure func()
+	}{{"replay", measureReplay}, {"logs", measureLogs}, {"check", measureCheck}, {"record", measureRecording}} {
+		if *only == nil || slices.Contains(*only, part.name) {
+			part.measure()
+		}
+	}
+}
+
+func measureReplay() {
 	replay := []string{"callpact", "replay"}
 	python, node := []string{"python", "c_check.py"}, []string{"node", "c_check.cjs"}
 
@@ -38,13 +53,20 @@ func main() {
 	)
 	fmt.Printf("  10,000 cases take %.2f of Python's time and %.2f of Node's\n", timings[0].seconds/timings[1].seconds, timings[0].seconds/timings[2].seconds)
 	fmt.Printf("  100,000 take %.1f times the time and %.1f times the memory\n", timings[3].seconds/timings[0].seconds, timings[3].mebibytes/timings[0].mebibytes)
+}
 
+func measureCheck() {
+	medium := generated(10_000)
 	*rounds = min(*rounds, 3)
 	checking := func(lines int) []string {
 		return []string{"callpact", "check", "--suite", "bench", "--format", "json", checkLines(medium, lines)}
 	}
-	compare(job{"check, 100,000 lines", medium, checking(100_000)}, job{"check, 1,000,000 lines", medium, checking(1_000_000)})
-	measureRecording()
+	million := checking(1_000_000)
+	timings := compare(
+		job{"check, 100,000 lines", medium, checking(100_000)}, job{"check, 1,000,000 lines", medium, million},
+		job{"the first release, 1,000,000", medium, append([]string{*release}, million[1:]...)},
+	)
+	fmt.Printf("  that is %.1f times as fast\n", timings[2].seconds/timings[1].seconds)
 }
 
 // generated returns a folder with the workload of that many cases, half of them for each of two models.
@@ -77,7 +99,7 @@ func measureRecording() {
 	url, stop := startModel(dir, delay)
 	defer stop()
 	var runs []timing
-	for range *rounds {
+	for range min(*rounds, 3) {
 		check(os.RemoveAll(filepath.Join(dir, "transcripts")))
 		runs = append(runs, measure(job{"", dir, []string{"callpact", "record", "--model", "openai/robo-small", "--base-url", url, "--jobs", strconv.Itoa(jobs)}}))
 	}

@@ -11,9 +11,20 @@ if ! test -f "$cache/installed"; then
   npm install --silent --ignore-scripts --prefix "$cache/node" ajv@8.17.1
   touch "$cache/installed"
 fi
+# invariant-ai needs an older openai than the other peers.
+if ! test -d "$cache/invariant"; then
+  python3 -m venv "$cache/invariant"
+  "$cache/invariant/bin/pip" install --quiet invariant-ai==0.3.5
+fi
+if ! test -f "$cache/release/callpact"; then
+  mkdir -p "$cache/release"
+  git archive 2cebe92 | tar -x -C "$cache/release"
+  CGO_ENABLED=0 go build -C "$cache/release" -trimpath -buildvcs=false -o callpact ./cmd/callpact
+fi
 CGO_ENABLED=0 go build -trimpath -buildvcs=false -o "$cache/callpact" ./cmd/callpact
 go build -buildvcs=false -o "$cache/harness" ./internal/dev/bench
 # The pytest peer wants some key, though it only reads its cassettes.
-OPENAI_API_KEY=unused PATH=$cache:$cache/python/bin:$PATH NODE_PATH=$cache/node/node_modules "$cache/harness" --workload "$workload" --scratch "$cache/work" "$@"
+OPENAI_API_KEY=unused PATH=$cache:$cache/python/bin:$PATH NODE_PATH=$cache/node/node_modules "$cache/harness" --workload "$workload" --scratch "$cache/work" \
+  --release "$cache/release/callpact" --invariant "$cache/invariant/bin/python" "$@"
 sh internal/dev/bench/guard/run.sh "$cache/callpact"
 go test ./internal/contract -run '^$' -bench Catalog
