@@ -100,6 +100,9 @@ func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *
 			Findings: cmp.Or(played.Verdict.Expectation, &judge.Outcome{}).Misses, Causes: why.ofExpectation(),
 		})
 	}
+	if change, differs := c.compareStdout(before.Stdout, after.Stdout, why); differs {
+		add(change)
+	}
 	return changes
 }
 

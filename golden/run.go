@@ -117,6 +117,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 	}
 	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict, r.Suite.For(slot.Case).Declared()), len(played.Stale) > 0, played.Failure != nil
 	c.Ending, c.ReachedMaxTurns = played.Verdict.Ending(), r.Plan.ReachedMaxTurns(played.Transcript)
+	c.Stdout, c.Unkept = r.stdoutOf(c.Key, played), played.Unkept
 	if options.Details {
 		c.Detail = played.Verdict
 	}

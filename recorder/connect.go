@@ -21,25 +21,35 @@ import (
 // It contacts nothing.
 func (s *session) connect() error {
 	switch {
-	case s.model == nil:
+	case s.model == nil && !s.ownModels:
 		s.route.Store(&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)})
 		return nil
 	case s.Agent != nil && len(s.Agent) == 0:
-		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.model)
+		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.Name)
+	case s.Agent != nil:
+		reached := &providers{session: s, clients: map[string]*provider.Client{}}
+		if s.upstream = reached; !s.ownModels {
+			if _, err := reached.client(*s.model, false); err != nil {
+				return err
+			}
+		}
+		return s.findServices()
 	}
 	client, err := s.newClient(*s.model)
 	if err != nil {
 		return err
 	}
-	if s.upstream, s.secrets = (chosenProvider{client, *s.model}), &client.Secrets; s.Agent != nil {
-		return nil
-	}
+	s.secrets = &client.Secrets
 	context, err := s.newContext(s.Run, *s.model, client)
 	s.route.Store(&route{client, context, *s.model})
 	return err
 }
 
 func (s *session) newClient(model provider.Model) (*provider.Client, error) {
+	return provider.Connect(model, s.clientOptions())
+}
+
+func (s *session) clientOptions() provider.Options {
 	o := s.options
 	options := provider.Options{
 		BaseURL: o.BaseURL, Headers: o.Headers, Timeout: o.Timeout, Retries: o.Retries, Jobs: o.Jobs, OnWait: o.Notice, ForAgent: s.Agent != nil,
@@ -49,7 +59,7 @@ func (s *session) newClient(model provider.Model) (*provider.Client, error) {
 			o.Notice(fmt.Sprintf("trying again in %s: %s", wait.Round(time.Millisecond), reason))
 		}
 	}
-	return provider.Connect(model, options)
+	return options
 }
 
 // connectInProcess is connect for a Go agent, whose requests go through base to where it addressed them.
@@ -57,10 +67,10 @@ func (s *session) connectInProcess(base http.RoundTripper) error {
 	if s.Agent == nil {
 		return s.Spot.Errorf("a Go agent is recorded into a suite that says so; add `agent: %s`", suite.InProcess)
 	}
-	if s.model == nil {
+	if s.model == nil && !s.ownModels {
 		return errors.New("a script has no agent; record it with: callpact record --model script")
 	}
-	s.upstream = ownTransport{base, *s.model, s.secrets}
+	s.upstream = ownTransport{base, s.model, s.secrets}
 	return nil
 }
 

@@ -63,6 +63,12 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 	if s.Agent != nil && (len(given.Kids) > 0 || s.options.Stream) {
 		return s.Spots["agent"].Errorf("the agent makes its own requests, so --mode, --param and --stream have no effect; drop them")
 	}
+	if s.ownModels = modelName == suite.OwnModels; s.ownModels {
+		if s.options.BaseURL != "" || len(s.options.Headers) > 0 {
+			return errors.New("--base-url and --header are for the one provider that --model names; give that too, or set each provider's own variable, such as OPENAI_BASE_URL")
+		}
+		return nil
+	}
 	model, err := provider.ParseModel(modelName)
 	if err == nil && latest != nil && s.Agent == nil && !s.options.Forget {
 		if other, ok := model.OverResponses(); ok && latest.Model == modelName && latest.Protocol == other.Provider.Protocol {

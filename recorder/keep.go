@@ -51,7 +51,7 @@ func (s *session) meansTheSame(old, fresh *transcript.Transcript, task *Task, ju
 }
 
 func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict, task *Task) *value.Value {
-	parts := []*value.Value{t.Task, value.NewBool(t.CutShort)}
+	parts := []*value.Value{t.Task, value.NewBool(t.CutShort), s.othersEssence(t)}
 	for i, answer := range judged.Answers {
 		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text, answer.Ending.Trouble()}))
 		if t.Origin == transcript.Agent {

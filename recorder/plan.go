@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"runtime"
 	"slices"
 	"sync"
@@ -31,7 +32,9 @@ type session struct {
 	remembered    bool
 
 	options Options
-	// model is nil for the script.
+	// model is nil for the script, and with ownModels.
+	ownModels bool
+	services  map[string]*url.URL
 	model     *provider.Model
 	upstream  upstream
 	secrets   *redact.Vault
@@ -109,7 +112,9 @@ func identify(s *playback.Suite, options Options) (run, model string, err error)
 	if listed := s.Listed(options.Model); listed != nil && options.As == "" {
 		return listed.Name, listed.Model, nil
 	}
-	if model, err = suite.ModelName(options.Model); err != nil {
+	if options.Model == "" || options.Model == suite.OwnModels && s.Agent != nil {
+		model = suite.OwnModels
+	} else if model, err = suite.ModelName(options.Model); err != nil {
 		return "", "", err
 	}
 	if options.As != "" && (options.As == suite.ScriptModel || model == suite.ScriptModel) {
@@ -118,7 +123,7 @@ func identify(s *playback.Suite, options Options) (run, model string, err error)
 	if listed := s.Listed(options.As); listed != nil && listed.Model != model {
 		return "", "", listed.Spot.Errorf("the run %q is listed for %s, not %s; choose another name for --as", listed.Name, listed.Model, model)
 	}
-	if options.As == "" && options.Model != model {
+	if options.As == "" && options.Model != "" && (options.Model != model || model == suite.OwnModels) {
 		// A bare name may be one that --as gave earlier.
 		if names, err := s.RunNames(); err != nil || slices.Contains(names, options.Model) {
 			return options.Model, "", err
@@ -153,8 +158,12 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	}
 	p := opaque.Unwrap(played)
 	t, stale := p.Transcript, slices.ContainsFunc(p.Stale, func(cause playback.Cause) bool { return cause.What != playback.Exposed })
+	context := t.Context()
+	if t.OwnModels {
+		context = &transcript.Context{Model: suite.OwnModels}
+	}
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, t.Context(), stale || p.Failure != nil || s.owesResult(p), nil}
+	return existing{t.Origin, t.Recorded, context, stale || p.Unkept != nil || p.Failure != nil || s.owesResult(p), nil}
 }
 
 func (s *session) need(slot playback.Slot, e existing) string {

@@ -3,6 +3,7 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ import (
 // Options are the choices for a recording, as the flags of `callpact record` give them.
 type Options struct {
 	// Model is PROVIDER/NAME, script, or the name of a run. As names the run apart from it.
+	// Without a Model, an agent keeps its own models and providers, in the run named agent.
 	Model, As string
 	// Suites are names, and Cases ids or globs. None selects all.
 	Suites, Cases []string
@@ -62,12 +64,16 @@ type Run struct {
 // Plan works out what must be asked for in the workspace at dir, and finds a missing key or an impossible
 // mode in any suite before a request is paid for. It contacts no model and writes nothing.
 func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err error) {
-	if options.Model == "" {
-		return nil, errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
-	}
 	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
+	}
+	if options.Model == "" {
+		// A suite without an agent needs a model, and is passed over only if it is not named.
+		all := len(suites)
+		if suites = slices.DeleteFunc(suites, func(s *playback.Suite) bool { return s.Agent == nil }); len(suites) == 0 || len(suites) < all && len(options.Suites) > 0 {
+			return nil, errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
+		}
 	}
 	for _, s := range suites {
 		run, err := plan(ctx, s, options)
@@ -90,7 +96,7 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 	if len(runs) == 0 && options.Model == suite.ScriptModel {
 		return nil, errors.New("no selected case has a `script`; add one to a case, or record a model")
 	} else if len(runs) == 0 {
-		return nil, fmt.Errorf("no selected case is among those that `models` gives %s; widen its `cases`, or --case", options.Model)
+		return nil, fmt.Errorf("no selected case is among those that `models` gives %s; widen its `cases`, or --case", cmp.Or(options.Model, suite.OwnModels))
 	}
 	return runs, nil
 }
@@ -175,7 +181,7 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 }
 
 func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, error) {
-	if s.Agent != nil && s.model != nil {
+	if s.Agent != nil && (s.model != nil || s.ownModels) {
 		return s.askAgent(ctx, task.slot.Case)
 	}
 	return s.askDirectly(ctx, task.slot.Case)

@@ -26,7 +26,8 @@ const failedRequests = 100
 
 func (s *session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
 	tap := s.newTap(ctx, c)
-	return tap.finish(proxy.Run(tap.ctx, s.Workspace.Root, s.Suite.Suite, c, s.options.Agent, tap))
+	_, err := proxy.Run(tap.ctx, s.Workspace.Root, s.Suite.Suite, c, s.options.Agent, tap)
+	return tap.finish(err)
 }
 
 // tap forwards an agent's requests as they come, streams the responses back, and keeps the exchanges.
@@ -36,11 +37,15 @@ type tap struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 
-	requests  proxy.Requests
-	inFlight  sync.WaitGroup
-	mutex     sync.Mutex
-	exchanges []*exchange
-	answered  int
+	requests   proxy.Requests
+	inFlight   sync.WaitGroup
+	mutex      sync.Mutex
+	exchanges  []*exchange
+	others     []*other
+	otherBytes int
+	// clock counts the starts of requests and responses.
+	clock    int
+	answered int
 	// progress follows the user's turns, and earlier counts the answers to those before the present one.
 	progress conversation.Progress
 	earlier  int
@@ -53,6 +58,13 @@ type exchange struct {
 	// err says why the exchange does not belong in a transcript.
 	err    error
 	reader *io.PipeReader
+	// began and answered are by the tap's clock.
+	began, answered int
+
+	// These are known once threads are found: the reply, the first thing that the user said, and the exchange that goes on from it.
+	reply  wire.Reply
+	prompt string
+	next   *exchange
 }
 
 // newTap returns the transport for one case of a connected session.
@@ -64,6 +76,10 @@ func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
 
 // RoundTrip forwards one request.
 func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
+	to := proxy.DestinationOf(r, t.session.Services)
+	if !to.AsksModel(r) {
+		return t.forwardOther(r, to)
+	}
 	request, text, refusal := t.requests.Read(r)
 	if refusal != nil {
 		return refusal, nil
@@ -74,18 +90,22 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 		return proxy.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
 	}
 	began := time.Now()
-	response, err := t.session.upstream.Open(t.ctx, r, text, &x.Exchange)
+	response, judge, err := t.session.upstream.Open(t.ctx, r, to, text, &x.Exchange)
+	t.mutex.Lock()
+	t.clock++
+	x.answered = t.clock
+	t.mutex.Unlock()
 	if err != nil {
 		t.settle(x, err)
 		return nil, errors.New(t.session.redactor().Text(err.Error()))
 	}
 	upstream := *response
 	upstream.Header = response.Header.Clone()
-	keep := func(to io.Writer) (err error) {
-		if x.Response, err = provider.Capture(&upstream, began, to); err != nil {
+	keep := func(relay io.Writer) (err error) {
+		if x.Response, err = provider.Capture(&upstream, began, relay); err != nil {
 			t.settle(x, err)
 		} else {
-			t.settle(x, t.session.upstream.Judge(x.Exchange, upstream.Header))
+			t.settle(x, judge(x.Response, upstream.Header))
 		}
 		return err
 	}
@@ -122,7 +142,8 @@ func (t *tap) admit(x *exchange) bool {
 		t.cutShort = t.cutShort || !t.finished
 		return false
 	}
-	t.exchanges, t.answered = append(t.exchanges, x), t.answered+1
+	t.clock++
+	x.began, t.exchanges, t.answered = t.clock, append(t.exchanges, x), t.answered+1
 	t.inFlight.Add(1)
 	return true
 }
@@ -156,19 +177,20 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 		return nil, stopped
 	}
 	s := t.session
-	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort}
+	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort, OwnModels: s.ownModels}
 	mode := suite.Native // an agent asks for strict decoding by itself
 	if s.Mode == suite.Prompted {
 		mode = s.Mode
 	}
-	for i, x := range t.exchanges {
-		// A failure in transport is forgotten once the agent's own retry has got through.
-		repeats := func(later *exchange) bool { return value.Equal(later.Request, x.Request) }
-		if x.Model = s.model.String(); x.err == nil {
-			recording.Observe(x.Exchange, mode)
-		} else if !slices.ContainsFunc(t.exchanges[i+1:], repeats) {
-			return nil, x.err
-		}
+	turns, err := t.turns(agentErr != nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, x := range turns {
+		recording.Observe(x.Exchange, mode)
+	}
+	if err := t.keepOthers(recording, turns); err != nil {
+		return nil, err
 	}
 	recorded.Finish(recording, s.redactor())
 	switch {
@@ -178,4 +200,23 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 		return nil, agentErr
 	}
 	return recording, nil
+}
+
+// turns returns the exchanges to keep, in order. Those of an agent that failed stay as they came, so that the last is what ended it.
+func (t *tap) turns(failed bool) (turns []*exchange, err error) {
+	for i, x := range t.exchanges {
+		// A failure in transport is forgotten once the agent's own retry has got through.
+		repeats := func(later *exchange) bool { return value.Equal(later.Request, x.Request) }
+		if x.err == nil {
+			turns = append(turns, x)
+		} else if !slices.ContainsFunc(t.exchanges[i+1:], repeats) {
+			return nil, x.err
+		}
+	}
+	threads := findThreads(turns, t.session.Volatile)
+	if failed {
+		return turns, nil
+	}
+	// A user's several turns come one after another, however the agent holds them.
+	return inOrder(threads, len(t.progress.Turns) < 2), nil
 }

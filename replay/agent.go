@@ -16,9 +16,13 @@ func (r *playing) rerunAgent(ctx context.Context) {
 		return
 	}
 	player := newPlayer(r.Suite, p.Transcript)
-	err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
+	printed, err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
+	if p.Unkept = player.unkeptRequests(); p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
+		r.note(playback.Cause{What: "the agent fails without an answer to a request that was not recorded", Diff: p.Unkept, Spot: r.Spots["agent"]})
+		return
+	}
 	// An agent that was refused an answer, then or now, is expected to fail.
-	if err != nil && len(player.sortedMisses()) == 0 && (!errors.Is(err, proxy.ErrExited) || !player.expectsFailure()) {
+	if err != nil && !player.missed() && (!errors.Is(err, proxy.ErrExited) || !player.expectsFailure()) {
 		p.Failure = err
 		return
 	}
@@ -32,6 +36,9 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	}
 	if p.Transcript.CutShort && !player.expectsFailure() {
 		r.note(playback.Cause{What: "the agent ends where it went on until max_turns stopped it", Spot: r.Spots["agent"]})
+	}
+	if r.PinsStdout && r.options.Agent == nil {
+		p.Stdout = player.output(printed)
 	}
 	shifted := map[int]*conversation.Result{}
 	for _, e := range p.Verdict.Conversation.Events {

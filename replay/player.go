@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/run/playback"
 )
@@ -21,105 +23,104 @@ import (
 // player answers an agent's requests from a transcript. It never forwards one.
 type player struct {
 	suite    *playback.Suite
-	volatile volatile.Set
 	recorded *transcript.Transcript
 	requests proxy.Requests
 
-	mutex sync.Mutex
-	// waiting are the turns that have not been served, by the meaning of their requests.
-	waiting map[string][]int
-	served  []bool
-	misses  []playback.Cause
-	// fingerprints are those of the items' meanings, by their text, since every request repeats the earlier ones.
-	fingerprints map[string]string
+	mutex     sync.Mutex
+	then, now *reader
+	// waiting are the turns that have not been served, by the meaning of their requests, and waitingOthers the other exchanges.
+	waiting, waitingOthers map[string][]int
+	served, servedOthers   []bool
+	// misses are the requests for answers that had no recording. The others are apart from those, and from the counts of tokens.
+	misses, otherMisses, countMisses []playback.Cause
+	// redacted are the others whose requests lost a secret, for which anything may stand today.
+	redacted []int
+	// unkept are the requests that got 404, since the recording keeps no others.
+	unkept []string
 	// today gives the results that the agent has now, by the text of the recorded ones.
 	today map[string]conversation.Event
-	// shifted gives those that matched though they differ, by call id and recorded text. It is nil where no contract could mind.
+	// shifted gives those that matched though they differ, by call id and recorded text, and aliases the values in which they do.
 	shifted map[[2]string]conversation.Event
-	mask    *resultMask
+	aliases []volatile.Alias
 	// refused is set once the agent has been told that max_turns ends its conversation.
 	refused bool
 }
 
+// shownMisses bounds the work for an agent that goes on asking for what was not recorded.
+const shownMisses = 100
+
 // newPlayer returns a player for one run of the agent.
 func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 	p := &player{
-		suite: s, volatile: s.Volatile, recorded: t, served: make([]bool, len(t.Turns)),
-		waiting: map[string][]int{}, fingerprints: map[string]string{}, today: map[string]conversation.Event{},
-	}
-	p.mask = newResultMask(s)
-	if (p.mask != nil || !s.Volatile.IsEmpty()) && slices.ContainsFunc(s.Tools, hasResultContract) {
-		p.shifted = map[[2]string]conversation.Event{}
+		suite: s, recorded: t, then: newReader(s, t), now: newReader(s, t),
+		served: make([]bool, len(t.Turns)), servedOthers: make([]bool, len(t.Others)), waiting: map[string][]int{}, waitingOthers: map[string][]int{},
+		today: map[string]conversation.Event{}, shifted: map[[2]string]conversation.Event{},
 	}
 	for i := range t.Turns {
-		key := value.Hash(strings.Join(p.outline(t.Exchange(i)), ""))
+		key := p.then.key(t.Exchange(i))
 		p.waiting[key] = append(p.waiting[key], i)
+	}
+	for i := range t.Others {
+		meaning := p.then.otherMeaning(p.recordedOther(i), true)
+		key := meaning.Fingerprint()
+		if p.waitingOthers[key] = append(p.waitingOthers[key], i); redact.Shows(meaning.JSON()) {
+			p.redacted = append(p.redacted, i)
+		}
 	}
 	return p
 }
 
-// meaning is what two requests must share to match. The model is left out, because record replaces it.
-func (p *player) meaning(x wire.Exchange) *value.Value {
-	request := p.suite.Redactor.Value(x.Request)
-	// A volatile field's value may change, but not its place in a tool's schema.
-	body := p.volatile.Mask(request.Without("model", "tools")).With("tools", p.volatile.Patterns().Mask(request.Get("tools")))
-	return body.With("stream", value.NewBool(x.Stream)).With("protocol", value.NewString(x.Codec.Name()))
-}
-
-// outline returns fingerprints of a request's meaning: one without its items, and one for each of those.
-func (p *player) outline(x wire.Exchange) []string {
-	shared, items := transcript.Split(x.Codec, p.mask.apply(x).Request)
-	x.Request = shared
-	outline := append(make([]string, 0, 1+len(items)), p.meaning(x).Fingerprint())
-	for i := range items {
-		if p.fingerprints[items[i].Text] == "" || items[i].Kind != value.Object {
-			x.Request = value.NewObject(x.Codec.ItemsKey(), &items[i])
-			p.fingerprints[items[i].Text] = p.meaning(x).Without("stream").Fingerprint()
-		}
-		outline = append(outline, p.fingerprints[items[i].Text])
-	}
-	return outline
-}
-
 // RoundTrip serves the first recorded exchange with the same meaning that has not been served.
 func (p *player) RoundTrip(r *http.Request) (*http.Response, error) {
-	response := p.answer(r)
+	answer, to := p.answerOther, proxy.DestinationOf(r, p.suite.Services)
+	if to.AsksModel(r) {
+		answer = p.answer
+	}
+	response := answer(r, to)
 	response.Request = r
 	return response, nil
 }
 
-func (p *player) answer(r *http.Request) *http.Response {
+func (p *player) answer(r *http.Request, to proxy.Destination) *http.Response {
 	asked, _, refusal := p.requests.Read(r)
 	if refusal != nil {
 		return refusal
 	}
-	asked.Request = redact.Request(asked.Request)
+	asked.Request, asked.Model = redact.Request(asked.Request), to.Model(asked).String()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if key := value.Hash(strings.Join(p.outline(asked), "")); len(p.waiting[key]) > 0 {
+	if key := p.now.key(asked); len(p.waiting[key]) > 0 {
 		index := p.waiting[key][0]
 		p.waiting[key], p.served[index] = p.waiting[key][1:], true
 		p.noteShifted(index, asked)
 		turn := &p.recorded.Turns[index]
-		return proxy.Response(turn.Status, turn.ContentType, turn.Body)
+		return proxy.Response(turn.Status, turn.ContentType, p.withTodaysValues(turn.Body))
 	}
 	if p.recorded.CutShort && !slices.Contains(p.served, false) {
 		p.refused = true
 		return proxy.Refusal(http.StatusBadRequest, "the recording was cut short here by max_turns")
 	}
-	miss := p.explain(asked)
-	p.misses = append(p.misses, miss)
-	return proxy.Refusal(http.StatusBadRequest, "this request was not recorded: "+miss.What+"\n"+strings.Join(miss.Diff, "\n"))
+	return p.miss(&p.misses, func() playback.Cause { return p.explain(asked) })
+}
+
+// miss notes a request that has no recording, and refuses it.
+func (p *player) miss(misses *[]playback.Cause, explain func() playback.Cause) *http.Response {
+	message := "this request was not recorded"
+	if len(*misses) < shownMisses {
+		cause := explain()
+		*misses, message = append(*misses, cause), message+": "+cause.Key()
+	}
+	return proxy.Refusal(http.StatusBadRequest, message)
 }
 
 // explain shows how a request differs from the nearest recorded one that has not been served.
 func (p *player) explain(asked wire.Exchange) playback.Cause {
-	nearest, fewest, now := -1, 0, p.outline(asked)
+	nearest, fewest, now := -1, 0, p.now.outline(asked)
 	for i, served := range p.served {
 		if served {
 			continue
 		}
-		then := p.outline(p.recorded.Exchange(i))
+		then := p.then.outline(p.recorded.Exchange(i))
 		gaps := max(len(then), len(now))
 		for j := range min(len(then), len(now)) {
 			if then[j] == now[j] {
@@ -131,13 +132,22 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 		}
 	}
 	cause := playback.Cause{What: "the agent makes more requests than were recorded", Spot: p.suite.Spots["agent"]}
-	if nearest < 0 {
+	if cause.LeftProvider = !p.speaks(asked.Codec); cause.LeftProvider {
+		cause.What = fmt.Sprintf("the agent asks in the protocol %s, and was recorded in %s", asked.Codec.Name(), p.recorded.Context().Protocol)
+	}
+	if nearest < 0 || cause.LeftProvider {
 		return cause
 	}
 	recorded := p.recorded.Exchange(nearest)
 	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
-	cause.Diff, cause.MayBeVolatile = diff.Values(p.meaning(p.mask.apply(recorded)), p.meaning(p.mask.apply(asked))), true
-	old, fresh := p.results(recorded), p.results(asked)
+	cause.Diff, cause.MayBeVolatile = diff.Values(p.then.meaning(recorded), p.now.meaning(asked)), true
+	if p.recorded.OwnModels && recorded.Model != asked.Model && (fewest <= 1 || recorded.Codec != asked.Codec) {
+		cause.What, cause.MayBeVolatile = "the agent asks another model", false
+		if recorded.Codec != asked.Codec {
+			cause.Diff = diff.Values(value.NewObject("model", recorded.Model), value.NewObject("model", asked.Model))
+		}
+	}
+	old, fresh := p.then.results(recorded, math.MaxInt), p.now.results(asked, math.MaxInt)
 	for i := range min(len(old), len(fresh)) {
 		if old[i].Text != fresh[i].Text || old[i].IsError != fresh[i].IsError {
 			p.today[old[i].Text] = fresh[i]
@@ -146,23 +156,14 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 	return cause
 }
 
-func (p *player) results(x wire.Exchange) []conversation.Event {
-	return slices.DeleteFunc(wire.Messages(x.Codec, p.suite.Redactor.Value(x.Request)), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
-}
-
-// noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it matches.
-func (p *player) noteShifted(index int, asked wire.Exchange) {
-	if p.shifted == nil {
-		return
+// speaks reports whether the run's provider could answer in a protocol.
+func (p *player) speaks(codec wire.Codec) bool {
+	model, err := provider.ParseModel(p.recorded.Context().Model)
+	if err != nil || p.recorded.OwnModels || codec.Name() == p.recorded.Context().Protocol {
+		return true
 	}
-	added := p.recorded.Turns[index].Add
-	_, items := transcript.Split(asked.Codec, asked.Request)
-	fresh := asked.Codec.Messages(p.suite.Redactor.Value(&value.Value{Kind: value.Array, Kids: items[max(0, len(items)-len(added)):]}).Kids)
-	for i, old := range asked.Codec.Messages(added) {
-		if old.Kind == conversation.ToolResult && i < len(fresh) && old.Text != fresh[i].Text {
-			p.shifted[[2]string{old.CallID, old.Text}] = fresh[i]
-		}
-	}
+	_, fits := model.Over(codec)
+	return fits
 }
 
 // expectsFailure reports whether the agent was refused an answer today, as it was then.
@@ -172,21 +173,36 @@ func (p *player) expectsFailure() bool {
 	return p.refused || !p.recorded.CutShort && p.recorded.EndsInRefusal()
 }
 
-// sortedMisses returns a cause for each request that had no recording, in an order that timing does not affect.
-func (p *player) sortedMisses() []playback.Cause {
+// missed reports whether a request had no recording.
+func (p *player) missed() bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	misses := slices.SortedFunc(slices.Values(p.misses), func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
-	return slices.CompactFunc(misses, func(a, b playback.Cause) bool { return a.Key() == b.Key() })
+	return len(p.misses)+len(p.otherMisses)+len(p.countMisses) > 0
 }
 
-// causes returns the misses or, if there are none, the first exchange that was never asked for.
+// causes says how the agent's requests differ from the recorded ones, in an order that timing does not affect.
+// Once a request to a service is refused, the rest follows from that.
 func (p *player) causes() []playback.Cause {
-	causes := p.sortedMisses()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if unused := slices.Index(p.served, false); len(causes) == 0 && unused >= 0 {
-		return []playback.Cause{{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]}}
+	causes := slices.Clone(p.otherMisses)
+	if len(p.misses) == 0 { // otherwise they repeat what those say
+		causes = append(causes, p.countMisses...)
 	}
-	return causes
+	refused := len(causes)+len(p.misses) > 0
+	if len(causes) == 0 {
+		causes = append(p.skippedOthers(), p.misses...)
+	}
+	if unused := slices.Index(p.served, false); !refused && unused >= 0 {
+		causes = append(causes, playback.Cause{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]})
+	}
+	slices.SortFunc(causes, func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
+	return slices.CompactFunc(causes, func(a, b playback.Cause) bool { return a.Key() == b.Key() })
+}
+
+// unkeptRequests returns, in order, the requests that got 404.
+func (p *player) unkeptRequests() []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(p.unkept)))
 }

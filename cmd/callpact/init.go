@@ -79,6 +79,9 @@ func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExampl
 	if !isExample {
 		next = []string{"callpact record --model PROVIDER/NAME " + own.Name, "callpact accept " + own.Name, "callpact replay"}
 	}
+	if in.Changed("agent") {
+		next[0] = "callpact record " + own.Name
+	}
 	if in.dir != "" {
 		next = append([]string{"cd " + terminal.Argument(in.dir)}, next...)
 	}

@@ -18,11 +18,11 @@ import (
 )
 
 var recordVerb = verb{
-	name: "record", arguments: "--model MODEL [SUITE...]", summary: "Ask a model for the cases that are missing or stale.",
+	name: "record", arguments: "[--model MODEL] [SUITE...]", summary: "Ask a model for the cases that are missing or stale.",
 	example: "callpact record --model openai/qwen3 --base-url http://localhost:8000/v1 robot-ops",
 	define: func(in *invocation) action {
 		o := recorder.Options{Jobs: 4, Samples: 1, Retries: 4}
-		in.StringVar(&o.Model, "model", "", "`PROVIDER/NAME`, script, or the name of a run (a bare name is Ollama's)")
+		in.StringVar(&o.Model, "model", "", "`PROVIDER/NAME`, script, or the name of a run (a bare name is Ollama's); without it an agent keeps its own")
 		in.StringVar(&o.As, "as", "", "keep the recordings under this `name`, to record one model in two ways")
 		in.caseFlag(&o.Cases)
 		in.BoolVar(&o.Force, "force", false, "ask again for the cases that are current, too")

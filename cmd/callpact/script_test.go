@@ -28,7 +28,7 @@ var rewrite = flag.Bool("rewrite", false, "rewrite the outputs that scripts and 
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"callpact": main, "test-agent": agentMain, "test-server": serverMain,
+		"callpact": main, "test-agent": agentMain, "test-requests": requestsMain, "test-server": serverMain,
 		"tampered-callpact": func() {
 			schema.Tamper = func(v *value.Value, valid bool) bool { return valid != (v.Get("waypoint").Str() == "lab") }
 			main()
@@ -60,7 +60,7 @@ func setUp(env *testscript.Env) error {
 		}
 		return file.YAML()
 	}}
-	server := httptest.NewServer(model)
+	server := httptest.NewServer(withShop(model, filepath.Join(env.WorkDir, "shop.txt")))
 	env.Defer(server.Close)
 	env.Values["model"], env.Values["files"] = model, map[string]string{}
 	env.Setenv("URL", server.URL)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
 )
@@ -34,7 +35,9 @@ func closingLines(r *outcome.Report) (lines []string) {
 func mendingSteps(r *outcome.Report) (steps []step) {
 	for _, run := range r.Runs {
 		name := terminal.Argument(run.Suite.Name)
-		if len(run.Stale)+len(run.Missing) > 0 {
+		if left := leavingSteps(run); left != nil {
+			steps = append(steps, left...)
+		} else if len(run.Stale)+len(run.Missing) > 0 {
 			steps = append(steps, step{"Recordings are stale or missing. Record them with:", recordCommand(run)})
 		}
 		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
@@ -60,7 +63,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 			steps = append(steps, step{"If the suite was renamed, do nothing else, and keep its recordings with:", strings.Join(moves, " && ")})
 		}
 		if len(gap.Cases) > 0 {
-			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&outcome.Run{Suite: gap.Suite, Model: "PROVIDER/NAME"})})
+			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)})})
 		}
 	}
 	return steps
@@ -85,6 +88,9 @@ func pruneSteps(r *outcome.Report) []step {
 func recordCommand(run *outcome.Run) string {
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
+	}
+	if run.Suite.Agent != nil && run.Model == suite.OwnModels {
+		return "callpact record " + terminal.Argument(run.Suite.Name)
 	}
 	return "callpact record --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name)
 }

@@ -92,6 +92,9 @@ func causeLine(c outcome.Change) string {
 
 // transition says in one line what a change is, such as "valid → semantic_violation  go {…}".
 func transition(c outcome.Change) string {
+	if c.Axis == outcome.StdoutAxis {
+		return "standard output"
+	}
 	before, after := c.Before, c.After
 	subject := map[string]string{outcome.DispositionAxis: "result ", outcome.ExpectationAxis: "expectation "}[c.Axis]
 	switch {
@@ -212,7 +215,7 @@ func notes(run *outcome.Run) (lines []string) {
 	if len(run.NeverRan) > 0 {
 		lines = append(lines, "not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it")
 	}
-	lines = append(lines, endingNotes(run)...)
+	lines = append(append(lines, unkeptNotes(run)...), endingNotes(run)...)
 	if s := run.Samples(); s != nil {
 		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, terminal.Count(s.Cases, "sampled case"))
 		if len(s.Flipping) > 0 {

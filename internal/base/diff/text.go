@@ -99,8 +99,10 @@ func differences(found []Difference, path string, before, after *value.Value) []
 }
 
 // Values returns a few lines that show how two values differ.
-func Values(before, after *value.Value) []string {
-	found := Differences(before, after)
+func Values(before, after *value.Value) []string { return Lines(Differences(before, after)) }
+
+// Lines is Values for differences that are known.
+func Lines(found []Difference) []string {
 	var lines []string
 	for _, d := range found[:min(len(found), shownPlaces)] {
 		if d.Before.Is(value.String) && d.After.Is(value.String) && (d.Path == "" || len(d.Before.Text)+len(d.After.Text) > 60) {

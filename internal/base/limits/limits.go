@@ -18,6 +18,11 @@ const (
 	ResponseBytes = 32 << 20
 	// AttachedTextBytes and AttachedBinaryBytes bound the parts of an MCP result that are kept whole, and not by digest.
 	AttachedTextBytes, AttachedBinaryBytes = 64 << 10, 256
+	// OtherExchanges and OtherBytes bound an agent's exchanges with services and the like, in one case.
+	OtherExchanges = 10_000
+	OtherBytes     = 128 << 20
+	// StdoutBytes bounds the output of an agent that is pinned for one case.
+	StdoutBytes = 1 << 20
 	// ArgumentBytes bounds the arguments of one call.
 	ArgumentBytes = 2 << 20
 	// ImageBytes bounds the file of an image in a case.

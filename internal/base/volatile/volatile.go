@@ -47,7 +47,8 @@ func (m Set) exempts(path []string) bool {
 	})
 }
 
-const masked = "(volatile)"
+// Masked stands in the place of what is volatile.
+const Masked = "(volatile)"
 
 // Mask returns v in the form in which it is compared: what is volatile is blanked,
 // and a string that holds a JSON object or array is replaced by that, so that its layout does not count.
@@ -60,16 +61,18 @@ func (m Set) Mask(v *value.Value) *value.Value {
 
 func (m Set) mask(v value.Value, path []string) value.Value {
 	if m.exempts(path) {
-		return value.NewString(masked).Named(v.Key)
+		return value.NewString(Masked).Named(v.Key)
 	}
 	if text := strings.TrimSpace(v.Str()); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		if inner, err := value.Parse(text); err == nil {
 			v = inner.Named(v.Key)
+		} else if literal := m.literal(text); literal != nil {
+			v = literal.Named(v.Key)
 		}
 	}
 	if v.Kind == value.String {
 		for _, pattern := range m.patterns {
-			v.Text = pattern.ReplaceAllLiteralString(v.Text, masked)
+			v.Text = pattern.ReplaceAllLiteralString(v.Text, Masked)
 		}
 	}
 	v.Kids = slices.Clone(v.Kids)
@@ -81,6 +84,26 @@ func (m Set) mask(v value.Value, path []string) value.Value {
 		}
 	}
 	return v
+}
+
+// literal reads the Python literal that some frameworks send for a result, where a field in it could be volatile.
+func (m Set) literal(text string) *value.Value {
+	if len(m.fields) == 0 {
+		return nil
+	}
+	return value.ParsePython(text)
+}
+
+// MaskText is Mask for a text, which keeps its layout unless it is data with a volatile field.
+func (m Set) MaskText(text string) string {
+	whole := value.NewString(text)
+	if data := (Set{fields: m.fields}).Mask(whole); data.Kind != value.String && strings.Count(data.JSON(), Masked) > strings.Count(text, Masked) {
+		text = data.JSON()
+	}
+	for _, pattern := range m.patterns {
+		text = pattern.ReplaceAllLiteralString(text, Masked)
+	}
+	return text
 }
 
 // Alias is an id that was one value when recorded and is another now.

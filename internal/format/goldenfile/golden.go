@@ -54,6 +54,8 @@ type Entry struct {
 	// Expectation is met, missed or "", and Misses are the clauses that were missed.
 	Expectation string
 	Misses      []string
+	// Stdout is the lines that an agent printed, and nil where they are not pinned.
+	Stdout []string
 }
 
 // Call is what is pinned of one call.
@@ -144,7 +146,7 @@ func (e *Entry) HasUnseen() bool {
 // Equal reports whether two entries pin the same.
 func (e *Entry) Equal(other *Entry) bool {
 	same := func(a, b Call) bool { return a.SameVerdict(&b) && a.SameDecision(&b) }
-	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, same) && slices.EqualFunc(e.Answers, other.Answers, same)
+	return slices.Equal(e.Stdout, other.Stdout) && e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, same) && slices.EqualFunc(e.Answers, other.Answers, same)
 }
 
 // SameVerdict reports whether two calls agree on the bucket axis.

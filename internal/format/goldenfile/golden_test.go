@@ -27,7 +27,10 @@ func TestAGoldenReadsBackWhateverItsNamesHold(t *testing.T) {
 				Bucket: "valid", Tool: name.Draw(t, "tool"), Arguments: value.NewObject(name.Draw(t, "key"), name.Draw(t, "text")).Sorted(),
 				Breaks: []string{name.Draw(t, "clause")}, Disposition: contract.Retry, Clause: name.Draw(t, "class"), Attempt: 2 * rapid.IntRange(0, 1).Draw(t, "attempt"),
 			}
-			g.Entries = append(g.Entries, Entry{Key{id, rapid.IntRange(1, 2).Draw(t, "sample")}, []Call{call}, "missed", []string{name.Draw(t, "miss")}})
+			g.Entries = append(g.Entries, Entry{
+				Key: Key{id, rapid.IntRange(1, 2).Draw(t, "sample")}, Calls: []Call{call},
+				Expectation: "missed", Misses: []string{name.Draw(t, "miss")}, Stdout: []string{name.Draw(t, "line"), ""},
+			})
 		}
 		slices.SortFunc(g.Entries, func(a, b Entry) int { return a.Compare(b.Key) })
 		text := g.String()

@@ -89,6 +89,11 @@ func (e *Entry) readLine(keyword, rest string) (ok bool) {
 		}
 		e.Calls = append(e.Calls, call)
 		return ok && e.Calls[len(e.Calls)-1].readArguments()
+	case keyword == "stdout":
+		var line string
+		line, rest, ok = cutWord(rest)
+		e.Stdout = append(e.Stdout, line)
+		return ok && rest == ""
 	case keyword == "expect":
 		e.Expectation, rest, _ = strings.Cut(rest, " ")
 		e.Misses, ok = cutWords(rest)

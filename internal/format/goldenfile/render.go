@@ -27,7 +27,7 @@ func (g *Golden) String() string {
 
 // version returns the oldest format that can hold the golden.
 func (g *Golden) version() int {
-	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.HasUnseen() || len(e.Answers) > 0 }) {
+	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.Stdout != nil || e.HasUnseen() || len(e.Answers) > 0 }) {
 		return 2
 	}
 	return 1
@@ -58,6 +58,9 @@ func (e *Entry) write(out *strings.Builder) {
 	}
 	if e.writeAnswers(out); e.Expectation != "" {
 		writeLine(out, "  expect "+e.Expectation, e.Misses...)
+	}
+	for _, line := range e.Stdout {
+		writeLine(out, "  stdout", line)
 	}
 }
 

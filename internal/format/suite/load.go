@@ -60,6 +60,7 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 	}
 	r.readCatalogs(root.Get("catalogs"), whole)
 	r.readPrograms(root)
+	r.readAgentOptions(root)
 	r.readRedact(root.Get("redact"))
 	if whole {
 		r.readOptions(root)
@@ -216,7 +217,7 @@ func (r *reader) readModels(v *value.Value) {
 				continue
 			}
 		}
-		name, err := ModelName(r.Text(named))
+		name, err := r.suite.runModel(r.Text(named))
 		r.Faults.Add(err, r.Spot(named))
 		m := Model{
 			Model: name, Name: name, Spot: r.Spot(entry), Mode: r.Choice(entry.Get("mode"), Modes, ""),

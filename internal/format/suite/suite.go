@@ -47,9 +47,11 @@ type Suite struct {
 
 	Server *Server
 	// Agent is nil without an agent, and empty for one that runs in process.
-	Agent    []string
-	Timeouts Timeouts
-	Volatile volatile.Set
+	Agent      []string
+	Services   []Service
+	PinsStdout bool
+	Timeouts   Timeouts
+	Volatile   volatile.Set
 	// Warnings are about what is valid in its files, and unlikely to be meant.
 	Warnings source.Errors
 	Redact   []*regexp.Regexp

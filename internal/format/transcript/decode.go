@@ -87,7 +87,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 			d.fail(hash, "its context, "+contextFolder+"/"+value.Shorten(hash.Text, 40)+".json, is missing and must be committed with it")
 		}
 	}
-	if d.err != nil {
+	if d.readOthers(t, root); d.err != nil {
 		return nil, d.err
 	}
 	return t, nil

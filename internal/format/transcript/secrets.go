@@ -42,6 +42,9 @@ func (t *Transcript) redact(hide *redact.Redactor) (found bool) {
 			}
 		}
 	}
+	for i := range t.Others {
+		found = t.Others[i].redact(hide) || found
+	}
 	t.Log = text(t.Log, hide.Body(t.Log))
 	return found
 }

@@ -33,6 +33,11 @@ type Transcript struct {
 	// CutShort is set when max_turns ended the conversation.
 	CutShort bool
 	Turns    []Turn
+	// OwnModels says that an agent's requests went to the models that it named itself.
+	OwnModels bool
+	// KeepsOthers says that Others are all the other exchanges that an agent had. Without it, none are known.
+	KeepsOthers bool
+	Others      []Other
 	// Log is the record that a conversation was imported from, in the place of turns.
 	Log string
 

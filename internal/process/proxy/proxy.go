@@ -7,17 +7,25 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
-// proxy hands an agent's requests to a transport. It listens on loopback, for one case.
-type proxy struct {
+// Proxy hands a program's requests to a transport, and knows nothing of cases. It listens on loopback:
+// at one port for the providers, and at one for each service.
+type Proxy struct {
 	address, token string
 	transport      http.RoundTripper
-	server         *http.Server
+	servers        []*http.Server
+	// services are the variables that lead to those.
+	services []string
 
 	// idle fires when no request has been open for patience, so that a slow model is not held against the agent.
 	idle           *time.Timer
@@ -26,32 +34,56 @@ type proxy struct {
 	open, received int
 }
 
-func startProxy(transport http.RoundTripper, patience time.Duration) (*proxy, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
+// Start returns a proxy that is listening. A program reaches it through its Environment.
+func Start(transport http.RoundTripper, services []suite.Service, patience time.Duration) (*Proxy, error) {
+	p := &Proxy{token: "callpact-" + rand.Text(), transport: transport, idle: time.NewTimer(patience), patience: patience}
+	var err error
+	if p.address, err = p.listen(p.serveProviders); err != nil {
 		return nil, err
 	}
-	p := &proxy{
-		address: listener.Addr().String(), token: "callpact-" + rand.Text(), transport: transport,
-		idle: time.NewTimer(patience), patience: patience,
+	for _, service := range services {
+		address, err := p.listen(func(w http.ResponseWriter, r *http.Request) { p.serveService(service.Name, w, r) })
+		if err != nil {
+			p.Close()
+			return nil, err
+		}
+		p.services = append(p.services, service.Variable+"=http://"+address+"/"+p.token)
 	}
-	p.server = &http.Server{Handler: p, ReadTimeout: patience, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = p.server.Serve(listener) }() // it ends with close
 	return p, nil
 }
 
-func (p *proxy) close() {
-	p.server.Close()
+func (p *Proxy) listen(serve http.HandlerFunc) (address string, err error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	server := &http.Server{Handler: serve, ReadTimeout: p.patience, ErrorLog: log.New(io.Discard, "", 0)}
+	p.servers = append(p.servers, server)
+	go func() { _ = server.Serve(listener) }() // it ends with Close
+	return listener.Addr().String(), nil
+}
+
+// Addresses matches what differs from run to run in the base URL of a service.
+var Addresses = sync.OnceValue(func() (addresses volatile.Set) {
+	_ = addresses.Add(`/127\.0\.0\.1:\d+/callpact-[A-Z2-7]{26}/`) // the pattern is valid
+	return addresses
+})
+
+// Close stops listening, and ends the requests that are open.
+func (p *Proxy) Close() {
+	for _, server := range p.servers {
+		server.Close()
+	}
 	p.idle.Stop()
 }
 
-func (p *proxy) wasCalled() bool {
+func (p *Proxy) wasCalled() bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.received > 0
 }
 
-func (p *proxy) track(opened int) {
+func (p *Proxy) track(opened int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.received += max(opened, 0)
@@ -63,35 +95,63 @@ func (p *proxy) track(opened int) {
 }
 
 // admits looks for the token in the base URL's path, or in the place of a key.
-func (p *proxy) admits(r *http.Request) bool {
+func (p *Proxy) admits(r *http.Request) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(r.URL.Path, "/"), "/")
-	offered := []string{first, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key")}
+	offered := []string{first, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"), r.Header.Get("Api-Key")}
 	return slices.ContainsFunc(offered, func(text string) bool { return subtle.ConstantTimeCompare([]byte(text), []byte(p.token)) == 1 })
 }
 
-func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// doorMark starts the part of a base URL that names its provider.
+const doorMark = "/to-"
+
+func (p *Proxy) serveProviders(w http.ResponseWriter, r *http.Request) {
 	if !p.admits(r) {
-		relay(w, Refusal(http.StatusUnauthorized, "this proxy serves only the agent that it was started for"))
+		relay(w, Refusal(http.StatusUnauthorized, "this proxy serves only the agent that it was started for"), false)
 		return
 	}
+	to := Destination{Path: strings.TrimPrefix(r.URL.EscapedPath(), "/"+p.token)}
+	for _, door := range provider.Doors {
+		if path, found := strings.CutPrefix(to.Path, doorMark+door.Name); found {
+			to.Door, to.Path = door.Name, "/"+strings.TrimLeft(path, "/")
+		}
+	}
+	p.pass(w, r, to)
+}
+
+// serveService needs no token, since many clients drop the path of a base URL. The port is the service's alone,
+// and such a request gets no credential that it did not bring.
+func (p *Proxy) serveService(name string, w http.ResponseWriter, r *http.Request) {
+	path, hasToken := strings.CutPrefix(r.URL.EscapedPath(), "/"+p.token)
+	if r.URL.IsAbs() || r.Method == http.MethodConnect || !strings.HasPrefix(r.Host, "127.0.0.1:") {
+		relay(w, Refusal(http.StatusUnauthorized, "this proxy serves only the service "+name), false)
+		return
+	}
+	if path != "" && path[0] != '/' { // the client takes the base URL to end in a slash
+		path = "/" + path
+	}
+	p.pass(w, r, Destination{Service: name, FromRoot: !hasToken, Path: path})
+}
+
+func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, to Destination) {
 	p.track(+1)
 	defer p.track(-1)
-	r = r.Clone(r.Context())
-	r.URL.Path = strings.TrimPrefix(r.URL.Path, "/"+p.token)
+	r = addressed(r, to)
+	r.URL = &url.URL{RawPath: to.Path, RawQuery: r.URL.RawQuery}
+	r.URL.Path, _ = url.PathUnescape(to.Path) // the server has read it already
 	response, err := p.transport.RoundTrip(r)
 	if err != nil {
 		response = Refusal(http.StatusBadGateway, err.Error())
 		response.Header.Del("X-Should-Retry")
 	}
-	relay(w, response)
+	relay(w, response, to.Service != "")
 }
 
-// relay passes a response on as it arrives.
-func relay(w http.ResponseWriter, response *http.Response) {
+// relay passes a response on as it arrives. Of a provider's headers, an agent gets only those that clients act on.
+func relay(w http.ResponseWriter, response *http.Response, allHeaders bool) {
 	defer response.Body.Close()
-	for _, name := range []string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"} {
-		if header := response.Header.Get(name); header != "" {
-			w.Header().Set(name, header)
+	for name, texts := range response.Header {
+		if allHeaders || slices.Contains([]string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}, name) {
+			w.Header()[name] = texts
 		}
 	}
 	w.WriteHeader(response.StatusCode)

@@ -15,17 +15,17 @@ func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { retu
 
 func TestTheProxyServesOnlyItsOwnTokenAndStreamsAsItGoes(t *testing.T) {
 	body, upstream := io.Pipe()
-	p, err := startProxy(transportFunc(func(r *http.Request) (*http.Response, error) {
+	p, err := Start(transportFunc(func(r *http.Request) (*http.Response, error) {
 		response := Response(http.StatusOK, "text/plain", r.URL.Path)
 		if r.URL.Path == "/stream" {
 			response.Body = body
 		}
 		return response, nil
-	}), time.Minute)
+	}), nil, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer p.close()
+	defer p.Close()
 	post := func(path, key string) *http.Response {
 		request, _ := http.NewRequest(http.MethodPost, "http://"+p.address+path, nil)
 		request.Header.Set("Authorization", "Bearer "+key)

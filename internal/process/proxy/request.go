@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -24,27 +23,35 @@ type Requests struct {
 
 // Read reads a request to a model, and returns its text too. To any other it gives the refusal that the agent is to get.
 func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response) {
-	var text strings.Builder
-	var err error
-	if r.Body != nil {
-		defer r.Body.Close()
-		text.Grow(int(min(max(r.ContentLength, 0), limits.ResponseBytes)))
-		_, err = io.Copy(&text, io.LimitReader(r.Body, limits.ResponseBytes+1))
-	}
+	_, text, err := readBody(r)
 	codec := wire.ByPath(r.URL.Path)
 	if codec == nil || r.Method != http.MethodPost {
-		return wire.Exchange{}, "", Refusal(http.StatusNotFound, fmt.Sprintf("%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own", r.Method, r.URL.Path))
+		return wire.Exchange{}, "", NotKept(r)
 	}
-	if err != nil || text.Len() > limits.ResponseBytes {
-		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, fmt.Sprintf("the request was cut off, or is larger than the limit of %d MiB", limits.ResponseBytes>>20))
+	if err != nil {
+		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, err.Error())
 	}
-	body, err := value.ParseAround(text.String(), func(_ string, depth int) bool { return depth == 2 })
-	if err != nil || body.Kind != value.Object {
-		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, "the request's body is not a JSON object; send it uncompressed")
+	body := q.parse(text)
+	if body == nil {
+		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, "the request's body is not a JSON object; if it is compressed, say how in Content-Encoding")
 	}
 	streams := body.Get("stream").True() || strings.HasSuffix(r.URL.Path, ":streamGenerateContent") || codec.Name() == "ollama" && !body.Get("stream").Given()
-	body = q.share(body)
-	return wire.Exchange{Codec: codec, Model: cmp.Or(wire.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: streams}, text.String(), nil
+	return wire.Exchange{Codec: codec, Model: cmp.Or(wire.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: streams}, text, nil
+}
+
+// NotKept is the response to a request for other than an answer, where only answers were recorded. An agent may have
+// quoted it to its model, so its words must never change.
+func NotKept(r *http.Request) *http.Response {
+	return Refusal(http.StatusNotFound, fmt.Sprintf("%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own", r.Method, r.URL.Path))
+}
+
+// parse returns nil for what is not a JSON object.
+func (q *Requests) parse(text string) *value.Value {
+	body, err := value.ParseAround(text, func(_ string, depth int) bool { return depth == 2 })
+	if err != nil || body.Kind != value.Object {
+		return nil
+	}
+	return q.share(body)
 }
 
 // share returns the body, whose deeper objects are still unread, without a reference to its text.

@@ -37,6 +37,8 @@ type Options struct {
 	OnWait func(message string)
 	// ForAgent says that the requests are an agent's, which changes some remedies.
 	ForAgent bool
+	// OwnModels says that the agent chose the model, so that no flag gives its address or key.
+	OwnModels bool
 }
 
 // Client reaches one model. It is safe for many goroutines.
@@ -64,6 +66,9 @@ func Connect(m Model, o Options) (*Client, error) {
 	}
 	if o.Timeout <= 0 {
 		o.Timeout = defaultTimeout
+	}
+	if _, set := firstSet(o.Getenv, m.Provider.URLVars); o.OwnModels && set+m.Provider.BaseURL == "" {
+		return nil, fmt.Errorf("%s has no address of its own: set %s to your endpoint", m.Provider.Name, m.Provider.URLVars[0])
 	}
 	base, err := findAddress(m.Provider, o.BaseURL, o.Getenv)
 	if err != nil {
@@ -129,8 +134,8 @@ func (c *Client) readKey() error {
 	case key == "" && (p.Local || c.base.source != "" || c.header.Get("Authorization") != ""):
 		return nil
 	case key == "":
-		return fmt.Errorf("%s needs a key: set %s, or give --base-url for a server that needs none",
-			c.model, strings.Join(p.KeyVars, " or "))
+		return fmt.Errorf("%s needs a key: set %s, or give %s for a server that needs none",
+			c.model, strings.Join(p.KeyVars, " or "), c.addressSetting())
 	case strings.ContainsFunc(key, unicode.IsControl):
 		return fmt.Errorf("%s holds a line break or another control character: set it to the key alone", name)
 	case p.keyHeader == "":

@@ -49,9 +49,12 @@ func (c *Client) judgeRedacted(request string, r wire.Response, header http.Head
 }
 
 func (c *Client) remedy(found kind, complaint complaint, request string) string {
+	if remedy := c.agentRemedy(found, complaint, request); remedy != "" && c.options.ForAgent {
+		return remedy
+	}
 	switch found {
 	case kindRedirect:
-		return "it is not followed, so that a key goes only where you sent it: if you trust that address, give it as --base-url"
+		return "it is not followed, so that a key goes only where you sent it: if you trust that address, give it as " + c.addressSetting()
 	case kindKey:
 		return c.keyRemedy()
 	case kindQuota:
@@ -69,12 +72,15 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 	}
 	path, _, _ := strings.Cut(c.codec.Path(c.model.Name, false), "?")
 	return fmt.Sprintf("nothing serves %s under the base URL %s: check %s, and the model's name",
-		path, c.printable(c.base.String()), cmp.Or(c.base.source, "that address (--base-url gives another)"))
+		path, c.printable(c.base.String()), cmp.Or(c.base.source, "that address ("+c.addressSetting()+" gives another)"))
 }
 
 func (c *Client) keyRemedy() string {
 	if c.keyVar != "" {
 		return fmt.Sprintf("check that the key in %s is valid, and may use this model", c.keyVar)
+	}
+	if c.options.OwnModels {
+		return fmt.Sprintf("set %s to a valid key", strings.Join(c.model.Provider.KeyVars, " or "))
 	}
 	return fmt.Sprintf("set %s to a valid key, or check the one in --header", strings.Join(c.model.Provider.KeyVars, " or "))
 }

@@ -42,7 +42,7 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 
 // networkRemedy returns what to do about a fault that no retry would mend, and "" for any other.
 func (c *Client) networkRemedy(err error) string {
-	check := "check " + cmp.Or(c.base.source, "the address (--base-url gives another)")
+	check := "check " + cmp.Or(c.base.source, "the address ("+c.addressSetting()+" gives another)")
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return check + ", or add the server's certificate authority to those that this system trusts"
 	}

@@ -60,11 +60,7 @@ func (c *Client) try(ctx context.Context, body string, stream bool) (wire.Respon
 // and is not redacted.
 func (c *Client) Open(ctx context.Context, path string, header http.Header, body string) (*http.Response, error) {
 	answer, err := c.post(ctx, path, header, body)
-	if err == nil && isRedirect(answer.StatusCode) { // the agent would follow it
-		answer.Body.Close()
-		return nil, c.Judge(body, wire.Response{Status: answer.StatusCode}, answer.Header)
-	}
-	return answer, err
+	return c.unlessRedirect(answer, err, body)
 }
 
 // Capture reads and closes the response to a request that began then, and passes its body on as it comes.

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -39,16 +40,23 @@ func (c *Client) checkRedirect(next *http.Request, earlier []*http.Request) erro
 	return nil
 }
 
-// protocolHeaders are those of an agent's headers that change what its request means.
-var protocolHeaders = []string{"Anthropic-Beta", "Anthropic-Version", "Openai-Beta"}
+// protocolHeaders are those of an agent's headers that change what its request means, or choose the account.
+var protocolHeaders = []string{
+	"Anthropic-Beta", "Anthropic-Version", "Openai-Beta", "Api-Revision",
+	"Openai-Organization", "Openai-Project", "Anthropic-Workspace-Id", "X-Goog-User-Project",
+}
 
 // post makes one try. The body that it returns ends in an error past the time limit.
 func (c *Client) post(ctx context.Context, path string, passed http.Header, body string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base.join(path), strings.NewReader(body))
+	return c.send(ctx, http.MethodPost, c.base, path, "application/json", passed, body)
+}
+
+func (c *Client) send(ctx context.Context, method string, base address, path, contentType string, passed http.Header, body string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, base.join(path), strings.NewReader(body))
 	if err != nil {
 		return nil, &FatalError{fmt.Sprintf("%s: %q cannot be the path of a URL: check the model's name", c.model, path)}
 	}
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", cmp.Or(contentType, "application/json"))
 	request.Header.Set("User-Agent", "callpact")
 	for name, text := range c.model.Provider.headers {
 		request.Header.Set(name, text)

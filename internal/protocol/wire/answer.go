@@ -17,7 +17,7 @@ func AskedFormat(request *value.Value) (format *conversation.Tool, isJSON bool) 
 	switch kind := cmp.Or(stated.Str(), stated.Get("type").Str()); {
 	case member(config, "responseMimeType", "response_mime_type").Str() == "application/json":
 		schema = member(config, "responseJsonSchema", "response_json_schema", "responseSchema", "response_schema")
-	case kind == "json_schema" || kind == "json_object" || kind == "json":
+	case kind == "json_schema" || kind == "json_object" || kind == "json" || stated.Get("mime_type").Str() == "application/json":
 		stated = cmp.Or(member(stated, "json_schema"), stated)
 		schema = stated.Get("schema")
 	case request.Get("format").Is(value.Object):

@@ -54,6 +54,12 @@ var turns = map[string]struct{ body, want string }{
 		`[{"role":"model","parts":[{"functionCall":{"name":"weather","args":{}},"thoughtSignature":"s"},{"functionCall":{"id":"b","name":"cities","args":{}}}]},
 		{"role":"user","parts":[{"functionResponse":{"name":"weather","response":{"output":"sun"}}},{"functionResponse":{"id":"b","name":"cities","response":{"error":"bad"}}}]}]`,
 	},
+	"gemini-interactions": {
+		`{"status":"requires_action","steps":[{"type":"thought","signature":"s"},{"type":"function_call","id":"a","name":"weather","arguments":{"n":1}},
+			{"type":"function_call","id":"b","name":"cities","arguments":[]}]}`,
+		`[{"type":"thought","signature":"s"},{"type":"function_call","id":"a","name":"weather","arguments":{"n":1}},{"type":"function_call","id":"b","name":"cities","arguments":{}},
+		{"type":"function_result","call_id":"a","name":"weather","result":"sun"},{"type":"function_result","call_id":"b","name":"cities","result":"bad","is_error":true}]`,
+	},
 	"ollama": {
 		`{"message":{"thinking":"h"},"done":false}` + "\n" +
 			`{"message":{"thinking":"m","tool_calls":[{"function":{"name":"weather","arguments":{"n":1}}},{"id":"b","function":{"name":"cities","arguments":[]}}]},"done":true}`,

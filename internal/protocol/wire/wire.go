@@ -1,4 +1,4 @@
-// Package wire writes requests and reads responses in the five protocols that models are served
+// Package wire writes requests and reads responses in the six protocols that models are served
 // over. It never touches the network. It tolerates a server's odd envelope, and never mends what
 // a model wrote.
 package wire
@@ -130,7 +130,7 @@ type Codec interface {
 	Messages(items []value.Value) []conversation.Event
 }
 
-var codecs = [...]Codec{chat{}, responses{}, anthropic{}, gemini{}, ollama{}}
+var codecs = [...]Codec{chat{}, responses{}, anthropic{}, gemini{}, ollama{}, interactions{}}
 
 // ByName returns a protocol's codec, or nil.
 func ByName(protocol string) Codec {

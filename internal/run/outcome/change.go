@@ -13,14 +13,16 @@ const (
 	RuleCause        = "rule"
 	CatalogCause     = "catalog"
 	ExpectationCause = "expectation"
+	AgentCause       = "agent"
 	CallpactCause    = "callpact"
 )
 
-// The three axes.
+// The three axes, and the output of an agent whose suite pins that.
 const (
 	BucketAxis      = "bucket"
 	DispositionAxis = "disposition"
 	ExpectationAxis = "expectation"
+	StdoutAxis      = "stdout"
 )
 
 // The kinds of change.

@@ -95,6 +95,8 @@ type Case struct {
 	Missing, Stale, Failed bool
 	Ending                 conversation.Ending
 	ReachedMaxTurns        bool
+	// Unkept are the requests that got 404, as the recording holds only those for answers.
+	Unkept []string
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
 	// Basis is set only for accepting.

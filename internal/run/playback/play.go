@@ -21,6 +21,8 @@ type Played struct {
 	Unchecked bool
 	// NeverRan is set where a call that could run today has no recorded result.
 	NeverRan bool
+	// Stdout is what an agent printed, where the suite pins that. Unkept are its requests that got 404, as the recording holds only those for answers.
+	Stdout, Unkept []string
 	// Failure is set where one of them could not do its part.
 	Failure error
 }

@@ -28,6 +28,8 @@ type Cause struct {
 	Spot   source.Spot
 	// MayBeVolatile is set where a program's output differs, which it may do on every run.
 	MayBeVolatile bool
+	// LeftProvider is set where the run's provider cannot answer the agent, so that recording it again is no remedy.
+	LeftProvider bool
 }
 
 // Task returns what a case gives a model, in the form that transcripts keep.

@@ -1,0 +1,54 @@
+package suite
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/provider"
+)
+
+// OwnModels names the run in which an agent keeps its own models and providers.
+const OwnModels = "agent"
+
+// Service is an HTTP service of an agent's, whose exchanges are recorded.
+type Service struct {
+	// Variable is the one in the environment that holds its base URL.
+	Name, Variable string
+}
+
+// runModel is ModelName for an entry of `models`.
+func (s *Suite) runModel(typed string) (string, error) {
+	if typed == OwnModels && s.Agent != nil {
+		return typed, nil
+	}
+	return ModelName(typed)
+}
+
+func (r *reader) readAgentOptions(root *value.Value) {
+	s := r.suite
+	for _, key := range []string{"services", "stdout"} {
+		if root.Get(key).Given() && s.Agent == nil {
+			r.Fail(root.Get(key), "`%s` is about an agent's program, and the suite has none; add `agent`, or remove it", key)
+		}
+	}
+	if s.PinsStdout = r.Choice(root.Get("stdout"), []string{"pinned", "ignored"}, "ignored") == "pinned"; s.PinsStdout && root.Get("agent").Str() == InProcess {
+		r.Fail(root.Get("stdout"), "an in-process agent has no standard output of its own; check its answer in the Go test, and remove `stdout`")
+	}
+	for _, entry := range r.Mapping(root.Get("services")).Members() {
+		variable := entry.Str()
+		isProviders := func(d provider.Door) bool {
+			return slices.ContainsFunc(d.URLs, func(u [2]string) bool { return u[0] == variable })
+		}
+		switch isName, _ := regexp.MatchString(`^[A-Za-z_]\w*$`, variable); {
+		case !isName || entry.Key == "":
+			r.Fail(&entry, "a service needs a name, and the name of the variable that holds its base URL; write it as shop: SHOP_URL")
+		case slices.ContainsFunc(provider.Doors, isProviders):
+			r.Fail(&entry, "%s leads to a provider, whose requests are recorded already; remove this service", variable)
+		case slices.ContainsFunc(s.Services, func(other Service) bool { return other.Variable == variable }):
+			r.Fail(&entry, "two services have the variable %s; remove one", variable)
+		default:
+			s.Services = append(s.Services, Service{entry.Key, variable})
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Door is a provider as an agent's clients find it: by their own variables.
+type Door struct {
+	// Name is the provider's.
+	Name string
+	// URLs are the variables that hold its base URL, each with the path that its clients expect that to end in.
+	URLs [][2]string
+	Keys []string
+	// roots are how the paths of its API begin. Some clients take the first for a part of the base URL.
+	roots []string
+}
+
+// Doors lists the providers whose clients can be led to a proxy.
+var Doors = []Door{
+	{nameOpenAI, [][2]string{{"OPENAI_BASE_URL", "/v1"}, {"OPENAI_API_BASE", "/v1"}}, []string{"OPENAI_API_KEY"}, nil},
+	{nameAnthropic, [][2]string{{"ANTHROPIC_BASE_URL"}, {"ANTHROPIC_API_URL"}, {"ANTHROPIC_API_BASE"}}, []string{"ANTHROPIC_API_KEY"}, []string{"/v1"}},
+	{
+		nameGemini, [][2]string{{"GOOGLE_GEMINI_BASE_URL"}, {"GEMINI_API_BASE", "/v1beta"}},
+		[]string{"GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"}, []string{"/v1beta", "/v1", "/v1alpha", "/upload"},
+	},
+	{nameOllama, [][2]string{{"OLLAMA_HOST"}, {"OLLAMA_API_BASE"}, {"OLLAMA_BASE_URL"}}, []string{"OLLAMA_API_KEY"}, []string{"/v1", "/api"}},
+	{nameAzure, [][2]string{{"AZURE_OPENAI_ENDPOINT"}, {"AZURE_API_BASE"}}, []string{"AZURE_OPENAI_API_KEY", "AZURE_API_KEY"}, []string{"/openai"}},
+}
+
+const nameGemini = "gemini"
+
+// DoorOf returns the provider whose own protocol that is.
+func DoorOf(codec wire.Codec) string {
+	name, _, _ := strings.Cut(codec.Name(), "-")
+	return name
+}
+
+func doorNamed(name string) Door {
+	if i := slices.IndexFunc(Doors, func(d Door) bool { return d.Name == name }); i >= 0 {
+		return Doors[i]
+	}
+	return Door{}
+}
+
+// Behind returns a model of the provider behind a door, asked in that protocol, which may be nil.
+func Behind(door string, codec wire.Codec, name string) Model {
+	p := *byName(door)
+	if codec != nil {
+		p.Protocol = codec.Name()
+	}
+	// What the agent would read without a proxy.
+	p.URLVars, p.KeyVars = nil, doorNamed(door).Keys
+	for _, variable := range doorNamed(door).URLs {
+		p.URLVars = append(p.URLVars, variable[0])
+	}
+	if door == nameOpenAI && p.Protocol == protocolResponses {
+		p.Name = protocolResponses
+	}
+	return Model{&p, name}
+}
+
+// Over returns the model as an agent asks it in that protocol. It is false if its provider does not speak that.
+func (m Model) Over(codec wire.Codec) (Model, bool) {
+	p := *m.Provider
+	p.Protocol = codec.Name()
+	return Model{&p, m.Name}, p.Protocol == m.Provider.Protocol || p.Name == nameGemini && DoorOf(codec) == nameGemini
+}
+
+// Fatal marks a fault that every other case would meet too.
+func Fatal(err error) error { return &FatalError{err.Error()} }
+
+// Forward is Open for any request that came through a door, with its own method, path and query.
+func (c *Client) Forward(ctx context.Context, door string, original *http.Request, body string) (*http.Response, error) {
+	base, path := *c.base.url, original.URL.EscapedPath()
+	if roots := doorNamed(door).roots; roots == nil {
+		path = strings.TrimPrefix(path, "/v1")
+	} else {
+		if !slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+"/") }) {
+			path = roots[0] + path
+		}
+		base.Path, base.RawPath = strings.TrimSuffix(strings.TrimSuffix(base.Path, c.model.Provider.apiPath), roots[0]), ""
+	}
+	query := original.URL.Query()
+	query.Del("key") // the proxy's token
+	answer, err := c.send(ctx, original.Method, address{url: &base}, path+"?"+query.Encode(), original.Header.Get("Content-Type"), original.Header, body)
+	return c.unlessRedirect(answer, err, body)
+}
+
+// unlessRedirect keeps a redirect from the agent, which would follow it.
+func (c *Client) unlessRedirect(answer *http.Response, err error, request string) (*http.Response, error) {
+	if err != nil || !isRedirect(answer.StatusCode) {
+		return answer, err
+	}
+	answer.Body.Close()
+	return nil, c.Judge(request, wire.Response{Status: answer.StatusCode}, answer.Header)
+}
+
+// JudgeOther is Judge for a request that asks for no answer. A refusal belongs in a transcript unless it is the key's, or may pass.
+func (c *Client) JudgeOther(r wire.Response, header http.Header) error {
+	if !isTransient(r.Status) && r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired && r.Status != http.StatusForbidden {
+		return nil
+	}
+	return c.Judge("", r, header)
+}
+
+// addressSetting names what gives the client another address.
+func (c *Client) addressSetting() string {
+	if c.options.OwnModels {
+		return cmp.Or(c.base.source, c.model.Provider.URLVars[0])
+	}
+	return "--base-url"
+}
+
+// agentRemedy replaces the remedies that change a request, which only the agent can. It is "" for the others.
+func (c *Client) agentRemedy(found kind, complaint complaint, request string) string {
+	switch found {
+	case kindNoTools:
+		return "use a model and a server that support tools"
+	case kindNoFormat:
+		return "this model cannot enforce a schema: use another, or have the agent ask for none"
+	case kindSchema:
+		return "a schema was refused: change what that message names, in the agent"
+	case kindParameter:
+		return fmt.Sprintf("have the agent change %s, or leave it out", refusedParameter(complaint, request))
+	}
+	return ""
+}

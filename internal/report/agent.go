@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
+)
+
+// firstModel returns what to record a suite with that has no run yet.
+func firstModel(s *suite.Suite) string {
+	if s.Agent != nil {
+		return suite.OwnModels
+	}
+	return "PROVIDER/NAME"
+}
+
+// leavingSteps are for a run whose provider does not speak the agent's protocol, so that it cannot be recorded again.
+func leavingSteps(run *outcome.Run) []step {
+	if !slices.ContainsFunc(run.Stale, func(s outcome.Staleness) bool { return s.LeftProvider }) {
+		return nil
+	}
+	how := "Retire that run with:"
+	if run.Suite.Listed(run.Model) != nil {
+		how = "Take that run out of `models`, and retire it with:"
+	}
+	return []step{
+		{fmt.Sprintf("The agent asks in a protocol that %s does not speak. %s", run.Model, how), "callpact prune --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name)},
+		{"Record the agent's own models with:", recordCommand(&outcome.Run{Suite: run.Suite, Model: suite.OwnModels})},
+	}
+}
+
+func unkeptNotes(run *outcome.Run) []string {
+	var cases, requests []string
+	for i := range run.Cases {
+		if c := &run.Cases[i]; c.Unkept != nil {
+			cases, requests = append(cases, c.String()), append(requests, c.Unkept...)
+		}
+	}
+	if cases == nil {
+		return nil
+	}
+	slices.Sort(requests)
+	return []string{fmt.Sprintf("not checked: %s got 404 in %s, whose recording holds only requests for answers; record keeps the others too",
+		terminal.Some(slices.Compact(requests)), terminal.Some(cases))}
+}

@@ -1,0 +1,152 @@
+package recorder
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// thread is a chain of exchanges, each of which goes on from the reply before it.
+type thread struct {
+	steps []*exchange
+	// opening is what its first request says, and role the model, instructions and tools that it has.
+	opening, role string
+	// inside are the threads that a tool ran, by the step that called it.
+	inside map[*exchange][]*thread
+}
+
+func (t *thread) began() int      { return t.steps[0].began }
+func (t *thread) last() *exchange { return t.steps[len(t.steps)-1] }
+
+// findThreads links exchanges, which are in the order of their arrival.
+func findThreads(exchanges []*exchange, exempt volatile.Set) (threads []*thread) {
+	for _, x := range exchanges {
+		x.reply = x.Codec.Decode(x.Status, x.Body)
+		events := wire.Messages(x.Codec, x.Request)
+		_, x.prompt = conversation.Prompt(events)
+		var continued *thread
+		best := 0
+		for _, t := range threads {
+			if fit := x.fitAfter(t.last(), events); fit > 0 && fit >= best {
+				continued, best = t, fit
+			}
+		}
+		if continued != nil {
+			continued.last().next, continued.steps = x, append(continued.steps, x)
+			continue
+		}
+		shared, _ := transcript.Split(x.Codec, x.Request)
+		t := &thread{steps: []*exchange{x}, role: x.Model + exempt.Mask(wire.Bare(shared)).Fingerprint(), inside: map[*exchange][]*thread{}}
+		for _, e := range events {
+			if e.Kind != conversation.System {
+				t.opening += exempt.Mask(value.NewString(e.Text)).Canonical()
+			}
+		}
+		threads = append(threads, t)
+	}
+	return threads
+}
+
+// fitAfter rates the signs that a request, with those events, goes on from an earlier exchange. It is 0 without any.
+func (x *exchange) fitAfter(earlier *exchange, events []conversation.Event) (fit int) {
+	if earlier.answered > x.began {
+		return 0
+	}
+	if id := cmp.Or(x.Request.Get("previous_response_id"), x.Request.Get("previous_interaction_id")).Str(); id != "" && strings.Contains(earlier.Body, value.Quote(id)) {
+		return 4
+	}
+	for _, e := range slices.Backward(events) {
+		if e.Kind != conversation.Assistant {
+			continue
+		}
+		calls := earlier.reply.Calls
+		switch {
+		case len(e.Calls) == 0 || len(calls) == 0:
+			if strings.TrimSpace(e.Text) == strings.TrimSpace(earlier.reply.Text) {
+				fit = 1
+			}
+		case slices.ContainsFunc(calls, func(call conversation.Call) bool { return call.ID != "" && call.ID == e.Calls[0].ID }):
+			fit = 2
+		case slices.ContainsFunc(calls, func(call conversation.Call) bool { return call.Tool == e.Calls[0].Tool }):
+			fit = 1
+		}
+		break
+	}
+	if fit > 0 && x.prompt == earlier.prompt {
+		fit += 2
+	}
+	return fit
+}
+
+// inOrder returns the threads' exchanges so that timing does not show. A thread that a tool ran stands after that call, and
+// one that waited for another stands after it. The rest are in the order of what they open with.
+// With fanOut, threads of one role count as independent even where they did not overlap.
+func inOrder(threads []*thread, fanOut bool) []*exchange {
+	var top []*thread
+	for i, t := range threads {
+		if host, step := hostOf(t, threads[:i]); host != nil {
+			host.inside[step] = append(host.inside[step], t)
+		} else {
+			top = append(top, t)
+		}
+	}
+	return appendThreads(nil, top, fanOut)
+}
+
+// hostOf finds the thread that waited for its tools while all of t ran, preferring one that then quotes t's answer.
+func hostOf(t *thread, earlier []*thread) (host *thread, step *exchange) {
+	for _, candidate := range earlier {
+		for _, x := range candidate.steps {
+			if len(x.reply.Calls) == 0 || x.next == nil || x.answered > t.began() || x.next.began < t.last().answered {
+				continue
+			}
+			if slices.ContainsFunc(wire.Messages(x.Codec, x.next.Request), func(e conversation.Event) bool {
+				return e.Kind == conversation.ToolResult && t.isQuotedIn(e.Text)
+			}) {
+				return candidate, x
+			}
+			if candidate.role != t.role {
+				host, step = candidate, x
+			}
+		}
+	}
+	return host, step
+}
+
+// isQuotedIn reports whether a text holds the thread's answer, as it is or as JSON writes it.
+func (t *thread) isQuotedIn(text string) bool {
+	answer := strings.TrimSpace(t.last().reply.Text)
+	return answer != "" && (strings.Contains(text, answer) || strings.Contains(text, strings.Trim(value.Quote(answer), `"`)))
+}
+
+func appendThreads(ordered []*exchange, threads []*thread, fanOut bool) []*exchange {
+	for len(threads) > 0 {
+		count := 1
+		for ; count < len(threads) && threads[count].runsBeside(threads[:count], fanOut); count++ {
+		}
+		// The sort is stable, because requests that are the same are answered in the order in which they stand.
+		for _, t := range slices.SortedStableFunc(slices.Values(threads[:count]), func(a, b *thread) int {
+			return cmp.Or(strings.Compare(a.opening, b.opening), strings.Compare(a.role, b.role))
+		}) {
+			for _, x := range t.steps {
+				ordered = appendThreads(append(ordered, x), t.inside[x], fanOut)
+			}
+		}
+		threads = threads[count:]
+	}
+	return ordered
+}
+
+func (t *thread) runsBeside(group []*thread, fanOut bool) bool {
+	if slices.ContainsFunc(group, func(other *thread) bool { return t.began() < other.last().answered }) {
+		return true
+	}
+	return fanOut && slices.ContainsFunc(group, func(other *thread) bool { return other.role == t.role }) &&
+		!slices.ContainsFunc(group, func(other *thread) bool { return other.isQuotedIn(t.opening) })
+}

@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/callpact/callpact/internal/base/diff"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/volatile"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it matches.
+func (p *player) noteShifted(index int, asked wire.Exchange) {
+	if p.then.mask == nil && p.suite.Volatile.IsEmpty() {
+		return
+	}
+	added := len(p.recorded.Turns[index].Add)
+	fresh := p.now.results(asked, added)
+	for i, old := range p.then.results(p.recorded.Exchange(index), added) {
+		if i >= len(fresh) || old.Text == fresh[i].Text {
+			continue
+		}
+		p.shifted[[2]string{old.CallID, old.Text}] = fresh[i]
+		data := func(e conversation.Event) *value.Value {
+			return volatile.Set{}.Mask(conversation.ResultOfText(e.Text, false).Data())
+		}
+		p.aliases = slices.Concat(aliasesBetween(data(old), data(fresh[i])), p.aliases)
+	}
+}
+
+// aliasesBetween pairs what differs in two values that match, and so is volatile: whole values, and words within texts.
+func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
+	words := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' })
+	}
+	for _, d := range diff.Differences(recorded, now) {
+		if !d.Before.Given() || !d.After.Given() || d.Before.Kind != d.After.Kind || d.Before.Kind != value.String && d.Before.Kind != value.Number {
+			continue
+		}
+		field, _, _ := strings.Cut(d.Path[strings.LastIndexByte(d.Path, '.')+1:], "[")
+		aliases = append(aliases, volatile.Alias{Field: field, Recorded: d.Before, Now: d.After})
+		if old, fresh := words(d.Before.Str()), words(d.After.Str()); len(old) > 1 && len(old) == len(fresh) {
+			for i := range old {
+				if old[i] != fresh[i] && len(old[i]) >= distinctive {
+					aliases = append(aliases, volatile.Alias{Field: field, Recorded: value.NewString(old[i]), Now: value.NewString(fresh[i])})
+				}
+			}
+		}
+	}
+	return aliases
+}
+
+// withTodaysValues returns a recorded reply in which each argument that repeats a volatile value has today's.
+func (p *player) withTodaysValues(body string) string {
+	if len(p.aliases) == 0 {
+		return body
+	}
+	return wire.RewriteArguments(body, func(arguments *value.Value) *value.Value {
+		fresh := volatile.Translate(arguments, p.aliases, false)
+		for _, d := range diff.Differences(arguments, fresh) {
+			if i := slices.IndexFunc(p.aliases, func(a volatile.Alias) bool { return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After) }); i >= 0 {
+				p.noteServed(p.aliases[i])
+			}
+		}
+		return fresh
+	})
+}
+
+func (p *player) noteServed(alias volatile.Alias) {
+	if !slices.ContainsFunc(p.now.served, func(a volatile.Alias) bool { return a.Recorded == alias.Recorded }) {
+		p.now.served = slices.Insert(p.now.served, 0, alias)
+	}
+}
+
+// output returns what an agent printed as the lines that a golden pins.
+func (p *player) output(printed string) []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	text := p.suite.Redactor.Text(strings.ToValidUTF8(strings.ReplaceAll(printed, "\r\n", "\n"), "\uFFFD"))
+	// An id is as volatile in the output as it was in its result, whether it is today's or the model's recorded words hold it.
+	var pairs []string
+	for _, alias := range slices.Concat(p.aliases, p.now.served) {
+		if len(alias.Now.Text) >= distinctive && len(alias.Recorded.Text) >= distinctive && !strings.Contains(alias.Now.Text, " ") {
+			pairs = append(pairs, alias.Now.Text, volatile.Masked, alias.Recorded.Text, volatile.Masked)
+		}
+	}
+	text = p.now.volatile.MaskText(strings.NewReplacer(pairs...).Replace(text))
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = p.now.volatile.MaskText(line)
+	}
+	return lines
+}
