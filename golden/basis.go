@@ -116,6 +116,10 @@ func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.Cas
 	var raw, answers, results strings.Builder
 	raw.WriteString(played.Transcript.Log)
 	answers.WriteString(played.Transcript.Log)
+	if shadow := played.Transcript.Shadow; shadow != nil { // the history decides its verdicts too
+		raw.WriteString(shadow.Recording)
+		answers.WriteString(shadow.Recording)
+	}
 	unread := played.Verdict.Answers
 	for _, turn := range played.Transcript.Turns {
 		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))

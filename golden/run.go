@@ -112,7 +112,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 		return c, &aside{err: err}
 	}
 	played := opaque.Unwrap(replayed)
-	if ledger.Add(slot.Case, played); played.Transcript.Origin == transcript.Direct {
+	if ledger.Add(slot.Case, played); played.Transcript.Origin == transcript.Direct || played.Transcript.Shadow != nil {
 		*how = asked{strings.Clone(played.Transcript.Recorded), played.Transcript.Context()}
 	}
 	c.Entry, c.Stale, c.Failed = goldenfile.Of(c.Key, played.Verdict, r.Suite.For(slot.Case).Declared()), len(played.Stale) > 0, played.Failure != nil

@@ -172,7 +172,7 @@ func (s *session) need(slot playback.Slot, e existing) string {
 		return "missing"
 	case e.origin == transcript.Imported:
 		return ""
-	case e.stale || e.origin == transcript.Direct && !value.Equal(cmp.Or(e.context.Flags, value.NewObject()), s.flags):
+	case e.stale || (e.origin == transcript.Direct || e.origin == transcript.Shadow) && !value.Equal(cmp.Or(e.context.Flags, value.NewObject()), s.flags):
 		return "stale"
 	case s.options.Force:
 		return "forced"

@@ -27,6 +27,8 @@ type Options struct {
 	// Model is PROVIDER/NAME, script, or the name of a run. As names the run apart from it.
 	// Without a Model, an agent keeps its own models and providers, in the run named agent.
 	Model, As string
+	// Shadow names a run. The model is then asked wherever that run answered, with that run's conversation so far.
+	Shadow string
 	// Suites are names, and Cases ids or globs. None selects all.
 	Suites, Cases []string
 	// Mode and Params, each KEY=VALUE, are remembered by later recordings of the run, until Forget.
@@ -67,6 +69,9 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
+	}
+	if options.isShadow() {
+		return planShadows(ctx, suites, options)
 	}
 	if options.Model == "" {
 		// A suite without an agent needs a model, and is passed over only if it is not named.
@@ -181,6 +186,9 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 }
 
 func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, error) {
+	if s.IsShadow() {
+		return s.askShadow(ctx, task)
+	}
 	if s.Agent != nil && (s.model != nil || s.ownModels) {
 		return s.askAgent(ctx, task.slot.Case)
 	}

@@ -74,7 +74,7 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	}
 	again := playing{run.For(run.Slots[index].Case), run.Slots[index].Case, played, options}
 	switch origin := played.Transcript.Origin; {
-	case origin == transcript.Imported:
+	case origin == transcript.Imported || origin == transcript.Shadow:
 	case origin != transcript.Agent:
 		again.holdRetries()
 		again.rerunTools(ctx)

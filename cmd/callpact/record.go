@@ -14,6 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/shadow"
 	"github.com/callpact/callpact/recorder"
 )
 
@@ -24,6 +25,7 @@ var recordVerb = verb{
 		o := recorder.Options{Jobs: 4, Samples: 1, Retries: 4}
 		in.StringVar(&o.Model, "model", "", "`PROVIDER/NAME`, script, or the name of a run (a bare name is Ollama's); without it an agent keeps its own")
 		in.StringVar(&o.As, "as", "", "keep the recordings under this `name`, to record one model in two ways")
+		in.StringVar(&o.Shadow, "shadow", "", "ask the model at each step of this `run`'s conversations, and run no tool")
 		in.caseFlag(&o.Cases)
 		in.BoolVar(&o.Force, "force", false, "ask again for the cases that are current, too")
 		in.BoolVar(&o.DryRun, "dry-run", false, "list what would be asked for, and contact no model")
@@ -40,14 +42,18 @@ var recordVerb = verb{
 		return func(ctx context.Context, args []string) (outcome.Status, error) {
 			meter := newProgress(in.stderr)
 			o.Suites, o.Notice = args, meter.notice
-			runs, err := recorder.Plan(ctx, in.dir, o)
+			var costs shadow.Costs
+			if o.DryRun {
+				costs = shadow.Costs{}
+			}
+			runs, err := recorder.Plan(shadow.WithCosts(ctx, costs), in.dir, o)
 			if err != nil {
 				return outcome.Failed, err
 			}
 			if !o.DryRun {
 				err = recordAll(ctx, runs, meter)
 			}
-			return summarise(in, runs, o.DryRun, err)
+			return summarise(in, runs, costs, o.DryRun, err)
 		}
 	},
 }
@@ -63,7 +69,7 @@ func recordAll(ctx context.Context, runs []*recorder.Run, meter *progress) error
 	return nil
 }
 
-func summarise(in *invocation, runs []*recorder.Run, dryRun bool, stopped error) (outcome.Status, error) {
+func summarise(in *invocation, runs []*recorder.Run, costs shadow.Costs, dryRun bool, stopped error) (outcome.Status, error) {
 	var failures []string
 	kept := false
 	for _, run := range runs {
@@ -76,16 +82,25 @@ func summarise(in *invocation, runs []*recorder.Run, dryRun bool, stopped error)
 		kept = kept || counts[recorder.Recorded] > 0
 		if !in.wantsJSON() {
 			printRecorded(in.out, run, counts, dryRun)
+			if cost := costs[run.Suite]; cost.Requests > 0 {
+				in.out.Line("  %s, about %d input tokens", terminal.Count(cost.Requests, "request"), cost.Tokens())
+			}
 		}
 	}
 	if len(failures) > 0 {
-		failures = append(failures, "Nothing was stored for those cases. The same command asks for them again, and for no others.")
+		advice := "Nothing was stored for those cases. The same command asks for them again, and for no others."
+		if _, of := shadow.Split(runs[0].Model); of != "" {
+			advice = "The steps that were answered are kept, and the same command asks for the rest."
+		}
+		failures = append(failures, advice)
 		stopped = errors.Join(errors.New(strings.Join(failures, "\n")), stopped)
 	} else if stopped != nil && kept {
 		stopped = fmt.Errorf("%w\nWhat was recorded is kept, and the same command goes on from there", stopped)
 	}
 	if in.wantsJSON() {
-		_, err := in.finishJSON(outcome.Clean, value.NewObject("runs", value.Map(runs, recordedValue)))
+		_, err := in.finishJSON(outcome.Clean, value.NewObject("runs", value.Map(runs, func(run *recorder.Run) *value.Value {
+			return withCost(recordedValue(run), costs, run.Suite)
+		})))
 		return outcome.Clean, errors.Join(stopped, err)
 	}
 	if kept && stopped == nil {
@@ -124,6 +139,13 @@ func recordedValue(run *recorder.Run) *value.Value {
 			"outcome", value.UnlessZero(task.Outcome), "bucket", value.UnlessZero(task.Bucket), "error", failure,
 		)
 	}))
+}
+
+func withCost(run *value.Value, costs shadow.Costs, suite string) *value.Value {
+	if cost, known := costs[suite]; known {
+		return run.With("requests", value.NewInt(cost.Requests)).With("estimated_tokens", value.NewInt(cost.Tokens()))
+	}
+	return run
 }
 
 func keyOf(caseID string, sample int) goldenfile.Key {

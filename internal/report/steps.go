@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/shadow"
 )
 
 // step is one thing to do for the gate to pass: a sentence that leads to a command.
@@ -86,6 +87,9 @@ func pruneSteps(r *outcome.Report) []step {
 }
 
 func recordCommand(run *outcome.Run) string {
+	if model, of := shadow.Split(run.Model); of != "" {
+		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " + terminal.Argument(run.Suite.Name)
+	}
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
 	}

@@ -66,8 +66,10 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		Model: d.need(root, "model", value.String).Text, Origin: root.Get("origin").Str(), Recorded: root.Get("recorded").Str(),
 		Task: d.need(root, "task", value.Object), CutShort: root.Get("reached_max_turns").True(), Turns: make([]Turn, len(turns.Kids)),
 	}
-	if !slices.Contains([]string{Direct, Scripted, Agent, Imported}, t.Origin) {
-		d.fail(root, "`origin` is not direct, script, agent or imported")
+	if t.Origin == Shadow {
+		t.Shadow = d.shadowing(root, len(t.Turns))
+	} else if !slices.Contains([]string{Direct, Scripted, Agent, Imported}, t.Origin) {
+		d.fail(root, "`origin` is not direct, script, agent, imported or shadow")
 	}
 	if log := root.Get("log"); log != nil {
 		t.Log = d.log(log)

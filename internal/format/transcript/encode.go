@@ -23,12 +23,12 @@ func (t *Transcript) Encode() string {
 	if t.Log != "" {
 		log = encodeLog(t.Log)
 	}
-	if log != nil || t.KeepsOthers || t.OwnModels || t.hasRichTask() || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
+	if log != nil || t.Shadow != nil || t.KeepsOthers || t.OwnModels || t.hasRichTask() || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
 		version = 2
 	}
 	return value.NewObject(
 		"callpact", version, "model", t.Model, "origin", t.Origin, "own_models", value.UnlessZero(t.OwnModels), "recorded", value.UnlessZero(t.Recorded),
-		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "log", log, "turns", turns, "others", t.encodeOthers(),
+		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "log", log, "shadow", t.Shadow.encode(), "turns", turns, "others", t.encodeOthers(),
 	).Indented(everyLevel) + "\n"
 }
 

@@ -45,6 +45,7 @@ func (t *Transcript) redact(hide *redact.Redactor) (found bool) {
 	for i := range t.Others {
 		found = t.Others[i].redact(hide) || found
 	}
+	t.Shadow.redact(data)
 	t.Log = text(t.Log, hide.Body(t.Log))
 	return found
 }

@@ -40,6 +40,8 @@ type Transcript struct {
 	Others      []Other
 	// Log is the record that a conversation was imported from, in the place of turns.
 	Log string
+	// Shadow is set for that origin.
+	Shadow *Shadowing
 
 	// Exposed says that its files hold text which its Store hid in reading them.
 	Exposed bool

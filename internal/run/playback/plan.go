@@ -22,6 +22,7 @@ type Run struct {
 	Orphans []string
 
 	contexts contextCauses
+	shadowed *shadowed
 }
 
 // Slot is the place of one transcript.
@@ -64,7 +65,7 @@ func (s *Suite) Plan(name string) (*Run, error) {
 		return nil, err
 	}
 	r.SortSlots()
-	return r, nil
+	return r, r.keepToShadowed()
 }
 
 // For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run itself.

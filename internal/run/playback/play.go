@@ -39,6 +39,9 @@ func (r *Run) Read(slot Slot) (*Played, error) {
 		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
 	}
 	recorded.ConcealMessages(p.Verdict, r.Redactor)
+	if r.IsShadow() || t.Origin == transcript.Shadow {
+		return r.readShadow(p, slot.Case)
+	}
 	if t.Origin != transcript.Imported {
 		p.Stale = r.For(slot.Case).staleTranscript(t, slot.Case, p.Verdict)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/run/shadow"
 )
 
 // Cause is one reason why a transcript is stale.
@@ -43,7 +44,8 @@ func (s *Suite) Task(c *suite.Case, scripted bool) *value.Value {
 // Meaning returns what the suite gives every request of the run, in the form that contexts keep.
 // flags are those of a context.
 func (r *Run) Meaning(flags *value.Value) *value.Value {
-	listed := cmp.Or(r.Listed(r.Name), &suite.Model{})
+	model, _ := shadow.Split(r.Name)
+	listed := cmp.Or(r.Listed(r.Name), r.Listed(model), &suite.Model{})
 	tools := value.NewObject()
 	for _, tool := range r.Tools {
 		tools.Kids = append(tools.Kids, value.NewObject("description", tool.Description, "parameters", tool.Parameters).Named(tool.Name))

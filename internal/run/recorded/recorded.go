@@ -24,6 +24,9 @@ func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation
 
 func (r *Reader) all() (*conversation.Conversation, error) {
 	t := r.transcript
+	if t.Shadow != nil {
+		return shadowed(t, r.contract), nil
+	}
 	if t.Log != "" {
 		record, _ := value.ParseLenient(t.Log)
 		if talk := logs.Read(record).Conversation; talk != nil {
@@ -152,6 +155,9 @@ func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verd
 	talk, err := NewCaseReader(t, s, c).all()
 	if err != nil {
 		return nil, err
+	}
+	if t.Shadow != nil { // its replies are not one conversation, so they are held to no expectation
+		return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, nil)
 	}
 	if c.Later != nil || t.Task.Get("turns") != nil {
 		talk.MarkTurns(userTurns(t, c))

@@ -1,0 +1,103 @@
+package transcript
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// Shadow is the origin of a model's answers to the steps of another run's conversation.
+const Shadow = "shadow"
+
+// Shadowing is what such a transcript keeps of that conversation. Its requests hold it too, but a
+// protocol may have no place for what the rules need, such as that a result failed.
+type Shadowing struct {
+	// Run is the run that held the conversation, and Recording a fingerprint of that.
+	Run, Recording string
+	// Total counts its steps, and Steps are those that were asked, one for each turn.
+	Total int
+	Steps []Step
+}
+
+// Step is one place where the other run answered.
+type Step struct {
+	// Turn is the first of the other run's replies there, counted from 1, and Replies their count.
+	Turn, Replies int
+	// Before is what happened since the step before, as EventValue gives it.
+	Before []value.Value
+}
+
+var roles = []string{conversation.System: "system", conversation.User: "user", conversation.Assistant: "assistant", conversation.ToolResult: "tool"}
+
+// EventValue returns an event without what differs between two recordings of the same: ids and timing.
+func EventValue(e conversation.Event) *value.Value {
+	var calls, result *value.Value
+	if len(e.Calls) > 0 {
+		calls = value.Map(e.Calls, func(call conversation.Call) *value.Value {
+			return value.NewObject("tool", call.Tool, "arguments", call.Arguments)
+		})
+	}
+	if e.Result != nil {
+		result = e.Result.Value().Without("elapsed_ms")
+	}
+	return value.NewObject(
+		"role", roles[e.Kind], "text", value.UnlessZero(e.Text), "calls", calls,
+		"call", value.UnlessZero(e.Call), "result", result, "is_error", value.UnlessZero(e.IsError),
+	)
+}
+
+// Events returns Before as history. A result's Call counts the other run's calls only.
+func (s Step) Events() []conversation.Event {
+	events := make([]conversation.Event, len(s.Before))
+	for i, v := range s.Before {
+		e := &events[i]
+		e.Kind, e.Text = conversation.Kind(slices.Index(roles, v.Get("role").Str())), v.Get("text").Str()
+		e.Call, e.Result, e.IsError = v.Get("call").IntOr(0), conversation.ResultOf(v.Get("result")), v.Get("is_error").True()
+		e.History = e.Kind == conversation.Assistant
+		for _, call := range v.Get("calls").Items() {
+			e.Calls = append(e.Calls, conversation.Call{Tool: call.Get("tool").Str(), Arguments: call.Get("arguments")})
+		}
+	}
+	return events
+}
+
+func (s *Shadowing) encode() *value.Value {
+	if s == nil {
+		return nil
+	}
+	return value.NewObject("run", s.Run, "recording", s.Recording, "total", s.Total, "steps", value.Map(s.Steps, func(step Step) *value.Value {
+		return value.NewObject("turn", step.Turn, "replies", step.Replies, "before", oneToALine(step.Before))
+	}))
+}
+
+func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
+	v := d.need(root, "shadow", value.Object)
+	s := &Shadowing{Run: d.need(v, "run", value.String).Text, Recording: v.Get("recording").Str(), Total: d.need(v, "total", value.Number).IntOr(0)}
+	for _, entry := range d.need(v, "steps", value.Array).Kids {
+		step := Step{entry.Get("turn").IntOr(0), entry.Get("replies").IntOr(0), d.need(&entry, "before", value.Array).Kids}
+		if s.Steps = append(s.Steps, step); step.Turn < 1 || step.Replies < 1 {
+			d.fail(&entry, "`turn` and `replies` do not count from 1")
+		}
+		for _, event := range step.Before {
+			if !slices.Contains(roles, event.Get("role").Str()) {
+				d.fail(&event, "`role` is not system, user, assistant or tool")
+			}
+		}
+	}
+	if len(s.Steps) != turns || turns == 0 {
+		d.fail(v, "`shadow` does not have one step for each turn")
+	}
+	return s
+}
+
+// redact passes each step's history through hide. The steps are copied, since a recorder goes on with its own.
+func (s *Shadowing) redact(hide func(*value.Value) *value.Value) {
+	if s == nil {
+		return
+	}
+	s.Steps = slices.Clone(s.Steps)
+	for i, step := range s.Steps {
+		s.Steps[i].Before = hide(&value.Value{Kind: value.Array, Kids: step.Before}).Kids
+	}
+}
