@@ -8,7 +8,7 @@ import { type ApprovalOptions, toolApproval } from "callpact/ai";
 import { z } from "zod";
 import { kill, shop } from "./shop.js";
 
-assert.match(process.env.OPENAI_BASE_URL ?? "", /^http:\/\/127\.0\.0\.1:/, "use make test-guards");
+assert.match(process.env.OPENAI_BASE_URL ?? "", /^http:\/\/127\.0\.0\.1:/, "use make test-clients");
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
 
 const instructions = "The customer's card is card-7.";

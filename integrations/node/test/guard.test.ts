@@ -27,7 +27,7 @@ test("what is no message rejects, and is not added", async () => {
   assert.deepEqual(clauses(await chat.add(call("refund"))), [["looked-up"]]);
 });
 
-test("a bad suite, catalog or binary rejects", async (t) => {
+test("a bad suite or catalog rejects, as does a binary that is missing, foreign or stuck", async (t) => {
   await assert.rejects(new Guard("./nowhere").check([]), /GuardError.*nowhere/);
   await assert.rejects(new Guard(shop, { catalogs: { order: Boolean } }).ready(), /no catalog "order"/);
   const [own, folder] = [process.env.CALLPACT_BINARY, mkdtempSync(`${tmpdir()}/guard`)];
@@ -39,6 +39,8 @@ test("a bad suite, catalog or binary rejects", async (t) => {
   await assert.rejects(new Guard(shop).ready(), /cannot be started/);
   writeFileSync(`${folder}/other`, `#!/bin/sh\necho '{"protocol": 99, "version": "v9"}'\n`, { mode: 0o755 });
   await assert.rejects(new Guard(shop).ready(), /version v9.*protocol 99/);
+  writeFileSync(`${folder}/other`, `#!/bin/sh\necho '{"protocol": 1, "needs": {}}'\nexec sleep 600\n`);
+  await assert.rejects(new Guard(shop, { timeoutMs: 500 }).check([]), /no answer in 500 ms/);
 });
 
 test("a failing catalog refuses, and keeps its words from the model", async (t) => {
@@ -57,13 +59,6 @@ test("a conversation survives a restart without asking again", async () => {
   await assert.rejects(chat.add([call("refund"), result()]), /ended without an answer/);
   assert.deepEqual(clauses(await chat.add([call("refund"), result(), call("refund")])), [[], ["once"]]);
   assert.deepEqual(asked, ["A-100"]);
-});
-
-test("a stuck process is ended", async () => {
-  using guard = await new Guard(shop, { timeoutMs: 2000 }).ready();
-  processOf(guard).child.kill("SIGSTOP");
-  await assert.rejects(guard.check([call("refund")]), /no answer in 2000 ms/);
-  assert.deepEqual(clauses(await guard.check([call("refund")])), [["looked-up"]]);
 });
 
 test("conversations do not mix, each keeps its order, and none is left", async () => {

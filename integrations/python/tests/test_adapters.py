@@ -22,7 +22,9 @@ from callpact.langchain import GuardMiddleware
 from callpact.openai_agents import guard_agent
 from callpact.pydantic_ai import GuardCapability
 
-assert os.environ.get("OPENAI_BASE_URL", "").startswith("http://127.0.0.1:"), "use make test-guards"
+assert os.environ.get("OPENAI_BASE_URL", "").startswith("http://127.0.0.1:"), (
+    "use make test-clients"
+)
 agents.set_tracing_disabled(True)
 
 # The frameworks share their clients, whose connections belong to one loop.

@@ -2,7 +2,6 @@ import asyncio
 import json
 import math
 import os
-import signal
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -126,12 +125,13 @@ def test_an_agents_suite_has_the_schemas_of_its_recordings() -> None:
     assert buckets == ["schema_violation", "unknown_tool"]
 
 
-def test_a_stuck_process_is_ended() -> None:
-    with Guard(SHOP, timeout=2) as guard:
-        guard._process.child.send_signal(signal.SIGSTOP)
-        with pytest.raises(GuardError, match="no answer in 2 s"):
-            guard.check([call("refund")])
-        assert clauses(guard.check([call("refund")])) == [["looked-up"]]
+def test_a_stuck_process_is_ended(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    stuck = tmp_path / "stuck"
+    stuck.write_text("""#!/bin/sh\necho '{"protocol": 1, "needs": {}}'\nexec sleep 600\n""")
+    stuck.chmod(0o755)
+    monkeypatch.setenv("CALLPACT_BINARY", str(stuck))
+    with pytest.raises(GuardError, match=r"no answer in 0\.5 s"):
+        Guard(SHOP, timeout=0.5).check([call("refund")])
 
 
 def test_threads_do_not_mix_their_conversations() -> None:

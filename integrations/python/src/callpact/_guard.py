@@ -153,9 +153,10 @@ class Conversation:
         members = f'"messages":{encode(message_list(messages))}'
         process, session = self._guard._running(), self._session
         if not (session and session.process is process and session.close.alive):
-            session = self._session = _Session(process, tools=self._tools)
+            session = _Session(process, tools=self._tools)
             for earlier in self._added:
                 yield from session.judge(*earlier)
+            self._session = session
         answers: dict[str, str] = {}
         verdicts = yield from session.judge(members, answers)
         self._added.append((members, answers))
