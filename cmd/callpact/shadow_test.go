@@ -163,6 +163,21 @@ func TestEachStepOfACassetteHasItsOwnToolsAndInstructions(t *testing.T) {
 	}
 }
 
+// No provider is asked in Gemini's Interactions, so it is only ever the one that is shadowed.
+func TestACassetteOfInteractionsIsShadowedInEach(t *testing.T) {
+	request := `{"model": "m", "tools": [{"type": "function", "name": "find"}], "input": [{"type": "user_input", "content": [{"type": "text", "text": "Find it."}]},
+		{"type": "function_call", "id": "a", "name": "find", "arguments": {"n": 1}}, {"type": "function_result", "call_id": "a", "name": "find", "result": "one"}]}`
+	response := `{"status": "completed", "steps": [{"type": "model_output", "content": [{"type": "text", "text": "Found."}]}]}`
+	cassette := `{"interactions": [{"request": {"method": "POST", "uri": "http://127.0.0.1/v1beta/interactions", "body": ` + value.Quote(request) + `},
+		"response": {"status": {"code": 200}, "body": {"string": ` + value.Quote(response) + `}}}]}`
+	for to := range loggedIn {
+		_, requests := shadowLog(t, cassette, to, `{}`)
+		if got := retold(t, to, requests[0]); len(requests) != 1 || !slices.Equal(got, []string{"Find it.", `find{"n":1}`, "1=one"}) {
+			t.Errorf("%s: the first of %d requests shows %q", to, len(requests), got)
+		}
+	}
+}
+
 func TestAShadowGrowsInLineWithItsConversation(t *testing.T) {
 	size := func(steps int) (bytes int) {
 		turn := `{"role": "user", "content": "` + strings.Repeat("More. ", 50) + `"}, {"role": "assistant", "content": "Yes."}`

@@ -91,7 +91,7 @@ func (r *Run) readShadow(p *Played, c *suite.Case) (*Played, error) {
 	}
 	if original.Fingerprint != t.Shadow.Recording {
 		p.Stale = append(p.Stale, Cause{What: "the recording of " + r.shadowed.Name + ", which it shadows, changed"})
-	} else if len(t.Turns) < len(original.Steps) {
+	} else if len(t.Turns) < t.Shadow.Total {
 		p.Stale = append(p.Stale, Cause{What: "`record` was stopped before the last step"})
 	}
 	if then, now := Manner(t.Context().Suite), Manner(r.Redactor.Value(r.Meaning(t.Context().Flags))); !value.Equal(then, now) {
