@@ -163,7 +163,7 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 		context = &transcript.Context{Model: suite.OwnModels}
 	}
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, context, stale || p.Unkept != nil || p.Failure != nil || s.owesResult(p), nil}
+	return existing{t.Origin, t.Recorded, context, stale || p.Failure != nil || s.owesResult(p), nil}
 }
 
 func (s *session) need(slot playback.Slot, e existing) string {

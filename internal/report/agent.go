@@ -32,17 +32,22 @@ func leavingSteps(run *outcome.Run) []step {
 	}
 }
 
-func unkeptNotes(run *outcome.Run) []string {
-	var cases, requests []string
+// unkept returns the requests that got 404 since their recordings hold only answers, and those cases.
+func unkept(run *outcome.Run) (cases, requests []string) {
 	for i := range run.Cases {
 		if c := &run.Cases[i]; c.Unkept != nil {
 			cases, requests = append(cases, c.String()), append(requests, c.Unkept...)
 		}
 	}
+	slices.Sort(requests)
+	return cases, slices.Compact(requests)
+}
+
+func unkeptNotes(run *outcome.Run) []string {
+	cases, requests := unkept(run)
 	if cases == nil {
 		return nil
 	}
-	slices.Sort(requests)
-	return []string{fmt.Sprintf("not checked: %s got 404 in %s, whose recording holds only requests for answers; record keeps the others too",
-		terminal.Some(slices.Compact(requests)), terminal.Some(cases))}
+	return []string{fmt.Sprintf("not checked: %s got 404 in %s, whose recording holds only requests for answers; record --force keeps the others too",
+		terminal.Some(requests), terminal.Some(cases))}
 }

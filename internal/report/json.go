@@ -37,6 +37,7 @@ func Value(r *outcome.Report) *value.Value {
 
 func runValue(run *outcome.Run) *value.Value {
 	var before *value.Value
+	_, refused := unkept(run)
 	if run.HasGolden {
 		before = figures(&run.Before, goldenfile.Buckets)
 	}
@@ -46,7 +47,7 @@ func runValue(run *outcome.Run) *value.Value {
 		"dispositions", figures(&run.Tally, contract.Dispositions), "expectations", figures(&run.Tally, goldenfile.Expectations),
 		"golden", run.Golden, "golden_tally", before, "wrong_tally", run.WrongTally, "samples", samplesValue(run.Samples()),
 		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
-		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked, "never_ran", run.NeverRan, "endings", endingsValue(run),
+		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked, "never_ran", run.NeverRan, "unkept", refused, "endings", endingsValue(run),
 		"failures", value.Map(run.Failures, problemValue), "unacceptable", value.Map(run.Unacceptable, problemValue),
 	)
 }
