@@ -141,6 +141,14 @@ func TestAnUntidyLogIsRetoldAsServersWantIt(t *testing.T) {
 	}
 }
 
+func TestAnAnswerToAResultIsShadowedThoughNoUserSpoke(t *testing.T) {
+	_, requests := shadowLog(t, `{"messages": [{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "find", "arguments": "{}"}}]},
+		{"role": "tool", "tool_call_id": "a", "content": "one"}, {"role": "assistant", "content": "Found."}]}`, "gemini", `{}`)
+	if got := retold(t, "gemini", requests[0]); len(requests) != 1 || !slices.Equal(got, []string{"(the conversation begins)", "find{}", "1=one"}) {
+		t.Errorf("the first of %d requests shows %q", len(requests), got)
+	}
+}
+
 func TestEachStepOfACassetteHasItsOwnToolsAndInstructions(t *testing.T) {
 	exchange := func(tool, messages, reply string) string {
 		request := `{"model": "m", "tools": [{"type": "function", "function": {"name": "` + tool + `"}}], "messages": [{"role": "system", "content": "Use ` + tool + `."}, ` + messages + `]}`

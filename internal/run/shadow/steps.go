@@ -83,7 +83,7 @@ type cutter struct {
 	pending []conversation.Event
 	// replies counts those that have a turn in the transcript.
 	replies int
-	// asked is set once a user has spoken, and owed while the model has something to answer.
+	// asked is set once a user or a tool has spoken, and owed while the model has something to answer.
 	asked, owed bool
 }
 
@@ -91,7 +91,7 @@ func (c *cutter) mark(text string) { c.Fingerprint = value.Hash(c.Fingerprint + 
 
 func (c *cutter) take(e conversation.Event) {
 	if e.Kind != conversation.Assistant {
-		c.asked = c.asked || e.Kind == conversation.User
+		c.asked = c.asked || e.Kind != conversation.System
 		c.pending, c.owed = append(c.pending, e), c.asked
 		return
 	}
