@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/../../../.."
 here=internal/dev/bench/guard
-(cd integrations/node && npm ci --silent --ignore-scripts --prefer-offline && node_modules/.bin/tsc)
+(cd integrations/node && npm ci --silent --ignore-scripts --no-audit --prefer-offline && node_modules/.bin/tsc)
 export CALLPACT_BINARY="$1" PYTHONPATH=integrations/python/src
 python3 $here/turns.py | python3 $here/latency.py
 python3 $here/turns.py | node $here/latency.mjs
