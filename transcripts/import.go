@@ -27,11 +27,11 @@ import (
 
 // ImportOptions say where an import goes.
 type ImportOptions struct {
-	// Suite is the name of the suite to make, or to add to.
+	// Suite is the name of the suite to make or to add to, or the path of one to copy into the workspace if it is not there yet.
 	Suite string
 	// Model, if set, names the run in place of what the recordings say.
 	Model string
-	// ID, if set, takes only the conversation that `check` gives that id.
+	// ID, if set, takes only the conversation that `check` gives that id or that place.
 	ID string
 	// Stdin is read for the path "-", or if there is no path.
 	Stdin io.Reader
@@ -39,7 +39,9 @@ type ImportOptions struct {
 
 // Imported is what an import did.
 type Imported struct {
-	Runs []Count
+	// Suite is the name of the suite that took the conversations.
+	Suite string
+	Runs  []Count
 	// Remaining is a step that is left to the user, if any.
 	Remaining string
 	// PassedOver are the JSON files in folders that held no conversation.
@@ -53,11 +55,16 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	if err != nil {
 		return Imported{}, err
 	}
+	var outside *suite.Suite
+	if options.Suite, outside, err = suiteAt(options.Suite); err != nil {
+		return Imported{}, err
+	}
 	im := importer{model: options.Model, undescribed: map[string]bool{}}
 	if names, err := w.SuiteNames(); err != nil || !slices.Contains(names, options.Suite) {
 		if err := errors.Join(err, workspace.CheckSuiteName(options.Suite)); err != nil {
 			return Imported{}, err
 		}
+		im.into, im.adopts = outside, outside != nil
 	} else if found, err := cases.Find(w.Root, options.Suite); err != nil {
 		return Imported{}, err
 	} else {
@@ -66,7 +73,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	var unread check.Unread
 	reader := check.Reader{Stdin: cmp.Or[io.Reader](options.Stdin, strings.NewReader("")), Batch: func(items []check.Item) error {
 		for _, item := range items {
-			if options.ID == "" || item.HasID(options.ID) {
+			if options.ID == "" || options.ID == item.Place.String() || item.HasID(options.ID) {
 				unread.Add(im.addItem(item))
 			}
 		}
@@ -79,7 +86,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 		return Imported{}, fmt.Errorf("no conversation has the id %q; give one that `callpact check` prints for the same paths", options.ID)
 	}
 	counts, err := im.write(w, options.Suite)
-	return Imported{counts, im.remaining, reader.PassedOver}, err
+	return Imported{options.Suite, counts, im.remaining, reader.PassedOver}, err
 }
 
 // importer collects conversations, and writes nothing until write.
@@ -87,6 +94,8 @@ type importer struct {
 	// into is the suite that takes them, or nil if it is still to be made.
 	into             *suite.Suite
 	model, remaining string
+	// adopts says that into is still to be copied into the workspace, and listsImported that the copy names suite.ImportedCases.
+	adopts, listsImported bool
 
 	conversations []imported
 	offered       playback.Offered

@@ -37,6 +37,11 @@ func (im *importer) write(w workspace.Workspace, name string) ([]Count, error) {
 	if slices.ContainsFunc(im.conversations, func(c imported) bool { return c.Model == suite.ScriptModel }) {
 		return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
 	}
+	if im.adopts {
+		if err := im.adopt(w, name); err != nil {
+			return nil, err
+		}
+	}
 	if err := im.writeCases(w, name); err != nil {
 		return nil, err
 	}
@@ -77,10 +82,12 @@ func (im *importer) writeCases(w workspace.Workspace, name string) error {
 	list := slices.IndexFunc(im.into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
 	if list < 0 {
 		// The suite's own file is the user's to edit, so the cases wait beside it.
-		if _, err := (scaffold.Files{path.Join(workspace.Cases, name, "imported.jsonl"): lines.String()}).Write(w); err != nil {
+		if _, err := (scaffold.Files{path.Join(workspace.Cases, name, suite.ImportedCases): lines.String()}).Write(w); err != nil {
 			return err
 		}
-		im.remaining = "Add this line to " + im.into.Spot.File.Name + ": cases_from: imported.jsonl"
+		if !im.into.Open && !im.listsImported {
+			im.remaining = "Add this line to " + path.Join(workspace.Cases, name, suite.FileName) + ": cases_from: " + suite.ImportedCases
+		}
 		return nil
 	}
 	file, err := source.Read(im.into.CaseFiles[list], w.Name(im.into.CaseFiles[list]))

@@ -18,9 +18,9 @@ var importVerb = verb{
 	example: "callpact import --suite support tests/cassettes",
 	define: func(in *invocation) action {
 		options := transcripts.ImportOptions{Stdin: in.stdin}
-		in.StringVar(&options.Suite, "suite", "imported", "the `name` of the suite to make, or to add to")
+		in.StringVar(&options.Suite, "suite", "imported", "the `name` of the suite to make or to add to, or the path of one to copy into the workspace")
 		in.StringVar(&options.Model, "model", "", "the `model` that answered, where the recordings do not say")
-		in.StringVar(&options.ID, "id", "", "take only the conversation with this `id`, as check prints it")
+		in.StringVar(&options.ID, "id", "", "take only the conversation with this `id`, or at this place, as check prints them")
 		return func(_ context.Context, args []string) (outcome.Status, error) {
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return outcome.Failed, errors.New("there is nothing to import; name files or folders, or pipe JSON Lines in")
@@ -30,7 +30,7 @@ var importVerb = verb{
 				return outcome.Failed, err
 			}
 			in.notePassedOver(imported.PassedOver)
-			return reportImport(in, options.Suite, imported.Runs, imported.Remaining)
+			return reportImport(in, imported.Suite, imported.Runs, imported.Remaining)
 		}
 	},
 }

@@ -21,7 +21,7 @@ type output struct {
 	path   string
 }
 
-// requestedOutputs are replay's --format and --output flags, as they were given.
+// requestedOutputs are the --format and --output flags, as they were given.
 type requestedOutputs struct {
 	formats []string
 	paths   []string
@@ -96,7 +96,7 @@ func (r *requestedOutputs) discardEarlier() {
 func shareStandardOutput(outputs []output) ([]output, error) {
 	var onScreen []string
 	for _, o := range outputs {
-		if o.path == "" || o.path == "-" {
+		if o.onScreen() {
 			onScreen = append(onScreen, o.format.Name)
 		}
 	}
@@ -110,21 +110,30 @@ func shareStandardOutput(outputs []output) ([]output, error) {
 }
 
 func (o output) write(stdout io.Writer, result *outcome.Report, options report.Options) error {
-	if o.path == "" || o.path == "-" {
+	if o.onScreen() {
 		return o.format.Write(stdout, result, options)
 	}
-	// Written in place, since the file may be a device or one that a CI runner holds open.
-	err := os.MkdirAll(filepath.Dir(o.path), 0o755)
-	var file *os.File
-	if err == nil {
-		file, err = os.Create(o.path)
-	}
+	file, err := o.create()
 	if err == nil {
 		buffered := bufio.NewWriter(file)
 		err = errors.Join(o.format.Write(buffered, result, options), buffered.Flush(), file.Close())
 	}
 	if err != nil {
-		return fmt.Errorf("the %s report cannot be written: %w; choose another file", o.format.Name, err)
+		return o.cannotWrite(err)
 	}
 	return nil
+}
+
+func (o output) onScreen() bool { return o.path == "" || o.path == "-" }
+
+// create opens the file in place, since it may be a device or one that a CI runner holds open.
+func (o output) create() (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(o.path), 0o755); err != nil {
+		return nil, err
+	}
+	return os.Create(o.path)
+}
+
+func (o output) cannotWrite(err error) error {
+	return fmt.Errorf("the %s report cannot be written: %w; choose another file", o.format.Name, err)
 }

@@ -37,14 +37,6 @@ func State(name string) terminal.Span {
 	return terminal.Red.Sprintf("%s", name)
 }
 
-// Written returns a call's tool and arguments, cut to that many characters.
-func Written(c judge.Call, characters int) string {
-	if c.Arguments == nil {
-		return cmp.Or(c.Tool, "(no tool)") + " " + value.Quote(value.Shorten(c.Raw, characters))
-	}
-	return c.Tool + " " + value.Shorten(c.Arguments.JSON(), characters)
-}
-
 // Judgement prints a call's findings and the decision on its result.
 func Judgement(s *terminal.Screen, indent string, c judge.Call) {
 	for _, finding := range c.Findings {

@@ -35,6 +35,7 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 		a.fold = math.MaxInt
 	}
 	a.changes(r, "error", func(kind string) bool { return kind == outcome.Regressed })
+	a.breaches(r)
 	for _, list := range troublesByKind(r) {
 		for _, t := range list[:min(len(list), a.fold)] {
 			lines := append(append([]string{t.message}, t.detail...), t.remarks...)
@@ -48,7 +49,7 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	a.notices(r)
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
-		a.add("notice", source.Place{}, runName(run), append(append([]string{size(&run.Tally)}, tallyLines(run)...), allNotes(run)...)...)
+		a.add("notice", source.Place{}, runName(run), append(append([]string{size(run)}, tallyLines(run)...), allNotes(run)...)...)
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {

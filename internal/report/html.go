@@ -20,6 +20,7 @@ func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	h.header(r)
 	h.models(r)
 	h.troubles(r)
+	h.breaches(r)
 	return page.Page{Title: "callpact: " + headline(r), Summary: h.String(), Data: pageData(r)}.Write(w)
 }
 
@@ -28,7 +29,7 @@ func (h *htmlSummary) header(r *outcome.Report) {
 	if r.Status() == outcome.Clean {
 		tone, symbol = "good", "✓"
 	}
-	h.Printf(`<header><p class="eyebrow"><b>callpact</b> replay · exit code %d`, int(r.Status()))
+	h.Printf(`<header><p class="eyebrow"><b>callpact</b> %s · exit code %d`, verbOf(r), int(r.Status()))
 	if r.Base != "" {
 		h.Printf(" · compared with the goldens at <code>%s</code>", r.Base)
 	}
@@ -60,7 +61,7 @@ func (h *htmlSummary) models(r *outcome.Report) {
 
 func (h *htmlSummary) card(run *outcome.Run) {
 	c := chartOf(run)
-	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, c.Suite, size(&run.Tally), c.Model)
+	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, c.Suite, size(run), c.Model)
 	h.Printf(`<p class="caption">%s</p><svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`, c.Caption, tallyLines(run)[0])
 	c.Bar(&h.Builder)
 	h.Printf(`</svg><ul class="legend">`)
@@ -77,13 +78,15 @@ func (h *htmlSummary) card(run *outcome.Run) {
 	}
 	if states := append(changeSummary(run), runStates(run)...); len(states) > 0 {
 		h.Printf("<dt>gate</dt><dd><b>%s</b></dd></dl>", strings.Join(states, ", "))
+	} else if run.Traffic != nil {
+		h.Printf("</dl>")
 	} else {
 		h.Printf("<dt>gate</dt><dd>matches its golden</dd></dl>")
 	}
 	if !run.HasGolden && len(run.Changes) > 0 {
 		h.Printf(`<p class="note">new: %s</p>`, noGolden(run))
 	}
-	for _, note := range allNotes(run) {
+	for _, note := range append(allNotes(run), unlistedNotes(run)...) {
 		h.Printf(`<p class="note">%s</p>`, note)
 	}
 	h.Printf("</article>\n")

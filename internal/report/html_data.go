@@ -36,7 +36,12 @@ type pagePools struct{ turns, changes pool }
 // pageData is what the page's script shows, in the shape that page/assets/data.d.ts declares.
 func pageData(r *outcome.Report) *value.Value {
 	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}}
-	suites := value.Map(bySuite(r), p.suite)
+	var suites *value.Value
+	if r.Checked != nil {
+		suites = value.Map(r.Runs, p.traffic)
+	} else {
+		suites = value.Map(bySuite(r), p.suite)
+	}
 	return value.NewObject("buckets", goldenfile.Buckets, "kinds", outcome.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
 }
 
@@ -162,23 +167,23 @@ func shownCall(c judge.Call) *value.Value {
 }
 
 func shownResult(c judge.Call) *value.Value {
-	d := c.Decision
-	if d == nil {
+	if c.Result == nil {
 		return nil
 	}
+	d := cmp.Or(c.Decision, &contract.Decision{}) // without a suite, nothing decides on a result
 	var payload, reason *value.Value
 	if c.Result.Payload != nil || len(d.Findings) > 0 {
 		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
 		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f contract.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") })
 	}
-	if d.Disposition != contract.Accept {
+	if c.Decision != nil && d.Disposition != contract.Accept {
 		reason = shownFinding(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
 	}
 	var facts []string
 	for _, member := range c.Result.Value().Without("payload", "elapsed_ms").Members() {
 		facts = append(facts, member.Key+" "+value.Shorten(member.Text, 200))
 	}
-	return value.NewObject("disposition", d.Disposition, "facts", shownLine(strings.Join(facts, " · ")), "payload", payload, "reason", reason)
+	return value.NewObject("disposition", value.UnlessZero(d.Disposition), "facts", shownLine(strings.Join(facts, " · ")), "payload", payload, "reason", reason)
 }
 
 // marked lays a value out, with each finding on the lines of its field.

@@ -59,13 +59,19 @@ func JUnit(w io.Writer, r *outcome.Report, o Options) error {
 	if len(r.Orphans)+len(r.Retired) > 0 {
 		straySuite(r).write(&b, o.Prefix)
 	}
+	if r.Checked != nil && len(troubles(r))+len(r.Checked.Unapplied) > 0 {
+		inputSuite(r).write(&b, o.Prefix)
+	}
 	b.Printf("</testsuites>\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
 func runSuite(run *outcome.Run) *testSuite {
-	s := &testSuite{name: runName(run), output: slices.Concat([]string{size(&run.Tally)}, tallyLines(run), allNotes(run))}
+	s := &testSuite{name: runName(run), output: slices.Concat([]string{size(run)}, tallyLines(run), allNotes(run))}
+	if run.Traffic != nil {
+		return trafficSuite(run, s)
+	}
 	ofSample := map[string]*testCase{}
 	for _, c := range run.Cases {
 		test := s.at(c.Case, c.Source.Spot.Place())

@@ -73,6 +73,7 @@ func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
 	}
 	m.tallies(r.Runs)
+	m.breaches(r)
 	m.changes(r, outcome.Regressed)
 	for _, list := range byKind {
 		m.line("\n### %s\n", list[0].kind)
@@ -90,7 +91,7 @@ func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 		})
 	}
 	if m.cut {
-		m.line("\n> This summary is cut short to fit in a comment. `callpact replay --all` shows everything.")
+		m.line("\n> This summary is cut short to fit in a comment. `callpact %s --all` shows everything.", verbOf(r))
 	}
 }
 
@@ -132,6 +133,10 @@ func (m *markdown) tallies(runs []*outcome.Run) {
 		return
 	}
 	header := []string{"Suite", "Model", "Changes"}
+	if runs[0].Traffic != nil {
+		header = header[:2]
+	}
+	leading := len(header)
 	var axes [][]string
 	for i, axis := range goldenfile.Axes {
 		if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return len(counts(run, axis)) > 0 }) {
@@ -140,7 +145,7 @@ func (m *markdown) tallies(runs []*outcome.Run) {
 	}
 	m.line("\n| %s |\n%s|", strings.Join(header, " | "), strings.Repeat("|---", len(header)))
 	for _, run := range runs[:min(len(runs), m.runs)] {
-		row := []string{m.cell(run.Suite.Name), m.cell(run.Model) + origin(run) + "<br>" + size(&run.Tally), changeCounts(run)}
+		row := []string{m.cell(run.Suite.Name), m.cell(run.Model) + origin(run) + "<br>" + size(run), changeCounts(run)}[:leading]
 		for _, axis := range axes {
 			row = append(row, figuresCell(counts(run, axis)))
 		}

@@ -87,7 +87,7 @@ func (c Shown) Print(s *terminal.Screen) {
 			s.Line("    %s  %s", State(judge.ProviderError), answer.Error)
 		}
 		for j, call := range answer.Calls {
-			s.Line("    %s  %s", State(call.Bucket), Written(call, math.MaxInt))
+			s.Line("    %s  %s", State(call.Bucket), call.Written(math.MaxInt))
 			for _, attempt := range c.attempts(i, j) {
 				s.Line("      result %s", attempt.Without("elapsed_ms").JSON())
 			}

@@ -19,6 +19,9 @@ func (s step) String() string { return s.sentence + " " + s.command }
 
 // nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
 func nextSteps(r *outcome.Report) []step {
+	if r.Checked != nil {
+		return importSteps(r)
+	}
 	return slices.Concat(mendingSteps(r), acceptSteps(r), pruneSteps(r))
 }
 
@@ -102,6 +105,8 @@ func recordCommand(run *outcome.Run) string {
 // conclusion is the last line of a report that has no next step.
 func conclusion(r *outcome.Report) string {
 	switch {
+	case r.Checked != nil:
+		return Headline(r)
 	case r.Base == "":
 		return "Every verdict matches its golden."
 	case r.Status() == outcome.Clean:

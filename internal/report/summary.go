@@ -15,6 +15,9 @@ import (
 
 // headline says how the replay ended. It has no figure, since any would be a sum across models.
 func headline(r *outcome.Report) string {
+	if r.Checked != nil {
+		return checkedHeadline(r.Checked)
+	}
 	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed })
 	changed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
 	switch status := r.Status(); {

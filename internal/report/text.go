@@ -72,7 +72,7 @@ func Tally(s *terminal.Screen, run *outcome.Run) {
 		}
 		return list
 	}
-	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(&run.Tally)))
+	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(run)))
 	if run.Tally.Cases+run.Before.Cases == 0 {
 		return
 	}

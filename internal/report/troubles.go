@@ -40,6 +40,9 @@ type trouble struct {
 
 // troubles lists them in the order of troubleKinds.
 func troubles(r *outcome.Report) (list []trouble) {
+	if r.Checked != nil {
+		return inputTroubles(r.Checked)
+	}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
 			list = append(list, runTroubles(run)...)

@@ -10,7 +10,6 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
@@ -55,8 +54,11 @@ func counts(run *outcome.Run, axis []string) (figures []count) {
 	return figures
 }
 
-func size(t *goldenfile.Tally) string {
-	return terminal.Count(t.Cases, "case") + ", " + terminal.Count(t.Calls, "call")
+func size(run *outcome.Run) string {
+	if run.Traffic != nil {
+		return trafficSize(run)
+	}
+	return terminal.Count(run.Tally.Cases, "case") + ", " + terminal.Count(run.Tally.Calls, "call")
 }
 
 // line returns file:line, or "" for what has no place in the suite.
@@ -188,6 +190,9 @@ func (s suiteRuns) staleCauses() (causes []sharedCause) {
 
 // notes returns what is worth saying about a run and does not fail it.
 func notes(run *outcome.Run) (lines []string) {
+	if run.Traffic != nil {
+		return trafficNotes(run)
+	}
 	if len(run.Pending) > 0 {
 		lines = append(lines, pendingNote(run.Suite, run.Pending))
 	}

@@ -14,6 +14,12 @@ const (
 	WindowBytes = 16 << 20
 	// TraceBytes bounds the spans that wait for the next file to go on with their traces.
 	TraceBytes = 64 << 20
+	// TalliedModels bounds the models in a report of `check`, and RankedClauses each one's schema clauses and errors.
+	TalliedModels, RankedClauses = 100, 100
+	// ListedRecords bounds the failing records that its HTML and JUnit list, and those that pass.
+	ListedRecords = 10_000
+	// FailingDetailBytes and PassingDetailBytes bound the text of the conversations that its HTML shows whole.
+	FailingDetailBytes, PassingDetailBytes = 16 << 20, 2 << 20
 	// ResponseBytes bounds a provider's response or a tool's result.
 	ResponseBytes = 32 << 20
 	// AttachedTextBytes and AttachedBinaryBytes bound the parts of an MCP result that are kept whole, and not by digest.

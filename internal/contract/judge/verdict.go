@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -53,6 +55,14 @@ func (c *Call) Disposition() string {
 		return ""
 	}
 	return c.Decision.Disposition
+}
+
+// Written returns the call's tool and arguments, cut to that many characters.
+func (c *Call) Written(characters int) string {
+	if c.Arguments == nil {
+		return cmp.Or(c.Tool, "(no tool)") + " " + value.Quote(value.Shorten(c.Raw, characters))
+	}
+	return c.Tool + " " + value.Shorten(c.Arguments.JSON(), characters)
 }
 
 func (c Call) failing(bucket, clause, message string) Call {

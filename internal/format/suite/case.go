@@ -1,7 +1,9 @@
 package suite
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -31,7 +33,17 @@ type Case struct {
 	Spot   source.Spot
 }
 
+// ImportedCases is where `import` puts the cases of a suite that has no list for them.
+const ImportedCases = "imported.jsonl"
+
 func (r *reader) readCases(root *value.Value) {
+	// Naming the list would end a suite's being for logs, so such a suite finds it unasked.
+	if r.suite.Open {
+		if _, err := os.Stat(filepath.Join(r.suite.Dir, ImportedCases)); err == nil {
+			root = root.With("cases_from", value.NewString(ImportedCases))
+			r.suite.CaseFiles = r.paths(root.Get("cases_from"))
+		}
+	}
 	for _, entry := range r.List(root.Get("cases")) {
 		r.readCase(&entry)
 	}

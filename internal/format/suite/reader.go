@@ -36,6 +36,7 @@ func (r *reader) locate(v *value.Value) (location, name string) {
 	if filepath.IsAbs(relative) {
 		return relative, relative
 	}
+	r.suite.Files = append(r.suite.Files, filepath.Join(r.suite.Dir, relative))
 	return filepath.Join(r.suite.Dir, relative), path.Join(path.Dir(r.suite.Spot.File.Name), relative)
 }
 

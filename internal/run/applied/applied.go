@@ -146,7 +146,8 @@ func (l *Ledger) checkRenames() error {
 		sameSchema := func(name string) bool {
 			return tool.Parameters.Get("properties") != nil && value.Equal(l.offered.AnyVersion(name).Parameters, tool.Parameters)
 		}
-		if len(tool.Rules) > 0 || tool.Result != nil || suggest.Nearest(tool.Name, called) != "" || slices.ContainsFunc(called, sameSchema) {
+		// So does any contract in a suite for logs, which lacks most tools by design.
+		if !l.suite.Open && (len(tool.Rules) > 0 || tool.Result != nil) || suggest.Nearest(tool.Name, called) != "" || slices.ContainsFunc(called, sameSchema) {
 			faults = append(faults, tool.Entry.Errorf("no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
 				tool.Name, cmp.Or(suggest.Nearest(tool.Name, called), called[0])))
 		}

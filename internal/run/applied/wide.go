@@ -19,7 +19,12 @@ func (l *Ledger) checkWide(found *findings) {
 	for _, rule := range l.suite.Rules {
 		for _, pattern := range rule.Tools {
 			if len(l.onOffer) > 0 && !slices.ContainsFunc(names, func(name string) bool { return glob.Fits(pattern, name) }) {
-				found.faults = append(found.faults, rule.Spot.Errorf("%q matches no tool that a recording offers%s", pattern, suggest.HintOrList(pattern, names)))
+				list := &found.faults
+				// A suite for logs has only the few conversations that were imported, which may list no tools.
+				if l.suite.Open && suggest.Slip(pattern, names) == "" {
+					list = &found.warnings
+				}
+				*list = append(*list, rule.Spot.Errorf("%q matches no tool that a recording offers%s", pattern, suggest.HintOrList(pattern, names)))
 			}
 		}
 	}

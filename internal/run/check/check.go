@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -22,6 +23,11 @@ type Verdict struct {
 	// Log is the whole verdict on a conversation of a log, and nil for anything else. Unlike Answer,
 	// whose Model is then the last request's, it is not redacted.
 	Log *judge.Verdict
+
+	applied map[*contract.Rule]bool
+	hide    *redact.Redactor
+	// files are where `import` finds a conversation of a log, if it takes it.
+	files []string
 }
 
 // Fails reports whether the bucket is a failure, or some result is not accepted.
@@ -60,13 +66,17 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 		return nil, line.Fault("request", "%v", err)
 	}
 	if line.Logged != nil {
-		return []Verdict{{line.ID(), summarise(judged, line.Model), item.Place, judged}}, line.Unread.Err()
+		v := Verdict{ID: line.ID(), Answer: summarise(judged, line.Model), Place: item.Place, Log: judged, applied: judged.Applied}
+		if len(line.Unread) == 0 {
+			v.files = item.files()
+		}
+		return []Verdict{v}, line.Unread.Err()
 	}
 	answer := judged.Answers[0]
 	if line.Get("result").Given() && len(answer.Calls) > 1 {
 		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
 	}
-	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place}}, nil
+	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: judged.Applied}}, nil
 }
 
 // summarise makes one answer of a conversation. Each call gets its result, also where no contract decided on it.
@@ -117,7 +127,7 @@ func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 		return nil, &source.Error{Place: item.Place, Message: err.Error()}
 	}
 	for i, answer := range judged.Answers {
-		verdicts = append(verdicts, Verdict{ID: value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), Answer: answer, Place: item.Place})
+		verdicts = append(verdicts, Verdict{ID: value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), Answer: answer, Place: item.Place, applied: judged.Applied})
 	}
 	return verdicts, nil
 }

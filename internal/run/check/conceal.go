@@ -5,6 +5,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/run/recorded"
 )
 
@@ -21,7 +22,31 @@ func (c Checker) conceal(item Item, verdicts []Verdict, err error) error {
 		hide = hide.Printing().With(redact.Credentials(record))
 	}
 	for i := range verdicts {
-		recorded.Conceal(&verdicts[i].Answer, hide)
+		if v := &verdicts[i]; hide != nil {
+			recorded.Conceal(&v.Answer, hide)
+			v.concealNames(hide)
+		}
 	}
 	return hide.Error(err)
+}
+
+// concealNames redacts the names that come from the input: a field or an error in a clause, the model, and a conversation's id.
+func (v *Verdict) concealNames(hide *redact.Redactor) {
+	if v.hide, v.Model = hide, hide.Text(v.Model); v.Log != nil {
+		v.ID = hide.Value(v.ID)
+	}
+	inFindings := func(findings []contract.Finding) {
+		for i := range findings {
+			findings[i].Clause, findings[i].Path = hide.Text(findings[i].Clause), hide.Text(findings[i].Path)
+		}
+	}
+	if v.Structured != nil {
+		inFindings(v.Structured.Findings)
+	}
+	for _, call := range v.Calls {
+		if inFindings(call.Findings); call.Decision != nil {
+			call.Decision.Clause = hide.Text(call.Decision.Clause)
+			inFindings(call.Decision.Findings)
+		}
+	}
 }

@@ -39,6 +39,8 @@ type Report struct {
 	// Retired are the goldens at Base whose runs are gone.
 	Retired []string
 	Notices []Notice
+	// Checked is set in a report of `check`.
+	Checked *Checked
 }
 
 // Unrecorded lists a suite's cases that no model has answered.
@@ -80,6 +82,9 @@ type Run struct {
 	// Unacceptable are the cases with a validator disagreement, or with any failure under must_pass.
 	Unacceptable []Problem
 
+	// Traffic is set in a report of `check`, whose runs have only a tally and cases besides.
+	Traffic *Traffic
+
 	Plan *playback.Run
 	// Pinned is the golden. It is kept only for accepting.
 	Pinned *goldenfile.Golden
@@ -99,6 +104,8 @@ type Case struct {
 	Unkept []string
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
+	// Record stands in for Source in a report of `check`, and the Entry then has only its bucket.
+	Record *Record
 	// Basis is set only for accepting.
 	Basis *goldenfile.CaseBasis
 }
@@ -131,6 +138,9 @@ func (r *Run) Status() Status {
 
 // Status returns the exit code: a failure wins over staleness, and that over differences.
 func (r *Report) Status() Status {
+	if r.Checked != nil {
+		return r.Checked.Status()
+	}
 	status := Clean
 	if len(r.Orphans)+len(r.Retired) > 0 {
 		status = Differs

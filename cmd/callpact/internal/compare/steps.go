@@ -158,7 +158,7 @@ func printReply(s *terminal.Screen, letter string, reply *judge.Answer) {
 		report.Judgement(s, "         ", *reply.Structured)
 	}
 	for _, call := range reply.Calls {
-		s.Line("    %s  %s  %s", letter, report.State(call.Bucket), report.Written(call, width))
+		s.Line("    %s  %s  %s", letter, report.State(call.Bucket), call.Written(width))
 		for _, finding := range call.Findings {
 			s.Line("         %s", report.FindingLine(finding))
 		}

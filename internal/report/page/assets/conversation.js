@@ -33,15 +33,21 @@ function said(text) {
   return el("p", "said", text ?? "(empty)");
 }
 
+/** @param {string | undefined} text */
+function systemSpeech(text) {
+  return speech("system", el("details", "", el("summary", "", "Show the system prompt"), said(text)));
+}
+
 /** @param {Result} result */
 function resultSpeech({ disposition, facts, payload, reason }) {
   const isMarked = payload?.findings?.some(({ message }) => message === reason?.message);
-  const heading = el("p", "heading", badge(disposition), el("span", "note", facts));
+  const heading = el("p", "heading", disposition && badge(disposition), el("span", "note", facts));
   return speech("result", heading, payload && listing(payload), reason && !isMarked && finding(reason));
 }
 
 /** @param {Turn} turn */
-function turnSpeeches({ text, error, ending, answer, calls = [] }) {
+function turnSpeeches({ role, text, error, ending, answer, calls = [] }) {
+  if (role) return [role === "system" ? systemSpeech(text) : speech(role, said(text))];
   const speeches = [];
   if (text || (!error && !answer && calls.length === 0)) speeches.push(speech("model", said(text)));
   if (answer) speeches.push(speech("answer", el("p", "heading", state(answer.bucket)), listing(answer.arguments)));
@@ -60,7 +66,7 @@ function turnSpeeches({ text, error, ending, answer, calls = [] }) {
  */
 function transcript({ suite, row }, cell) {
   return el("ol", "transcript",
-    suite.system && speech("system", el("details", "", el("summary", "", "Show the system prompt"), said(suite.system))),
+    suite.system && systemSpeech(suite.system),
     ...(row.earlier ?? []).map(({ role, text }) => speech(role, said(text))),
     row.prompt && speech("user", said(row.prompt)),
     ...turnsOf(cell).flatMap((turn, index, turns) => {
@@ -78,6 +84,7 @@ function cautions(cell) {
     cell.stale && "This recording is stale: the prompt below is today's, and the model may have seen something else.",
     cell.failed && "The suite's program failed in this case.",
     cell.reached_max_turns && "max_turns stopped this conversation.",
+    cell.abridged && `This page has no room for the whole conversation, which is at ${cell.place}.`,
     cell.state === "missing" && "There is no transcript for this case.",
     cell.reason && `This case is pending: ${cell.reason}`,
   ].map((text) => text && el("p", "caution", text));
@@ -103,6 +110,8 @@ export function openConversation(answer) {
     el("div", "choices", ...switches),
     ...cautions(cell),
     ...changesOf(cell).map((change) => changeEntry(change, false)),
+    ...(cell.breaks ?? []).map(finding),
+    cell.command && el("p", "steps", "Keep it as a regression case with:", el("code", "", cell.command)),
     transcript(answer, cell),
   ));
   if (!dialog.open) dialog.showModal();

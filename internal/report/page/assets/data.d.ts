@@ -22,6 +22,8 @@ interface Row {
   prompt?: string;
   /** The user's turns after the prompt. */
   later?: string[];
+  /** The first words of a checked conversation, whose turns have them all. */
+  opening?: string;
   earlier?: { role: string; text?: string }[];
   /** One for each model, and null where its run does not cover the case. */
   cells: (Cell | null)[];
@@ -37,11 +39,19 @@ interface Cell {
   stale?: true;
   failed?: true;
   reached_max_turns?: true;
+  /** For a checked conversation: where it is, each clause that it breaks, and the command that imports it. */
+  place?: string;
+  breaks?: Finding[];
+  command?: string;
+  /** Its turns are left out. */
+  abridged?: true;
   turns?: number[];
   changes?: number[];
 }
 
 interface Turn {
+  /** Set where the text is not the model's. */
+  role?: "system" | "user";
   /** The user's turn that it belongs to, counted from 0. */
   user_turn?: number;
   /** A structured answer, in the place of the text. */
@@ -61,7 +71,7 @@ interface Call {
 }
 
 interface Result {
-  disposition: string;
+  disposition?: string;
   facts: string;
   payload?: Listing;
   reason?: Finding;

@@ -9,7 +9,7 @@ import { pager } from "./pager.js";
  */
 function flagsOf(cell) {
   const dispositions = turnsOf(cell).flatMap(({ calls = [] }) => calls.map(({ result }) => result?.disposition));
-  const flags = [changesOf(cell)[0]?.kind, cell.stale && "stale", cell.failed && "failed", ...dispositions, cell.expectation];
+  const flags = [changesOf(cell)[0]?.kind, cell.stale && "stale", cell.failed && "failed", ...(cell.breaks?.map(({ clause }) => clause) ?? dispositions), cell.expectation];
   return [...new Set(flags)].filter((flag) => flag !== undefined).filter((flag) => !["accept", "met", cell.state].includes(flag));
 }
 
@@ -58,7 +58,7 @@ function steerByArrows(body) {
  */
 function gridTable(suite, columns, rows) {
   const body = el("tbody", "", ...rows.map((row) => {
-    const heading = el("th", "", el("span", "id", row.id), el("span", "prompt", row.prompt?.slice(0, 200)));
+    const heading = el("th", "", el("span", "id", row.id), el("span", "prompt", row.opening ?? row.prompt?.slice(0, 200)));
     heading.scope = "row";
     return el("tr", "", heading, ...columns.map((column) => gridCell({ suite, row, column })));
   }));

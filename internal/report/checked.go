@@ -1,0 +1,143 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/report/terminal"
+	"github.com/callpact/callpact/internal/run/outcome"
+)
+
+// These are the words of a report of `check`, and checked_formats.go puts them in each format.
+
+func verbOf(r *outcome.Report) string {
+	if r.Checked != nil {
+		return "check"
+	}
+	return "replay"
+}
+
+func checkedHeadline(c *outcome.Checked) string {
+	switch {
+	case c.Status() == outcome.Failed && c.Failing:
+		return "The contract is broken, and some input could not be read"
+	case c.Status() == outcome.Failed:
+		return "Some input could not be read"
+	case c.Failing:
+		return "The contract is broken"
+	}
+	return "No call breaks the contract"
+}
+
+func trafficSize(run *outcome.Run) string {
+	return fmt.Sprintf("%s, %s, %d failing", terminal.Count(run.Tally.Cases, run.Traffic.Noun), terminal.Count(run.Tally.Calls, "call"), run.Traffic.Failing)
+}
+
+func trafficNotes(run *outcome.Run) (lines []string) {
+	t := run.Traffic
+	if t.Undescribed > 0 {
+		lines = append(lines, fmt.Sprintf("undescribed: %s had no schema, so only rules applied: %s", terminal.Count(t.Undescribed, "call"), terminal.Some(t.UndescribedTools)))
+	}
+	if t.Unranked {
+		lines = append(lines, fmt.Sprintf("not ranked: schema clauses and errors past the first %d; --format json has them all", limits.RankedClauses))
+	}
+	return lines
+}
+
+// unlistedNotes are for the formats that list records.
+func unlistedNotes(run *outcome.Run) []string {
+	if run.Traffic == nil || len(run.Cases) == run.Tally.Cases {
+		return nil
+	}
+	return []string{fmt.Sprintf("not listed: %s past the limit; the tally counts them, and --format json has them all", terminal.Count(run.Tally.Cases-len(run.Cases), run.Traffic.Noun))}
+}
+
+const (
+	unappliedTitle = "Rules that never applied"
+	unreadTrouble  = "Not read"
+)
+
+func unappliedRules(r *outcome.Report) (names []string) {
+	if r.Checked == nil {
+		return nil
+	}
+	for _, rule := range r.Checked.Unapplied {
+		names = append(names, placed(rule.Name, rule.Spot))
+	}
+	return names
+}
+
+func unreadMessage(c *outcome.Checked) string {
+	switch c.Unread {
+	case 0:
+		return "could not be read to its end"
+	case 1:
+		return "has 1 record or part of one that could not be read"
+	}
+	return fmt.Sprintf("has %d records or parts of them that could not be read", c.Unread)
+}
+
+// inputTroubles are what a report of `check` does not cover.
+func inputTroubles(c *outcome.Checked) (list []trouble) {
+	if len(c.Faults) > 0 {
+		list = append(list, trouble{kind: unreadTrouble, subject: "the input", message: unreadMessage(c), detail: c.Faults})
+	}
+	if c.Untallied {
+		message := fmt.Sprintf("names more than %d models, and the later ones have no tally; --format json has their verdicts", limits.TalliedModels)
+		list = append(list, trouble{kind: "Not tallied", subject: "the input", message: message})
+	}
+	return list
+}
+
+// clauseOf tells a result's clause from a call's, since a schema can be either's.
+func clauseOf(f outcome.Fault) string {
+	if f.Disposition != "" {
+		return "result " + f.Clause
+	}
+	return f.Clause
+}
+
+func faultFinding(f outcome.Fault) contract.Finding {
+	return contract.Finding{Clause: clauseOf(f), Message: f.Message, Spot: f.Spot, Turn: f.Turn}
+}
+
+// exampleName returns the conversation and the call in it.
+func exampleName(b *outcome.Breach) string {
+	if b.Call == 0 {
+		return b.Example.ID
+	}
+	return fmt.Sprintf("%s, call %d", b.Example.ID, b.Call)
+}
+
+func breachShare(run *outcome.Run, b *outcome.Breach) string {
+	return fmt.Sprintf("%d of %s", b.Records, terminal.Count(run.Tally.Cases, run.Traffic.Noun))
+}
+
+// importCommand is "" for a record that `import` does not take.
+func importCommand(record *outcome.Record) string {
+	if record.Import == nil {
+		return ""
+	}
+	words := []string{"callpact", "import"}
+	for _, argument := range record.Import {
+		words = append(words, terminal.Argument(argument))
+	}
+	return strings.Join(words, " ")
+}
+
+// importSteps offers the example of the first model's most broken rule.
+func importSteps(r *outcome.Report) []step {
+	for _, run := range r.Runs {
+		if i := slices.IndexFunc(run.Traffic.Breaches, func(b *outcome.Breach) bool { return b.Example.Import != nil }); i >= 0 {
+			example, sentence := run.Traffic.Breaches[i].Example, "Keep a failing conversation as a regression case with:"
+			if example.Piped {
+				sentence = "To keep a failing conversation as a regression case, pipe the same input to:"
+			}
+			return []step{{sentence, importCommand(example)}}
+		}
+	}
+	return nil
+}
