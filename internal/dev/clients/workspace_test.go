@@ -121,7 +121,7 @@ func (w workspace) wantFinishedConversation() {
 func (w workspace) wantInNoFile(secret string) {
 	w.Helper()
 	w.must(filepath.WalkDir(w.root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
 		text, err := os.ReadFile(path)
