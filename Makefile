@@ -57,6 +57,7 @@ test-browser:
 test-clients:
 	internal/dev/clients/run.sh
 	internal/dev/clients/traces/run.sh
+	internal/dev/guards/run.sh
 
 test-install:
 	@sh internal/dev/release/test-install.sh
