@@ -36,13 +36,13 @@ func remedies(s *suite.Suite, call judge.Call, asked *transcript.Context) []chan
 		}
 	}
 	if isStructural(call) && asked.Style != wire.StrictTools && asked.Style != wire.SchemaText {
-		add("enforced-schema", "an enforced schema (`mode: constrained`) would have excluded")
+		add("enforced-schema", "an enforced schema (`mode: constrained`) would%s have excluded", proviso(call))
 	}
 	for _, finding := range call.Findings {
 		switch r := brokenRule(s, call, finding); {
 		case call.Bucket == judge.SchemaViolation && asked.Protocol == "ollama" && asked.Style == wire.Tools:
 			// Ollama passes on whatever is under `items`, and a path with an index is there.
-			if keyword := strings.Split(finding.Clause+":", ":")[1]; ollamaDrops(keyword) && !strings.Contains(finding.Path, "[") {
+			if keyword := keywordOf(finding); ollamaDrops(keyword) && !strings.Contains(finding.Path, "[") {
 				add("dropped-keyword", "ollama hides `%s` from the model, and that keyword refused", keyword)
 			}
 		case r == nil:
@@ -61,7 +61,19 @@ func remedies(s *suite.Suite, call judge.Call, asked *transcript.Context) []chan
 
 var indexes = pattern(`\[\d+\]`)
 
-// isStructural is true of a call that constrained decoding cannot produce. It can still run out of
+func keywordOf(finding contract.Finding) string { return strings.Split(finding.Clause+":", ":")[1] }
+
+// proviso qualifies the claim for a call that breaks only keywords which a provider's grammar may leave out.
+func proviso(call judge.Call) string {
+	const enforced wordList = "type required enum additionalProperties"
+	if call.Bucket != judge.SchemaViolation || len(call.Findings) == 0 ||
+		slices.ContainsFunc(call.Findings, func(f contract.Finding) bool { return enforced.has(keywordOf(f)) }) {
+		return ""
+	}
+	return fmt.Sprintf(", if the provider enforces `%s`,", keywordOf(call.Findings[0]))
+}
+
+// isStructural is true of a call that a fully enforced schema rules out. Constrained decoding can still run out of
 // tokens, and it lets a model decline, which prompted mode counts as a parse failure.
 func isStructural(call judge.Call) bool {
 	const unaffected wordList = "limit truncated " + conversation.FaultNoCallObject
