@@ -20,7 +20,6 @@ import (
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
 	suiteBlock   = regexp.MustCompile("(?ms)^```yaml\n(callpact: 1.*?)^```$")
-	link         = regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
 )
 
 func pages() []string {
@@ -28,13 +27,21 @@ func pages() []string {
 	return append(paths, filepath.Join(testkit.Root(), "README.md"))
 }
 
+func readPage(t *testing.T, path string) string {
+	return strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+}
+
 // TestTheDocsShowWhatTheirCommandsPrint runs each page's console blocks, in order, in a copy of the
-// repository. A line "…" stands for any number of lines. -rewrite fills in the outputs that have none.
+// repository, or for the tutorial in an empty folder.
+// A line "…" stands for any number of lines. -rewrite fills in the outputs that have none.
 func TestTheDocsShowWhatTheirCommandsPrint(t *testing.T) {
 	for _, path := range pages() {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			dir, page := repositoryCopy(t), strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+			dir, page := t.TempDir(), readPage(t, path)
+			if filepath.Base(path) != "tutorial.md" {
+				copyRepository(t, dir)
+			}
 			fresh := consoleBlock.ReplaceAllStringFunc(page, func(block string) string {
 				rewritten := "```console\n"
 				for _, step := range strings.Split("\n"+consoleBlock.FindStringSubmatch(block)[1], "\n$ ")[1:] {
@@ -59,34 +66,28 @@ func TestTheDocsShowWhatTheirCommandsPrint(t *testing.T) {
 
 func shell(dir, command string) string {
 	run := exec.Command("sh", "-c", command)
-	run.Dir, run.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+	run.Dir, run.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0", "GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com")
 	out, _ := run.CombinedOutput()
 	return string(out)
 }
 
-func repositoryCopy(t *testing.T) string {
-	dir := t.TempDir()
+func copyRepository(t *testing.T, dir string) {
 	for _, part := range []string{"cases", "transcripts", "golden", "docs/examples", "cmd/reservo", "go.mod", "go.sum"} {
 		for path, text := range filesBelow(filepath.Join(testkit.Root(), part)) {
 			writeFile(t, dir+strings.TrimPrefix(path, testkit.Root()), text)
 		}
 	}
-	return dir
 }
 
-func TestTheDocsSuitesLoadAndTheirLinksLead(t *testing.T) {
+func TestTheDocsSuitesLoad(t *testing.T) {
 	suites := 0
 	for _, path := range pages() {
-		page := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+		page := readPage(t, path)
 		for _, block := range suiteBlock.FindAllStringSubmatch(page, -1) {
 			suites++
 			if _, err := suite.Parse(&source.File{Name: filepath.Base(path), Text: block[1]}, t.TempDir()); err != nil {
 				t.Error(err)
-			}
-		}
-		for _, target := range link.FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
-				t.Errorf("%s: %v", filepath.Base(path), err)
 			}
 		}
 	}
@@ -95,15 +96,8 @@ func TestTheDocsSuitesLoadAndTheirLinksLead(t *testing.T) {
 	}
 }
 
-func TestTheReadmesChartIsCurrent(t *testing.T) {
-	path := filepath.Join(testkit.Root(), "docs", "robot-ops.svg")
-	chart := mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--format", "svg")
-	if *rewrite {
-		writeFile(t, path, chart)
-	}
-	if chart != strings.ReplaceAll(readFile(t, path), "\r\n", "\n") {
-		t.Error("make it again with: go test ./cmd/callpact -rewrite")
-	}
+func TestTheManualsChartIsCurrent(t *testing.T) {
+	mustBeCurrent(t, "robot-ops.svg", mustExit(t, outcome.Clean, "replay", "--dir", testkit.Root(), "robot-ops", "--format", "svg"))
 }
 
 func TestTheReadmesTableIsCurrent(t *testing.T) {

@@ -106,7 +106,9 @@ func (v verb) run(ctx context.Context, in *invocation, args []string) (outcome.S
 	}
 	switch err := in.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
-		in.out.Block("", fmt.Sprintf("%s\n\nUsage:\n  callpact %s [flags] %s\n\nExample:\n  %s\n\nFlags:\n%s", v.summary, v.name, v.arguments, v.example, in.FlagUsagesWrapped(100)))
+		const switchValues = "[=true|false]" // pflag writes this after each switch, which needs no value
+		flags := strings.ReplaceAll(in.FlagUsagesWrapped(100), switchValues, strings.Repeat(" ", len(switchValues)))
+		in.out.Block("", fmt.Sprintf("%s\n\nUsage:\n  callpact %s [flags] %s\n\nExample:\n  %s\n\nFlags:\n%s", v.summary, v.name, v.arguments, v.example, flags))
 		return outcome.Clean, nil
 	case err != nil:
 		var names []string

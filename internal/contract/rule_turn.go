@@ -8,7 +8,9 @@ import (
 
 var turnKind = kind{
 	name: "turn", holds: "Its turn has no more calls than max_calls, and with text: false no prose.", only: onCalls, reads: "messages", check: (*evaluation).turn,
-	shape: `{"type": "object", "additionalProperties": false, "properties": {"max_calls": {"type": "integer", "minimum": 1}, "text": {"type": "boolean"}}}`,
+	shape: `{"type": "object", "additionalProperties": false, "properties": {` +
+		`"max_calls": {"description": "The most calls in one turn.", "type": "integer", "minimum": 1}, ` +
+		`"text": {"description": "Whether prose may stand beside a call.", "type": "boolean"}}}`,
 	read: func(r ruleReader, body *value.Value) {
 		faultsBefore := len(*r.Faults)
 		r.Section(body, "`turn`", []string{"max_calls", "text"})

@@ -19,7 +19,7 @@ $builder/pip install --quiet --disable-pip-version-check "$(grep -o 'hatchling==
 (cd integrations/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error)
 
 archive() {
-  cp README.md "$stage/$name/"
+  tar --exclude node_modules --exclude __pycache__ -cf - README.md docs | tar -C "$stage/$name" -xf -
   if [ "$os" = windows ]; then
     (cd "$stage" && zip -qr "$root/dist/$name.zip" "$name")
   else

@@ -15,6 +15,7 @@ try() {
 (cd "$root/dist" && sha256sum --check --quiet checksums.txt)
 tar -C "$scratch" --strip-components 1 -xzf "$root"/dist/callpact_*_"$(go env GOOS)_$(go env GOARCH)".tar.gz
 try archive "$scratch/callpact"
+cmp "$root/docs/tutorial.md" "$scratch/docs/tutorial.md"
 
 # With CRLF line ends, as Git checks out on Windows.
 git clone --quiet --config core.autocrlf=true "file://$root" "$scratch/clone"
