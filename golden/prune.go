@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"os"
@@ -34,6 +35,11 @@ func Prune(dir string, suites, models []string, dryRun bool) ([]string, error) {
 	for _, handle := range found {
 		s := playback.Open(opaque.Unwrap(handle))
 		p.workspace, opened = s.Workspace, append(opened, s)
+		if len(models) == 0 {
+			if _, err := surveyTests(context.Background(), s, nil); err != nil {
+				return nil, err
+			}
+		}
 		names, err := p.addSuite(s, models)
 		if err != nil {
 			return nil, err

@@ -36,6 +36,9 @@ func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, go
 	if err != nil {
 		return nil, err
 	}
+	if err := addTests(ctx, report, s, options); err != nil {
+		return nil, err
+	}
 	unfiltered := len(options.Models)+len(options.Cases) == 0
 	if !options.WithoutGoldens {
 		unmatched := unmatchedGoldens(goldens, s.Name, names)
@@ -147,7 +150,7 @@ func strayFolders(w workspace.Workspace, all []*playback.Suite) (strays []string
 			isOurs := func(entry string) bool {
 				return entry == "_context" || strings.HasSuffix(entry, workspace.GoldenExtension)
 			}
-			if !slices.ContainsFunc(all, func(s *playback.Suite) bool { return s.Name == name && len(s.Cases) > 0 }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
+			if !slices.ContainsFunc(all, func(s *playback.Suite) bool { return s.Name == name && (len(s.Cases) > 0 || s.HasTests()) }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
 				strays = append(strays, top+"/"+name)
 			}
 		}

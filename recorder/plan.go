@@ -21,6 +21,7 @@ import (
 	"github.com/callpact/callpact/internal/process/toolserver"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/tested"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -42,6 +43,8 @@ type session struct {
 	switching sync.Mutex
 	// noticed holds the endings that the user has been told of.
 	noticed sync.Map
+	// testFailures are those of the tests that ask no model.
+	testFailures error
 }
 
 // existing is what planning keeps of a transcript.
@@ -63,11 +66,19 @@ func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error)
 	if err != nil {
 		return nil, err
 	}
+	var survey tested.Found
+	if s.HasTests() {
+		if survey, err = tested.Survey(ctx, s, []string{name}, playTest); err != nil {
+			return nil, err
+		} else if len(s.Cases) == 0 {
+			return nil, cmp.Or(survey.Failures, error(s.Spots["tests"].Errorf("no test asked a model; let their clients take the base URL from the environment")))
+		}
+	}
 	run, err := s.Plan(name)
 	if err != nil {
 		return nil, err
 	}
-	session := &session{Run: run, options: options, secrets: new(redact.Vault)}
+	session := &session{Run: run, options: options, secrets: new(redact.Vault), testFailures: survey.Failures}
 	for _, text := range options.Params {
 		if err := session.addParam(text); err != nil {
 			return nil, fmt.Errorf("--param: %w", err)

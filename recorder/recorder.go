@@ -150,6 +150,9 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	if s.HasTests() && !s.IsShadow() {
+		return r.recordTests(ctx, stop, done)
+	}
 	var mutex sync.Mutex
 	first, left := newFirstCases(s.options.Jobs), len(r.Tasks)
 	stopped := parallel.Each(ctx, s.options.Jobs, len(r.Tasks), func(i int) {

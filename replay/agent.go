@@ -11,7 +11,7 @@ import (
 
 func (r *playing) rerunAgent(ctx context.Context) {
 	p, c := r.played, r.of
-	if r.options.NoExec || r.options.Agent == nil && len(r.Agent) == 0 {
+	if r.options.NoExec || r.options.Agent == nil && len(r.Agent) == 0 || r.HasTests() && proxy.TestIn(ctx) == nil {
 		p.Unchecked = true
 		return
 	}

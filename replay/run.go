@@ -16,6 +16,7 @@ import (
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/run/playback"
 )
 
@@ -67,6 +68,9 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	index, found := slices.BinarySearchFunc(run.Slots, key, func(slot playback.Slot, key goldenfile.Key) int { return slot.Key().Compare(key) })
 	if !found || run.Slots[index].File == "" {
 		return nil, fmt.Errorf("%s has no recording of %s; record the case first", run.Name, key)
+	}
+	if played := run.Tested(key); played != nil && proxy.TestIn(ctx) == nil {
+		return opaque.Wrap[Outcome](played), nil
 	}
 	played, err := run.Read(run.Slots[index])
 	if err != nil {

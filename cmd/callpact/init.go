@@ -26,11 +26,12 @@ var initVerb = verb{
 		server := in.String("mcp", "", "start from the tools of the MCP server that this `command` runs, or at this URL")
 		headers := in.StringArray("header", nil, "send this `'Name: $VARIABLE'` to that URL (repeatable)")
 		agent := in.String("agent", "", "start from the agent that this `command` runs")
-		in.StringVar(&own.Name, "suite", "", "the new suite's `name` (default: tools, mcp or agent)")
+		tests := in.String("tests", "", "start from the pytest or vitest tests that this `command` runs")
+		in.StringVar(&own.Name, "suite", "", "the new suite's `name` (default: tools, mcp, agent or tests)")
 		in.StringArrayVar(&own.Prompts, "prompt", nil, "a first case's `text` (repeatable)")
 		return func(ctx context.Context, args []string) (_ outcome.Status, err error) {
 			var sources []string
-			for _, name := range []string{"tools", "mcp", "agent"} {
+			for _, name := range []string{"tools", "mcp", "agent", "tests"} {
 				if in.Changed(name) {
 					sources = append(sources, name)
 				}
@@ -59,6 +60,8 @@ var initVerb = verb{
 				files, err = own.FromServer(ctx, *server, *headers, func(warning string) { in.log.Line("%s", warning) })
 			case "agent":
 				files, err = own.FromAgent(*agent)
+			case "tests":
+				files, err = own.FromTests(*tests)
 			default:
 				files, err = scaffold.Example()
 			}
@@ -79,7 +82,7 @@ func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExampl
 	if !isExample {
 		next = []string{"callpact record --model PROVIDER/NAME " + own.Name, "callpact accept " + own.Name, "callpact replay"}
 	}
-	if in.Changed("agent") {
+	if in.Changed("agent") || in.Changed("tests") {
 		next[0] = "callpact record " + own.Name
 	}
 	if in.dir != "" {
@@ -92,6 +95,8 @@ func finishInit(in *invocation, own scaffold.Own, files scaffold.Files, isExampl
 	in.out.Line("Wrote %s and %s.", suiteFile, terminal.Count(len(written)-1, "other file"))
 	if isExample {
 		in.out.Line("It comes with a real model's recordings. Next:")
+	} else if in.Changed("tests") {
+		in.out.Line("Put your contracts in it. Next:")
 	} else {
 		in.out.Line("Put your own prompts and contracts in it. Next (add --base-url for a server of your own):")
 	}

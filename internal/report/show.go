@@ -38,7 +38,7 @@ func (c Shown) attempts(answer, call int) []value.Value {
 func (c Shown) loggedUserTurns() map[int]string {
 	said := map[int]string{}
 	for _, e := range c.Verdict.Conversation.Events {
-		if e.Kind == conversation.User && (c.Transcript.Log != "" || c.Transcript.Shadow != nil && e.Turn > 1) {
+		if e.Kind == conversation.User && (c.Transcript.Log != "" || c.Run.HasTests() || c.Transcript.Shadow != nil && e.Turn > 1) {
 			said[e.Turn-1] = strings.TrimPrefix(said[e.Turn-1]+"\n"+e.Text, "\n")
 		}
 	}

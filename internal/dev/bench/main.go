@@ -17,7 +17,7 @@ var (
 	workload  = pflag.String("workload", "", "the folder that holds gen.py and the peers")
 	scratch   = pflag.String("scratch", "", "where generated workspaces are kept between runs")
 	rounds    = pflag.Int("rounds", 9, "how often each command is timed")
-	only      = pflag.StringSlice("only", nil, "measure only these parts: replay, check, logs, record")
+	only      = pflag.StringSlice("only", nil, "measure only these parts: replay, check, logs, record, pytest")
 	release   = pflag.String("release", "", "an earlier release's binary, to set beside check")
 	invariant = pflag.String("invariant", "", "a Python that has invariant-ai")
 	serving   = pflag.Duration("serve", -1, "be the model instead, with this delay for each answer")
@@ -31,7 +31,7 @@ func main() {
 	for _, part := range []struct {
 		name    string
 		measure func()
-	}{{"replay", measureReplay}, {"logs", measureLogs}, {"check", measureCheck}, {"record", measureRecording}} {
+	}{{"replay", measureReplay}, {"logs", measureLogs}, {"check", measureCheck}, {"record", measureRecording}, {"pytest", measurePytest}} {
 		if *only == nil || slices.Contains(*only, part.name) {
 			part.measure()
 		}

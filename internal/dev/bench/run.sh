@@ -11,6 +11,7 @@ if ! test -f "$cache/installed"; then
   npm install --silent --ignore-scripts --prefix "$cache/node" ajv@8.17.1
   touch "$cache/installed"
 fi
+"$cache/python/bin/pip" install --quiet pytest-recording==0.13.4
 # invariant-ai needs an older openai than the other peers.
 if ! test -d "$cache/invariant"; then
   python3 -m venv "$cache/invariant"

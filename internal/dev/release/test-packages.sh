@@ -38,6 +38,12 @@ gate() {
   exits 3 in_project "$1" callpact replay
 }
 
+with_tests() (
+  bin=$PWD/$2
+  mkdir tests && cd tests
+  sh "$root/internal/dev/release/test-suite.sh" "$1" env -i PATH="$bin:$scratch/bare" "$scratch/serve" "$scratch/answers.json" callpact
+)
+
 bad_call='[{"type": "function_call", "call_id": "c", "name": "refund", "arguments": {"order_id": "A-100"}}]'
 
 with_pip() (
@@ -65,6 +71,14 @@ console.log((await new Guard('$shop').check($bad_call))[0].refusal)" | grep -q l
 
 with_pip wheel "$(echo "$root"/dist/callpact-*manylinux*"$(uname -m)".whl)"
 with_npm tarballs --offline "$root"/dist/callpact-[0-9]*.tgz "$root/dist/callpact-$(node -p 'process.platform + "-" + process.arch')"-*.tgz
+(
+  cd pip-wheel
+  "$root/.cache/dist/bin/pip" --python venv/bin/python --disable-pip-version-check install --quiet pytest==9.2.0 pytest-xdist==3.9.0
+  with_tests pytest venv/bin
+  cd ../npm-tarballs
+  npm install --no-audit --no-fund --loglevel=error vitest@4.1.12 >/dev/null
+  with_tests vitest node_modules/.bin
+)
 revision=$(git -C "$root" rev-parse HEAD)
 with_pip git "git+file://$root@$revision#subdirectory=integrations/python"
 with_npm git "git+file://$root#$revision::path:integrations/node"

@@ -23,7 +23,7 @@ func EditorSchema() string {
 // Keys lists what each part of a suite may hold. A test holds the editor schema to it.
 var Keys = map[string][]string{
 	"suite": {
-		"callpact", "description", "mode", "system", "settings", "models", "max_turns", "formats", "server", "agent", "services", "stdout", "timeouts",
+		"callpact", "description", "mode", "system", "settings", "models", "max_turns", "formats", "server", "agent", "tests", "services", "stdout", "timeouts",
 		"failed_when", "volatile", "redact", "lint_ignore", "tools_from", "cases_from", "catalogs", "entities", "let", "rules", "tools", "answer", "cases",
 	},
 	"settings": {"temperature", "top_p", "max_tokens", "seed", "tool_choice"},

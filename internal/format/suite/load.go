@@ -122,6 +122,7 @@ func (r *reader) readPrograms(root *value.Value) {
 	if root.Get("agent").Str() != InProcess {
 		s.Agent = r.command(root.Get("agent"))
 	}
+	r.readTests(root)
 	if s.Partial = s.Agent != nil; s.Partial {
 		for _, key := range []string{"server", "system", "settings"} {
 			if root.Get(key).Given() {

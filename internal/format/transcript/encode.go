@@ -32,10 +32,10 @@ func (t *Transcript) Encode() string {
 	).Indented(everyLevel) + "\n"
 }
 
-// hasRichTask reports whether the model was given further turns, images, or a schema for its answer.
+// hasRichTask reports whether the task is a test, or gave the model further turns, images, or a schema for its answer.
 func (t *Transcript) hasRichTask() bool {
 	hasParts := func(message value.Value) bool { return message.Get("parts") != nil }
-	return t.Task.Get("turns") != nil || t.Task.Get("parts") != nil || slices.ContainsFunc(t.Task.Get("earlier").Items(), hasParts) || t.Context().Suite.Get("answer") != nil
+	return t.Task.Get("test") != nil || t.Task.Get("turns") != nil || t.Task.Get("parts") != nil || slices.ContainsFunc(t.Task.Get("earlier").Items(), hasParts) || t.Context().Suite.Get("answer") != nil
 }
 
 func (turn Turn) needsVersion2() bool {

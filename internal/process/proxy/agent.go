@@ -23,6 +23,9 @@ var ErrExited = errors.New("failed")
 // Run lets an agent hold a case's conversation through the transport: the Go function if there is one,
 // or else the suite's command, behind a loopback proxy. It returns the command's output, if the suite pins that.
 func Run(ctx context.Context, root string, s *suite.Suite, c *suite.Case, inProcess func(context.Context, *http.Client, string) error, transport http.RoundTripper) (printed string, err error) {
+	if test := TestIn(ctx); test != nil {
+		return "", test.Hold(transport)
+	}
 	if inProcess != nil {
 		if err := inProcess(ctx, &http.Client{Transport: transport}, c.Input()); err != nil {
 			return "", fmt.Errorf("the agent %w: %w", ErrExited, err)

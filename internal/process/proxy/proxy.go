@@ -26,6 +26,8 @@ type Proxy struct {
 	servers        []*http.Server
 	// services are the variables that lead to those.
 	services []string
+	// parent, if set, is not idle while this one is busy.
+	parent *Proxy
 
 	// idle fires when no request has been open for patience, so that a slow model is not held against the agent.
 	idle           *time.Timer
@@ -84,6 +86,9 @@ func (p *Proxy) wasCalled() bool {
 }
 
 func (p *Proxy) track(opened int) {
+	if p.parent != nil {
+		p.parent.track(opened)
+	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.received += max(opened, 0)

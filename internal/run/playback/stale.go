@@ -35,6 +35,9 @@ type Cause struct {
 
 // Task returns what a case gives a model, in the form that transcripts keep.
 func (s *Suite) Task(c *suite.Case, scripted bool) *value.Value {
+	if s.HasTests() {
+		return value.NewObject("test", c.ID)
+	}
 	if scripted {
 		return s.Redactor.Value(value.NewObject("script", c.Script))
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/opaque"
@@ -23,6 +24,8 @@ type Suite struct {
 	Store     *transcript.Store
 	// Redactor applies the suite's own patterns.
 	Redactor *redact.Redactor
+
+	tested *sync.Map
 }
 
 // Open pairs a suite in a workspace with its transcripts.
@@ -30,7 +33,10 @@ func Open(s *suite.Suite) *Suite {
 	w := workspace.Workspace{Root: filepath.Dir(filepath.Dir(s.Dir))}
 	store := w.Store(s.Name)
 	store.Hide = redact.New(nil, s.Redact)
-	return &Suite{s, w, store, store.Hide}
+	if s.HasTests() {
+		s = s.WithTests(recordedTests(store))
+	}
+	return &Suite{s, w, store, store.Hide, new(sync.Map)}
 }
 
 // Select opens those of the suites that find gives which have cases. One that was typed must have some,
@@ -42,13 +48,16 @@ func Select[S opaque.Of[suite.Suite]](find func(string, ...string) ([]*S, error)
 	}
 	var ids []string
 	for i, handle := range found {
-		if s := opaque.Unwrap(handle); len(s.Cases) > 0 {
+		if s := opaque.Unwrap(handle); len(s.Cases) > 0 || s.HasTests() {
 			if suites = append(suites, Open(s)); len(globs) > 0 {
 				ids = append(ids, s.CaseIDs()...)
 			}
 		} else if len(typed) > 0 || suites == nil && i == len(found)-1 {
 			return nil, s.Spot.Errorf("the suite has no cases, so there is nothing to record or replay; add `cases`, or use it with `callpact check --suite`")
 		}
+	}
+	if slices.ContainsFunc(suites, (*Suite).HasTests) {
+		return suites, nil // a test that has no recording is known only once it has run
 	}
 	for _, glob := range globs {
 		if !slices.ContainsFunc(ids, func(id string) bool { return suite.Matches([]string{glob}, id) }) {

@@ -1,0 +1,96 @@
+"""Tells callpact which test is running. It is loaded only by callpact's PYTEST_PLUGINS."""
+
+import json
+import os
+from collections.abc import Generator
+from http.client import HTTPConnection
+from typing import Any
+from urllib.parse import urlsplit
+
+import pytest
+
+_url = urlsplit(os.environ["CALLPACT_TESTS"])
+_connection = HTTPConnection(_url.netloc)
+_reports: list[pytest.TestReport] = []
+_files: list[str] = []
+
+
+def _tell(do: str, **fields: object) -> dict[str, Any]:
+    _connection.request(
+        "POST", _url.path, json.dumps({"do": do, **fields}).encode(), {"Connection": "close"}
+    )
+    return json.load(_connection.getresponse()) or {}
+
+
+# At import, which is before any conftest.py can make a client.
+_opened = _tell("open")
+_lane: int = _opened["lane"]
+os.environ.update(entry.split("=", 1) for entry in _opened["environment"])
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if report.failed:
+        _tell("broken", output=report.longreprtext)
+    elif report.passed and "::" not in report.nodeid:
+        _files.append(report.nodeid)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(
+    config: pytest.Config, items: list[pytest.Item]
+) -> Generator[None, None, None]:
+    # These leave tests out before they are collected.
+    partly = config.getoption("lf", False) or any("::" in argument for argument in config.args)
+    _tell(
+        "collected",
+        root=str(config.rootpath),
+        files=[] if partly else _files,
+        ids=[item.nodeid for item in items],
+    )
+    return (yield)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    _reports.clear()
+    _tell("begin", lane=_lane, id=item.nodeid)
+    result = yield
+    outcome, output = "passed", ""
+    if failure := next((report for report in _reports if report.failed), None):
+        outcome = "blocked" if failure.when == "setup" else "failed"
+        output = "\n".join(
+            filter(None, [failure.longreprtext, failure.capstdout, failure.capstderr])
+        )
+    elif any(
+        report.skipped and (report.when == "setup" or not hasattr(report, "wasxfail"))
+        for report in _reports
+    ):
+        outcome = "skipped"
+    _tell("end", lane=_lane, outcome=outcome, output=output)
+    return result
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    _reports.append(report)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_fixture_setup(
+    fixturedef: "pytest.FixtureDef[object]", request: pytest.FixtureRequest
+) -> Generator[None, object, object]:
+    """Makes a shared fixture its own case, since which test sets it up depends on the order."""
+    if fixturedef.scope == "function":
+        return (yield)
+    name = "::".join(filter(None, [request.node.nodeid, fixturedef.argname]))
+    parameter = f"[{getattr(request, 'param_index', 0)}]" if hasattr(request, "param") else ""
+    _tell("begin", lane=_lane, id=f"fixture {name}{parameter}", shared=True)
+    outcome, output = "skipped", ""
+    try:
+        result = yield
+        outcome = "passed"
+        return result
+    except Exception as error:
+        outcome, output = "failed", repr(error)
+        raise
+    finally:
+        _tell("end", lane=_lane, outcome=outcome, output=output)

@@ -1,0 +1,8 @@
+// Read at import, as a client that is made there does.
+const url = `${process.env.OPENAI_BASE_URL}/chat/completions`;
+
+export async function ask(content) {
+  const body = JSON.stringify({ model: "mock", messages: [{ role: "user", content }] });
+  const response = await fetch(url, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  return (await response.json()).choices;
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+
+	"github.com/callpact/callpact/internal/dev/mock"
+)
+
+const manyTests = `import openai
+import pytest
+
+client = openai.OpenAI()
+
+
+@pytest.mark.vcr
+@pytest.mark.parametrize("n", range(200))
+def test_asks(n):
+    assert client.chat.completions.create(model="mock", messages=[{"role": "user", "content": f"Question {n}"}]).choices
+`
+
+// measurePytest replays the same 200 tests under callpact and under pytest-recording. It runs from the repository's root.
+func measurePytest() {
+	dir := filepath.Join(*scratch, "pytest")
+	plugin, err := filepath.Abs("integrations/python/src")
+	check(err)
+	check(os.RemoveAll(dir))
+	check(os.MkdirAll(dir, 0o755))
+	check(os.WriteFile(filepath.Join(dir, "test_many.py"), []byte(manyTests), 0o644))
+	check(os.WriteFile(filepath.Join(dir, "pytest.ini"), []byte("[pytest]\nmarkers = vcr\n"), 0o644))
+	model := httptest.NewServer(mock.New("{}"))
+	defer model.Close()
+	with := func(argv ...string) []string {
+		return append([]string{"env", "PYTHONPATH=" + plugin, "OPENAI_BASE_URL=" + model.URL + "/v1"}, argv...)
+	}
+	run(dir, "callpact", "init", "--tests", "pytest -q -p no:recording")
+	run(dir, with("callpact", "record")...)
+	run(dir, with("callpact", "accept")...)
+	run(dir, with("pytest", "-q", "--record-mode=once")...)
+	timings := compare(job{"replay, 200 pytest tests", dir, with("callpact", "replay")}, job{"pytest-recording, 200 tests", dir, with("pytest", "-q")})
+	fmt.Printf("  callpact takes %.2f of its time\n", timings[0].seconds/timings[1].seconds)
+}

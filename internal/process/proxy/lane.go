@@ -1,0 +1,126 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+)
+
+// How a test ends, if it does not pass. One that is blocked failed in its setup.
+const (
+	failed  = "failed"
+	blocked = "blocked"
+	skipped = "skipped"
+)
+
+// Test is one test that waits to be held, or the setup of a fixture that tests share.
+type Test struct {
+	ID     string
+	Shared bool
+
+	runner              *runner
+	transport           http.RoundTripper
+	held, ended, served chan struct{}
+	asked               atomic.Bool
+	outcome, output     string
+	err                 error
+}
+
+type testKey struct{}
+
+// In returns a context in which Run holds this test, and starts no program.
+func (t *Test) In(ctx context.Context) context.Context { return context.WithValue(ctx, testKey{}, t) }
+
+// TestIn returns the context's test, or nil.
+func TestIn(ctx context.Context) *Test {
+	t, _ := ctx.Value(testKey{}).(*Test)
+	return t
+}
+
+// Hold lets the test run against a transport, and returns how it failed. Without one, every request is refused.
+// A test runs once, so later calls only return the same.
+func (t *Test) Hold(transport http.RoundTripper) error {
+	select {
+	case <-t.held:
+		return t.err
+	default:
+	}
+	t.transport = transport
+	close(t.held)
+	select {
+	case <-t.runner.ctx.Done():
+		t.err = context.Cause(t.runner.ctx)
+	case <-t.ended:
+		if t.outcome == failed || t.outcome == blocked {
+			t.err = fmt.Errorf("the test %w%s", ErrExited, indented(t.output))
+		}
+	}
+	return t.err
+}
+
+// Asked reports whether the test asked a model.
+func (t *Test) Asked() bool { return t.asked.Load() }
+
+// Skipped reports whether the test, once held, was skipped.
+func (t *Test) Skipped() bool { return t.err == nil && t.outcome == skipped }
+
+// Blocked reports whether the test, once held, failed in its setup.
+func (t *Test) Blocked() bool { return errors.Is(t.err, ErrExited) && t.outcome == blocked }
+
+// lane is one worker's proxy.
+type lane struct {
+	runner *runner
+	proxy  *Proxy
+	// open are the running test and the shared fixtures that it is setting up, under the runner's mutex.
+	open []*Test
+}
+
+func (l *lane) begin(m message, wait *func()) error {
+	if len(l.open) > 0 && !m.Shared {
+		return fmt.Errorf("run %s and %s at once in one worker, so their requests cannot be told apart; run them one after the other", l.open[0].ID, m.ID)
+	}
+	r := l.runner
+	t := &Test{ID: m.ID, Shared: m.Shared, runner: r, held: make(chan struct{}), ended: make(chan struct{}), served: make(chan struct{})}
+	l.open, *wait = append(l.open, t), func() { <-t.held }
+	r.handlers.Go(func() {
+		defer close(t.served)
+		turn, _ := r.turns.LoadOrStore(t.ID, new(sync.Mutex))
+		turn.(*sync.Mutex).Lock()
+		defer turn.(*sync.Mutex).Unlock()
+		r.each(t)
+		_ = t.Hold(nil) // in case each did not
+	})
+	return nil
+}
+
+func (l *lane) end(m message, wait *func()) {
+	if last := len(l.open) - 1; last >= 0 {
+		t := l.open[last]
+		t.outcome, t.output, l.open, *wait = m.Outcome, m.Output, l.open[:last], func() { <-t.served }
+		close(t.ended)
+	}
+}
+
+// RoundTrip hands a request to the test that is running.
+func (l *lane) RoundTrip(r *http.Request) (*http.Response, error) {
+	l.runner.mutex.Lock()
+	open := l.open
+	var t *Test
+	if len(open) > 0 {
+		t = open[len(open)-1]
+	}
+	l.runner.mutex.Unlock()
+	if t == nil {
+		return nil, l.runner.fail(fmt.Errorf("made a request outside any test (%s %s); move it into a test or a pytest fixture", r.Method, r.URL.Path))
+	}
+	if <-t.held; DestinationOf(r, nil).AsksModel(r) {
+		t.asked.Store(true)
+	}
+	if t.transport == nil {
+		return Refusal(http.StatusBadRequest, "this request was not recorded"), nil
+	}
+	return t.transport.RoundTrip(r)
+}

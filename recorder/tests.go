@@ -1,0 +1,102 @@
+package recorder
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/run/tested"
+	"github.com/callpact/callpact/replay"
+)
+
+func playTest(ctx context.Context, run *playback.Run, key goldenfile.Key) (*playback.Played, error) {
+	played, err := opaque.Wrap[replay.Run](run).Play(ctx, key.Case, key.Sample, replay.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return opaque.Unwrap(played), nil
+}
+
+// recordTests runs the tests once for each sample that has tasks. Only those tasks reach a provider, and the tests
+// that planning could not reach, as when their fixture had no recording.
+func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, done func(*Task)) error {
+	s := r.session
+	var mutex sync.Mutex
+	planned, tried := map[goldenfile.Key]Task{}, map[goldenfile.Key]Task{}
+	var samples []int
+	for _, task := range r.Tasks {
+		planned[task.slot.Key()], samples = task, append(samples, task.Sample)
+	}
+	hold := func(t *proxy.Test, sample int) {
+		key := goldenfile.Key{Case: t.ID, Sample: sample}
+		mutex.Lock()
+		task, wanted := planned[key]
+		earlier, repeated := tried[key]
+		mutex.Unlock()
+		kept, recorded := tested.Recording(s.Run, t.ID, sample)
+		switch {
+		case repeated && earlier.Err == nil: // another worker's setup of a fixture gets the same answers
+			slot := earlier.slot
+			slot.File = transcript.FileName(t.ID, sample)
+			_, _ = playTest(t.In(ctx), &playback.Run{Suite: s.Suite, Name: s.Name, Folder: s.Folder, Slots: []playback.Slot{slot}}, key)
+			return
+		case !wanted && recorded:
+			_, _ = playTest(t.In(ctx), s.Run, kept) // planning has judged it
+			return
+		case repeated, !wanted && !s.mayRecord(t.ID):
+			return
+		case !wanted:
+			task = Task{Case: t.ID, Sample: sample, Reason: "missing", slot: playback.Slot{Case: new(s.TestCase(t.ID)), Sample: sample}}
+		}
+		recording, err := s.askAgent(t.In(ctx), task.slot.Case)
+		if t.Skipped() || !wanted && !t.Asked() {
+			return
+		}
+		if err == nil {
+			err = s.keep(&task, recording)
+		}
+		if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) || errors.Is(err, errDisk) {
+			stop(err)
+		}
+		if err != nil && ctx.Err() != nil {
+			return
+		} else if err != nil {
+			task.Outcome, task.Err = Failed, s.printable(err)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		if tried[key] = task; !wanted {
+			r.Tasks = append(r.Tasks, task)
+		}
+		if done != nil {
+			done(&task)
+		}
+	}
+	var err error
+	for _, sample := range slices.Compact(slices.Sorted(slices.Values(samples))) {
+		if _, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite.Suite, func(t *proxy.Test) { hold(t, sample) }); err != nil {
+			break
+		}
+	}
+	for i, task := range r.Tasks {
+		if ended, ran := tried[task.slot.Key()]; ran {
+			r.Tasks[i] = ended
+		}
+	}
+	if err != nil {
+		return s.printable(err)
+	}
+	return errors.Join(s.dropReplacedContexts(r.Tasks), s.testFailures)
+}
+
+func (s *session) mayRecord(id string) bool {
+	return suite.Matches(s.options.Cases, id) && s.Covers(s.Name, new(s.TestCase(id)))
+}
