@@ -119,7 +119,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 	c.Ending, c.ReachedMaxTurns = played.Verdict.Ending(), r.Plan.ReachedMaxTurns(played.Transcript)
 	c.Stdout, c.Unkept = r.stdoutOf(c.Key, played), played.Unkept
 	if options.Details {
-		c.Detail = played.Verdict
+		c.Detail, c.Recording = played.Verdict, recordingOf(r.Plan, slot, played)
 	}
 	if options.Accepting {
 		c.Basis = new(r.causes.basisOf(played, slot.Case))

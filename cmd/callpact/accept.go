@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"github.com/callpact/callpact/golden"
@@ -12,6 +13,7 @@ import (
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/run/workspace"
 )
 
 var acceptVerb = verb{
@@ -40,6 +42,10 @@ var acceptVerb = verb{
 
 func accept(in *invocation, replayed *golden.Gate, choose func(*outcome.Run) ([]goldenfile.Key, error)) (outcome.Status, error) {
 	result := opaque.Unwrap(replayed)
+	bases := make([]string, len(result.Runs))
+	for i, run := range result.Runs {
+		bases[i] = basisText(run)
+	}
 	var accepted [][]string
 	if err := replayed.Accept(func(string, string, []string) ([]string, error) {
 		keys, err := choose(result.Runs[len(accepted)])
@@ -57,7 +63,7 @@ func accept(in *invocation, replayed *golden.Gate, choose func(*outcome.Run) ([]
 		entry := document.Get("runs").At(i)
 		*entry = *entry.Without("exit").With("accepted", value.NewStrings(accepted[i]))
 		if !in.wantsJSON() {
-			printAccepted(in.out, run, len(accepted[i]))
+			printAccepted(in.out, run, len(accepted[i]), basisText(run) != bases[i])
 		}
 	}
 	if slices.ContainsFunc(result.Unrecorded, func(gap outcome.Unrecorded) bool { return len(gap.Cases) > 0 }) {
@@ -70,7 +76,13 @@ func accept(in *invocation, replayed *golden.Gate, choose func(*outcome.Run) ([]
 	return status, nil
 }
 
-func printAccepted(s *terminal.Screen, run *outcome.Run, accepted int) {
+// basisText returns a run's basis file as it stands, or "" if there is none.
+func basisText(run *outcome.Run) string {
+	text, _ := os.ReadFile(run.Plan.Workspace.Path(workspace.BasisName(run.Golden)))
+	return string(text)
+}
+
+func printAccepted(s *terminal.Screen, run *outcome.Run, accepted int, refreshed bool) {
 	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run))
 	switch skipped := len(run.Acceptable()) - accepted; {
 	case skipped > 0:
@@ -79,6 +91,8 @@ func printAccepted(s *terminal.Screen, run *outcome.Run, accepted int) {
 		s.Line("%s  accepted %s into %s", heading, terminal.Count(accepted, "case"), run.Golden)
 	case run.WrongTally:
 		s.Line("%s  corrected the tally of %s", heading, run.Golden)
+	case refreshed:
+		s.Line("%s  no verdict changed; updated the fingerprints in %s", heading, workspace.BasisName(run.Golden))
 	default:
 		s.Line("%s  nothing to accept", heading)
 	}

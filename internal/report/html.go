@@ -18,6 +18,7 @@ type htmlSummary struct{ markup.Builder }
 func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	var h htmlSummary
 	h.header(r)
+	h.Printf(`<section id="changes" hidden><h2>Changes</h2></section>` + "\n")
 	h.models(r)
 	h.troubles(r)
 	h.breaches(r)
@@ -68,7 +69,10 @@ func (h *htmlSummary) card(run *outcome.Run) {
 	for _, segment := range c.Segments {
 		h.Printf(`<li><svg width="%[1]d" height="%[1]d" aria-hidden="true">`, chart.SwatchSize)
 		segment.Swatch(&h.Builder, 0, 0)
-		h.Printf("</svg>%s</li>", segment.Label)
+		bucket, _, _ := strings.Cut(segment.Label, " ")
+		h.Printf("</svg>")
+		h.countLink(run, segment.Label, "bucket", bucket)
+		h.Printf("</li>")
 	}
 	h.Printf("</ul><dl>")
 	for i, axis := range goldenfile.Axes[1:] {
@@ -77,7 +81,13 @@ func (h *htmlSummary) card(run *outcome.Run) {
 		}
 	}
 	if states := append(changeSummary(run), runStates(run)...); len(states) > 0 {
-		h.Printf("<dt>gate</dt><dd><b>%s</b></dd></dl>", strings.Join(states, ", "))
+		h.Printf("<dt>gate</dt><dd>")
+		if len(run.Changes) > 0 {
+			h.countLink(run, strings.Join(states, ", "), "changed", "1")
+		} else {
+			h.Printf("<b>%s</b>", strings.Join(states, ", "))
+		}
+		h.Printf("</dd></dl>")
 	} else if run.Traffic != nil {
 		h.Printf("</dl>")
 	} else {
@@ -85,6 +95,9 @@ func (h *htmlSummary) card(run *outcome.Run) {
 	}
 	if !run.HasGolden && len(run.Changes) > 0 {
 		h.Printf(`<p class="note">new: %s</p>`, noGolden(run))
+	}
+	if run.Samples() != nil {
+		h.Printf(`<p class="note">These figures count the first sample of each case.</p>`)
 	}
 	for _, note := range append(allNotes(run), unlistedNotes(run)...) {
 		h.Printf(`<p class="note">%s</p>`, note)

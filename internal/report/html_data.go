@@ -129,7 +129,7 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 	return value.NewObject(
 		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
 		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
-		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns),
+		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns), "recording", shownRecording(c),
 	)
 }
 
@@ -155,7 +155,7 @@ func (p *pagePools) turn(a judge.Answer) *value.Value {
 }
 
 func shownFinding(f contract.Finding) *value.Value {
-	return value.NewObject("clause", shownLine(f.Clause), "message", shownLine(f.Message), "place", shownLine(line(f.Spot)))
+	return value.NewObject("clause", shownLine(f.Clause), "message", shownLine(f.Message), "place", shownLine(line(f.Spot)), "turn", value.UnlessZero(f.Turn))
 }
 
 func shownCall(c judge.Call) *value.Value {

@@ -72,7 +72,7 @@ func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 	if r.Base != "" {
 		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
 	}
-	m.tallies(r.Runs)
+	m.tallies(m.foldQuietSuites(r))
 	m.breaches(r)
 	m.changes(r, outcome.Regressed)
 	for _, list := range byKind {
@@ -187,8 +187,8 @@ func figuresCell(figures []count) string {
 func (m *markdown) changes(r *outcome.Report, kind string) {
 	shown := 0
 	for _, run := range r.Runs {
-		for _, changes := range changesByKind(run) {
-			if changes[0].Kind != kind {
+		for _, cases := range changedCases(run) {
+			if cases[0].kind() != kind {
 				continue
 			}
 			if shown++; shown > m.runs {
@@ -200,13 +200,13 @@ func (m *markdown) changes(r *outcome.Report, kind string) {
 				m.line("- %s", m.prose(noGolden(run)))
 				continue
 			}
-			m.list(len(changes), m.entries, true, func(i int) { m.change(changes[i]) })
+			m.list(len(cases), m.entries, true, func(i int) { m.changedCase(cases[i]) })
 		}
 	}
 }
 
-func (m *markdown) change(c outcome.Change) {
-	m.line("- **%s** %s", m.code(c.String()), m.prose(strings.TrimSpace(transition(c))))
+func (m *markdown) change(lead string, c outcome.Change) {
+	m.line("%s %s", lead, m.prose(strings.TrimSpace(transition(c))))
 	shown := min(len(c.Findings), openEntries)
 	for _, f := range c.Findings[:shown] {
 		m.line("  - %s%s: %s", m.code(f.Clause), m.prose(placed("", f.Spot)), m.prose(f.Message))

@@ -36,7 +36,7 @@ func TestMarkdownShowsACauseOfStalenessOnce(t *testing.T) {
 
 func TestMarkdownFoldsLongLists(t *testing.T) {
 	r := reporttest.Crowd(t, 10)
-	wantInOrder(t, rendered(t, "markdown", r, report.Options{}), "case-00000", "<details><summary>Show 15 more", "case-00009", "</details>")
+	wantInOrder(t, rendered(t, "markdown", r, report.Options{}), "case-00000", "<details><summary>Show 5 more", "case-00009", "</details>")
 	if strings.Contains(rendered(t, "markdown", r, report.Options{All: true}), "<details>") {
 		t.Error("--all still folds")
 	}

@@ -121,10 +121,10 @@ func runStates(run *outcome.Run) (states []string) {
 	return states
 }
 
-// changeSummary counts a run's changes by kind, as in "2 regressed".
+// changeSummary counts a run's changed cases by kind, as in "2 regressed".
 func changeSummary(run *outcome.Run) (parts []string) {
-	for _, changes := range changesByKind(run) {
-		parts = append(parts, fmt.Sprintf("%d %s", len(changes), changes[0].Kind))
+	for _, cases := range changedCases(run) {
+		parts = append(parts, fmt.Sprintf("%d %s", len(cases), cases[0].kind()))
 	}
 	return parts
 }

@@ -176,7 +176,7 @@ func (t textReport) staleness(group suiteRuns) {
 		}
 	})
 	if slices.ContainsFunc(causes, func(c sharedCause) bool { return c.MayBeVolatile && len(c.Breaks) == 0 }) {
-		t.Line("    %s", terminal.Faint.Sprintf("If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."))
+		t.Line("    %s", terminal.Faint.Sprintf(volatileHint))
 	}
 }
 

@@ -23,7 +23,7 @@ func TestThePageShowsEachModelAndItsChanges(t *testing.T) {
 	b := open(t, reporttest.ChangedDepot(t).Replay())
 	b.want(".caption", "a schema check passes 4 of 4, the contract passes 3", "a schema check passes 2 of 4, the contract passes 2")
 	b.want(".card:first-child .legend li", "valid 3", "semantic_violation 1")
-	b.want("#changes .link", "b-east", "b-east", "d-west", "d-west")
+	b.want("#changes .link", "b-east", "d-west", "d-west")
 	b.want("#changes h3:first-of-type + * .entry:first-child :is(.badge, .note)", "regressed", "cause: the catalog depots changed (cases/depot/suite.yaml:4)")
 	b.click("#changes .link")
 	b.want("dialog[open] :is(h2, [aria-pressed=true] .model)", "b-east", reporttest.Large)
@@ -67,7 +67,7 @@ func TestTheKeyboardReachesAConversationAndComesBack(t *testing.T) {
 	b.press("north")
 	wantFocus("filter-text")
 	b.want(".grid .id", "a-north", "b-east")
-	b.press(strings.Repeat(kb.Tab, 5))
+	b.press(strings.Repeat(kb.Tab, 8))
 	wantFocus("a-north, openai/large: valid")
 	b.press(kb.ArrowDown + kb.ArrowRight + kb.ArrowRight)
 	wantFocus("b-east, openai/small: schema_violation")
@@ -176,7 +176,7 @@ func TestNothingOverflowsSideways(t *testing.T) {
 
 func TestTenThousandCasesArePaged(t *testing.T) {
 	b := open(t, reporttest.Crowd(t, 10_000))
-	b.want(".status", "Changes 1–6 of 20,000", "Cases 1–50 of 10,000")
+	b.want(".status", "Changed cases 1–4 of 10,000", "Cases 1–50 of 10,000")
 	if elements := evaluate[int](b, `document.querySelectorAll("*").length`); elements > 2000 {
 		t.Errorf("the page has %d elements", elements)
 	}

@@ -31,7 +31,7 @@ var inertJSON = strings.NewReplacer("<", `\u003c`, "#", `\u0023`)
 // Write writes the page as one file.
 func (p Page) Write(w io.Writer) error {
 	style := strings.ReplaceAll(chart.Style, "\r", "") + read("page.css", "grid.css", "conversation.css")
-	script := bundle("dom.js", "pager.js", "conversation.js", "changes.js", "filters.js", "grid.js", "main.js")
+	script := bundle("dom.js", "address.js", "pager.js", "conversation.js", "changes.js", "filters.js", "grid.js", "main.js")
 	var b markup.Builder
 	b.Printf(`<!doctype html>
 <html lang="en">

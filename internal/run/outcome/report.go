@@ -104,10 +104,19 @@ type Case struct {
 	Unkept []string
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
+	// Recording goes with Detail, in a replay.
+	Recording *Recording
 	// Record stands in for Source in a report of `check`, and the Entry then has only its bucket.
 	Record *Record
 	// Basis is set only for accepting.
 	Basis *goldenfile.CaseBasis
+}
+
+// Recording is what a reviewer is shown of a transcript. Its texts are redacted.
+type Recording struct {
+	Path      string
+	Responses []string
+	Stale     []playback.Cause
 }
 
 // Staleness is one cause, with all the cases that it makes stale.

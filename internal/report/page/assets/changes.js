@@ -2,16 +2,16 @@ import { openConversation } from "./conversation.js";
 import { button, byId, changeEntry, changesOf, data, el } from "./dom.js";
 import { pager } from "./pager.js";
 
-/** @typedef {{answer: Answer, change: Change}} Listed */
+/** @typedef {{answer: Answer, changes: Change[]}} Listed */
 
 /** @param {Listed} listed */
-function rankOf({ change }) {
-  return data.kinds.indexOf(change.kind);
+function rankOf({ changes }) {
+  return data.kinds.indexOf(changes[0].kind);
 }
 
 /** @param {Listed[]} page */
 function changeList(page) {
-  const entries = page.map(({ answer, change }) => changeEntry(change, el("p", "", button("link", () => openConversation(answer), answer.row.id))));
+  const entries = page.flatMap(({ answer, changes }) => changes.map((change, index) => changeEntry(change, index === 0 && el("p", "", button("link", () => openConversation(answer), answer.row.id)))));
   return el("div", "panel", ...entries);
 }
 
@@ -21,12 +21,13 @@ export function showChanges() {
     suite,
     model,
     listed: suite.rows
-      .flatMap((row) => changesOf(row.cells[column]).map((change) => ({ answer: { suite, row, column }, change })))
+      .map((row) => ({ answer: { suite, row, column }, changes: changesOf(row.cells[column]) }))
+      .filter(({ changes }) => changes.length > 0)
       .toSorted((a, b) => rankOf(a) - rankOf(b)),
   })));
   const changed = runs.filter(({ listed }) => listed.length > 0).toSorted((a, b) => rankOf(a.listed[0]) - rankOf(b.listed[0]));
   for (const { suite, model, listed } of changed) {
-    const pages = pager("Changes", 6, changeList);
+    const pages = pager("Changed cases", 4, changeList);
     pages.show(listed);
     byId("changes").append(el("h3", "", model, el("span", "aside", ` on ${suite.name}`)), pages.element);
   }

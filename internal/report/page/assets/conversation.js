@@ -1,9 +1,54 @@
-import { badge, button, byId, changeEntry, changesOf, el, finding, state, turnsOf } from "./dom.js";
+import { address, setAddress } from "./address.js";
+import { badge, button, byId, changeEntry, changesOf, data, el, finding, offerCopies, state, turnsOf } from "./dom.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("conversation"));
 
-// The dialog has no padding of its own, so only the backdrop is its own target.
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+/**
+ * Where the latest click began, if it began after the panel opened.
+ * @type {EventTarget | null}
+ */
+let pressed = null;
+dialog.addEventListener("mousedown", (event) => event.detail === 1 && (pressed = event.target));
+dialog.addEventListener("click", (event) => {
+  // The second half of the double click that opened the panel must not press what is under it.
+  if (event.detail > 1 && !pressed) event.stopPropagation();
+  // The dialog has no padding of its own, so only the backdrop is its own target.
+  else if (event.target === dialog && pressed === dialog) dialog.close();
+}, { capture: true });
+dialog.addEventListener("close", () => !dialog.open && setAddress({ suite: "", case: "", run: "" }));
+
+/** Opens the case that the address names, or shuts the panel if it names none. */
+export function restoreConversation() {
+  const wanted = address();
+  for (const suite of data.suites.filter(({ name }) => (name ?? "") === (wanted.get("suite") ?? ""))) {
+    const row = suite.rows.find(({ id }) => id === wanted.get("case"));
+    const column = suite.models.findIndex((model) => (model ?? "") === (wanted.get("run") ?? ""));
+    if (row?.cells[column]) return openConversation({ suite, row, column });
+  }
+  return dialog.close();
+}
+
+/** @param {Finding} found */
+function findingWithEvidence(found) {
+  const shown = finding(found);
+  if (found.turn) shown.append(" ", button("link", () => document.getElementById(`turn-${found.turn}`)?.focus(), `See turn ${found.turn}`));
+  return shown;
+}
+
+/**
+ * A turn is a reply, with what was said to the model before it.
+ * @param {number} number
+ */
+function turnMark(number) {
+  return Object.assign(el("li", "turn-mark", `Turn ${number}`), { id: `turn-${number}`, tabIndex: -1 });
+}
+
+/** @param {Recording} recording */
+function recorded({ path, input_tokens, output_tokens, ending, responses }) {
+  const facts = [path, `${input_tokens}+${output_tokens} tokens`, ending && `ending: ${ending}`].filter(Boolean).join(" · ");
+  const raw = responses.map(({ text }, index) => el("details", "", el("summary", "", `Response ${index + 1}, as recorded`), el("pre", "", text)));
+  return el("div", "recording", el("p", "note", facts), ...raw);
+}
 
 /**
  * Shows a value with each finding under the lines that it marks.
@@ -14,9 +59,9 @@ function listing({ text, findings = [] }) {
   (text ?? "(empty)").split("\n").forEach((line, index) => {
     const number = index + 1;
     const marked = findings.some(({ first = 0, last = 0 }) => first <= number && number <= last);
-    block.append(el(marked ? "mark" : "span", "line", line), ...findings.filter(({ last }) => last === number).map(finding));
+    block.append(el(marked ? "mark" : "span", "line", line), ...findings.filter(({ last }) => last === number).map(findingWithEvidence));
   });
-  block.append(...findings.filter(({ last }) => !last).map(finding));
+  block.append(...findings.filter(({ last }) => !last).map(findingWithEvidence));
   return block;
 }
 
@@ -65,14 +110,17 @@ function turnSpeeches({ role, text, error, ending, answer, calls = [] }) {
  * @param {Cell} cell
  */
 function transcript({ suite, row }, cell) {
+  const replies = turnsOf(cell).filter(({ role }) => !role).length;
+  let number = 1;
   return el("ol", "transcript",
+    replies > 0 && turnMark(1),
     suite.system && systemSpeech(suite.system),
     ...(row.earlier ?? []).map(({ role, text }) => speech(role, said(text))),
     row.prompt && speech("user", said(row.prompt)),
     ...turnsOf(cell).flatMap((turn, index, turns) => {
       const reached = turn.user_turn ?? 0;
       const opens = reached > (turns[index - 1]?.user_turn ?? 0);
-      return [...(opens ? [speech("user", said(row.later?.[reached - 1]))] : []), ...turnSpeeches(turn)];
+      return [...(opens ? [speech("user", said(row.later?.[reached - 1]))] : []), ...turnSpeeches(turn), !turn.role && number < replies && turnMark(++number)];
     }),
     cell.expectation && speech("expectation", el("p", "heading", badge(cell.expectation)), ...(cell.misses ?? []).map(finding)),
   );
@@ -81,7 +129,7 @@ function transcript({ suite, row }, cell) {
 /** @param {Cell} cell */
 function cautions(cell) {
   return [
-    cell.stale && "This recording is stale: the prompt below is today's, and the model may have seen something else.",
+    cell.stale && "This recording is stale. Below is today's prompt, and here is what differs:",
     cell.failed && "The suite's program failed in this case.",
     cell.reached_max_turns && "max_turns stopped this conversation.",
     cell.abridged && `This page has no room for the whole conversation, which is at ${cell.place}.`,
@@ -109,11 +157,16 @@ export function openConversation(answer) {
     el("header", "", el("div", "", el("p", "eyebrow", suite.name), title), button("plain close", () => dialog.close(), "Close")),
     el("div", "choices", ...switches),
     ...cautions(cell),
+    cell.recording?.stale && el("pre", "caution", cell.recording.stale),
     ...changesOf(cell).map((change) => changeEntry(change, false)),
     ...(cell.breaks ?? []).map(finding),
     cell.command && el("p", "steps", "Keep it as a regression case with:", el("code", "", cell.command)),
     transcript(answer, cell),
+    cell.recording && recorded(cell.recording),
   ));
+  offerCopies(dialog);
+  setAddress({ suite: suite.name, case: row.id, run: suite.models[column] });
+  pressed = null;
   if (!dialog.open) dialog.showModal();
   switches[column]?.focus();
 }

@@ -47,6 +47,17 @@ interface Cell {
   abridged?: true;
   turns?: number[];
   changes?: number[];
+  recording?: Recording;
+}
+
+interface Recording {
+  path: string;
+  input_tokens: number;
+  output_tokens: number;
+  ending?: string;
+  responses: { text?: string }[];
+  /** Each cause, with its diff. */
+  stale?: string;
 }
 
 interface Turn {
@@ -86,6 +97,8 @@ interface Finding {
   clause: string;
   message: string;
   place?: string;
+  /** The turn that holds its evidence, counted from 1. */
+  turn?: number;
   /** The lines of the listing that it marks, counted from 1. */
   first?: number;
   last?: number;

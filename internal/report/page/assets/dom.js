@@ -88,3 +88,16 @@ export function changeEntry(change, heading) {
   const body = el("div", "", heading, el("p", "transition", change.text), ...(change.findings ?? []).map(finding), cause);
   return el("div", "entry", badge(change.kind), body);
 }
+
+/**
+ * Puts a Copy button after each command.
+ * @param {HTMLElement} within
+ */
+export function offerCopies(within) {
+  for (const command of within.querySelectorAll(".steps code")) {
+    const copy = button("plain copy", async () => {
+      copy.textContent = await navigator.clipboard?.writeText(command.textContent ?? "").then(() => "Copied", () => undefined) ?? "Not copied";
+    }, "Copy");
+    command.after(copy);
+  }
+}

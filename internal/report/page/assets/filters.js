@@ -1,6 +1,7 @@
+import { address, followAddress, setAddress } from "./address.js";
 import { byId, changesOf, data, turnsOf } from "./dom.js";
 
-/** @typedef {{words: string[], bucket: string, model: string, changed: boolean, missed: boolean}} Filters */
+/** @typedef {{words: string[], bucket: string, model: string, changed: boolean, missed: boolean, stale: boolean, differ: boolean}} Filters */
 
 /** @param {string} name */
 function control(name) {
@@ -17,21 +18,46 @@ export function watchFilters(apply) {
   const buckets = [...data.buckets, "missing", "pending"].filter((name) => states.has(name));
   control("bucket").append(...buckets.map((name) => new Option(name, name)));
   control("model").append(...[...models].map((name) => new Option(name, name)));
-  const report = () => apply({
-    words: control("text").value.toLowerCase().split(/\s+/).filter(Boolean),
-    bucket: control("bucket").value,
-    model: control("model").value,
-    changed: control("changed").checked,
-    missed: control("missed").checked,
+  const [fields, boxes] = [["text", "bucket", "model"], ["changed", "missed", "stale", "differ"]];
+  const chosen = () => Object.fromEntries([...fields.map((name) => [name, control(name).value]), ...boxes.map((name) => [name, control(name).checked ? "1" : ""])]);
+  let applied = "";
+  const report = () => {
+    const now = chosen();
+    // Drawing the grids again would lose their page and the focus.
+    if (applied === JSON.stringify(now)) return;
+    applied = JSON.stringify(now);
+    const words = control("text").value.toLowerCase().split(/\s+/).filter(Boolean);
+    apply({ words, bucket: now.bucket, model: now.model, changed: !!now.changed, missed: !!now.missed, stale: !!now.stale, differ: !!now.differ });
+  };
+  /** @param {URLSearchParams} wanted */
+  const choose = (wanted) => {
+    for (const name of fields) control(name).value = wanted.get(name) ?? "";
+    for (const name of boxes) control(name).checked = wanted.has(name);
+    report();
+  };
+  byId("filters").addEventListener("submit", (event) => event.preventDefault());
+  byId("filters").addEventListener("input", (event) => {
+    setAddress(chosen(), event.target === control("text") && address().has("text"));
+    report();
   });
-  byId("filters").addEventListener("input", report);
+  for (const count of document.querySelectorAll("[data-view]")) {
+    count.addEventListener("click", () => {
+      choose(new URLSearchParams(count.getAttribute("data-view") ?? ""));
+      setAddress(chosen());
+      byId("cases").scrollIntoView();
+    });
+  }
+  control("clear").addEventListener("click", () => {
+    choose(new URLSearchParams());
+    setAddress(chosen());
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key === "/" && event.target !== control("text") && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       control("text").focus();
     }
   });
-  report();
+  followAddress(() => choose(address()));
 }
 
 /**
@@ -53,7 +79,7 @@ const searchTexts = new Map();
 function searchText(row, cell) {
   let text = searchTexts.get(cell);
   if (text === undefined) {
-    text = textsIn([row.id, row.prompt, row.earlier, cell, turnsOf(cell), changesOf(cell)]).toLowerCase();
+    text = textsIn([row.id, row.prompt, row.earlier, { ...cell, recording: undefined }, turnsOf(cell), changesOf(cell)]).toLowerCase();
     searchTexts.set(cell, text);
   }
   return text;
@@ -70,5 +96,7 @@ export function matches(filters, row, cell) {
     && (!filters.bucket || cell.state === filters.bucket)
     && (!filters.changed || cell.changes !== undefined)
     && (!filters.missed || cell.expectation === "missed")
+    && (!filters.stale || cell.stale === true)
+    && (!filters.differ || row.cells.some((other) => other && (other.state !== cell.state || other.expectation !== cell.expectation)))
     && filters.words.every((word) => searchText(row, cell).includes(word));
 }

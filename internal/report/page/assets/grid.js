@@ -10,7 +10,7 @@ import { pager } from "./pager.js";
 function flagsOf(cell) {
   const dispositions = turnsOf(cell).flatMap(({ calls = [] }) => calls.map(({ result }) => result?.disposition));
   const flags = [changesOf(cell)[0]?.kind, cell.stale && "stale", cell.failed && "failed", ...(cell.breaks?.map(({ clause }) => clause) ?? dispositions), cell.expectation];
-  return [...new Set(flags)].filter((flag) => flag !== undefined).filter((flag) => !["accept", "met", cell.state].includes(flag));
+  return [...new Set(flags)].filter((flag) => flag !== undefined).filter((flag) => !["accept", cell.state].includes(flag));
 }
 
 /** @param {Answer} answer */

@@ -1,5 +1,7 @@
+import { followAddress } from "./address.js";
+import { restoreConversation } from "./conversation.js";
 import { showChanges } from "./changes.js";
-import { byId, data } from "./dom.js";
+import { byId, data, offerCopies } from "./dom.js";
 import { watchFilters } from "./filters.js";
 import { grid } from "./grid.js";
 
@@ -8,3 +10,5 @@ showChanges();
 watchFilters((filters) => grids.forEach(({ apply }) => apply(filters)));
 byId("grids").append(...grids.map(({ element }) => element));
 byId("cases").hidden = grids.length === 0;
+offerCopies(document.body);
+followAddress(restoreConversation);

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/run/outcome"
+)
+
+const volatileHint = "If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."
+
+// shownRecording says where a case's transcript is, what it holds, and why it is stale.
+func shownRecording(c *outcome.Case) *value.Value {
+	r := c.Recording
+	if r == nil {
+		return nil
+	}
+	var stale []string
+	for _, cause := range r.Stale {
+		stale = append(append(stale, placed(cause.What, cause.Spot)), cause.Diff...)
+		if cause.MayBeVolatile && len(cause.Breaks) == 0 {
+			stale = append(stale, volatileHint)
+		}
+	}
+	responses := value.Map(r.Responses, func(body string) *value.Value { return value.NewObject("text", shownBlock(body)) })
+	return value.NewObject(
+		"path", shownLine(r.Path), "input_tokens", int(c.Detail.InputTokens), "output_tokens", int(c.Detail.OutputTokens), "ending", EndingValue(c.Ending),
+		"responses", responses, "stale", shownBlock(strings.Join(stale, "\n")),
+	)
+}
+
+// countLink writes a figure that leads to its cases. The filter is a part of the page's address.
+func (h *htmlSummary) countLink(run *outcome.Run, label, filter, choice string) {
+	view := url.Values{"model": {printable.Line(Label(run))}, filter: {choice}}
+	h.Printf(`<button class="link" data-view="%s">%s</button>`, view.Encode(), label)
+}
