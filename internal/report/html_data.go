@@ -31,11 +31,15 @@ func (p *pool) add(v *value.Value) *value.Value {
 	return value.NewInt(index)
 }
 
-type pagePools struct{ turns, changes pool }
+type pagePools struct {
+	turns, changes pool
+	// recordings counts those on the page, by whether their case changed.
+	recordings map[bool]int
+}
 
 // pageData is what the page's script shows, in the shape that page/assets/data.d.ts declares.
 func pageData(r *outcome.Report) *value.Value {
-	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}}
+	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}, map[bool]int{}}
 	var suites *value.Value
 	if r.Checked != nil {
 		suites = value.Map(r.Runs, p.traffic)
@@ -129,7 +133,7 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 	return value.NewObject(
 		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
 		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
-		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns), "recording", shownRecording(c),
+		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns), "recording", p.recording(c, changed != nil),
 	)
 }
 

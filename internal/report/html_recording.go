@@ -11,10 +11,13 @@ import (
 
 const volatileHint = "If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."
 
-// shownRecording says where a case's transcript is, what it holds, and why it is stale.
-func shownRecording(c *outcome.Case) *value.Value {
+// pageRecordings bounds the recordings of changed cases on a page, and those of the others. Unlike turns, they never repeat.
+const pageRecordings = 500
+
+// recording says where a case's transcript is, what it holds, and why it is stale.
+func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 	r := c.Recording
-	if r == nil {
+	if p.recordings[changed]++; r == nil || p.recordings[changed] > pageRecordings {
 		return nil
 	}
 	var stale []string

@@ -129,7 +129,7 @@ function transcript({ suite, row }, cell) {
 /** @param {Cell} cell */
 function cautions(cell) {
   return [
-    cell.stale && "This recording is stale. Below is today's prompt, and here is what differs:",
+    cell.stale && "This recording is stale, and the prompt below is today's.",
     cell.failed && "The suite's program failed in this case.",
     cell.reached_max_turns && "max_turns stopped this conversation.",
     cell.abridged && `This page has no room for the whole conversation, which is at ${cell.place}.`,
