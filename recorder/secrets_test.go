@@ -50,7 +50,9 @@ func TestCredentialsInABodyAreNotKeptAndMayChange(t *testing.T) {
 		t.Errorf("stored %s", stored)
 	}
 	run := must(replay.Open(must(cases.Find(dir))[0], "openai/m"))
-	rotated := func(_ context.Context, client *http.Client, _ string) error { return post(client, server.URL, body("x")) }
+	rotated := func(_ context.Context, client *http.Client, _ string) error {
+		return post(client, server.URL, body("x"))
+	}
 	if err := must(run.Play(t.Context(), "greet", 1, replay.Options{Agent: rotated})).Err(); err != nil {
 		t.Error(err)
 	}

@@ -33,7 +33,7 @@ started=
 
 stop() {
   for pid in $started; do
-    kill "$pid" 2>/dev/null && wait "$pid" || true
+    if kill "$pid" 2>/dev/null; then wait "$pid" || true; fi
   done
   rm -rf "$scratch"
 }
