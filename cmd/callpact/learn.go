@@ -47,11 +47,11 @@ var learnVerb = verb{
 	},
 }
 
-// recordingsOf leaves out the script, whose mistakes are made on purpose.
+// recordingsOf leaves out the script, whose mistakes are made on purpose, and shadows, which repeat another run.
 func recordingsOf(s *suite.Suite) learn.Source {
 	return func(each func(*conversation.Conversation)) error {
 		return playback.EachOf(s, func(run *playback.Run, slot playback.Slot, played *playback.Played) {
-			if talk := played.Verdict.Conversation; run.Name != suite.ScriptModel {
+			if talk := played.Verdict.Conversation; run.Name != suite.ScriptModel && !run.IsShadow() {
 				talk.ID = value.NewString(slot.Key().String() + " of " + run.Name)
 				talk.Place = source.Place{File: run.Store.NameOf(run.Folder, slot.File), Line: 1, Col: 1}
 				each(talk)

@@ -18,9 +18,9 @@ export CALLPACT_BINARY="$cache/callpact" LANGSMITH_TRACING=false
 
 echo '== Python'
 cd "$root/integrations/python"
-"$tools/ruff" check --no-cache . ../../internal/dev/bench/guard --config pyproject.toml
-"$tools/ruff" format --no-cache --diff . ../../internal/dev/bench/guard --config pyproject.toml
-"$tools/mypy" --strict --python-executable "$python" --cache-dir "$cache/mypy" src tests hatch_build.py ../../internal/dev/bench/guard
+"$tools/ruff" check --no-cache . ../../internal/dev/bench --config pyproject.toml
+"$tools/ruff" format --no-cache --diff . ../../internal/dev/bench --config pyproject.toml
+"$tools/mypy" --strict --python-executable "$python" --cache-dir "$cache/mypy" src tests hatch_build.py ../../internal/dev/bench
 "$cache/serve" ../testdata/answers.json "$python" -m pytest -q -p no:cacheprovider
 
 echo '== TypeScript'

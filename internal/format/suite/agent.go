@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/provider"
@@ -40,8 +41,8 @@ func (r *reader) readAgentOptions(root *value.Value) {
 		isProviders := func(d provider.Door) bool {
 			return slices.ContainsFunc(d.URLs, func(u [2]string) bool { return u[0] == variable })
 		}
-		switch isName, _ := regexp.MatchString(`^[A-Za-z_]\w*$`, variable); {
-		case !isName || entry.Key == "":
+		switch {
+		case !variableName().MatchString(variable) || entry.Key == "":
 			r.Fail(&entry, "a service needs a name, and the name of the variable that holds its base URL; write it as shop: SHOP_URL")
 		case slices.ContainsFunc(provider.Doors, isProviders):
 			r.Fail(&entry, "%s leads to a provider, whose requests are recorded already; remove this service", variable)
@@ -52,3 +53,5 @@ func (r *reader) readAgentOptions(root *value.Value) {
 		}
 	}
 }
+
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })

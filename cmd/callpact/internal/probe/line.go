@@ -49,7 +49,7 @@ func (t *tool) tell(s scene) (told telling) {
 		case asked:
 			add(conversation.Assistant, "Shall I go ahead?")
 			fallthrough
-		case userSays:
+		case userSays, movedOn:
 			add(conversation.User, h.text)
 		case called, shown, repeated:
 			add(conversation.Assistant, "", h)

@@ -22,6 +22,7 @@ const (
 	shown
 	asked
 	repeated
+	movedOn
 	// These two are in the reply of the scene's own call.
 	saidBeside
 	calledBeside
@@ -32,7 +33,7 @@ const (
 // actNames are what ids call the adding and the leaving out of each.
 var actNames = [...][2]string{
 	{"in-system-message", "no-system-message"}, {"said", "never-said"}, {"called", "never-called"}, {"seen", "never-seen"}, {"asked", "never-asked"},
-	{"repeated", "never-called"}, {"with-prose", "without-prose"}, {"in-parallel", "alone"}, {"followed", "not-followed"}, {"ended", "not-ended"},
+	{"repeated", "never-called"}, {"after-a-message", "at-once"}, {"with-prose", "without-prose"}, {"in-parallel", "alone"}, {"followed", "not-followed"}, {"ended", "not-ended"},
 }
 
 // step is something that happens around a scene's call. It is made from the scene's own values, so that it stays

@@ -34,8 +34,10 @@ func (t *tool) survey(rule *Rule) {
 		rule.steps = append(rule.steps, step{act: map[bool]act{false: called, true: calledAfter}[rule.Kind == "then"], tool: t.peer(name), shares: rule.Same})
 	}
 	switch rule.Kind {
-	case "unique", "at_most", "total", "no_repeat":
+	case "unique", "at_most", "total":
 		rule.steps = append(rule.steps, step{act: repeated, tool: t})
+	case "no_repeat":
+		rule.steps = append(rule.steps, step{act: repeated, tool: t}, step{act: movedOn, text: "One more thing."})
 	case "turn":
 		rule.steps = append(rule.steps, step{act: calledBeside, tool: t}, step{act: saidBeside, text: "One moment."})
 	case "then":

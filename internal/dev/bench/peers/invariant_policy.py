@@ -3,7 +3,7 @@
 import json
 import sys
 
-from invariant.analyzer import LocalPolicy  # type: ignore[import-untyped]
+from invariant.analyzer import LocalPolicy  # type: ignore[import-not-found]
 
 RULE = """
 from invariant import count
