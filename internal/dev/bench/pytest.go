@@ -27,7 +27,7 @@ func measurePytest() {
 	plugin, err := filepath.Abs("integrations/python/src")
 	check(err)
 	check(os.RemoveAll(dir))
-	check(os.MkdirAll(dir, 0o755))
+	check(os.MkdirAll(filepath.Join(dir, "cases"), 0o755)) // or the workspace would be the repository
 	check(os.WriteFile(filepath.Join(dir, "test_many.py"), []byte(manyTests), 0o644))
 	check(os.WriteFile(filepath.Join(dir, "pytest.ini"), []byte("[pytest]\nmarkers = vcr\n"), 0o644))
 	model := httptest.NewServer(mock.New("{}"))

@@ -4,9 +4,9 @@ package suite
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
@@ -127,30 +127,8 @@ func (s *Suite) Covers(run string, c *Case) bool {
 	return c.Script == nil || c.hasPrompt()
 }
 
-// Matches reports whether an id fits one of the globs, in which * and ? stand for any characters,
-// slashes too. No globs match everything.
-func Matches(globs []string, id string) bool {
-	return len(globs) == 0 || slices.ContainsFunc(globs, func(glob string) bool { return glob == id || fits([]rune(glob), []rune(id)) })
-}
-
-func fits(glob, id []rune) bool {
-	g, i, star, resume := 0, 0, -1, 0
-	for i < len(id) {
-		switch {
-		case g < len(glob) && glob[g] == '*':
-			star, resume = g, i
-			g++
-		case g < len(glob) && (glob[g] == '?' || glob[g] == id[i]):
-			g, i = g+1, i+1
-		case star >= 0:
-			resume++
-			g, i = star+1, resume
-		default:
-			return false
-		}
-	}
-	return strings.Trim(string(glob[g:]), "*") == ""
-}
+// Matches reports whether an id fits one of the globs. No globs match everything.
+func Matches(globs []string, id string) bool { return glob.Any(globs, id) }
 
 // TurnLimit returns how many replies each of the user's turns may have. An agent ends its own, so where the
 // suite sets no limit, it gets one that only stops a loop.
