@@ -1,7 +1,8 @@
-"""Applies one rule to each conversation with invariant-ai. LocalPolicy sends nothing anywhere, unlike Policy."""
+"""Applies one rule to each conversation with invariant-ai, whose LocalPolicy sends nothing away."""
 
 import json
 import sys
+from pathlib import Path
 
 from invariant.analyzer import LocalPolicy  # type: ignore[import-not-found]
 
@@ -18,5 +19,5 @@ raise "cancelled without a look-up" if:
 """
 
 policy = LocalPolicy.from_string(RULE)
-with open(sys.argv[1], encoding="utf-8") as log:
+with Path(sys.argv[1]).open(encoding="utf-8") as log:
     print(sum(len(policy.analyze(json.loads(line)["messages"]).errors) for line in log))

@@ -2,7 +2,8 @@
 
 import json
 import sys
+from pathlib import Path
 
-with open(sys.argv[1], encoding="utf-8") as log:
+with Path(sys.argv[1]).open(encoding="utf-8") as log:
     for line in log:
         json.loads(line)
