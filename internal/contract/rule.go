@@ -24,9 +24,8 @@ type Rule struct {
 	// Targets go with Fields one to one, in `catalog`, `from`, `echo`, `state` and `total`.
 	Targets []Target
 	Strict  bool
-	// Peers are the tools in `after`, `not_after` and `then`. After is the first of `after`.
+	// Peers are the tools in `after`, `not_after` and `then`.
 	Peers []string
-	After string
 	// Most is `at_most`, or a turn's `max_calls`. Silent is a turn's `text: false`.
 	Most   int
 	Silent bool

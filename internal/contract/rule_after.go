@@ -3,18 +3,11 @@ package contract
 import (
 	"slices"
 	"strings"
-
-	"github.com/callpact/callpact/internal/base/value"
 )
 
 var afterKind = kind{
 	name: "after", holds: "An earlier call to one of these tools succeeded.", shape: textsShape, options: []string{"same"}, only: onCalls, reads: "history",
-	check: (*evaluation).after,
-	read: func(r ruleReader, body *value.Value) {
-		if r.readPeers(body); r.rule.Peers != nil {
-			r.rule.After = r.rule.Peers[0]
-		}
-	},
+	read: ruleReader.readPeers, check: (*evaluation).after,
 }
 
 func (e *evaluation) after() {
