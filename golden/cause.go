@@ -59,7 +59,7 @@ func (e *explainer) addPart(part goldenfile.Part, name, subject string, spot sou
 
 func (e *explainer) addRecording(differs bool) {
 	if differs {
-		e.add(outcome.RecordingCause, "the recording changed", e.of.Spot)
+		e.add(outcome.RecordingCause, recordingChanged, e.of.Spot)
 	}
 }
 

@@ -103,6 +103,10 @@ func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *
 	if change, differs := c.compareStdout(before.Stdout, after.Stdout, why); differs {
 		add(change)
 	}
+	looksGood := func(c outcome.Change) bool { return c.After.State == judge.Valid || c.After.State == contract.Accept }
+	if i := slices.IndexFunc(changes, looksGood); i >= 0 && len(before.Misses) > 0 && len(after.Misses) > 0 {
+		changes[i].StillMisses = played.Verdict.Expectation.Misses
+	}
 	return changes
 }
 

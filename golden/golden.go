@@ -67,6 +67,7 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer goldens.close()
 	found := &outcome.Report{Root: w.Root, Base: options.Base}
 	var allRuns []string
 	for _, s := range suites {

@@ -3,9 +3,7 @@ package golden
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -22,21 +20,14 @@ type goldens interface {
 	list(folder string) []string
 	// read gives nil for a file that is not there.
 	read(name string) (*source.File, error)
+	close()
 }
 
 func openGoldens(ctx context.Context, w workspace.Workspace, base string) (goldens, error) {
 	if base == "" {
 		return workingTree{w}, nil
 	}
-	r := &revision{ctx: ctx, root: w.Root, typed: base}
-	commit, err := r.git("rev-parse", "--verify", "--end-of-options", base+"^{commit}")
-	if err != nil {
-		return nil, fmt.Errorf("--base %s: %w; name a revision that this clone has, and in CI fetch it first (fetch-depth: 0)", base, err)
-	}
-	r.commit = strings.TrimSpace(commit)
-	listing, err := r.git("ls-tree", "-r", "-z", "--name-only", r.commit, "--", workspace.Golden, workspace.Cases)
-	r.names = strings.Split(listing, "\x00")
-	return r, err
+	return openRevision(ctx, w.Root, base)
 }
 
 type workingTree struct{ workspace.Workspace }
@@ -51,41 +42,7 @@ func (w workingTree) read(name string) (*source.File, error) {
 	return file, err
 }
 
-type revision struct {
-	ctx                 context.Context
-	root, typed, commit string
-	names               []string
-}
-
-func (r *revision) git(args ...string) (string, error) {
-	command := exec.CommandContext(r.ctx, "git", args...)
-	command.Dir = r.root
-	out, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("git says %q", strings.TrimSpace(string(exit.Stderr)))
-	}
-	return string(out), err
-}
-
-func (r *revision) list(folder string) (names []string) {
-	for _, name := range r.names {
-		if path.Dir(name) == folder {
-			names = append(names, path.Base(name))
-		}
-	}
-	return names
-}
-
-func (r *revision) read(name string) (*source.File, error) {
-	if !slices.Contains(r.names, name) {
-		return nil, nil
-	}
-	text, err := r.git("cat-file", "blob", r.commit+":./"+name)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%s: cannot be read: %w", r.typed, name, err)
-	}
-	return source.Decode(r.typed+":"+name, text)
-}
+func (workingTree) close() {}
 
 func readGolden(from goldens, name string) (*goldenfile.Golden, error) {
 	file, err := from.read(name)

@@ -25,6 +25,8 @@ import (
 type gating struct {
 	*outcome.Run
 	causes *causes
+	// earlier is nil without a base.
+	earlier *earlier
 	// asked goes with Cases, one to one.
 	asked []asked
 }
@@ -32,7 +34,7 @@ type gating struct {
 // aside is what a case gives beyond its entry. Most cases give none.
 type aside struct {
 	changes             []outcome.Change
-	stale               []playback.Cause
+	stale, edits        []playback.Cause
 	failure, err        error
 	unacceptable        string
 	abstained           int
@@ -54,6 +56,9 @@ func replayRun(ctx context.Context, s *playback.Suite, name string, goldens gold
 	r.HasGolden, r.causes = r.Pinned != nil, newCauses(s.Suite, goldens, workspace.BasisName(r.Golden))
 	if r.Imported, planErr = r.Plan.IsImported(); planErr != nil {
 		return nil, planErr
+	}
+	if base, isRevision := goldens.(*revision); isRevision {
+		r.earlier = &earlier{revision: base, run: r.Plan}
 	}
 	r.findFormerKeys()
 	slots := slices.DeleteFunc(slices.Clone(r.Plan.Slots), func(slot playback.Slot) bool {
@@ -144,7 +149,7 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 	if len(changes)+abstained == 0 && unacceptable == "" && !c.Stale && !c.Failed && !played.Unchecked && !played.NeverRan {
 		return c, nil
 	}
-	return c, &aside{changes, played.Stale, played.Failure, nil, unacceptable, abstained, played.Unchecked, played.NeverRan}
+	return c, &aside{changes, played.Stale, r.earlier.explain(changes, slot, played), played.Failure, nil, unacceptable, abstained, played.Unchecked, played.NeverRan}
 }
 
 func unseenFaults(e *goldenfile.Entry) (faults []string) {
@@ -160,7 +165,7 @@ func unseenFaults(e *goldenfile.Entry) (faults []string) {
 func (r *gating) gather(slots []playback.Slot, asides []*aside) error {
 	const shownErrors = 10
 	var errs []error
-	causes := map[string]int{}
+	staleAt, editAt := map[string]int{}, map[string]int{}
 	for i := range r.Cases {
 		c, extra := &r.Cases[i], asides[i]
 		switch {
@@ -182,12 +187,13 @@ func (r *gating) gather(slots []playback.Slot, asides []*aside) error {
 		if extra.err != nil && len(errs) < shownErrors && !slices.ContainsFunc(errs, func(err error) bool { return err.Error() == extra.err.Error() }) {
 			errs = append(errs, extra.err)
 		}
-		r.addAside(c, extra, causes)
+		r.addAside(c, extra)
+		r.Stale, r.Rerecorded = addCauses(r.Stale, staleAt, c, extra.stale), addCauses(r.Rerecorded, editAt, c, extra.edits)
 	}
 	return errors.Join(errs...)
 }
 
-func (r *gating) addAside(c *outcome.Case, extra *aside, causes map[string]int) {
+func (r *gating) addAside(c *outcome.Case, extra *aside) {
 	r.Changes, r.Abstained = append(r.Changes, extra.changes...), r.Abstained+extra.abstained
 	if extra.unchecked {
 		r.Unchecked++
@@ -201,19 +207,24 @@ func (r *gating) addAside(c *outcome.Case, extra *aside, causes map[string]int) 
 	if extra.unacceptable != "" {
 		r.Unacceptable = append(r.Unacceptable, outcome.Problem{Key: c.Key, Message: extra.unacceptable, Spot: c.Source.Spot})
 	}
-	for _, cause := range extra.stale {
-		index, known := causes[cause.Key()]
+}
+
+// addCauses lists a case under each of its causes, whose places in the list are in indexes.
+func addCauses(list []outcome.Staleness, indexes map[string]int, c *outcome.Case, causes []playback.Cause) []outcome.Staleness {
+	for _, cause := range causes {
+		index, known := indexes[cause.Key()]
 		if !known {
-			index, causes[cause.Key()] = len(r.Stale), len(r.Stale)
-			r.Stale = append(r.Stale, outcome.Staleness{Cause: cause})
-			r.Stale[index].Breaks = nil
+			index, indexes[cause.Key()] = len(list), len(list)
+			list = append(list, outcome.Staleness{Cause: cause})
+			list[index].Breaks = nil
 		}
-		group := &r.Stale[index]
+		group := &list[index]
 		group.Cases = append(group.Cases, c.String())
 		for _, broken := range cause.Breaks {
 			group.Breaks = append(group.Breaks, c.String()+": "+broken)
 		}
 	}
+	return list
 }
 
 // addRemoved notes the selected entries of the golden that have no case or no sample any more.

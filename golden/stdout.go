@@ -48,7 +48,7 @@ func (c *causes) compareStdout(before, after []string, why *explainer) (change o
 	case after == nil:
 		cause = outcome.Cause{Name: outcome.ExpectationCause, Detail: "`stdout: pinned` was removed", Spot: c.suite.Spot}
 	case why != nil && why.rerecorded:
-		cause = outcome.Cause{Name: outcome.RecordingCause, Detail: "the recording changed"}
+		cause = outcome.Cause{Name: outcome.RecordingCause, Detail: recordingChanged}
 	}
 	change.Causes = []outcome.Cause{cause}
 	return change, true

@@ -16,7 +16,8 @@ import (
 
 // suiteAt loads the suite at a path, with the name that it takes in a workspace. For a plain name it returns just that.
 func suiteAt(typed string) (name string, s *suite.Suite, err error) {
-	if _, err := os.Stat(typed); err != nil || !strings.ContainsAny(typed, `/\`) {
+	isYAML := path.Ext(typed) == ".yaml" || path.Ext(typed) == ".yml"
+	if _, err := os.Stat(typed); err != nil || !isYAML && !strings.ContainsAny(typed, `/\`) {
 		return typed, nil, nil
 	}
 	if s, err = suite.Load(typed, typed); err != nil {

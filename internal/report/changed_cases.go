@@ -2,73 +2,113 @@ package report
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/run/outcome"
 )
 
-// changedCase is one case with all its changes, the gravest first.
-type changedCase struct {
-	changes []outcome.Change
-	// stillMisses are the clauses of an expectation that was missed before, and is today.
-	stillMisses []string
-}
+// changedCase is all the changes of one case, in any of its samples, the gravest first.
+type changedCase []outcome.Change
 
-func (c changedCase) kind() string { return c.changes[0].Kind }
+func (c changedCase) kind() string { return c[0].Kind }
 
-// changedCases lists each of a run's changed cases once, under the kind of its gravest change.
-func changedCases(run *outcome.Run) [][]changedCase {
-	var cases []changedCase
-	indexes := map[goldenfile.Key]int{}
+// changedCases lists each of a run's changed cases once, the gravest first.
+func changedCases(run *outcome.Run) (cases []changedCase) {
+	indexes := map[string]int{}
 	for _, c := range run.Changes {
-		if _, known := indexes[c.Key]; !known {
-			indexes[c.Key], cases = len(cases), append(cases, changedCase{})
+		if _, known := indexes[c.Case]; !known {
+			indexes[c.Case], cases = len(cases), append(cases, nil)
 		}
-		cases[indexes[c.Key]].changes = append(cases[indexes[c.Key]].changes, c)
+		cases[indexes[c.Case]] = append(cases[indexes[c.Case]], c)
 	}
-	onExpectation := func(c outcome.Change) bool {
-		return c.Axis == outcome.ExpectationAxis || c.Kind == outcome.New && !hasCause(c)
-	}
-	for i := range run.Cases {
-		if at, changed := indexes[run.Cases[i].Key]; changed && !slices.ContainsFunc(cases[at].changes, onExpectation) {
-			cases[at].stillMisses = run.Cases[i].Misses
-		}
-	}
-	return streaks(cases, changedCase.kind)
+	return cases
 }
 
-func (m *markdown) changedCase(c changedCase) {
-	m.change("- **"+m.code(c.changes[0].String())+"**", c.changes[0])
-	shown := min(len(c.changes), max(m.entries/4, 4))
-	for _, also := range c.changes[1:shown] {
-		m.change("  - _also "+also.Kind+":_", also)
-	}
-	if shown < len(c.changes) {
-		m.cut = true
-		m.line("  - …")
-	}
-	if len(c.stillMisses) > 0 {
-		m.line("  - **still misses its expectation:** %s", m.code(strings.Join(c.stillMisses, ", ")))
-	}
+// changeList is some of a run's changed cases, all of one kind.
+type changeList struct {
+	run   *outcome.Run
+	cases []changedCase
 }
 
-// foldQuietSuites names in one line the suites with nothing to review, and returns the runs of the others.
-// Where all are quiet, their figures are all that there is to show.
-func (m *markdown) foldQuietSuites(r *outcome.Report) (runs []*outcome.Run) {
-	var quiet []string
+func (l changeList) kind() string { return l.cases[0].kind() }
+
+func addCase(lists []changeList, run *outcome.Run, c changedCase) []changeList {
+	if last := len(lists) - 1; last >= 0 && lists[last].run == run && lists[last].kind() == c.kind() {
+		lists[last].cases = append(lists[last].cases, c)
+		return lists
+	}
+	return append(lists, changeList{run, []changedCase{c}})
+}
+
+// editedGroup is some edits to a suite, and all the cases that changed when they were recorded again for those.
+type editedGroup struct {
+	suiteRuns
+	edits []sharedCause
+	lists []changeList
+}
+
+func (g *editedGroup) gravity() int {
+	rank := func(l changeList) int { return slices.Index(outcome.Kinds, l.kind()) }
+	return rank(slices.MinFunc(g.lists, func(a, b changeList) int { return rank(a) - rank(b) }))
+}
+
+// reviewOf puts each changed case under the edits that led to it, or else among the plain ones.
+func reviewOf(r *outcome.Report) (plain []changeList, edited []*editedGroup) {
 	for _, s := range bySuite(r) {
-		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool { return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0 }) {
-			runs = append(runs, s.runs...)
-		} else {
-			quiet = append(quiet, m.code(s.Name))
+		groups, groupOf := s.editedGroups()
+		for _, run := range s.runs {
+			for _, c := range changedCases(run) {
+				if g := groupOf(run, c); g != nil {
+					g.lists = addCase(g.lists, run, c)
+				} else {
+					plain = addCase(plain, run, c)
+				}
+			}
+		}
+		edited = append(edited, groups...)
+	}
+	slices.SortStableFunc(edited, func(a, b *editedGroup) int { return a.gravity() - b.gravity() })
+	return plain, edited
+}
+
+// editedGroups joins the edits that share a case, so that neither an edit nor a case is told twice.
+func (s suiteRuns) editedGroups() (groups []*editedGroup, groupOf func(*outcome.Run, changedCase) *editedGroup) {
+	type caseOfRun struct {
+		run *outcome.Run
+		id  string
+	}
+	firstEdit, joined := map[caseOfRun]string{}, map[string]string{}
+	leader := func(edit string) string {
+		for joined[edit] != "" {
+			edit = joined[edit]
+		}
+		return edit
+	}
+	for _, run := range s.runs {
+		ids := map[string]string{}
+		for _, c := range run.Changes {
+			ids[c.String()] = c.Case
+		}
+		for _, edit := range run.Rerecorded {
+			key := edit.Key()
+			for _, sample := range edit.Cases {
+				if c := (caseOfRun{run, ids[sample]}); firstEdit[c] == "" {
+					firstEdit[c] = key
+				} else if own, other := leader(key), leader(firstEdit[c]); own != other {
+					joined[own] = other
+				}
+			}
 		}
 	}
-	if len(runs) == 0 {
-		return r.Runs
+	led := map[string]*editedGroup{}
+	for _, edit := range s.edits() {
+		key := leader(edit.Key())
+		if led[key] == nil {
+			led[key] = &editedGroup{suiteRuns: s}
+			groups = append(groups, led[key])
+		}
+		led[key].edits = append(led[key].edits, edit)
 	}
-	if len(quiet) > 0 {
-		m.line("\nNo verdict changed in %s.", strings.Join(m.someLines(quiet), ", "))
+	return groups, func(run *outcome.Run, c changedCase) *editedGroup {
+		return led[leader(firstEdit[caseOfRun{run, c[0].Case}])]
 	}
-	return runs
 }

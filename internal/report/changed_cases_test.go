@@ -14,7 +14,7 @@ func TestMarkdownListsACaseOnceAndFoldsQuietSuites(t *testing.T) {
 	quiet.Runs[0].Suite.Name = "calm"
 	r.Runs = append(r.Runs, quiet.Runs...)
 	text := rendered(t, "markdown", r, report.Options{})
-	wantInOrder(t, text, "No verdict changed in `calm`.", "**2 regressed**", "case-00000", "_also regressed:_", "case-00001")
+	wantInOrder(t, text, "**2 regressed**", "No verdict changed in `calm`.", "case-00000", "_also regressed:_", "case-00001")
 	if strings.Count(text, "case-00000") != 1 || strings.Contains(text, "| `calm`") {
 		t.Errorf("a case or a suite is repeated:\n%s", text)
 	}

@@ -88,7 +88,7 @@ func blamedPlace(c outcome.Change) source.Place {
 		broken = append(broken, finding.Spot)
 	}
 	for _, cause := range c.Causes {
-		if cause.Name != outcome.RecordingCause {
+		if cause.Name != outcome.RecordingCause || cause.IsEdit {
 			causes = append(causes, cause.Spot)
 		}
 		if slices.Contains(broken, cause.Spot) {

@@ -123,7 +123,7 @@ func (h *htmlSummary) trouble(t trouble) {
 		h.Printf("<pre>")
 		for _, text := range t.detail {
 			class := ""
-			if t.kind == staleTrouble {
+			if t.isDiff {
 				class = map[string]string{"- ": "bad", "+ ": "good"}[text[:min(2, len(text))]]
 			}
 			h.Printf(`<span class="line %s">%s</span>`, class, text)

@@ -9,8 +9,6 @@ import (
 	"github.com/callpact/callpact/internal/run/outcome"
 )
 
-const volatileHint = "If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."
-
 // pageRecordings bounds the recordings of changed cases on a page, and those of the others. Unlike turns, they never repeat.
 const pageRecordings = 500
 

@@ -46,7 +46,7 @@ func runValue(run *outcome.Run) *value.Value {
 		"cases", run.Tally.Cases, "calls", run.Tally.Calls, "tally", figures(&run.Tally, goldenfile.Buckets), "oracle_abstained", run.Abstained,
 		"dispositions", figures(&run.Tally, contract.Dispositions), "expectations", figures(&run.Tally, goldenfile.Expectations),
 		"golden", run.Golden, "golden_tally", before, "wrong_tally", run.WrongTally, "samples", samplesValue(run.Samples()),
-		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue),
+		"changes", value.Map(run.Changes, changeValue), "stale", value.Map(run.Stale, stalenessValue), "rerecorded", value.Map(run.Rerecorded, stalenessValue),
 		"missing", run.Missing, "pending", run.Pending, "unchecked", run.Unchecked, "never_ran", run.NeverRan, "unkept", refused, "endings", endingsValue(run),
 		"failures", value.Map(run.Failures, problemValue), "unacceptable", value.Map(run.Unacceptable, problemValue),
 	)
@@ -77,6 +77,7 @@ func changeValue(c outcome.Change) *value.Value {
 	return value.NewObject(
 		"case", c.Case, "sample", c.Sample, "call", value.UnlessZero(c.Call), "axis", c.Axis, "kind", c.Kind, "cause", names,
 		"before", sideValue(c.Before), "after", sideValue(c.After), "findings", value.Map(c.Findings, FindingValue),
+		"still_misses", unlessEmpty(value.Map(c.StillMisses, FindingValue)),
 		"cause_details", value.Map(c.Causes, func(cause outcome.Cause) *value.Value {
 			return value.NewObject("cause", cause.Name, "detail", cause.Detail, "place", placeValue(cause.Spot))
 		}),

@@ -72,18 +72,22 @@ func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
 	if r.Base != "" {
 		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
 	}
-	m.tallies(m.foldQuietSuites(r))
+	runs, quiet := m.splitQuietSuites(r)
+	m.tallies(runs)
+	m.quietSuites(quiet)
 	m.breaches(r)
-	m.changes(r, outcome.Regressed)
+	plain, edited := reviewOf(r)
+	m.changes("###", plain, outcome.Regressed)
+	m.editedGroups(edited)
 	for _, list := range byKind {
 		m.line("\n### %s\n", list[0].kind)
 		m.list(len(list), m.entries, false, func(i int) { m.trouble(list[i]) })
 	}
 	for _, kind := range outcome.Kinds[1:] {
-		m.changes(r, kind)
+		m.changes("###", plain, kind)
 	}
 	m.notices(r)
-	m.notes(r)
+	m.notes(r, runs)
 	if steps := nextSteps(r); len(steps) > 0 {
 		m.line("\n### Next steps\n")
 		m.list(len(steps), m.runs, false, func(i int) {
@@ -184,56 +188,24 @@ func figuresCell(figures []count) string {
 	return strings.Join(parts, "<br>")
 }
 
-func (m *markdown) changes(r *outcome.Report, kind string) {
-	shown := 0
-	for _, run := range r.Runs {
-		for _, cases := range changedCases(run) {
-			if cases[0].kind() != kind {
-				continue
-			}
-			if shown++; shown > m.runs {
-				m.cut = true
-				return
-			}
-			m.line("\n### %s: %s · %s%s\n", capitalised(kind), m.code(run.Suite.Name), m.code(run.Model), origin(run))
-			if !run.HasGolden {
-				m.line("- %s", m.prose(noGolden(run)))
-				continue
-			}
-			m.list(len(cases), m.entries, true, func(i int) { m.changedCase(cases[i]) })
-		}
-	}
-}
-
-func (m *markdown) change(lead string, c outcome.Change) {
-	m.line("%s %s", lead, m.prose(strings.TrimSpace(transition(c))))
-	shown := min(len(c.Findings), openEntries)
-	for _, f := range c.Findings[:shown] {
-		m.line("  - %s%s: %s", m.code(f.Clause), m.prose(placed("", f.Spot)), m.prose(f.Message))
-	}
-	if shown < len(c.Findings) {
-		m.line("  - … and %s", terminal.Count(len(c.Findings)-shown, "more finding"))
-	}
-	if hasCause(c) {
-		m.line("  - _cause:_ %s", m.prose(causeLine(c)))
-	}
-}
-
 func (m *markdown) trouble(t trouble) {
 	m.line("- **%s** %s", m.code(t.subject), m.prose(t.message))
-	if t.kind == staleTrouble && len(t.detail) > 0 {
+	if t.isDiff && len(t.detail) > 0 {
 		m.fenced("diff", t.detail)
 	} else if len(t.detail) > 0 {
 		m.fenced("text", t.detail)
 	}
 	for _, remark := range m.someLines(t.remarks) {
-		m.line("  - %s", m.prose(remark))
+		if remark != volatileHint { // which is markdown already
+			remark = m.prose(remark)
+		}
+		m.line("  - %s", remark)
 	}
 }
 
-func (m *markdown) notes(r *outcome.Report) {
+func (m *markdown) notes(r *outcome.Report, runs []*outcome.Run) {
 	var lines []string
-	for _, run := range r.Runs {
+	for _, run := range runs {
 		for _, note := range allNotes(run) {
 			lines = append(lines, m.code(runName(run))+" "+m.prose(note))
 		}

@@ -99,6 +99,9 @@ func changeLines(c outcome.Change) []string {
 	for _, finding := range c.Findings {
 		lines = append(lines, FindingLine(finding))
 	}
+	if c.StillMisses != nil {
+		lines = append(lines, stillMisses+" "+missedLine(c))
+	}
 	if hasCause(c) {
 		lines = append(lines, "cause: "+causeLine(c))
 	}
@@ -123,7 +126,7 @@ func runStates(run *outcome.Run) (states []string) {
 
 // changeSummary counts a run's changed cases by kind, as in "2 regressed".
 func changeSummary(run *outcome.Run) (parts []string) {
-	for _, cases := range changedCases(run) {
+	for _, cases := range streaks(changedCases(run), changedCase.kind) {
 		parts = append(parts, fmt.Sprintf("%d %s", len(cases), cases[0].kind()))
 	}
 	return parts

@@ -30,6 +30,7 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 			t.changes(run)
 			t.problems(run)
 		}
+		t.causes(group, "recorded again:", "edits", group.edits())
 		t.staleness(group)
 	}
 	t.gaps(r)
@@ -128,6 +129,9 @@ func Change(s *terminal.Screen, c outcome.Change) {
 	if len(c.Findings) > shownFindings {
 		s.Line("    … and %d more findings", len(c.Findings)-shownFindings)
 	}
+	if c.StillMisses != nil {
+		s.Line("    %s %s", terminal.Yellow.Sprintf(stillMisses), missedLine(c))
+	}
 	if hasCause(c) {
 		s.Line("    %s", terminal.Faint.Sprintf("cause: %s", causeLine(c)))
 	}
@@ -166,18 +170,21 @@ func (t textReport) problemList(title string, problems []outcome.Problem) {
 
 func (t textReport) staleness(group suiteRuns) {
 	causes := group.staleCauses()
-	t.folded(len(causes), "", "causes of staleness", func(i int) {
+	if t.causes(group, "stale:", "causes of staleness", causes); slices.ContainsFunc(causes, sharedCause.wantsHint) {
+		t.Line("    %s", terminal.Faint.Sprintf(volatileHint))
+	}
+}
+
+func (t textReport) causes(group suiteRuns, label, plural string, causes []sharedCause) {
+	t.folded(len(causes), "", plural, func(i int) {
 		cause := causes[i]
-		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("stale:"), placed(cause.What, cause.Spot))
+		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("%s", label), placed(cause.What, cause.Spot))
 		t.diff(cause.Diff)
 		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) })
 		for _, touched := range cause.touches {
 			t.Line("    %s", terminal.Faint.Sprintf("in %s", touched))
 		}
 	})
-	if slices.ContainsFunc(causes, func(c sharedCause) bool { return c.MayBeVolatile && len(c.Breaks) == 0 }) {
-		t.Line("    %s", terminal.Faint.Sprintf(volatileHint))
-	}
 }
 
 func (t textReport) gaps(r *outcome.Report) {

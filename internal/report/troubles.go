@@ -35,6 +35,7 @@ type trouble struct {
 	subject, message string
 	// detail is shown as it is laid out, and remarks as sentences.
 	detail, remarks []string
+	isDiff          bool
 	place           source.Place
 }
 
@@ -48,10 +49,11 @@ func troubles(r *outcome.Report) (list []trouble) {
 			list = append(list, runTroubles(run)...)
 		}
 		for _, cause := range group.staleCauses() {
-			list = append(list, trouble{
-				kind: staleTrouble, subject: group.Name, message: placed(cause.What, cause.Spot), detail: cause.Diff,
-				remarks: append(prefixed("in ", cause.touches), prefixed("breaks ", cause.Breaks)...), place: firstPlace(cause.Spot, group.Spot),
-			})
+			t := causeTrouble(staleTrouble, group, cause)
+			if cause.wantsHint() {
+				t.remarks = slices.Insert(t.remarks, 0, volatileHint)
+			}
+			list = append(list, t)
 		}
 	}
 	for _, gap := range r.Unrecorded {
@@ -70,6 +72,13 @@ func troubles(r *outcome.Report) (list []trouble) {
 	}
 	slices.SortStableFunc(list, func(a, b trouble) int { return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind) })
 	return list
+}
+
+func causeTrouble(kind string, group suiteRuns, cause sharedCause) trouble {
+	return trouble{
+		kind: kind, subject: group.Name, message: placed(cause.What, cause.Spot), detail: cause.Diff, isDiff: true,
+		remarks: append(prefixed("in ", cause.touches), prefixed("breaks ", cause.Breaks)...), place: firstPlace(cause.Spot, group.Spot),
+	}
 }
 
 func runTroubles(run *outcome.Run) []trouble {

@@ -83,13 +83,36 @@ func causeLine(c outcome.Change) string {
 	if len(c.Causes) == 0 {
 		return "not known, for the golden has no basis file"
 	}
-	parts := make([]string, len(c.Causes))
-	for i, cause := range c.Causes {
-		if parts[i] = cause.Detail; cause.Name != outcome.RecordingCause {
-			parts[i] = placed(cause.Detail, cause.Spot)
+	var edits, parts []string
+	for _, cause := range c.Causes {
+		switch {
+		case cause.IsEdit:
+			edits = append(edits, placed(cause.Detail, cause.Spot))
+		case cause.Name == outcome.RecordingCause:
+			parts = append(parts, cause.Detail)
+		case !repeatsEdit(c, cause):
+			parts = append(parts, placed(cause.Detail, cause.Spot))
 		}
 	}
+	if edits != nil {
+		parts = slices.Insert(parts, 0, strings.Join(edits, " and ")+", so it was recorded again")
+	}
 	return strings.Join(parts, "; ")
+}
+
+// repeatsEdit holds for an edit, and for a schema's change, which is a cause both of a new recording and of its verdict.
+func repeatsEdit(c outcome.Change, cause outcome.Cause) bool {
+	return slices.ContainsFunc(c.Causes, func(other outcome.Cause) bool { return other.IsEdit && other.Detail == cause.Detail })
+}
+
+const stillMisses = "still misses its expectation:"
+
+func missedLine(c outcome.Change) string {
+	messages := make([]string, len(c.StillMisses))
+	for i, miss := range c.StillMisses {
+		messages[i] = miss.Message
+	}
+	return strings.Join(messages, "; ")
 }
 
 // transition says in one line what a change is, such as "valid → semantic_violation  go {…}".
@@ -164,10 +187,23 @@ type sharedCause struct {
 	touches []string
 }
 
-func (s suiteRuns) staleCauses() (causes []sharedCause) {
+const volatileHint = "If what differs is an id or a clock, list it under `volatile`: recording again cannot mend that."
+
+func (c sharedCause) wantsHint() bool { return c.MayBeVolatile && len(c.Breaks) == 0 }
+
+func (s suiteRuns) staleCauses() []sharedCause {
+	return s.shared(func(run *outcome.Run) []outcome.Staleness { return run.Stale })
+}
+
+// edits are the causes that made the recordings at the base stale.
+func (s suiteRuns) edits() []sharedCause {
+	return s.shared(func(run *outcome.Run) []outcome.Staleness { return run.Rerecorded })
+}
+
+func (s suiteRuns) shared(of func(*outcome.Run) []outcome.Staleness) (causes []sharedCause) {
 	indexes := map[string]int{}
 	for _, run := range s.runs {
-		for _, stale := range run.Stale {
+		for _, stale := range of(run) {
 			index, known := indexes[stale.Key()]
 			if !known {
 				index, indexes[stale.Key()] = len(causes), len(causes)

@@ -47,6 +47,8 @@ type Change struct {
 	Before, After Side
 	// Findings say what is wrong today.
 	Findings []contract.Finding
+	// StillMisses says how the case misses an expectation that it missed before too. It goes with the first change that ends well.
+	StillMisses []contract.Finding
 	// Causes are empty only where the golden has no basis.
 	Causes []Cause
 	// Spot is the case's place in the suite.
@@ -69,4 +71,6 @@ type Cause struct {
 	// Detail is a short sentence, such as "the rule min-window changed".
 	Detail string
 	Spot   source.Spot
+	// IsEdit says that it is among the run's Rerecorded.
+	IsEdit bool
 }

@@ -69,6 +69,8 @@ type Run struct {
 	// Changes have the regressions first.
 	Changes []Change
 	Stale   []Staleness
+	// Rerecorded are the edits that made the recordings at Base stale, with the cases that have changed for it.
+	Rerecorded []Staleness
 	// Missing lack a transcript; Pending do too, and are allowed to.
 	Missing, Pending []string
 	// Renamed still have their transcripts under their former ids.
