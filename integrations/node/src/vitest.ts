@@ -1,6 +1,6 @@
 // A vitest setup file that tells callpact which test is running. Outside callpact it does nothing.
-import { request } from "node:http";
-import { json } from "node:stream/consumers";
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
 
 interface Task {
   name: string;
@@ -16,18 +16,23 @@ interface Context {
   onTestFinished(handler: () => Promise<void>): void;
 }
 
-interface Opened {
-  lane: number;
+interface Lane {
   environment: string[];
+  tell(message: object): Promise<unknown>;
 }
 
-// Not fetch, which tests often replace.
-function tell(url: string, message: object): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    request(url, { method: "POST", agent: false }, (response) => resolve(json(response)))
-      .on("error", reject)
-      .end(JSON.stringify(message));
-  });
+/** Opens this worker's connection, on which each line of JSON gets one in reply. */
+async function open(url: URL): Promise<Lane> {
+  const socket = connect(Number(url.port), url.hostname);
+  const replies = createInterface(socket)[Symbol.asyncIterator]();
+  async function tell(message: object): Promise<unknown> {
+    socket.ref().write(`${JSON.stringify(message)}\n`);
+    const reply = await replies.next();
+    socket.unref();
+    if (reply.done) throw new Error("callpact has ended this run");
+    return JSON.parse(reply.value);
+  }
+  return { tell, environment: (await tell({ token: url.pathname.slice(1), protocol: 1 })) as string[] };
 }
 
 /** Names each test below a task. Those that share a name are numbered from the second on. */
@@ -49,8 +54,8 @@ async function attach(url: string): Promise<void> {
   const runner = "vitest";
   const { beforeEach } = (await import(runner)) as { beforeEach(hook: (context: Context) => Promise<void>): void };
   // A worker that keeps its modules between files keeps their clients too.
-  const worker = globalThis as { callpactLane?: Opened };
-  const { lane, environment } = (worker.callpactLane ??= (await tell(url, { do: "open" })) as Opened);
+  const worker = globalThis as { callpactLane?: Lane };
+  const { tell, environment } = (worker.callpactLane ??= await open(new URL(url)));
   for (const entry of environment) {
     const split = entry.indexOf("=");
     process.env[entry.slice(0, split)] = entry.slice(split + 1);
@@ -60,13 +65,13 @@ async function attach(url: string): Promise<void> {
     if (!ids.has(task)) {
       name(task.file, task.file.name, ids);
       const root = task.file.filepath?.slice(0, -task.file.name.length);
-      await tell(url, { do: "collected", root, files: [task.file.name], ids: [...ids.values()] });
+      await tell({ do: "collected", root, files: [task.file.name], ids: [...ids.values()] });
     }
-    await tell(url, { do: "begin", lane, id: ids.get(task) });
+    await tell({ do: "begin", id: ids.get(task) });
     onTestFinished(async () => {
       const outcome = { fail: "failed", skip: "skipped" }[task.result?.state ?? ""] ?? "passed";
       const output = task.result?.errors?.map((error) => error.stack ?? error.message).join("\n");
-      await tell(url, { do: "end", lane, outcome, output });
+      await tell({ do: "end", outcome, output });
     });
   });
 }

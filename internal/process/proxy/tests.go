@@ -2,9 +2,9 @@ package proxy
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"strings"
@@ -20,14 +20,6 @@ type Collection struct {
 	Root string
 	// Files were read whole, and IDs are all the tests in them.
 	Files, IDs []string
-}
-
-// message is one request of a plugin's: open, collected, begin or end.
-type message struct {
-	Collection
-	Do, ID, Outcome, Output string
-	Lane                    int
-	Shared                  bool
 }
 
 // runner is one run of a suite's tests. Each of its workers opens a lane, which is a proxy of its own, so that
@@ -73,11 +65,15 @@ func RunTests(ctx context.Context, root string, s *suite.Suite, each func(*Test)
 	return r.collections, nil
 }
 
-const controlPath = "/callpact-tests"
-
 func (r *runner) run(root string) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	go r.acceptPlugins(listener)
 	var stdout program.Tail
-	env := append(r.control.Environment(), "CALLPACT_TESTS=http://"+r.control.address+"/"+r.control.token+controlPath,
+	env := append(r.control.Environment(), "CALLPACT_TESTS=tcp://"+listener.Addr().String()+"/"+r.control.token,
 		"PYTEST_PLUGINS="+strings.Trim(os.Getenv("PYTEST_PLUGINS")+",callpact._pytest", ","))
 	p, err := program.Start(root, r.suite.Agent, env, nil, &stdout)
 	if err != nil {
@@ -107,54 +103,12 @@ func indented(text string) string {
 	return strings.TrimRight(strings.ReplaceAll("\n"+text, "\n", "\n  "), " \n")
 }
 
-// RoundTrip answers a plugin.
-func (r *runner) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Path != controlPath {
-		return nil, r.fail(errors.New("made a request that belongs to no test; " + pluginAdvice))
-	}
-	var m message
-	if err := json.NewDecoder(request.Body).Decode(&m); err != nil {
-		return nil, r.fail(fmt.Errorf("have a plugin that cannot be understood: %w", err))
-	}
-	reply, err := r.answer(m)
-	if err != nil {
-		return nil, r.fail(err)
-	}
-	text, err := json.Marshal(reply)
-	return Response(http.StatusOK, "application/json", string(text)), err
+// RoundTrip takes the requests of a process that has opened no lane.
+func (r *runner) RoundTrip(*http.Request) (*http.Response, error) {
+	return nil, r.fail(errors.New("made a request that belongs to no test; " + pluginAdvice))
 }
 
 func (r *runner) fail(err error) error {
 	r.stop(err)
 	return err
-}
-
-func (r *runner) answer(m message) (reply map[string]any, err error) {
-	wait := func() {}
-	defer func() { wait() }() // without the mutex
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	switch {
-	case r.ctx.Err() != nil:
-		return nil, context.Cause(r.ctx)
-	case m.Do == "open":
-		l := &lane{runner: r}
-		if l.proxy, err = Start(l, r.suite.Services, r.suite.Timeouts.Agent); err != nil {
-			return nil, err
-		}
-		l.proxy.parent, r.lanes = r.control, append(r.lanes, l)
-		return map[string]any{"lane": len(r.lanes), "environment": l.proxy.Environment()}, nil
-	case m.Do == "collected":
-		r.collections = append(r.collections, m.Collection)
-	case m.Do == "broken":
-		err = errors.New("failed outside any test" + indented(m.Output))
-	case m.Lane < 1 || m.Lane > len(r.lanes):
-		err = errors.New("have a plugin of another version; install the callpact package that goes with this command")
-	case m.Do == "begin":
-		err = r.lanes[m.Lane-1].begin(m, &wait)
-	case m.Do == "end":
-		r.anyFailed = r.anyFailed || m.Outcome == failed || m.Outcome == blocked
-		r.lanes[m.Lane-1].end(m, &wait)
-	}
-	return nil, err
 }

@@ -1,31 +1,36 @@
 """Tells callpact which test is running. It is loaded only by callpact's PYTEST_PLUGINS."""
 
+import atexit
 import json
 import os
+import socket
 from collections.abc import Generator
-from http.client import HTTPConnection
-from typing import Any
 from urllib.parse import urlsplit
 
 import pytest
 
 _url = urlsplit(os.environ["CALLPACT_TESTS"])
-_connection = HTTPConnection(_url.netloc)
+with socket.create_connection((_url.hostname, _url.port or 0), timeout=None) as _socket:
+    _lines = _socket.makefile("rwb")  # which keeps the connection open
+atexit.register(_lines.close)
 _reports: list[pytest.TestReport] = []
 _files: list[str] = []
 
 
-def _tell(do: str, **fields: object) -> dict[str, Any]:
-    _connection.request(
-        "POST", _url.path, json.dumps({"do": do, **fields}).encode(), {"Connection": "close"}
-    )
-    return json.load(_connection.getresponse()) or {}
+def _send(**fields: object) -> list[str]:
+    _lines.write(json.dumps(fields).encode() + b"\n")
+    _lines.flush()
+    if not (reply := _lines.readline()):
+        pytest.exit("callpact has ended this run")
+    return json.loads(reply) or []
+
+
+def _tell(do: str, **fields: object) -> None:
+    _send(do=do, **fields)
 
 
 # At import, which is before any conftest.py can make a client.
-_opened = _tell("open")
-_lane: int = _opened["lane"]
-os.environ.update(entry.split("=", 1) for entry in _opened["environment"])
+os.environ.update(entry.split("=", 1) for entry in _send(token=_url.path[1:], protocol=1))
 
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
@@ -53,7 +58,7 @@ def pytest_collection_modifyitems(
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     _reports.clear()
-    _tell("begin", lane=_lane, id=item.nodeid)
+    _tell("begin", id=item.nodeid)
     result = yield
     outcome, output = "passed", ""
     if failure := next((report for report in _reports if report.failed), None):
@@ -66,7 +71,7 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object
         for report in _reports
     ):
         outcome = "skipped"
-    _tell("end", lane=_lane, outcome=outcome, output=output)
+    _tell("end", outcome=outcome, output=output)
     return result
 
 
@@ -83,7 +88,7 @@ def pytest_fixture_setup(
         return (yield)
     name = "::".join(filter(None, [request.node.nodeid, fixturedef.argname]))
     parameter = f"[{getattr(request, 'param_index', 0)}]" if hasattr(request, "param") else ""
-    _tell("begin", lane=_lane, id=f"fixture {name}{parameter}", shared=True)
+    _tell("begin", id=f"fixture {name}{parameter}", shared=True)
     outcome, output = "skipped", ""
     try:
         result = yield
@@ -93,4 +98,4 @@ def pytest_fixture_setup(
         outcome, output = "failed", repr(error)
         raise
     finally:
-        _tell("end", lane=_lane, outcome=outcome, output=output)
+        _tell("end", outcome=outcome, output=output)

@@ -1,0 +1,102 @@
+package proxy
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+)
+
+// A plugin speaks lines of JSON, since two HTTP requests for each test would cost more than its replay. Its first line is
+// a greeting, and gets its lane's environment. Each later one is a message, and gets null once that has been acted on.
+type greeting struct {
+	Token    string
+	Protocol int
+}
+
+const pluginProtocol = 1
+
+// message says that tests were collected, that a file is broken, or that a test is to begin or has come to its end.
+type message struct {
+	Collection
+	Do, ID, Outcome, Output string
+	Shared                  bool
+}
+
+func (r *runner) acceptPlugins(listener net.Listener) {
+	for {
+		connection, err := listener.Accept()
+		if err != nil {
+			return // the run is over
+		}
+		context.AfterFunc(r.ctx, func() { connection.Close() })
+		go func() {
+			defer connection.Close()
+			if err := r.servePlugin(connection); err != nil {
+				r.stop(err)
+			}
+		}()
+	}
+}
+
+// servePlugin ends without an error when the connection does: the test runner's own exit says how that went.
+func (r *runner) servePlugin(connection net.Conn) error {
+	const greetingBytes = 1 << 10
+	var hello greeting
+	if json.NewDecoder(io.LimitReader(connection, greetingBytes)).Decode(&hello) != nil || subtle.ConstantTimeCompare([]byte(hello.Token), []byte(r.control.token)) != 1 {
+		return nil
+	} else if hello.Protocol != pluginProtocol {
+		return errors.New("have a plugin of another version; install the callpact package that goes with this command")
+	}
+	l, err := r.openLane()
+	if err != nil {
+		return err
+	}
+	in, out := json.NewDecoder(connection), json.NewEncoder(connection)
+	for reply := l.proxy.Environment(); err == nil && out.Encode(reply) == nil; reply = nil {
+		var m message
+		if in.Decode(&m) != nil {
+			break
+		}
+		err = l.act(m)
+	}
+	return err
+}
+
+func (r *runner) openLane() (l *lane, err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.ctx.Err() != nil {
+		return nil, context.Cause(r.ctx)
+	}
+	l = &lane{runner: r}
+	if l.proxy, err = Start(l, r.suite.Services, r.suite.Timeouts.Agent); err == nil {
+		l.proxy.parent, r.lanes = r.control, append(r.lanes, l)
+	}
+	return l, err
+}
+
+func (l *lane) act(m message) (err error) {
+	r, wait := l.runner, func() {}
+	r.control.track(+1)
+	defer r.control.track(-1)
+	defer func() { wait() }() // without the mutex
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	switch {
+	case r.ctx.Err() != nil:
+		err = context.Cause(r.ctx)
+	case m.Do == "collected":
+		r.collections = append(r.collections, m.Collection)
+	case m.Do == "broken":
+		err = errors.New("failed outside any test" + indented(m.Output))
+	case m.Do == "begin":
+		err = l.begin(m, &wait)
+	case m.Do == "end":
+		r.anyFailed = r.anyFailed || m.Outcome == failed || m.Outcome == blocked
+		l.end(m, &wait)
+	}
+	return err
+}
