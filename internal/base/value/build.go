@@ -2,7 +2,7 @@ package value
 
 import (
 	"encoding/json"
-	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 )
@@ -47,36 +47,48 @@ func Verbatim(json string) *Value { return &Value{Kind: Number, Text: json} }
 
 // NewObject returns an object from alternating keys and values, leaving out absent values.
 // A value is a *Value, []Value, []*Value, string, []string, int or bool.
-func NewObject(pairs ...any) *Value {
-	object := &Value{Kind: Object, Kids: make([]Value, 0, len(pairs)/2)}
-	for i := 0; i < len(pairs); i += 2 {
-		if member := of(pairs[i+1]); member != nil {
-			object.Kids = append(object.Kids, member.Named(pairs[i].(string)))
+func NewObject(pairs ...any) *Value { return &Value{Kind: Object, Kids: membersOf(pairs)} }
+
+func membersOf(pairs []any) []Value {
+	present := 0
+	for i := 1; i < len(pairs); i += 2 {
+		if !isAbsent(pairs[i]) {
+			present++
 		}
 	}
-	return object
+	members := make([]Value, 0, present)
+	for i := 1; i < len(pairs); i += 2 {
+		if !isAbsent(pairs[i]) {
+			members = append(members, of(pairs[i]))
+			members[len(members)-1].Key = pairs[i-1].(string)
+		}
+	}
+	return members
 }
 
-func of(x any) *Value {
+func isAbsent(x any) bool {
+	v, isValue := x.(*Value)
+	return x == nil || isValue && v == nil
+}
+
+func of(x any) Value {
 	switch x := x.(type) {
-	case nil:
-		return nil
 	case *Value:
-		return x
+		return *x
 	case []Value:
-		return &Value{Kind: Array, Kids: x}
+		return Value{Kind: Array, Kids: x}
 	case []*Value:
-		return NewArray(x...)
+		return *NewArray(x...)
 	case string:
-		return NewString(x)
+		return *NewString(x)
 	case int:
-		return NewInt(x)
+		return *NewInt(x)
 	case bool:
-		return NewBool(x)
+		return *NewBool(x)
 	case []string:
-		return NewStrings(x)
+		return *NewStrings(x)
 	}
-	panic(fmt.Sprintf("value: no JSON form for %T", x))
+	panic("value: no JSON form for " + reflect.TypeOf(x).String())
 }
 
 // UnlessZero returns x for NewObject, or an absent value if x is its type's zero.
@@ -85,7 +97,7 @@ func UnlessZero[T string | int | bool](x T) *Value {
 	if x == zero {
 		return nil
 	}
-	return of(x)
+	return new(of(x))
 }
 
 // Named returns a copy of v that can be an object's member.

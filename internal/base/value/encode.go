@@ -12,13 +12,13 @@ import (
 type encoding struct{ sortMembers, canonicalNumbers bool }
 
 // JSON returns compact JSON, with members and numbers as they were written. Absent is null.
-func (v *Value) JSON() string { return string(encoding{}.append(nil, v)) }
+func (v *Value) JSON() string { return encoding{}.text(v) }
 
 // Sorted returns compact JSON with members in key order.
-func (v *Value) Sorted() string { return string(encoding{sortMembers: true}.append(nil, v)) }
+func (v *Value) Sorted() string { return encoding{sortMembers: true}.text(v) }
 
 // Canonical returns the one text that all Equal values share.
-func (v *Value) Canonical() string { return string(encoding{true, true}.append(nil, v)) }
+func (v *Value) Canonical() string { return encoding{true, true}.text(v) }
 
 // Fingerprint returns a short hash that all Equal values share.
 func (v *Value) Fingerprint() string { return Hash(v.Canonical()) }
@@ -36,8 +36,16 @@ func (v *Value) MarshalJSON() ([]byte, error) { return encoding{}.append(nil, v)
 func Quote(text string) string { return string(appendQuoted(nil, text)) }
 
 func appendQuoted(out []byte, text string) []byte {
+	if end, seen := plainRun(text, 0); end == len(text) && seen&highBits == 0 {
+		return append(append(append(out, '"'), text...), '"')
+	}
 	out, _ = jsontext.AppendQuote(out, text) // its only error is the invalid UTF-8 that it replaces
 	return out
+}
+
+func (e encoding) text(v *Value) string {
+	const usualBytes = 512 // which then stay on the stack
+	return string(e.append(make([]byte, 0, usualBytes), v))
 }
 
 func (e encoding) append(out []byte, v *Value) []byte {

@@ -55,6 +55,20 @@ func TestTheScannerReadsWhatTheLibrariesRead(t *testing.T) {
 	})
 }
 
+func TestEscapesAreReadAtEveryPlaceInALongString(t *testing.T) {
+	piece := rapid.SampledFrom([]string{`\"`, `\"`, `\"`, `\\`, `\n`, `\u0041`, "a", "bc", "defghij", " ", "!", "#", "]", "é", "\xa2", "\xdc"})
+	slip := rapid.SampledFrom([]string{"", "", "", `"`, `\`, "\x1f", "\x02"})
+	pieces := rapid.SliceOfN(piece, 0, 20)
+	testkit.Property(t, func(t *rapid.T) {
+		for range 20 {
+			text := `["` + strings.Join(pieces.Draw(t, "before"), "") + slip.Draw(t, "slip") + strings.Join(pieces.Draw(t, "after"), "") + `","the next \"string\""]`
+			if found := disagreement(text); found != "" {
+				t.Fatalf("%q: %s", text, found)
+			}
+		}
+	})
+}
+
 func TestADuplicateAmongManyKeysIsFound(t *testing.T) {
 	text := "{"
 	for i := range 50 {
