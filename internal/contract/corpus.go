@@ -14,6 +14,11 @@ import (
 // when such a look has failed.
 type corpus struct {
 	sources []saying
+	// concordance is nil until an excerpt is read.
+	*concordance
+}
+
+type concordance struct {
 	// split counts the sources that are in postings, and counted those that are in numbers.
 	split, counted int
 	postings       map[string][]posting
@@ -47,6 +52,13 @@ type posting struct {
 type excerpt struct {
 	*corpus
 	count int
+}
+
+func (c *corpus) upTo(count int) excerpt {
+	if c.concordance == nil {
+		c.concordance = &concordance{}
+	}
+	return excerpt{c, count}
 }
 
 // mentions reports whether a value stands in one of the excerpts, whatever its letter case and with or without a leading #.
@@ -195,8 +207,14 @@ func (l *evidenceList) add(text string, place evidence, position int) {
 		l.known = map[string]bool{}
 	}
 	if !l.known[text] {
-		l.known[text], l.texts, l.places, l.positions = true, append(l.texts, text), append(l.places, place), append(l.positions, position)
+		l.known[text] = true
+		l.addNew(text, place, position)
 	}
+}
+
+// addNew is add for a list whose owner knows which texts it has.
+func (l *evidenceList) addNew(text string, place evidence, position int) {
+	l.texts, l.places, l.positions = append(l.texts, text), append(l.places, place), append(l.positions, position)
 }
 
 // before returns the latest of those from before a position: few enough that a search of them has a fixed cost.

@@ -151,16 +151,20 @@ func (m Moment) register(entity *Entity) *register {
 		}
 		all[""].take(data, entity.Key, call)
 	})
-	return cmp.Or(all[""], &register{})
+	return cmp.Or(all[""], &noSightings)
 }
+
+var noSightings register
 
 func (r *register) take(v *value.Value, key string, call *Earlier) {
 	if v == nil {
 		return
 	}
 	if name := keyText(v.Get(key)); name != "" {
-		r.byKey[name] = append(r.byKey[name], &sighting{object: v, call: call})
-		r.keys.add(name, call.evidence(), call.position)
+		earlier := r.byKey[name]
+		if r.byKey[name] = append(earlier, &sighting{object: v, call: call}); earlier == nil {
+			r.keys.addNew(name, call.evidence(), call.position)
+		}
 	}
 	for i := range v.Kids {
 		if v.Kids[i].Kind >= value.Array {

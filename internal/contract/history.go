@@ -75,6 +75,10 @@ type message struct {
 
 // Say adds a system or user message, or the prose of a reply, which may be empty.
 func (h *History) Say(kind conversation.Kind, text string, turn int) {
+	if kind == conversation.Assistant && strings.TrimSpace(text) == "" {
+		h.asked = nil
+		return
+	}
 	m := &message{text: text, turn: turn, calls: len(h.calls)}
 	switch kind {
 	case conversation.System:
@@ -83,10 +87,7 @@ func (h *History) Say(kind conversation.Kind, text string, turn int) {
 		m.role, h.user.sources = "user", append(h.user.sources, saying{text: text, turn: turn})
 		m.answers, h.lastUser = h.asked != nil, m
 	default:
-		if m.role, h.asked = "assistant", m; strings.TrimSpace(text) == "" {
-			h.asked = nil
-			return
-		}
+		m.role, h.asked = "assistant", m
 	}
 	h.messages = append(h.messages, m)
 }
@@ -138,11 +139,11 @@ func (m Moment) excerpt(source string) excerpt {
 	case m.history == nil:
 		return excerpt{}
 	case source == UserSource:
-		return excerpt{&m.history.user, m.user}
+		return m.history.user.upTo(m.user)
 	case source == SystemSource:
-		return excerpt{&m.history.system, m.system}
+		return m.history.system.upTo(m.system)
 	}
-	return excerpt{&m.history.results, m.results}
+	return m.history.results.upTo(m.results)
 }
 
 // knows reports whether a call, which may be nil, had its result by then.

@@ -34,6 +34,7 @@ type waitingCall struct {
 
 // Add appends events.
 func (c *Conversation) Add(events ...Event) {
+	c.Events = slices.Grow(c.Events, len(events))
 	for _, e := range events {
 		c.add(e, 0)
 	}
@@ -60,6 +61,9 @@ func (c *Conversation) add(e Event, firstReply int) {
 	}
 	c.Events = append(c.Events, e)
 }
+
+// Turns returns how many replies there have been, history aside.
+func (c *Conversation) Turns() int { return c.turns }
 
 // Calls returns how many calls there have been, history included.
 func (c *Conversation) Calls() int { return c.calls }

@@ -53,6 +53,7 @@ func New(c *contract.Contract, talk *conversation.Conversation, options Options)
 // Whole judges a conversation that has ended. The expectation may be nil.
 func Whole(c *contract.Contract, talk *conversation.Conversation, options Options, expected *contract.Expectation) (*Verdict, error) {
 	j := New(c, talk, options)
+	j.verdict.Answers, j.calls = make([]Answer, 0, talk.Turns()), make([]*followed, 0, talk.Calls())
 	if _, err := j.Advance(); err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	if e.History {
 		return nil
 	}
-	reply := cmp.Or(e.Reply, &conversation.Reply{})
+	reply := cmp.Or(e.Reply, &plainReply)
 	answer := Answer{Bucket: NoCall, Error: reply.Error, Text: e.Text, Model: reply.Model, Ending: reply.Ending, Calls: make([]Call, len(calls))}
 	if answer.UserTurn, answer.said, answer.reply = e.UserTurn, said(e, reply), reply; len(calls) == 0 {
 		var err error
@@ -126,7 +127,10 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	return nil
 }
 
-var noArguments = value.Value{Kind: value.Object}
+var (
+	noArguments = value.Value{Kind: value.Object}
+	plainReply  conversation.Reply
+)
 
 // judge gives a call its bucket and findings.
 func (j *Judge) judge(call conversation.Call, reply *conversation.Reply, subject *contract.Subject) (Call, error) {

@@ -12,7 +12,7 @@ import (
 
 // judgeStructured judges a reply without calls as a structured answer, and returns nil if it is none.
 // It is one if it was asked for under a schema, or is a JSON object where the contract speaks of answers.
-func (j *Judge) judgeStructured(text string, reply *conversation.Reply, subject contract.Subject) (*Call, error) {
+func (j *Judge) judgeStructured(text string, reply *conversation.Reply, offered contract.Subject) (*Call, error) {
 	declared := j.contract.Answer
 	if text == "" || reply.Error != "" || reply.Format == nil && (declared == nil || text[0] != '{') {
 		return nil, nil
@@ -31,8 +31,9 @@ func (j *Judge) judgeStructured(text string, reply *conversation.Reply, subject 
 		}
 		return new(c.failing(ParseFailure, "parse:"+c.Fault.Code, c.Fault.Message)), nil
 	}
+	subject := new(offered) // only now, since most replies are prose
 	subject.Tool, subject.Arguments = cmp.Or(declared, &contract.Tool{Name: contract.AnswerName}), c.Arguments
-	c, err = j.check(c, stated, &subject, (*contract.Subject).CheckAnswer)
+	c, err = j.check(c, stated, subject, (*contract.Subject).CheckAnswer)
 	return &c, err
 }
 

@@ -122,7 +122,11 @@ func (c *Verdict) Calls() []Call {
 	if len(c.Answers) == 1 {
 		return c.Answers[0].Calls
 	}
-	var calls []Call
+	count := 0
+	for i := range c.Answers {
+		count += len(c.Answers[i].Calls)
+	}
+	calls := slices.Grow([]Call(nil), count)
 	for _, answer := range c.Answers {
 		calls = append(calls, answer.Calls...)
 	}

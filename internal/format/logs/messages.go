@@ -93,8 +93,9 @@ func readTools(list *value.Value) (tools []conversation.Tool) {
 }
 
 func (s *step) messages(list *value.Value) (events []conversation.Event) {
-	for i, item := range source.OneOrMore(list) {
-		message := decoded(&item)
+	items := source.OneOrMore(list)
+	for i := range items {
+		message := decoded(&items[i])
 		f := formOf(message)
 		switch {
 		case f != nil:
@@ -103,7 +104,7 @@ func (s *step) messages(list *value.Value) (events []conversation.Event) {
 			if last := len(events) - 1; isResponsesItem(message) && len(read) == 1 && read[0].Calls != nil && last >= 0 && events[last].Kind == conversation.Assistant {
 				events[last].Calls = append(events[last].Calls, read[0].Calls...)
 			} else {
-				events = append(events, read...)
+				events = append(slices.Grow(events, min(len(read), 1)*(len(items)-i)), read...)
 			}
 		case message.Is(value.String):
 			events = append(events, conversation.Event{Kind: conversation.User, Text: message.Text})

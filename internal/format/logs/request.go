@@ -68,7 +68,13 @@ func modelIn(holder *value.Value) string {
 
 func toolsIn(request *value.Value) (tools []conversation.Tool) {
 	for _, holder := range []*value.Value{request, request.Get("toolConfig"), request.Get("config")} {
-		tools = slices.Concat(tools, Tools(holder.Get("tools")), Tools(holder.Get("functions")))
+		for _, key := range []string{"tools", "functions"} {
+			if more := Tools(holder.Get(key)); tools == nil {
+				tools = slices.Clip(more)
+			} else {
+				tools = append(tools, more...)
+			}
+		}
 	}
 	return tools
 }

@@ -29,6 +29,11 @@ type timed struct {
 // finish puts the tools' runs among the events. A run gives its call a result if the model was shown none,
 // and is a call of its own if no message has it.
 func (t *timeline) finish(runs, requests []*step) *conversation.Conversation {
+	needsMending := func(e conversation.Event) bool { return e.History || e.Kind == conversation.ToolResult && e.Call == 0 }
+	if len(runs) == 0 && !slices.ContainsFunc(t.talk.Events, needsMending) {
+		t.talk.Logged = true
+		return &t.talk
+	}
 	var calls []*shownCall
 	events := make([]timed, 0, len(t.talk.Events))
 	for i := range t.talk.Events {

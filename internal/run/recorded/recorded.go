@@ -34,6 +34,7 @@ func (r *Reader) all() (*conversation.Conversation, error) {
 		}
 		return nil, errors.New("`log` holds no conversation; restore the file from git, or delete it and import again")
 	}
+	r.Events = make([]conversation.Event, 0, len(t.Turns)+len(t.Task.Members())+1) // with the system text
 	for range t.Turns {
 		r.Reply()
 		r.Results()
