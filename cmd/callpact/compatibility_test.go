@@ -15,14 +15,18 @@ import (
 // by "SUITE MODEL CASE".
 var corrected = map[string]string{}
 
-func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) {
+func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) { replayFrozen(t, "format-1", 11) }
+
+func TestAWorkspaceInFormat2ReplaysUnchanged(t *testing.T) { replayFrozen(t, "format-2", 9) }
+
+func replayFrozen(t *testing.T, name string, runs int) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "format-1"))); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
 		t.Fatal(err)
 	}
 	status, out := callpact(t, "replay", "--dir", dir, "--format", "json")
 	report, err := value.Parse(out)
-	if err != nil || len(report.Get("runs").Items()) != 11 || status > 1 || status == 1 && len(corrected) == 0 {
+	if err != nil || len(report.Get("runs").Items()) != runs || status > 1 || status == 1 && len(corrected) == 0 {
 		t.Fatalf("exit %d:\n%s", status, out)
 	}
 	for _, run := range report.Get("runs").Items() {

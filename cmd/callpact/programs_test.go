@@ -3,9 +3,12 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -86,6 +89,43 @@ func agentMain() {
 		group.Go(func() { converse(part) })
 	}
 	group.Wait()
+}
+
+// runnerMain is a test runner with its plugin. Each word of tests.list is a test that gives it to the agent.
+func runnerMain() {
+	address, _ := url.Parse(os.Getenv("CALLPACT_TESTS"))
+	connection, err := net.Dial("tcp", address.Host)
+	if err != nil {
+		panic(err)
+	}
+	in, out := json.NewDecoder(connection), json.NewEncoder(connection)
+	tell := func(message map[string]any) (reply []string) {
+		if out.Encode(message) != nil || in.Decode(&reply) != nil {
+			os.Exit(2)
+		}
+		return reply
+	}
+	for _, entry := range tell(map[string]any{"token": address.Path[1:], "protocol": 1}) {
+		name, setting, _ := strings.Cut(entry, "=")
+		os.Setenv(name, setting)
+	}
+	const file = "tests.list"
+	var ids []string
+	for word := range strings.FieldsSeq(fileText(file)) {
+		ids = append(ids, file+"::"+word)
+	}
+	root, _ := os.Getwd()
+	tell(map[string]any{"do": "collected", "root": root, "files": []string{file}, "ids": ids})
+	status := 0
+	for _, id := range ids {
+		tell(map[string]any{"do": "begin", "id": id})
+		test, outcome := exec.Command("test-agent"), "passed"
+		if test.Stdin = strings.NewReader(strings.TrimPrefix(id, file+"::")); test.Run() != nil {
+			outcome, status = "failed", 1
+		}
+		tell(map[string]any{"do": "end", "outcome": outcome})
+	}
+	os.Exit(status)
 }
 
 func converse(prompt string) {

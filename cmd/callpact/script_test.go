@@ -28,7 +28,7 @@ var rewrite = flag.Bool("rewrite", false, "rewrite the outputs that scripts and 
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"callpact": main, "test-agent": agentMain, "test-requests": requestsMain, "test-server": serverMain,
+		"callpact": main, "test-agent": agentMain, "test-requests": requestsMain, "test-runner": runnerMain, "test-server": serverMain,
 		"tampered-callpact": func() {
 			schema.Tamper = func(v *value.Value, valid bool) bool { return valid != (v.Get("waypoint").Str() == "lab") }
 			main()

@@ -1,0 +1,2 @@
+callpact: 1
+tests: [test-runner]
