@@ -30,7 +30,9 @@ def _tell(do: str, **fields: object) -> None:
 
 
 # At import, which is before any conftest.py can make a client.
-os.environ.update(entry.split("=", 1) for entry in _send(token=_url.path[1:], protocol=1))
+for _entry in _send(token=_url.path[1:], protocol=1):
+    _name, _, _setting = _entry.partition("=")
+    os.environ[_name] = _setting
 
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
