@@ -55,7 +55,7 @@ test-browser:
 	internal/report/browser/run.sh
 
 test-clients:
-	internal/dev/clients/run.sh
+	internal/dev/clients/run.sh $(if $(REPLAYS),-replays $(REPLAYS))
 	internal/dev/clients/traces/run.sh
 	internal/dev/guards/run.sh
 
