@@ -44,7 +44,8 @@ func main() {
 		time.Sleep(interruptGrace)
 		os.Exit(int(outcome.Failed))
 	}()
-	withHeadroom(func() { os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))) })
+	paceCollector()
+	os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
 const interruptGrace = 2 * time.Second

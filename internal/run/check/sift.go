@@ -47,7 +47,10 @@ func (b *batch) add(item Item, size int) bool {
 }
 
 func (b *batch) take() (items []Item) {
-	items, *b = b.items, batch{}
+	if len(b.items) == 0 {
+		return nil
+	}
+	items, *b = b.items, batch{items: make([]Item, 0, len(b.items)+len(b.items)/8)}
 	return items
 }
 
