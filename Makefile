@@ -36,7 +36,7 @@ dist:
 lint:
 	@unformatted=$$(gofmt -l cmd internal cases golden recorder replay transcripts); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
 	go vet -tags $(TAGS) ./...
-	GOOS=darwin go vet ./internal/base/... ./internal/process/program
+	GOOS=darwin go vet ./internal/base/... ./internal/traffic/program
 	go tool staticcheck -tags $(TAGS) ./...
 
 lint-scripts:
@@ -48,7 +48,7 @@ test:
 
 # Only what starts goroutines, or is shared between them.
 test-race:
-	go test -race ./golden ./recorder ./replay ./internal/process/... ./internal/protocol/provider ./internal/run/...
+	go test -race ./golden ./recorder ./replay ./internal/traffic/... ./internal/protocol/provider ./internal/check ./internal/guard ./internal/workspace/...
 	go test -race -timeout 30m -run 'TestScripts|TestALearnt' ./cmd/callpact
 
 test-browser:

@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 // Suite is a loaded suite. It never changes, so many goroutines may share it.
-type Suite opaque.Handle[suite.Suite]
+type Suite struct{ *suite.Suite }
 
 // Load reads a suite.yaml, or the one in a folder. Its error lists every fault, each with its place.
 func Load(path string) (*Suite, error) {
@@ -19,7 +18,7 @@ func Load(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return opaque.Wrap[Suite](loaded), nil
+	return &Suite{loaded}, nil
 }
 
 // Find loads the named suites, or all, of the workspace at dir. A dir of "" is the nearest workspace
@@ -33,8 +32,9 @@ func Find(dir string, names ...string) ([]*Suite, error) {
 	var suites []*Suite
 	for _, name := range names {
 		loaded, fault := suite.Load(w.Path(workspace.Cases+"/"+name), workspace.Cases+"/"+name)
-		if err = errors.Join(err, fault); fault == nil {
-			suites = append(suites, opaque.Wrap[Suite](loaded))
+		err = errors.Join(err, fault)
+		if fault == nil {
+			suites = append(suites, &Suite{loaded})
 		}
 	}
 	return suites, err
@@ -50,7 +50,7 @@ type Tool struct {
 // Tools returns the suite's tools, so that production can offer the ones that were tested.
 func (s *Suite) Tools() []Tool {
 	var tools []Tool
-	for _, tool := range opaque.Unwrap(s).Tools {
+	for _, tool := range s.Suite.Tools {
 		offered := Tool{Name: tool.Name, Description: tool.Description}
 		if tool.Parameters != nil {
 			offered.Parameters = json.RawMessage(tool.Parameters.JSON())
@@ -66,7 +66,7 @@ type Case struct{ ID, Prompt string }
 // Cases returns the suite's cases, in its order.
 func (s *Suite) Cases() []Case {
 	var all []Case
-	for _, c := range opaque.Unwrap(s).Cases {
+	for _, c := range s.Suite.Cases {
 		all = append(all, Case{c.ID, c.Input()})
 	}
 	return all

@@ -11,17 +11,16 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/callpact/callpact/internal/base/atomicfile"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // Accept writes changes to the goldens. For each run, choose is given the cases whose changes may be accepted,
 // and returns those that are. A nil choose takes all. The replay must have been made with Accepting.
 func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]string, error)) error {
-	for _, run := range opaque.Unwrap(g).Runs {
+	for _, run := range g.Runs {
 		if run.HasGolden && run.Pinned == nil || slices.ContainsFunc(run.Cases, func(c outcome.Case) bool { return !c.Missing && c.Basis == nil }) {
 			return errors.New("this replay kept too little to accept its changes; set Options.Accepting")
 		}

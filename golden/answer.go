@@ -7,7 +7,7 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // answerPart says that the suite has `answer`, and so pins the values.

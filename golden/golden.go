@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -50,12 +48,12 @@ type Options struct {
 }
 
 // Gate is a replay, compared with the goldens.
-type Gate opaque.Handle[outcome.Report]
+type Gate struct{ *outcome.Report }
 
 // Replay judges the selected transcripts of the workspace at dir, and compares them with their goldens.
 // It writes nothing. An error means that a file cannot be used.
 func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
-	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
+	suites, err := cases.Select(dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
 	}
@@ -95,13 +93,13 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 		found.Strays = strayFolders(w, suites)
 		found.Orphans = append(found.Orphans, found.Strays...)
 	}
-	return opaque.Wrap[Gate](found), nil
+	return &Gate{found}, nil
 }
 
 // Result returns the exit code and the reports.
 func (g *Gate) Result() Result {
 	var text, document strings.Builder
-	found := opaque.Unwrap(g)
+	found := g.Report
 	_ = errors.Join(report.Text(&text, found, report.Options{}), report.JSON(&document, found, report.Options{})) // a Builder takes everything
 	return Result{int(found.Status()), text.String(), document.String()}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // goldens is where the goldens to compare with are. Names are the workspace's.

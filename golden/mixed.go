@@ -7,7 +7,7 @@ import (
 	"github.com/callpact/callpact/internal/base/diff"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // asked says when and how callpact asked for a recording. It is zero for any that it did not ask for itself.

@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/shadow"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // pruning is a list of files to remove, by the workspace's names for them.
@@ -32,8 +31,8 @@ func Prune(dir string, suites, models []string, dryRun bool) ([]string, error) {
 	p := &pruning{}
 	var allRuns []string
 	var opened []*playback.Suite
-	for _, handle := range found {
-		s := playback.Open(opaque.Unwrap(handle))
+	for _, loaded := range found {
+		s := playback.Open(loaded.Suite)
 		p.workspace, opened = s.Workspace, append(opened, s)
 		if len(models) == 0 {
 			if _, err := surveyTests(context.Background(), s, nil); err != nil {

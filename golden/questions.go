@@ -13,9 +13,9 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/workspace/playback"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // recording is a transcript with its conversation.
@@ -106,7 +106,7 @@ func (q *questions) settings(c *transcript.Context) *value.Value {
 		return nil
 	}
 	rest := redact.Request(c.Request).Without("model", "tools", "system", "instructions", "systemInstruction", "system_instruction", c.Codec().ItemsKey())
-	return q.run.Volatile.Mask(wire.Bare(rest))
+	return q.run.Volatile.Mask(protocol.Bare(rest))
 }
 
 func toolIndex(list []conversation.Tool, name string) int {
@@ -158,7 +158,7 @@ func offeredIn(steps []step) (tools []conversation.Tool) {
 }
 
 func bareSchema(tool conversation.Tool) *value.Value {
-	return wire.Bare(value.NewObject("parameters", tool.Parameters)).Get("parameters")
+	return protocol.Bare(value.NewObject("parameters", tool.Parameters)).Get("parameters")
 }
 
 // step is what came before one reply, with that reply. The last has only what followed the end.

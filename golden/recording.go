@@ -1,8 +1,8 @@
 package golden
 
 import (
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // recordingOf redacts the responses again, since the suite may hide more than it did when they were recorded.

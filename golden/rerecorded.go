@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace/playback"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 const recordingChanged = "the recording changed"

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 // revision is the workspace at a git commit. It is safe for many goroutines.

@@ -8,16 +8,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/applied"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/gate/applied"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -112,11 +111,10 @@ func (r *gating) play(ctx context.Context, slot playback.Slot, how *asked, optio
 	if c.Missing {
 		return c, nil
 	}
-	replayed, err := opaque.Wrap[replay.Run](r.Plan).Play(ctx, c.Case, c.Sample, options.Options)
+	played, err := replay.PlaySlot(ctx, r.Plan, slot, options.Options)
 	if err != nil {
 		return c, &aside{err: err}
 	}
-	played := opaque.Unwrap(replayed)
 	if ledger.Add(slot.Case, played); played.Transcript.Origin == transcript.Direct || played.Transcript.Shadow != nil {
 		*how = asked{strings.Clone(played.Transcript.Recorded), played.Transcript.Context()}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // stdoutOf returns what a case pins of its agent's output. Where the agent did not run to its end, that is what was pinned before.

@@ -10,10 +10,10 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/applied"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/gate/applied"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 func checkModelFilter(runs, typed []string) error {

@@ -7,36 +7,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/opaque"
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/shadow"
-	"github.com/callpact/callpact/internal/run/tested"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
 // surveyTests runs the suite's tests against the selected runs, if it has tests.
-func surveyTests(ctx context.Context, s *playback.Suite, models []string) (tested.Found, error) {
+func surveyTests(ctx context.Context, s *playback.Suite, models []string) (replay.TestSurvey, error) {
 	if !s.HasTests() {
-		return tested.Found{}, nil
+		return replay.TestSurvey{}, nil
 	}
 	names, err := s.RunNames()
 	if err != nil {
-		return tested.Found{}, err
+		return replay.TestSurvey{}, err
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
 		_, shadowed := shadow.Split(name)
 		return shadowed != "" || !playback.Selects(models, name)
 	})
-	return tested.Survey(ctx, s, names, func(ctx context.Context, run *playback.Run, key goldenfile.Key) (*playback.Played, error) {
-		played, err := opaque.Wrap[replay.Run](run).Play(ctx, key.Case, key.Sample, replay.Options{})
-		if err != nil {
-			return nil, err
-		}
-		return opaque.Unwrap(played), nil
-	})
+	return replay.SurveyTests(ctx, s, names)
 }
 
 func addTests(ctx context.Context, report *outcome.Report, s *playback.Suite, options Options) error {

@@ -12,9 +12,10 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // connect checks the key, the address and the mode, and prepares what the requests share.
@@ -103,7 +104,7 @@ func (s *session) newContext(offer *playback.Run, model provider.Model, client *
 	if setup.Style.InText() {
 		setup.System += wire.Preamble(setup.Tools, setup.Style, setup.Answer)
 	}
-	codec := wire.ByName(model.Provider.Protocol)
+	codec := protocol.ByName(model.Provider.Protocol)
 	request := codec.Envelope(setup)
 	if setup.Style == wire.StrictTools {
 		if err := s.checkStrict(&offer.Contract, codec, request); err != nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/toolserver"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/traffic/toolserver"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // talk is one case being recorded.

@@ -11,17 +11,15 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/toolserver"
 	"github.com/callpact/callpact/internal/protocol/provider"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/tested"
+	"github.com/callpact/callpact/internal/traffic/toolserver"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -66,9 +64,9 @@ func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error)
 	if err != nil {
 		return nil, err
 	}
-	var survey tested.Found
+	var survey replay.TestSurvey
 	if s.HasTests() {
-		if survey, err = tested.Survey(ctx, s, []string{name}, playTest); err != nil {
+		if survey, err = replay.SurveyTests(ctx, s, []string{name}); err != nil {
 			return nil, err
 		} else if len(s.Cases) == 0 {
 			return nil, cmp.Or(survey.Failures, error(s.Spots["tests"].Errorf("no test asked a model; let their clients take the base URL from the environment")))
@@ -163,11 +161,10 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 		return existing{}
 	}
 	options := replay.Options{NoExec: !suite.Matches(s.options.Cases, slot.Case.ID), Agent: s.options.Agent}
-	played, err := opaque.Wrap[replay.Run](s.Run).Play(ctx, slot.Case.ID, slot.Sample, options)
+	p, err := replay.PlaySlot(ctx, s.Run, slot, options)
 	if err != nil {
 		return existing{err: err}
 	}
-	p := opaque.Unwrap(played)
 	t, stale := p.Transcript, slices.ContainsFunc(p.Stale, func(cause playback.Cause) bool { return cause.What != playback.Exposed })
 	context := t.Context()
 	if t.OwnModels {

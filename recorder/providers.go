@@ -10,9 +10,10 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/traffic/proxy"
 )
 
 // providers is the upstream of an agent behind the proxy. It reaches them with the user's addresses and keys.
@@ -81,7 +82,7 @@ func (p *providers) OpenOther(ctx context.Context, original *http.Request, o *pr
 	}
 	name := o.Request.Get("model").Str()
 	if name == "" {
-		name = wire.ModelInPath(o.Path)
+		name = protocol.ModelInPath(o.Path)
 	}
 	model, own, body := provider.Behind(o.Provider, nil, name), true, o.Plain
 	if chosen := p.session.model; chosen != nil && p.standsIn(model) {
@@ -106,7 +107,7 @@ func (p *providers) standsIn(own provider.Model) bool {
 	if strings.TrimSuffix(chosen.Name, "-responses") == own.Provider.Name {
 		return true
 	}
-	if provider.DoorOf(wire.ByName(chosen.Protocol)) != own.Provider.Name {
+	if provider.DoorOf(protocol.ByName(chosen.Protocol)) != own.Provider.Name {
 		return false
 	}
 	_, err := p.client(own, true)
@@ -115,7 +116,7 @@ func (p *providers) standsIn(own provider.Model) bool {
 
 // countingFor returns a request that counts tokens, and its body, for another model.
 func countingFor(model string, original *http.Request, body string) (*http.Request, string) {
-	if named := wire.ModelInPath(original.URL.Path); named != "" {
+	if named := protocol.ModelInPath(original.URL.Path); named != "" {
 		original = original.Clone(original.Context())
 		original.URL = &url.URL{Path: strings.Replace(original.URL.Path, "/"+named+":", "/"+strings.TrimPrefix(model, "models/")+":", 1), RawQuery: original.URL.RawQuery}
 	} else if request, err := value.ParseLenient(body); err == nil && request.Is(value.Object) {

@@ -18,7 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -66,7 +66,7 @@ type Run struct {
 // Plan works out what must be asked for in the workspace at dir, and finds a missing key or an impossible
 // mode in any suite before a request is paid for. It contacts no model and writes nothing.
 func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err error) {
-	suites, err := playback.Select(cases.Find, dir, options.Suites, options.Cases)
+	suites, err := cases.Select(dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/recorded"
-	"github.com/callpact/callpact/internal/run/shadow"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace/playback"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // askShadow asks the model at each step of another run's conversation, and again over Responses if the provider wants that.
@@ -40,7 +41,7 @@ func (s *session) follow(ctx context.Context, by *route, task *Task) (*transcrip
 	} else if len(original.Steps) == 0 {
 		return nil, fmt.Errorf("the recording that it shadows answers no user; delete %s", s.Store.NameOf(s.Folder, file))
 	}
-	retelling := wire.Retelling{Codec: by.context.Codec()}
+	retelling := protocol.Retelling{Codec: by.context.Codec()}
 	if retelling.Told, err = s.wording(original, task); err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/shadow"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 func (o Options) isShadow() bool {

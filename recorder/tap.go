@@ -15,10 +15,10 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // failedRequests ends an agent that retries for ever.

@@ -6,24 +6,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/provider"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/tested"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
-
-func playTest(ctx context.Context, run *playback.Run, key goldenfile.Key) (*playback.Played, error) {
-	played, err := opaque.Wrap[replay.Run](run).Play(ctx, key.Case, key.Sample, replay.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return opaque.Unwrap(played), nil
-}
 
 // recordTests runs the tests once for each sample that has tasks. Only those tasks reach a provider, and the tests
 // that planning could not reach, as when their fixture had no recording.
@@ -41,15 +31,15 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 		task, wanted := planned[key]
 		earlier, repeated := tried[key]
 		mutex.Unlock()
-		kept, recorded := tested.Recording(s.Run, t.ID, sample)
+		kept, recorded := replay.TestRecording(s.Run, t.ID, sample)
 		switch {
 		case repeated && earlier.Err == nil: // another worker's setup of a fixture gets the same answers
 			slot := earlier.slot
 			slot.File = transcript.FileName(t.ID, sample)
-			_, _ = playTest(t.In(ctx), &playback.Run{Suite: s.Suite, Name: s.Name, Folder: s.Folder, Slots: []playback.Slot{slot}}, key)
+			_, _ = replay.PlaySlot(t.In(ctx), s.Run, slot, replay.Options{})
 			return
 		case !wanted && recorded:
-			_, _ = playTest(t.In(ctx), s.Run, kept) // planning has judged it
+			_, _ = replay.PlaySlot(t.In(ctx), s.Run, kept, replay.Options{}) // planning has judged it
 			return
 		case repeated, !wanted && !s.mayRecord(t.ID):
 			return

@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -42,7 +43,7 @@ func findThreads(exchanges []*exchange, exempt volatile.Set) (threads []*thread)
 			continue
 		}
 		shared, _ := transcript.Split(x.Codec, x.Request)
-		t := &thread{steps: []*exchange{x}, role: x.Model + exempt.Mask(wire.Bare(shared)).Fingerprint(), inside: map[*exchange][]*thread{}}
+		t := &thread{steps: []*exchange{x}, role: x.Model + exempt.Mask(protocol.Bare(shared)).Fingerprint(), inside: map[*exchange][]*thread{}}
 		for _, e := range events {
 			if e.Kind != conversation.System {
 				t.opening += exempt.Mask(value.NewString(e.Text)).Canonical()

@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -49,7 +50,7 @@ func stepOf(step string) *exchange {
 		reply = `[{"text":"Seven."}]`
 	}
 	return &exchange{Exchange: wire.Exchange{
-		Codec: wire.ByName(transcript.AuthoredProtocol), Model: fmt.Sprint(step[0] < 'a'), Request: value.MustParse(`{"messages":[` + messages + `]}`),
+		Codec: protocol.ByName(transcript.AuthoredProtocol), Model: fmt.Sprint(step[0] < 'a'), Request: value.MustParse(`{"messages":[` + messages + `]}`),
 		Response: transcript.Authored("m", value.MustParse(reply).Kids),
 	}}
 }

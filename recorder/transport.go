@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // Transport sends a Go agent's requests where the agent addressed them, and keeps the exchanges of one case.
@@ -19,7 +19,7 @@ type Transport struct {
 // NewTransport returns the transport for a case of a suite with `agent: in-process`, in the workspace at dir.
 // The model is PROVIDER/NAME, where NAME is the one that the agent asks for. A nil base is http.DefaultTransport.
 func NewTransport(dir, suite, model, caseID string, base http.RoundTripper) (*Transport, error) {
-	suites, err := playback.Select(cases.Find, dir, []string{suite}, nil)
+	suites, err := cases.Select(dir, []string{suite}, nil)
 	if err != nil {
 		return nil, err
 	}

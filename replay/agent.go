@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/process/proxy"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 func (r *playing) rerunAgent(ctx context.Context) {

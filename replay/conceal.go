@@ -3,7 +3,7 @@ package replay
 import (
 	"slices"
 
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // conceal redacts what today's programs said, and notes a recording that holds what it should not.

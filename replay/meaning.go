@@ -8,9 +8,10 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // reader finds what two requests must share to match. A player has one for the recorded requests, and one for today's.
@@ -23,7 +24,7 @@ type reader struct {
 	// served are the values that today's responses held in the place of recorded ones.
 	served []volatile.Alias
 
-	arranger wire.Arranger
+	arranger protocol.Arranger
 	// fingerprints are those of the items' meanings, since every request repeats the earlier ones.
 	fingerprints map[*value.Value]string
 }
@@ -73,7 +74,7 @@ func (r *reader) asRecorded(v *value.Value) *value.Value {
 func (r *reader) parts(x wire.Exchange) (shared *value.Value, items []*value.Value) {
 	shared, raw := transcript.Split(x.Codec, r.mask.apply(x).Request)
 	items, _ = r.arranger.Arrange(raw)
-	request := wire.Bare(r.suite.Redactor.Value(shared))
+	request := protocol.Bare(r.suite.Redactor.Value(shared))
 	// A volatile field's value may change, but not its place in a tool's schema.
 	shared = r.plain(request.Without("model", "tools")).With("tools", r.volatile.Patterns().Mask(request.Get("tools")))
 	if r.ownModels {

@@ -13,9 +13,10 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // recordedOther returns one of the exchanges that are not judged, with all of its request.
@@ -26,7 +27,7 @@ func (p *player) recordedOther(index int) *transcript.Other {
 }
 
 func counting(o *transcript.Other) wire.Exchange {
-	return wire.Exchange{Codec: o.Counted(), Model: cmp.Or(wire.ModelInPath(o.Path), o.Request.Get("model").Str()), Request: o.Request}
+	return wire.Exchange{Codec: o.Counted(), Model: cmp.Or(protocol.ModelInPath(o.Path), o.Request.Get("model").Str()), Request: o.Request}
 }
 
 // otherMeaning is what two such requests must share to match. With brief, a conversation in it is only a fingerprint.
@@ -44,7 +45,7 @@ func (r *reader) otherMeaning(o *transcript.Other, brief bool) *value.Value {
 	case o.Counted() != nil:
 		path, body = nil, r.meaning(counting(o))
 	case o.Service == "" && o.Provider != "" && body.Is(value.Object):
-		body = r.plain(wire.Bare(body))
+		body = r.plain(protocol.Bare(body))
 	default:
 		body = r.plain(body)
 	}

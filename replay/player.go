@@ -14,10 +14,10 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // player answers an agent's requests from a transcript. It never forwards one.

@@ -12,9 +12,10 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // conversationOf returns the recording and the requests of an agent with ten tools, whose results have 1 KB each.
@@ -29,7 +30,7 @@ func conversationOf(turns int) (t *transcript.Transcript, requests []string) {
 	for i := range turns {
 		requests = append(requests, `{"model":"m","tools":[`+strings.Join(tools, ",")+`],"messages":[`+messages+`]}`)
 		reply := transcript.Authored("m", value.MustParse(`[{"tool":"find1","arguments":{"id":"7"}}]`).Kids)
-		t.Observe(wire.Exchange{Codec: wire.ByName(transcript.AuthoredProtocol), Request: value.MustParse(requests[i]), Response: reply}, suite.Native)
+		t.Observe(wire.Exchange{Codec: protocol.ByName(transcript.AuthoredProtocol), Request: value.MustParse(requests[i]), Response: reply}, suite.Native)
 		messages += fmt.Sprintf(`,{"role":"assistant","tool_calls":[{"id":"c%d","function":{"name":"find1","arguments":"{}"}}]},{"role":"tool","tool_call_id":"c%[1]d","content":%q}`, i, strings.Repeat("x", 1000))
 	}
 	return t, requests

@@ -10,26 +10,25 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/proxy"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // Run is one model's recordings of a suite. It is safe for many goroutines.
-type Run opaque.Handle[playback.Run]
+type Run struct{ *playback.Run }
 
 // Open returns a model's run of a suite that is in a workspace.
 func Open(s *cases.Suite, model string) (*Run, error) {
-	run, err := playback.Open(opaque.Unwrap(s)).Plan(model)
+	run, err := playback.Open(s.Suite).Plan(model)
 	if err != nil {
 		return nil, err
 	}
-	return opaque.Wrap[Run](run), nil
+	return &Run{run}, nil
 }
 
 // Agent holds one case's conversation, for a suite with `agent: in-process`. It must give the client to its SDK.
@@ -44,14 +43,14 @@ type Options struct {
 }
 
 // Outcome is one recording, replayed.
-type Outcome opaque.Handle[playback.Played]
+type Outcome struct{ *playback.Played }
 
 // Bucket returns the earliest bucket among the recording's calls.
-func (o *Outcome) Bucket() string { return opaque.Unwrap(o).Verdict.Bucket }
+func (o *Outcome) Bucket() string { return o.Verdict.Bucket }
 
 // Err says why the recording is stale, or how its program failed. It is nil if neither is so.
 func (o *Outcome) Err() error {
-	return errors.Join(staleError(opaque.Unwrap(o).Stale), opaque.Unwrap(o).Failure)
+	return errors.Join(staleError(o.Stale), o.Failure)
 }
 
 func staleError(causes []playback.Cause) (err error) {
@@ -64,19 +63,28 @@ func staleError(causes []playback.Cause) (err error) {
 // Play judges one sample of a case, counted from 1, and runs its tools or its agent again.
 // An error means that the recording is missing or cannot be used.
 func (r *Run) Play(ctx context.Context, caseID string, sample int, options Options) (*Outcome, error) {
-	run, key := opaque.Unwrap(r), goldenfile.Key{Case: caseID, Sample: sample}
-	index, found := slices.BinarySearchFunc(run.Slots, key, func(slot playback.Slot, key goldenfile.Key) int { return slot.Key().Compare(key) })
-	if !found || run.Slots[index].File == "" {
-		return nil, fmt.Errorf("%s has no recording of %s; record the case first", run.Name, key)
+	key := goldenfile.Key{Case: caseID, Sample: sample}
+	slot, recorded := r.Recording(key)
+	if !recorded {
+		return nil, fmt.Errorf("%s has no recording of %s; record the case first", r.Name, key)
 	}
-	if played := run.Tested(key); played != nil && proxy.TestIn(ctx) == nil {
-		return opaque.Wrap[Outcome](played), nil
-	}
-	played, err := run.Read(run.Slots[index])
+	played, err := PlaySlot(ctx, r.Run, slot, options)
 	if err != nil {
 		return nil, err
 	}
-	again := playing{run.For(run.Slots[index].Case), run.Slots[index].Case, played, options}
+	return &Outcome{played}, nil
+}
+
+// PlaySlot is Run.Play for a slot that has its transcript.
+func PlaySlot(ctx context.Context, run *playback.Run, slot playback.Slot, options Options) (*playback.Played, error) {
+	if played := run.Tested(slot.Key()); played != nil && proxy.TestIn(ctx) == nil {
+		return played, nil
+	}
+	played, err := run.Read(slot)
+	if err != nil {
+		return nil, err
+	}
+	again := playing{run.For(slot.Case), slot.Case, played, options}
 	switch origin := played.Transcript.Origin; {
 	case origin == transcript.Imported || origin == transcript.Shadow:
 	case origin != transcript.Agent:
@@ -86,7 +94,7 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 		again.rerunAgent(ctx)
 	}
 	again.conceal()
-	return opaque.Wrap[Outcome](played), nil
+	return played, nil
 }
 
 // playing is one recording whose programs run again.

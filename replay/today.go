@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -58,7 +59,7 @@ func (p *player) withTodaysValues(body string) string {
 	if len(p.aliases) == 0 {
 		return body
 	}
-	return wire.RewriteArguments(body, func(arguments *value.Value) *value.Value {
+	return protocol.RewriteArguments(body, func(arguments *value.Value) *value.Value {
 		fresh := volatile.Translate(arguments, p.aliases, false)
 		for _, d := range diff.Differences(arguments, fresh) {
 			if i := slices.IndexFunc(p.aliases, func(a volatile.Alias) bool { return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After) }); i >= 0 {

@@ -13,8 +13,8 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/process/toolserver"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/traffic/toolserver"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // rerun executes one transcript's recorded calls again.

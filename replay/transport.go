@@ -7,7 +7,6 @@ import (
 	"github.com/callpact/callpact/cases"
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/run/playback"
 )
 
 // Transport answers a Go agent's requests from one case's transcript. It never forwards one.
@@ -15,7 +14,7 @@ type Transport struct{ player *player }
 
 // NewTransport returns the transport for a model's recording of a case, in the workspace at dir.
 func NewTransport(dir, suite, model, caseID string) (*Transport, error) {
-	suites, err := playback.Select(cases.Find, dir, []string{suite}, nil)
+	suites, err := cases.Select(dir, []string{suite}, nil)
 	if err == nil {
 		_, err = suites[0].Need(caseID)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -16,7 +15,7 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // Validator judges calls and results by a suite's contracts. It is safe for many goroutines.
@@ -40,7 +39,7 @@ func WithCatalog(name string, lookup Lookup) Option {
 
 // NewValidator returns the validator for a suite's tools.
 func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
-	loaded := opaque.Unwrap(s)
+	loaded := s.Suite
 	for _, tool := range loaded.Tools {
 		if loaded.Agent != nil && tool.Parameters == nil && loaded.Recorded == nil {
 			var err error

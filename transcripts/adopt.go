@@ -10,8 +10,8 @@ import (
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/scaffold"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/scaffold"
 )
 
 // suiteAt loads the suite at a path, with the name that it takes in a workspace. For a plain name it returns just that.

@@ -10,19 +10,18 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/check"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/check"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/recorded"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/playback"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // ImportOptions say where an import goes.
@@ -68,7 +67,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	} else if found, err := cases.Find(w.Root, options.Suite); err != nil {
 		return Imported{}, err
 	} else {
-		im.into = opaque.Unwrap(found[0])
+		im.into = found[0].Suite
 	}
 	var unread check.Unread
 	reader := check.Reader{Stdin: cmp.Or[io.Reader](options.Stdin, strings.NewReader("")), Batch: func(items []check.Item) error {

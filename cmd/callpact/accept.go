@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 var acceptVerb = verb{
@@ -41,7 +40,7 @@ var acceptVerb = verb{
 }
 
 func accept(in *invocation, replayed *golden.Gate, choose func(*outcome.Run) ([]goldenfile.Key, error)) (outcome.Status, error) {
-	result := opaque.Unwrap(replayed)
+	result := replayed.Report
 	bases := make([]string, len(result.Runs))
 	for i, run := range result.Runs {
 		bases[i] = basisText(run)

@@ -13,14 +13,14 @@ import (
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/check"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/check"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 var checkVerb = verb{

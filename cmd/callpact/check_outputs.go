@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/check"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/check"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 // checkOutputs are where `check` writes. Text and JSON stream, and the other formats wait for the end.

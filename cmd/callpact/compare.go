@@ -7,12 +7,11 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/cmd/callpact/internal/compare"
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/shadow"
+	"github.com/callpact/callpact/internal/compare"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -35,7 +34,7 @@ var compareVerb = verb{
 			if err != nil {
 				return outcome.Failed, err
 			}
-			comparisons := pairRuns(opaque.Unwrap(replayed).Runs, args[0], args[1])
+			comparisons := pairRuns(replayed.Runs, args[0], args[1])
 			if len(comparisons) == 0 {
 				return outcome.Failed, fmt.Errorf("%s and %s are not two runs with a case in common; record both on one suite", args[0], args[1])
 			}
@@ -54,7 +53,7 @@ func means(typed, run, beside string) bool {
 
 // runsToCompare returns what to replay: the two names, and the shadows that they stand for. A model may have only such a run.
 func runsToCompare(dir string, typed []string, first, second string) ([]string, error) {
-	suites, err := playback.Select(cases.Find, dir, typed, nil)
+	suites, err := cases.Select(dir, typed, nil)
 	if err != nil {
 		return nil, err
 	}

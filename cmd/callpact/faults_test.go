@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/transcripts"
 )
 

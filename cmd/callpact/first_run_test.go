@@ -13,7 +13,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 var refuseChat = status(400, "application/json", `{"error": {"type": "invalid_request_error", "param": "reasoning_effort", "message":

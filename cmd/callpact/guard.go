@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/callpact/callpact/internal/base/redact"
-	"github.com/callpact/callpact/internal/run/guard"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/guard"
 )
 
 var guardVerb = verb{

@@ -11,10 +11,10 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/scaffold"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
+	"github.com/callpact/callpact/internal/workspace/scaffold"
 )
 
 var initVerb = verb{

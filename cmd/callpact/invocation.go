@@ -11,14 +11,13 @@ import (
 
 	"github.com/callpact/callpact/cases"
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 // invocation is one run of a verb: its flags and its streams.
@@ -38,7 +37,7 @@ func (in *invocation) workspace() (workspace.Workspace, error) { return workspac
 func (in *invocation) suites(names ...string) (suites []*suite.Suite, err error) {
 	found, err := cases.Find(in.dir, names...)
 	for _, s := range found {
-		suites = append(suites, opaque.Unwrap(s))
+		suites = append(suites, s.Suite)
 	}
 	return suites, err
 }

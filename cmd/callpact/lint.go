@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/callpact/callpact/cmd/callpact/internal/lint"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/lint"
 	"github.com/callpact/callpact/internal/protocol/provider"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var lintVerb = verb{

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 const liveSuite = `callpact: 1

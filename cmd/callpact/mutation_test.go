@@ -19,7 +19,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/mock"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // harmless gives the reason why the mutants that match a pattern may pass.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // output is one format, and its file or "" for standard output.

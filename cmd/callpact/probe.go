@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/callpact/callpact/cmd/callpact/internal/probe"
 	"github.com/callpact/callpact/internal/base/atomicfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/probe"
 )
 
 var probeVerb = verb{

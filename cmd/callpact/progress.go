@@ -10,7 +10,7 @@ import (
 
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/recorder"
 )
 

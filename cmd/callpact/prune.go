@@ -5,7 +5,7 @@ import (
 
 	"github.com/callpact/callpact/golden"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 var pruneVerb = verb{

@@ -11,10 +11,10 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
-	"github.com/callpact/callpact/internal/run/shadow"
+	"github.com/callpact/callpact/internal/shadow"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/recorder"
 )
 

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"path"
 
-	"github.com/callpact/callpact/cmd/callpact/internal/refresh"
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/refresh"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/workspace"
 )
 
 var refreshVerb = verb{

@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 var replayVerb = verb{
@@ -33,7 +32,7 @@ var replayVerb = verb{
 			if err != nil {
 				return outcome.Failed, err
 			}
-			result := opaque.Unwrap(replayed)
+			result := replayed.Report
 			rendering.Prefix = linkPrefix(result.Root)
 			for _, o := range outputs {
 				if err := o.write(in.stdout, result, rendering); err != nil {

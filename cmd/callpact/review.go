@@ -12,9 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // review is `accept --interactive`. On a terminal one key answers; from a pipe, one line does.

@@ -11,8 +11,9 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/mock"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 const findSchema = `{"type": "object", "properties": {"n": {"type": "integer"}}}`
@@ -56,26 +57,26 @@ var loggedIn = map[string]string{
 }
 
 // shadowLog imports a log as the run a, has the mock shadow it in a protocol, and returns the workspace and the requests.
-func shadowLog(t *testing.T, log, protocol, answers string) (dir string, requests []string) {
+func shadowLog(t *testing.T, log, name, answers string) (dir string, requests []string) {
 	model := mock.New(answers)
 	server := httptest.NewServer(model)
 	defer server.Close()
 	dir = t.TempDir()
 	writeFile(t, filepath.Join(dir, "log.json"), log)
 	mustExit(t, outcome.Clean, "import", "--dir", dir, "--suite", "logged", "--model", "a", filepath.Join(dir, "log.json"))
-	mustExit(t, outcome.Clean, "record", "--dir", dir, "--model", strings.TrimSuffix(protocol, "-chat")+"/b", "--shadow", "a", "--base-url", server.URL)
+	mustExit(t, outcome.Clean, "record", "--dir", dir, "--model", strings.TrimSuffix(name, "-chat")+"/b", "--shadow", "a", "--base-url", server.URL)
 	return dir, model.TakeRequests()
 }
 
 // retold reads a request back, and checks that its ids are unique and that each call has its result.
-func retold(t *testing.T, protocol, request string) (lines []string) {
+func retold(t *testing.T, name, request string) (lines []string) {
 	var talk conversation.Conversation
-	talk.Add(wire.Messages(wire.ByName(protocol), value.MustParse(request))...)
+	talk.Add(wire.Messages(protocol.ByName(name), value.MustParse(request))...)
 	ids, results := map[string]bool{}, 0
 	for _, e := range talk.Events {
 		line := e.Text
 		for _, call := range e.Calls {
-			if line += call.Tool + call.Arguments.JSON(); protocol != "gemini" && (len(call.ID) != 9 || ids[call.ID]) {
+			if line += call.Tool + call.Arguments.JSON(); name != "gemini" && (len(call.ID) != 9 || ids[call.ID]) {
 				t.Errorf("the id %q repeats, or has a form that some servers refuse", call.ID)
 			}
 			ids[call.ID] = true
@@ -106,7 +107,7 @@ func TestAConversationOfEachProtocolIsShadowedInEach(t *testing.T) {
 					if got := retold(t, to, requests[i]); !slices.Equal(got, whole[:end]) || strings.Contains(requests[i], "private") {
 						t.Errorf("step %d shows %q, want %q and no signature of another's", i+1, got, whole[:end])
 					}
-					if tools := wire.ByName(to).Offered(value.MustParse(requests[i])); len(tools) != 1 || !value.Equal(tools[0].Parameters, value.MustParse(findSchema)) {
+					if tools := protocol.ByName(to).Offered(value.MustParse(requests[i])); len(tools) != 1 || !value.Equal(tools[0].Parameters, value.MustParse(findSchema)) {
 						t.Errorf("step %d offers other tools: %s", i+1, requests[i])
 					}
 				}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // callpact runs a verb in this process.

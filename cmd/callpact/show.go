@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
 
@@ -42,15 +41,15 @@ var showVerb = verb{
 }
 
 func findShown(ctx context.Context, in *invocation, typed, models, globs []string) (shown []report.Shown, err error) {
-	suites, err := playback.Select(cases.Find, in.dir, typed, globs)
+	suites, err := cases.Select(in.dir, typed, globs)
 	for _, s := range suites {
 		err = errors.Join(err, s.Each(func(run *playback.Run, slot playback.Slot) error {
 			if !playback.Selects(models, run.Name) || !suite.Matches(globs, slot.Case.ID) {
 				return nil
 			}
-			played, err := opaque.Wrap[replay.Run](run).Play(ctx, slot.Case.ID, slot.Sample, replay.Options{NoExec: true})
+			played, err := replay.PlaySlot(ctx, run, slot, replay.Options{NoExec: true})
 			if err == nil {
-				shown = append(shown, report.Shown{Run: run, Slot: slot, Played: opaque.Unwrap(played)})
+				shown = append(shown, report.Shown{Run: run, Slot: slot, Played: played})
 			}
 			return err
 		}))

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/transcripts"
 )
 

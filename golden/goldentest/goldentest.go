@@ -16,9 +16,8 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace"
 	"github.com/callpact/callpact/recorder"
 	"github.com/callpact/callpact/replay"
 )
@@ -65,7 +64,7 @@ func hold(t *testing.T, dir string, options golden.Options) {
 		replayed, err = golden.Replay(t.Context(), dir, options)
 		must(t, err)
 	} else {
-		for _, run := range opaque.Unwrap(replayed).Runs {
+		for _, run := range replayed.Runs {
 			assertGolden(t, run.Plan.Workspace.Path(run.Golden), run)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // firstModel returns what to record a suite with that has no run yet.

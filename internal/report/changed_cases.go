@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // changedCase is all the changes of one case, in any of its samples, the gravest first.

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/markup"
 	"github.com/callpact/callpact/internal/report/page"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // htmlSummary is the top of the page: the outcome, each model's figures, and what else fails the gate.

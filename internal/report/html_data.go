@@ -11,8 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/page"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // pool holds each distinct value once. Across thousands of cases, most turns and changes repeat.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // pageRecordings bounds the recordings of changed cases on a page, and those of the others. Unlike turns, they never repeat.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/markup"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // testSuite is one run, or what belongs to no run.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 const rerecordedTitle = "Recorded again"

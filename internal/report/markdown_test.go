@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/dev/reporttest"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
-	"github.com/callpact/callpact/internal/run/outcome"
 	"github.com/callpact/callpact/recorder"
 )
 

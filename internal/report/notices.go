@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 func noticeLine(n outcome.Notice) string { return n.Kind + ": " + noticeText(n) }

@@ -4,7 +4,7 @@ package report
 import (
 	"io"
 
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 // Format is one way to render a replay.

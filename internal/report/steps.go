@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/shadow"
+	"github.com/callpact/callpact/internal/shadow"
 )
 
 // step is one thing to do for the gate to pass: a sentence that leads to a command.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/chart"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // SVG renders each model's bucket chart, as one image. If the gate fails, a footer says why.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // textReport is the gate's own screen.

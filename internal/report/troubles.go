@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
 )
 
 // The kinds of trouble, which are also their headings.

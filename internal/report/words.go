@@ -11,9 +11,9 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/playback"
+	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
 // Label returns a run's name, and says so if no model that callpact asked is behind it.

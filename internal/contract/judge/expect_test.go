@@ -10,7 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
-	"github.com/callpact/callpact/internal/run/recorded"
+	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 func misses(t *testing.T, expectation string, style wire.Style, steps string) string {

@@ -1,4 +1,4 @@
-// Package architecture_test holds the tree to its import direction, and the public packages to their released names.
+// Package architecture_test holds the tree to its import direction.
 package architecture_test
 
 import (
@@ -13,13 +13,27 @@ import (
 const module = "github.com/callpact/callpact/"
 
 // layers go from the bottom up. A package may import its own layer and those below it.
-var layers = []string{
-	"internal/base", "internal/conversation", "internal/contract", "internal/protocol", "internal/format", "internal/process",
-	"internal/run", "internal/report", "cases", "transcripts", "replay", "recorder", "golden", "cmd", "internal/dev",
+var layers = [][]string{
+	{"internal/base"},
+	{"internal/conversation"},
+	{"internal/contract"},
+	{"internal/protocol"},
+	{"internal/format"},
+	{"internal/traffic"},
+	{"internal/workspace", "internal/shadow"},
+	{"internal/check", "internal/guard", "internal/gate"},
+	{"internal/report"},
+	{"cases"},
+	{"transcripts", "replay"},
+	{"recorder", "golden"},
+	{"internal/compare", "internal/learn", "internal/lint", "internal/probe", "internal/refresh"},
+	{"cmd"},
+	{"internal/dev"},
 }
 
 func layerOf(path string) int {
-	return slices.IndexFunc(layers, func(layer string) bool { return strings.HasPrefix(path+"/", layer+"/") })
+	holds := func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+	return slices.IndexFunc(layers, func(folders []string) bool { return slices.ContainsFunc(folders, holds) })
 }
 
 func TestImportsPointDown(t *testing.T) {

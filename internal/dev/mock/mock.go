@@ -14,8 +14,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/process/proxy"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/traffic/proxy"
 )
 
 // Model is an http.Handler.

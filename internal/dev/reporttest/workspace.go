@@ -11,10 +11,9 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/golden"
-	"github.com/callpact/callpact/internal/base/opaque"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/run/outcome"
-	"github.com/callpact/callpact/internal/run/workspace"
+	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/workspace"
 	"github.com/callpact/callpact/recorder"
 )
 
@@ -107,7 +106,7 @@ func (a Answer) completion() string {
 }
 
 // Replay replays the workspace, with the details that any format needs.
-func (w *Workspace) Replay() *outcome.Report { return opaque.Unwrap(w.gate()) }
+func (w *Workspace) Replay() *outcome.Report { return w.gate().Report }
 
 // Accept writes today's verdicts to the goldens.
 func (w *Workspace) Accept() { w.must(w.gate().Accept(nil)) }

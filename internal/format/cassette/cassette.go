@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -62,7 +63,7 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *
 	if in.method == "" || in.url == "" {
 		return nil, r.fault(entry, "found an interaction with no request method or URL; remove it, or record the cassette again")
 	}
-	codec := wire.ByPath(in.url)
+	codec := protocol.ByPath(in.url)
 	// A request that was aborted or redirected has no answer here.
 	if codec == nil || !strings.EqualFold(in.method, "POST") || in.status.IntOr(200) < 200 || in.status.IntOr(200)/100 == 3 {
 		return nil, nil
@@ -72,7 +73,7 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *
 		return nil, fault
 	}
 	request, _ := value.ParseLenient(strings.TrimPrefix(sent, "\uFEFF"))
-	model := cmp.Or(request.Get("model").Str(), wire.ModelInPath(in.url))
+	model := cmp.Or(request.Get("model").Str(), protocol.ModelInPath(in.url))
 	// Other services have paths such as /messages too, but none has those of these two protocols.
 	certain := codec.Name() == "openai-chat" || codec.Name() == "gemini"
 	switch {

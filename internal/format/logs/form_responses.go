@@ -6,7 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/protocol"
 )
 
 // isResponsesItem claims the items of OpenAI's Responses that are not plain messages.
@@ -27,5 +27,5 @@ func readResponsesItem(item *value.Value) []conversation.Event {
 	if output := item.Get("output"); ofType("function_call_result")(item) {
 		item = item.With("type", value.NewString("function_call_output")).With("output", cmp.Or(member(output, "text"), output))
 	}
-	return wire.ByName("openai-responses").Messages([]value.Value{*item})
+	return protocol.ByName("openai-responses").Messages([]value.Value{*item})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -81,13 +82,13 @@ func readTools(list *value.Value) (tools []conversation.Tool) {
 		if schema := decoded(member(entry, "inputSchema", "parameters", "input_schema")); schema != nil {
 			entry = entry.With("parameters", decoded(cmp.Or(member(schema, "json", "jsonSchema"), schema)))
 		}
-		protocol := "openai-chat"
+		name := "openai-chat"
 		if member(entry, "functionDeclarations", "function_declarations") != nil {
-			protocol = "gemini"
+			name = "gemini"
 		} else if entry.Get("tools") != nil {
-			protocol = "openai-responses"
+			name = "openai-responses"
 		}
-		tools = append(tools, wire.ByName(protocol).Offered(value.NewObject("tools", entry))...)
+		tools = append(tools, protocol.ByName(name).Offered(value.NewObject("tools", entry))...)
 	}
 	return tools
 }
@@ -123,9 +124,9 @@ func isMessage(v *value.Value) bool {
 // IsMessageList reports whether v is a bare list of messages.
 func IsMessageList(v *value.Value) bool { return isMessage(v.At(0)) }
 
-func byCodec(protocol string) func(*value.Value) []conversation.Event {
+func byCodec(name string) func(*value.Value) []conversation.Event {
 	return func(message *value.Value) []conversation.Event {
-		return wire.ByName(protocol).Messages([]value.Value{*message})
+		return protocol.ByName(name).Messages([]value.Value{*message})
 	}
 }
 
@@ -152,7 +153,7 @@ func readChat(message *value.Value) []conversation.Event {
 	case role != standardRole(role):
 		message = message.With("role", value.NewString(standardRole(role)))
 	}
-	return wire.ByName("openai-chat").Messages([]value.Value{*message})
+	return protocol.ByName("openai-chat").Messages([]value.Value{*message})
 }
 
 func standardRole(role string) string {
@@ -216,7 +217,7 @@ func resultText(result *value.Value) string {
 	if !result.Given() || result.Kind == value.String {
 		return result.Str()
 	}
-	return wire.ByName("openai-chat").Messages([]value.Value{*value.NewObject("role", "tool", "content", result)})[0].Text
+	return protocol.ByName("openai-chat").Messages([]value.Value{*value.NewObject("role", "tool", "content", result)})[0].Text
 }
 
 // prose returns the text of a string, of parts, or of a message that holds either.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/protocol"
 )
 
 // request is a list of messages: bare, in a request, or beside its response in a line of a log.
@@ -16,7 +16,7 @@ var request = format{
 		s.kind, s.id = asked, idOf(record)
 		sent := cmp.Or(requestIn(record), record)
 		s.readInput(sent)
-		s.reply.Model = cmp.Or(s.reply.Model, modelIn(record), wire.ModelInPath(cmp.Or(member(record, "path", "url"), record.Get("request").Get("url")).Str()))
+		s.reply.Model = cmp.Or(s.reply.Model, modelIn(record), protocol.ModelInPath(cmp.Or(member(record, "path", "url"), record.Get("request").Get("url")).Str()))
 		if s.reply.Offered == nil {
 			s.reply.Offered = toolsIn(record)
 		}
@@ -88,7 +88,7 @@ func (s *step) readInput(input *value.Value) {
 	if sent := requestIn(input); sent != nil {
 		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
 		s.describe(modelIn(sent), toolsIn(sent))
-		s.reply.Format, s.wantsJSON = wire.AskedFormat(sent)
+		s.reply.Format, s.wantsJSON = protocol.AskedFormat(sent)
 		defer s.instruct(cmp.Or(member(sent, "system", "instructions", "systemInstruction", "system_instruction"), member(sent.Get("config"), "system_instruction", "systemInstruction")))
 	} else if input.Is(value.Object) && formOf(input) == nil {
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -83,7 +84,7 @@ func stopReasonIn(holder *value.Value) string {
 // end gives a reply its ending, which may void its calls.
 func end(e *conversation.Event, stopReason string) {
 	if stopReason != "" && e.Reply.Ending == "" {
-		ended := wire.Ended(stopReason, e.Text, e.Calls)
+		ended := protocol.Ended(stopReason, e.Text, e.Calls)
 		e.Calls, e.Reply.Ending, e.Reply.Error = ended.Calls, ended.Ending, cmp.Or(e.Reply.Error, ended.Error)
 	}
 }
@@ -95,17 +96,17 @@ func (s *step) countTokens(usage *value.Value) {
 
 // readStream reads server-sent events in whichever protocol they are.
 func (s *step) readStream(body string) {
-	for _, protocol := range wire.Names() {
-		if !wire.ByName(protocol).Decode(http.StatusOK, body).Broken {
-			s.decode(protocol, value.NewString(body))
+	for _, name := range protocol.Names() {
+		if !protocol.ByName(name).Decode(http.StatusOK, body).Broken {
+			s.decode(name, value.NewString(body))
 			return
 		}
 	}
 	s.cannotRead("the streamed response is cut off, or in no known protocol; log it whole")
 }
 
-func (s *step) decode(protocol string, body *value.Value) {
-	reply := wire.Read(wire.ByName(protocol), wire.Tools, http.StatusOK, cmp.Or(body.Text, body.JSON()), true, func(name string) bool { return offers(&s.reply, name) })
+func (s *step) decode(name string, body *value.Value) {
+	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, cmp.Or(body.Text, body.JSON()), true, func(name string) bool { return offers(&s.reply, name) })
 	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
 	if s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending; reply.Error == "" {
 		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls}}

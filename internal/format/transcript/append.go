@@ -5,6 +5,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -44,7 +45,7 @@ type step struct {
 // Observe appends an exchange that someone else's program made, in a suite of that mode.
 func (t *Transcript) Observe(x wire.Exchange, mode string) *Turn {
 	shared, items := Split(x.Codec, x.Request)
-	return t.Append(&Context{Protocol: x.Codec.Name(), Model: x.Model, Style: wire.StyleOf(mode, x.Codec, x.Request), Stream: x.Stream, Request: shared}, items, x.Response)
+	return t.Append(&Context{Protocol: x.Codec.Name(), Model: x.Model, Style: protocol.StyleOf(mode, x.Codec, x.Request), Stream: x.Stream, Request: shared}, items, x.Response)
 }
 
 // Split parts someone else's request into what a context holds and the conversation's own items.

@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -36,7 +37,7 @@ func (o *Other) Counted() wire.Codec {
 	if o.Service != "" {
 		return nil
 	}
-	return wire.Counted(o.Path)
+	return protocol.Counted(o.Path)
 }
 
 // AppendOther adds an exchange, without the items that it shares with the last one to the same path.

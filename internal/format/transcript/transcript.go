@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -104,7 +105,7 @@ type Context struct {
 }
 
 // Codec returns the context's protocol.
-func (c *Context) Codec() wire.Codec { return wire.ByName(c.Protocol) }
+func (c *Context) Codec() wire.Codec { return protocol.ByName(c.Protocol) }
 
 // Items returns the conversation that a turn, counted from 0, sent after its context's own items.
 func (t *Transcript) Items(turn int) []value.Value {

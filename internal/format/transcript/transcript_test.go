@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/dev/testkit"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -45,7 +46,7 @@ func TestRequestsAreRebuiltFromWhatEachAdds(t *testing.T) {
 		var requests []string
 		for _, items := range rapid.SliceOfN(rapid.SliceOfN(item, 0, 4), 1, 6).Draw(t, "requests") {
 			requests = append(requests, `{"messages":[`+strings.Join(items, ",")+`]}`)
-			observed.Observe(wire.Exchange{Codec: wire.ByName("openai-chat"), Request: value.MustParse(requests[len(requests)-1])}, "native")
+			observed.Observe(wire.Exchange{Codec: protocol.ByName("openai-chat"), Request: value.MustParse(requests[len(requests)-1])}, "native")
 		}
 		for i, request := range requests {
 			if got := observed.Request(i).JSON(); got != request || slices.Contains(requests[:i], request) && len(observed.Turns[i].Add) > 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -59,7 +60,7 @@ func TestKinds(t *testing.T) {
 		{"openai-chat", 400, errorBody("Invalid schema for function 'f': array schema missing items"), kindSchema},
 		{"anthropic", 400, errorBody("tools.0.custom.name: String should match pattern"), kindSchema},
 	} {
-		codec, r := wire.ByName(row.protocol), wire.Response{Status: row.status, Body: row.body}
+		codec, r := protocol.ByName(row.protocol), wire.Response{Status: row.status, Body: row.body}
 		if got, _ := classify(codec, "{}", r); got != row.want || Storable(codec, r) != (row.want == kindStorable) {
 			t.Errorf("%d %s: got %s, want %s", row.status, row.body, got, row.want)
 		}
@@ -89,7 +90,7 @@ func TestRefusedParameters(t *testing.T) {
 
 func TestTheNamedParameterIsReallyRemoved(t *testing.T) {
 	for _, p := range All() {
-		codec := wire.ByName(p.Protocol)
+		codec := protocol.ByName(p.Protocol)
 		setup := wire.Setup{
 			Model: "m", Style: wire.Tools, Stream: true, Dialect: p.Dialect,
 			Tools:    []conversation.Tool{{Name: "f", Parameters: value.NewObject("type", "object")}},
@@ -139,7 +140,7 @@ func TestRealTraffic(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &exchange); err != nil {
 			t.Fatal(err)
 		}
-		found, c := classify(wire.ByName(exchange.Protocol), string(exchange.Request), wire.Response{Status: exchange.Status, Body: exchange.Body})
+		found, c := classify(protocol.ByName(exchange.Protocol), string(exchange.Request), wire.Response{Status: exchange.Status, Body: exchange.Body})
 		if !isSuccess(exchange.Status) {
 			got[found]++
 			t.Logf("%s is %s: %d %.90q", exchange.ID, found, exchange.Status, c.message)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -74,7 +75,7 @@ func Connect(m Model, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{model: m, codec: wire.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait, patience: patience}
+	c := &Client{model: m, codec: protocol.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait, patience: patience}
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/refusal"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -84,7 +85,7 @@ func TestRefusedSchemas(t *testing.T) {
 			if got := worded(refusal.Find(p.Name, tools)); !strings.Contains(got, row.want) {
 				t.Errorf("%s, %s: got %q, want %q", p.Name, row.schema, got, row.want)
 			}
-			codec := wire.ByName(p.Protocol)
+			codec := protocol.ByName(p.Protocol)
 			request := codec.Envelope(wire.Setup{Style: wire.StrictTools, Tools: tools})
 			left, sent := worded(p.Refusals(codec, request)), codec.Offered(request)[0].Parameters
 			if row.sound == "" && !strings.Contains(left, row.want) || row.sound != "" && left != "" {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/callpact/callpact/internal/run/check"
+	"github.com/callpact/callpact/internal/check"
 )
 
 func TestTwoThousandCheckedConversationsArePaged(t *testing.T) {

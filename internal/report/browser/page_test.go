@@ -16,7 +16,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/dev/reporttest"
-	"github.com/callpact/callpact/internal/run/outcome"
+	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
 func TestThePageShowsEachModelAndItsChanges(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/callpact/callpact/internal/check"
 	"github.com/callpact/callpact/internal/dev/mock"
-	"github.com/callpact/callpact/internal/run/check"
 )
 
 // The model repeats a call, so that counting by content would lose one.

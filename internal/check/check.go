@@ -1,0 +1,133 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/workspace/recorded"
+)
+
+// Verdict is the outcome for one line, or one exchange of a cassette.
+type Verdict struct {
+	ID *value.Value
+	judge.Answer
+	Place source.Place
+	// Log is the whole verdict on a conversation of a log, and nil for anything else. Unlike Answer,
+	// whose Model is then the last request's, it is not redacted.
+	Log *judge.Verdict
+
+	applied map[*contract.Rule]bool
+	hide    *redact.Redactor
+	// files are where `import` finds a conversation of a log, if it takes it.
+	files []string
+}
+
+// Fails reports whether the bucket is a failure, or some result is not accepted.
+func (v Verdict) Fails() bool {
+	refused := func(c judge.Call) bool { return c.Decision != nil && c.Disposition() != contract.Accept }
+	return judge.Fails(v.Bucket) || slices.ContainsFunc(v.Calls, refused)
+}
+
+// Name returns the id as text.
+func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
+
+// Checker judges items by a suite or, if that is nil, by the tools that they bring. It is safe for many goroutines.
+type Checker struct{ Suite *suite.Suite }
+
+// Check returns an item's verdicts: one for each exchange of a cassette, and one for a line or a conversation.
+// A conversation that could be read only in part has both a verdict and an error.
+func (c Checker) Check(item Item) ([]Verdict, error) {
+	verdicts, err := c.check(item)
+	return verdicts, c.conceal(item, verdicts, err)
+}
+
+func (c Checker) check(item Item) ([]Verdict, error) {
+	if item.Exchanges != nil {
+		return c.checkCassette(item)
+	}
+	line, err := ParseLine(item)
+	if err != nil {
+		return nil, err
+	}
+	talk, err := c.conversation(line)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := judge.Whole(c.Suite.Declared(), talk, judge.Options{Intent: line.Get("intent")}, nil)
+	if err != nil {
+		return nil, line.Fault("request", "%v", err)
+	}
+	if line.Logged != nil {
+		v := Verdict{ID: line.ID(), Answer: summarise(judged, line.Model), Place: item.Place, Log: judged, applied: judged.Applied}
+		if len(line.Unread) == 0 {
+			v.files = item.files()
+		}
+		return []Verdict{v}, line.Unread.Err()
+	}
+	answer := judged.Answers[0]
+	if line.Get("result").Given() && len(answer.Calls) > 1 {
+		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
+	}
+	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: judged.Applied}}, nil
+}
+
+// summarise makes one answer of a conversation. Each call gets its result, also where no contract decided on it.
+func summarise(judged *judge.Verdict, model string) judge.Answer {
+	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Structured: judged.Final(), Model: model}
+	for _, answer := range judged.Answers {
+		whole.Error, whole.Ending = cmp.Or(whole.Error, answer.Error), answer.Ending
+	}
+	for _, e := range judged.Conversation.Events {
+		if e.Kind == conversation.ToolResult && whole.Calls[e.Call-1].Result == nil {
+			whole.Calls[e.Call-1].Result = conversation.ResultOfAgent(e.Text, e.IsError)
+		}
+	}
+	return whole
+}
+
+// Mode returns the suite's mode.
+func (c Checker) Mode() string {
+	if c.Suite == nil {
+		return suite.Native
+	}
+	return c.Suite.Mode
+}
+
+func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
+	switch request := line.Request(); {
+	case line.Logged != nil:
+		return line.Logged, nil
+	case request == nil && c.Suite == nil:
+		return nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
+	case request == nil && !line.IsExchange():
+		return line.call(c.Mode(), c.Suite.Answer != nil), nil
+	}
+	if _, err := line.Codec(); err != nil && (c.Suite == nil || c.Suite.Partial) {
+		return nil, err
+	}
+	t, err := line.Transcript(c.Mode(), "")
+	if err != nil {
+		return nil, err
+	}
+	return recorded.Conversation(t, c.Suite.Declared())
+}
+
+// checkCassette reads a cassette as one conversation, so that rules see the earlier calls.
+func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
+	judged, err := recorded.Judge(c.observe(item), c.Suite, nil)
+	if err != nil {
+		return nil, &source.Error{Place: item.Place, Message: err.Error()}
+	}
+	for i, answer := range judged.Answers {
+		verdicts = append(verdicts, Verdict{ID: value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), Answer: answer, Place: item.Place, applied: judged.Applied})
+	}
+	return verdicts, nil
+}

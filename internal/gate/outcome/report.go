@@ -1,0 +1,222 @@
+// Package outcome is what the gate found: the data that every report renders.
+package outcome
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/workspace/playback"
+)
+
+// Status is how a verb ended. It is the exit code.
+type Status int
+
+// The statuses.
+const (
+	Clean Status = iota
+	Differs
+	Failed
+	Stale
+)
+
+// Report is the outcome of a replay. It holds no figure across models.
+type Report struct {
+	// Root is the workspace's folder.
+	Root string
+	// Base is the git revision whose goldens were compared with, if not the working tree's.
+	Base string
+	Runs []*Run
+	// Unrecorded are the cases that no run of their suite covers.
+	Unrecorded []Unrecorded
+	// Orphans are the workspace's names for files and folders that belong to nothing.
+	Orphans []string
+	// Strays are the orphans that are a whole suite's folder.
+	Strays []string
+	// Retired are the goldens at Base whose runs are gone.
+	Retired []string
+	Notices []Notice
+	// Checked is set in a report of `check`.
+	Checked *Checked
+}
+
+// Unrecorded lists a suite's cases that no model has answered.
+type Unrecorded struct {
+	Suite          *suite.Suite
+	Cases, Pending []string
+}
+
+// Run is one model on one suite.
+type Run struct {
+	Suite *suite.Suite
+	// Model is the run's name, and Golden the workspace's name for its golden.
+	Model, Golden                string
+	Scripted, Imported, MustPass bool
+	HasGolden                    bool
+
+	// Tally is today's. Before is the golden's, over the same selection of cases.
+	Tally, Before goldenfile.Tally
+	// WrongTally is set where the golden's tally line does not add up to its cases.
+	WrongTally bool
+	// Abstained counts the calls on which the oracle could not answer.
+	Abstained int
+
+	// Cases are those selected, in order, with the missing ones.
+	Cases []Case
+	// Changes have the regressions first.
+	Changes []Change
+	Stale   []Staleness
+	// Rerecorded are the edits that made the recordings at Base stale, with the cases that have changed for it.
+	Rerecorded []Staleness
+	// Missing lack a transcript; Pending do too, and are allowed to.
+	Missing, Pending []string
+	// Renamed still have their transcripts under their former ids.
+	Renamed []string
+	// Unchecked counts the cases whose server or agent was not run.
+	Unchecked int
+	// NeverRan have a valid call without a result, from before its tool could run or its rules allowed it.
+	NeverRan []string
+	// Failures are the cases whose server or agent could not do its part.
+	Failures []Problem
+	// Unacceptable are the cases with a validator disagreement, or with any failure under must_pass.
+	Unacceptable []Problem
+
+	// Traffic is set in a report of `check`, whose runs have only a tally and cases besides.
+	Traffic *Traffic
+
+	Plan *playback.Run
+	// Pinned is the golden. It is kept only for accepting.
+	Pinned *goldenfile.Golden
+	// Former gives the key under which the golden still has a renamed case.
+	Former map[goldenfile.Key]goldenfile.Key
+}
+
+// Case is one transcript's outcome today.
+type Case struct {
+	// Entry holds only its Key if the transcript is missing.
+	goldenfile.Entry
+	Source                 *suite.Case
+	Missing, Stale, Failed bool
+	Ending                 conversation.Ending
+	ReachedMaxTurns        bool
+	// Unkept are the requests that got 404, as the recording holds only those for answers.
+	Unkept []string
+	// Detail is set only with Options.Details.
+	Detail *judge.Verdict
+	// Recording goes with Detail, in a replay.
+	Recording *Recording
+	// Record stands in for Source in a report of `check`, and the Entry then has only its bucket.
+	Record *Record
+	// Basis is set only for accepting.
+	Basis *goldenfile.CaseBasis
+}
+
+// Recording is what a reviewer is shown of a transcript. Its texts are redacted.
+type Recording struct {
+	Path      string
+	Responses []string
+	Stale     []playback.Cause
+}
+
+// Staleness is one cause, with all the cases that it makes stale.
+type Staleness struct {
+	playback.Cause
+	Cases []string
+}
+
+// Problem is a message about one case.
+type Problem struct {
+	goldenfile.Key
+	Message string
+	Spot    source.Spot
+}
+
+// Status returns the run's own exit code.
+func (r *Run) Status() Status {
+	switch {
+	case len(r.Failures) > 0:
+		return Failed
+	case len(r.Stale)+len(r.Missing) > 0:
+		return Stale
+	case len(r.Changes)+len(r.Unacceptable) > 0 || r.WrongTally:
+		return Differs
+	}
+	return Clean
+}
+
+// Status returns the exit code: a failure wins over staleness, and that over differences.
+func (r *Report) Status() Status {
+	if r.Checked != nil {
+		return r.Checked.Status()
+	}
+	status := Clean
+	if len(r.Orphans)+len(r.Retired) > 0 {
+		status = Differs
+	}
+	if slices.ContainsFunc(r.Unrecorded, func(u Unrecorded) bool { return len(u.Cases) > 0 }) {
+		status = Stale
+	}
+	for _, run := range r.Runs {
+		status = Worst(status, run.Status())
+	}
+	return status
+}
+
+// Worst returns whichever status wins.
+func Worst(a, b Status) Status {
+	if a == Failed || b == Failed {
+		return Failed
+	}
+	return max(a, b)
+}
+
+// Samples is how steadily a run passes, over the cases that have several samples.
+type Samples struct {
+	// K is the fewest samples that any of them has, and Cases their count.
+	K, Cases int
+	// PassAll is pass^K: the chance that K samples of a case all pass on every axis.
+	PassAll float64
+	// Flipping are the cases whose samples do not all have the same bucket and outcome.
+	Flipping []string
+}
+
+// Samples returns the figures for a run with samples, and nil for any other.
+func (r *Run) Samples() *Samples {
+	var groups [][]Case
+	for start, end := 0, 0; start < len(r.Cases); start = end {
+		for end = start + 1; end < len(r.Cases) && r.Cases[end].Case == r.Cases[start].Case; {
+			end++
+		}
+		if end-start > 1 {
+			groups = append(groups, slices.DeleteFunc(slices.Clone(r.Cases[start:end]), func(c Case) bool { return c.Missing }))
+		}
+	}
+	if groups = slices.DeleteFunc(groups, func(group []Case) bool { return len(group) < 2 }); len(groups) == 0 {
+		return nil
+	}
+	s := &Samples{K: len(slices.MinFunc(groups, func(a, b []Case) int { return len(a) - len(b) })), Cases: len(groups)}
+	for _, group := range groups {
+		passed, first := 0, &group[0]
+		for _, c := range group {
+			if c.Passes() {
+				passed++
+			}
+		}
+		// The chance that K drawn without replacement all pass, which is unbiased for any count of samples.
+		chance := 1.0
+		for drawn := range s.K {
+			chance *= float64(max(0, passed-drawn)) / float64(len(group)-drawn)
+		}
+		s.PassAll += chance
+		if slices.ContainsFunc(group, func(c Case) bool {
+			return c.Bucket() != first.Bucket() || c.Expectation != first.Expectation || c.Passes() != first.Passes()
+		}) {
+			s.Flipping = append(s.Flipping, first.Case)
+		}
+	}
+	s.PassAll /= float64(len(groups))
+	return s
+}

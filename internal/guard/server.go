@@ -1,0 +1,138 @@
+// Package guard is the co-process behind the Python and TypeScript guards. After a greeting, each line of JSON gets
+// exactly one in reply. It never waits for a live catalog: the reply asks for the look-up, and that conversation
+// is parked until a later line brings the answer. docs/architecture.md lists the lines.
+package guard
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/base/version"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/workspace/playback"
+)
+
+// Protocol changes whenever a package of another release could misread a line, or be misread.
+const Protocol = 1
+
+// Server judges the conversations of one program.
+type Server struct {
+	suite *suite.Suite
+	live  []string
+	hide  *redact.Redactor
+	chats map[int]*chat
+}
+
+// New returns the server for a suite, of whose catalogs the program looks up those in live.
+func New(s *suite.Suite, live []string) (*Server, error) {
+	s, err := playback.Completed(s)
+	if err != nil {
+		return nil, err
+	}
+	if err := playback.RequireSchemas(s); err != nil {
+		return nil, err
+	}
+	for _, name := range live {
+		if s.Catalog(name) == nil {
+			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, s.CatalogNames()))
+		}
+	}
+	return &Server{suite: s, live: live, hide: redact.New(nil, s.Redact), chats: map[int]*chat{}}, nil
+}
+
+// Refuse writes the greeting of a server that could not start.
+func Refuse(out io.Writer, reason string) error {
+	return send(out, greeting().With("error", value.NewString(reason)))
+}
+
+func greeting() *value.Value {
+	return value.NewObject("protocol", Protocol, "version", version.String())
+}
+
+func send(out io.Writer, line *value.Value) error {
+	_, err := io.WriteString(out, line.JSON()+"\n")
+	return err
+}
+
+// Serve greets, and replies until the input ends.
+func (s *Server) Serve(in io.Reader, out io.Writer) error {
+	defer func() { s.close(slices.Collect(maps.Keys(s.chats))...) }()
+	lines, reply := bufio.NewReaderSize(in, 64<<10), greeting().With("needs", needs(&s.suite.Contract))
+	for {
+		if err := send(out, reply); err != nil {
+			return err
+		}
+		line, err := readLine(lines)
+		if err == nil {
+			reply, err = s.answer(line)
+		} else if err == io.EOF {
+			return nil
+		} else if err != errTooLong {
+			return err
+		}
+		if err != nil {
+			reply = value.NewObject("error", s.hide.Message(err.Error()))
+		}
+	}
+}
+
+var errTooLong = fmt.Errorf("the messages take more than %d MiB; leave out their images and files", limits.LineBytes>>20)
+
+func readLine(lines *bufio.Reader) (string, error) {
+	var line []byte
+	for {
+		part, err := lines.ReadSlice('\n')
+		if len(line) <= limits.LineBytes {
+			line = append(line, part...)
+		}
+		if err == nil && len(line) > limits.LineBytes {
+			return "", errTooLong
+		} else if err != bufio.ErrBufferFull {
+			return string(line), err
+		}
+	}
+}
+
+func (s *Server) answer(line string) (*value.Value, error) {
+	request, err := value.ParseLenient(line)
+	if err != nil {
+		return nil, fmt.Errorf("the messages cannot be read: %w", err)
+	}
+	for _, id := range request.Get("close").Items() {
+		s.close(id.IntOr(0))
+	}
+	id, named := request.Get("conversation").Int()
+	if !named {
+		return value.NewObject("open", len(s.chats)), nil
+	}
+	if opening := request.Get("open"); opening != nil {
+		s.close(id)
+		s.chats[id] = s.open(opening)
+	}
+	c := s.chats[id]
+	if c == nil {
+		return nil, errors.New("the conversation is not open")
+	}
+	reply, err := c.step(request)
+	if err != nil || c.once && c.parked == nil {
+		s.close(id)
+	}
+	return reply, err
+}
+
+func (s *Server) close(ids ...int) {
+	for _, id := range ids {
+		if c := s.chats[id]; c != nil && c.parked != nil {
+			c.parked.stop()
+		}
+		delete(s.chats, id)
+	}
+}

@@ -1,0 +1,182 @@
+package playback
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/callpact/callpact/internal/base/filename"
+	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+)
+
+// Run is one model's recordings of a suite.
+type Run struct {
+	*Suite
+	Name, Folder string
+	// Slots are sorted by case id and sample.
+	Slots []Slot
+	// Orphans are the files that belong to no case that the run covers.
+	Orphans []string
+
+	contexts contextCauses
+	shadowed *shadowed
+}
+
+// Slot is the place of one transcript.
+type Slot struct {
+	Case   *suite.Case
+	Sample int
+	// File is "" if the transcript is missing.
+	File string
+}
+
+// Renamed reports whether the transcript still has the name of the case's former id.
+func (s Slot) Renamed() bool {
+	return s.File != "" && s.File != transcript.FileName(s.Case.ID, s.Sample)
+}
+
+// Plan pairs a run's transcripts with the suite's cases.
+func (s *Suite) Plan(name string) (*Run, error) {
+	r := &Run{Suite: s, Name: name, Folder: filename.Name(name), Slots: make([]Slot, 0, len(s.Cases))}
+	files, err := s.Store.Files(r.Folder)
+	if err != nil {
+		return nil, err
+	}
+	byFirstFile := make(map[string]int, len(s.Cases))
+	for i := range s.Cases {
+		if c := &s.Cases[i]; s.Covers(name, c) {
+			byFirstFile[transcript.FileName(c.ID, 1)] = len(r.Slots)
+			r.Slots = append(r.Slots, Slot{Case: c, Sample: 1})
+		}
+	}
+	for _, file := range files {
+		first, sample := transcript.ParseFileName(file)
+		if index, known := byFirstFile[first]; known {
+			r.fill(index, sample, file)
+		} else {
+			r.Orphans = append(r.Orphans, file)
+		}
+	}
+	slices.Sort(r.Orphans)
+	if err := r.adoptRenamed(); err != nil {
+		return nil, err
+	}
+	r.SortSlots()
+	return r, r.keepToShadowed()
+}
+
+// For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run itself.
+func (r *Run) For(c *suite.Case) *Run {
+	if c.Tools == nil {
+		return r
+	}
+	narrowed := *r.Suite
+	narrowed.Suite = narrowed.Suite.For(c)
+	return &Run{Suite: &narrowed, Name: r.Name, Folder: r.Folder}
+}
+
+// SortSlots puts the slots in order.
+func (r *Run) SortSlots() {
+	slices.SortFunc(r.Slots, func(a, b Slot) int { return cmp.Or(strings.Compare(a.Case.ID, b.Case.ID), a.Sample-b.Sample) })
+}
+
+func (r *Run) fill(index, sample int, file string) {
+	if sample == 1 {
+		r.Slots[index].File = file
+	} else {
+		r.Slots = append(r.Slots, Slot{r.Slots[index].Case, sample, file})
+	}
+}
+
+// adoptRenamed gives a case that has no transcript the orphan that answered the same task.
+func (r *Run) adoptRenamed() error {
+	if len(r.Orphans) == 0 {
+		return nil
+	}
+	waiting := map[string][]int{}
+	for i, slot := range r.Slots {
+		if slot.File == "" {
+			task := r.Task(slot.Case, r.Name == suite.ScriptModel).Fingerprint()
+			waiting[task] = append(waiting[task], i)
+		}
+	}
+	adopted := map[string]int{}
+	var left []string
+	for _, file := range r.Orphans { // a first sample sorts before its others
+		t, err := r.Load(file)
+		if err != nil {
+			return err
+		}
+		first, sample := transcript.ParseFileName(file)
+		if task := t.Task.Fingerprint(); sample == 1 && len(waiting[task]) > 0 {
+			adopted[first], waiting[task] = waiting[task][0], waiting[task][1:]
+		}
+		if index, ok := adopted[first]; ok {
+			r.fill(index, sample, file)
+		} else {
+			left = append(left, file)
+		}
+	}
+	r.Orphans = left
+	return nil
+}
+
+// Load reads one of the run's transcripts.
+func (r *Run) Load(file string) (*transcript.Transcript, error) {
+	t, err := r.Store.Load(r.Folder, file)
+	if err == nil && t.Model != r.Name {
+		return nil, r.misplaced(t, r.Folder, file)
+	}
+	return t, err
+}
+
+// MoveRenamed gives the transcripts of renamed cases their new names, where it is ready for that.
+func (r *Run) MoveRenamed(ready func(Slot) bool) error {
+	for i, slot := range r.Slots {
+		if slot.Renamed() && ready(slot) {
+			r.Slots[i].File = transcript.FileName(slot.Case.ID, slot.Sample)
+			if err := os.Rename(r.Store.Path(r.Folder, slot.File), r.Store.Path(r.Folder, r.Slots[i].File)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// IsImported reports whether all of the run came from another tool's recordings.
+func (r *Run) IsImported() (imported bool, err error) {
+	for _, slot := range r.Slots {
+		if slot.File == "" {
+			continue
+		}
+		t, err := r.Load(slot.File)
+		if imported = err == nil && t.Origin == transcript.Imported; !imported {
+			return false, err
+		}
+	}
+	return imported, nil
+}
+
+// Key returns the slot's key in a golden.
+func (s Slot) Key() goldenfile.Key { return goldenfile.Key{Case: s.Case.ID, Sample: s.Sample} }
+
+// Label returns a run's name, and says so if it is scripted.
+func Label(run string) string {
+	if run == suite.ScriptModel {
+		return run + " (scripted)"
+	}
+	return run
+}
+
+// Recording returns the slot with that key, and whether it has a transcript.
+func (r *Run) Recording(key goldenfile.Key) (Slot, bool) {
+	compare := func(slot Slot, key goldenfile.Key) int { return slot.Key().Compare(key) }
+	i, found := slices.BinarySearchFunc(r.Slots, key, compare)
+	if !found {
+		return Slot{}, false
+	}
+	return r.Slots[i], r.Slots[i].File != ""
+}

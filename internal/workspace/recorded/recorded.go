@@ -1,0 +1,168 @@
+// Package recorded derives the conversation that a transcript holds.
+package recorded
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/logs"
+	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Conversation reads a whole transcript. The contract, which may be nil, lists the tools where a request has none.
+func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation.Conversation, error) {
+	return NewReader(t, c).all()
+}
+
+func (r *Reader) all() (*conversation.Conversation, error) {
+	t := r.transcript
+	if t.Shadow != nil {
+		return shadowed(t, r.contract), nil
+	}
+	if t.Log != "" {
+		record, _ := value.ParseLenient(t.Log)
+		if talk := logs.Read(record).Conversation; talk != nil {
+			return talk, nil
+		}
+		return nil, errors.New("`log` holds no conversation; restore the file from git, or delete it and import again")
+	}
+	r.Events = make([]conversation.Event, 0, len(t.Turns)+len(t.Task.Members())+1) // with the system text
+	for range t.Turns {
+		r.Reply()
+		r.Results()
+	}
+	return r.Conversation, nil
+}
+
+// Reader follows a transcript turn by turn, which may still be growing.
+type Reader struct {
+	*conversation.Conversation
+	transcript *transcript.Transcript
+	contract   *contract.Contract
+	// loaded holds, for each turn that was read, the items of its request that bring further tools.
+	loaded [][]value.Value
+	// callsBefore counts the calls before those of the last turn that was read.
+	callsBefore int
+	// task and system are what callpact itself asked, and userTurn counts the later turns that have been added.
+	task     *value.Value
+	system   string
+	userTurn int
+}
+
+// NewReader returns a reader at the start of a transcript.
+func NewReader(t *transcript.Transcript, c *contract.Contract) *Reader {
+	return &Reader{Conversation: &conversation.Conversation{}, transcript: t, contract: c, task: t.Task}
+}
+
+// Reply adds what the next turn's request is the first to hold, and then its reply, which it returns.
+func (r *Reader) Reply() wire.Reply {
+	index := len(r.loaded)
+	turn := &r.transcript.Turns[index]
+	context, codec := turn.Context, turn.Context.Codec()
+	about := &conversation.Reply{
+		Model: context.Model, Strict: context.Style == wire.StrictTools,
+		InputTokens: turn.InputTokens, OutputTokens: turn.OutputTokens, ElapsedMS: int(turn.Elapsed.Milliseconds()),
+	}
+	if r.loaded = append(r.loaded, nil); context.Suite == nil {
+		r.AddRequest(wire.Messages(codec, context.With(turn.Add)), turn.Base)
+		about.Offered = r.offered(index)
+	} else if index == 0 {
+		r.addTask(context)
+	} else {
+		r.addUserTurn()
+	}
+	offered := func(name string) bool {
+		if len(about.Offered) == 0 {
+			return r.contract != nil && r.contract.Tool(name) != nil
+		}
+		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
+	}
+	// Where the user will speak again, a question in return is no failure to call.
+	reply := wire.Read(codec, context.Style, turn.Status, turn.Body, index > 0 || r.task.Get("turns") != nil, offered)
+	wantsJSON := false
+	if context.Suite != nil && r.contract.AnswerSchema() != nil {
+		about.Format = &conversation.Tool{Strict: about.Strict}
+	} else if context.Style != wire.SchemaText {
+		about.Format, wantsJSON = protocol.AskedFormat(context.Request)
+	}
+	about.Final = reply.Final(context.Style, wantsJSON || r.contract != nil && r.contract.Answer != nil, offered)
+	about.Error, about.Ending, r.callsBefore = reply.Error, reply.Ending, r.Calls()
+	r.Add(conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, History: turn.History, Reply: about})
+	return reply
+}
+
+func (r *Reader) offered(index int) []conversation.Tool {
+	turn := &r.transcript.Turns[index]
+	if turn.Keep > 0 {
+		r.loaded[index] = slices.Clip(r.loaded[turn.Base-1])
+	}
+	for _, item := range turn.Add {
+		if item.Get("tools") != nil {
+			r.loaded[index] = append(r.loaded[index], item)
+		}
+	}
+	return turn.Context.Codec().Offered(turn.Context.With(r.loaded[index]))
+}
+
+// Results adds the last attempt of each call that ran in the turn that Reply read last.
+// An agent's results are read from the requests that carry them instead.
+func (r *Reader) Results() {
+	turn := &r.transcript.Turns[len(r.loaded)-1]
+	for _, run := range turn.Runs {
+		if run.Call >= 1 && r.Number(run.Call) <= r.Calls() && (turn.Context.Suite != nil || run.Source != transcript.FromAgent) {
+			r.Add(conversation.Event{Kind: conversation.ToolResult, Call: r.Number(run.Call), Result: conversation.ResultOf(&run.Attempts[len(run.Attempts)-1])})
+		}
+	}
+}
+
+// Number returns the conversation's number for a call of the turn that Reply read last. Both count from 1.
+func (r *Reader) Number(call int) int { return r.callsBefore + call }
+
+// Finish seals a transcript, and copies each result that a request carries to the turn of its call.
+func Finish(t *transcript.Transcript, hide *redact.Redactor) {
+	t.Seal(hide)
+	r, places := NewReader(t, nil), map[int][2]int{}
+	for seen := range t.Turns {
+		read := len(r.Events)
+		for i := range r.Reply().Calls {
+			places[r.Number(i+1)] = [2]int{seen, i + 1}
+		}
+		for _, e := range r.Events[read:] {
+			if place, known := places[e.Call]; known {
+				run := transcript.ToolRun{Call: place[1], Source: transcript.FromAgent, Attempts: []value.Value{*conversation.ResultOfAgent(e.Text, e.IsError).Value()}}
+				if place[0] != seen-1 {
+					run.Seen = seen + 1
+				}
+				t.Turns[place[0]].Runs = append(t.Turns[place[0]].Runs, run)
+			}
+		}
+		r.Results()
+	}
+}
+
+// Judge judges a whole transcript. The suite and the case may be nil.
+func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verdict, error) {
+	if c = cmp.Or(c, &suite.Case{}); t.Origin != transcript.Imported {
+		s = s.For(c)
+	}
+	talk, err := NewCaseReader(t, s, c).all()
+	if err != nil {
+		return nil, err
+	}
+	if t.Shadow != nil { // its replies are not one conversation, so they are held to no expectation
+		return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, nil)
+	}
+	if c.Later != nil || t.Task.Get("turns") != nil {
+		talk.MarkTurns(userTurns(t, c))
+	}
+	return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, c.Expect)
+}
