@@ -20,6 +20,7 @@ type goldens interface {
 	list(folder string) []string
 	// read gives nil for a file that is not there.
 	read(name string) (*source.File, error)
+	readIn(encoding source.Encoding, name string) (*source.File, error)
 	close()
 }
 
@@ -35,7 +36,11 @@ type workingTree struct{ workspace.Workspace }
 func (w workingTree) list(folder string) []string { return w.Entries(folder) }
 
 func (w workingTree) read(name string) (*source.File, error) {
-	file, err := source.Read(w.Path(name), name)
+	return w.readIn(source.Encoding{}, name)
+}
+
+func (w workingTree) readIn(encoding source.Encoding, name string) (*source.File, error) {
+	file, err := encoding.Read(w.Path(name), name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -57,8 +57,9 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 // casesAt returns the cases that a suite had at the base, those of its `cases_from` included.
 func casesAt(base goldens, suiteName string, root *value.Value) []value.Value {
 	cases := slices.Clone(root.Get("cases").Items())
-	for _, named := range source.OneOrMore(root.Get("cases_from")) {
-		if file, _ := base.read(path.Join(workspace.Cases, suiteName, named.Text)); file != nil {
+	for _, entry := range source.OneOrMore(root.Get("cases_from")) {
+		named, encoding := suite.CaseList(&entry)
+		if file, _ := base.readIn(encoding, path.Join(workspace.Cases, suiteName, named.Str())); file != nil {
 			list, _ := file.Data()
 			cases = append(cases, list.Items()...)
 		}

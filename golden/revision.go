@@ -68,7 +68,9 @@ func (r *revision) list(folder string) (names []string) {
 	return names
 }
 
-func (r *revision) read(name string) (*source.File, error) {
+func (r *revision) read(name string) (*source.File, error) { return r.readIn(source.Encoding{}, name) }
+
+func (r *revision) readIn(encoding source.Encoding, name string) (*source.File, error) {
 	if r.blobs[name] == "" {
 		return nil, nil
 	}
@@ -76,7 +78,7 @@ func (r *revision) read(name string) (*source.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%s: cannot be read: %w; fetch that revision in full", r.typed, name, err)
 	}
-	return source.Decode(r.typed+":"+name, text)
+	return encoding.Decode(r.typed+":"+name, text)
 }
 
 func (r *revision) blob(id string) (string, error) {

@@ -11,7 +11,6 @@ import (
 	"github.com/callpact/callpact/internal/base/atomicfile"
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -90,11 +89,12 @@ func (im *importer) writeCases(w workspace.Workspace, name string) error {
 		}
 		return nil
 	}
-	file, err := source.Read(im.into.CaseFiles[list], w.Name(im.into.CaseFiles[list]))
+	encoding := im.into.CaseEncodings[list]
+	file, err := encoding.Read(im.into.CaseFiles[list], w.Name(im.into.CaseFiles[list]))
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(im.into.CaseFiles[list], strings.TrimRight(file.Text, "\n")+"\n"+lines.String())
+	return atomicfile.Write(im.into.CaseFiles[list], encoding.Marked(strings.TrimRight(file.Text, "\n")+"\n"+lines.String()))
 }
 
 func (im *importer) newSuite(folder, cases string) scaffold.Files {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -77,13 +76,12 @@ func TestFilesGiveTheSameVerdictsHoweverTheyWereSaved(t *testing.T) {
 		t.Fatal(want)
 	}
 	for name, save := range map[string]func(string) (string, error){
-		"BOM":            func(text string) (string, error) { return "\uFEFF" + text, nil },
-		"CRLF":           func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
-		"CR":             func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r"), nil },
-		"blank lines":    func(text string) (string, error) { return text + "\n \n\n", nil },
-		"UTF-16":         unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
-		"UTF-16, no BOM": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String,
-		"Windows-1252":   charmap.Windows1252.NewEncoder().String,
+		"BOM":                func(text string) (string, error) { return "\uFEFF" + text, nil },
+		"CRLF":               func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil },
+		"CR":                 func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r"), nil },
+		"blank lines":        func(text string) (string, error) { return text + "\n \n\n", nil },
+		"UTF-16":             unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+		"UTF-16, big-endian": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,
 	} {
 		saved := map[string]string{}
 		for file, text := range clean {

@@ -111,7 +111,9 @@ func (r *Reader) readStream(name string, stream io.Reader, origin origin) error 
 	}
 	const bufferBytes = 64 << 10
 	buffered := bufio.NewReaderSize(stream, bufferBytes)
-	if stream = buffered; isGzip(buffered) {
+	r.file.undecoded = buffered
+	stream = buffered
+	if isGzip(buffered) {
 		unpacked, err := gzip.NewReader(buffered)
 		if err != nil {
 			return fmt.Errorf("%s: cannot be unpacked: %w", name, err)
@@ -238,7 +240,7 @@ func (r *Reader) readLines(name, head string, reader *bufio.Reader) error {
 			return nil
 		}
 		// A program that feeds one line and waits for its verdict must get it.
-		if r.file.mayPause && head == "" && reader.Buffered() == 0 {
+		if r.file.mayPause && head == "" && reader.Buffered()+r.file.undecoded.Buffered() == 0 {
 			if err := r.pause(); err != nil {
 				return err
 			}

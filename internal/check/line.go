@@ -47,11 +47,10 @@ func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error)
 		return *item.parsed, nil
 	}
 	l := Line{place: item.Place, text: item.Text}
-	text, mixedAt := source.ToUTF8(item.Text)
-	if mixedAt >= 0 {
-		return l, l.errorAt(mixedAt, "%s", source.MixedEncodings)
+	if fault := source.NotUTF8(item.Text); fault != nil {
+		return l, l.errorAt(fault.Offset, "%s", fault.Message())
 	}
-	l.text = strings.TrimRight(text, "\r\n")
+	l.text = strings.TrimRight(item.Text, "\r\n")
 	var err error
 	if l.Value, err = value.ParseRecord(l.text, unread, "tools"); err != nil {
 		offset := min(err.(*value.SyntaxError).Offset, len(l.text))

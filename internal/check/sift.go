@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bufio"
 	"context"
 	"regexp"
 	"strings"
@@ -27,6 +28,8 @@ type fileState struct {
 	origin origin
 	// mayPause marks a stream that a program may be feeding.
 	mayPause bool
+	// undecoded holds the bytes that have arrived and are not yet text.
+	undecoded *bufio.Reader
 	// isLog says that a record was a log's, and hasItems that one was of any use.
 	hasRecords, isLog, hasItems bool
 	// strays are the records of a foundJSON that came before it showed itself to be a log.
@@ -74,7 +77,7 @@ func (r *Reader) sift() error {
 	_ = parallel.Each(context.Background(), r.Jobs, len(items), func(i int) { pieces[i] = items[i].sift() }) // that context never ends
 	for i, item := range items {
 		r.file.hasRecords = true
-		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog {
+		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog && !item.isMisencodedLog() {
 			if len(r.file.strays) <= maxStrays {
 				r.file.strays = append(r.file.strays, item)
 			}
@@ -222,9 +225,16 @@ func (r *Reader) endFile(name string) error {
 
 var logKeys = regexp.MustCompile(`"(messages|role|resourceSpans|span_?[iI]d|observations|run_type)"`)
 
+// looksLikeLog passes over NUL bytes, so that a log in UTF-16 without a mark is refused and not left out.
+func looksLikeLog(text string) bool { return logKeys.MatchString(strings.ReplaceAll(text, "\x00", "")) }
+
+func (item *Item) isMisencodedLog() bool {
+	return source.NotUTF8(item.Text) != nil && looksLikeLog(item.Text)
+}
+
 // unlessStray drops the fault of a broken file in a folder, unless it looks like a log.
 func (r *Reader) unlessStray(text string, fault error) error {
-	if r.file.origin == foundJSON && !logKeys.MatchString(text) {
+	if r.file.origin == foundJSON && !looksLikeLog(text) {
 		r.file.hasRecords = true
 		return nil
 	}

@@ -20,6 +20,7 @@ type Catalog struct {
 	Path, FileName string
 	Command        []string
 	Column         string
+	Encoding       source.Encoding
 	// Untyped is set for a text or CSV file, where 7 may stand for a number or a string.
 	Untyped bool
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/version"
@@ -102,6 +103,9 @@ func readLine(lines *bufio.Reader) (string, error) {
 }
 
 func (s *Server) answer(line string) (*value.Value, error) {
+	if fault := source.NotUTF8(line); fault != nil {
+		return nil, fmt.Errorf("the messages are not UTF-8 at byte %d of their line; send them as UTF-8", fault.Offset+1)
+	}
 	request, err := value.ParseLenient(line)
 	if err != nil {
 		return nil, fmt.Errorf("the messages cannot be read: %w", err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -63,7 +64,11 @@ func Tools(ctx context.Context, w workspace.Workspace, s *suite.Suite) []Outcome
 		return listing, err
 	}
 	read := func(text string) ([]string, error) {
-		tools, err := suite.LoadToolList(&source.File{Name: w.Name(s.ToolFiles[0]), Text: text})
+		file, err := source.Decode(w.Name(s.ToolFiles[0]), text)
+		if err != nil {
+			return nil, err
+		}
+		tools, err := suite.LoadToolList(file)
 		return tools.ToolNames(), err
 	}
 	o := snapshot{s.ToolFiles[0], s.Spots["tools_from"], list, read}.refresh(w, s)
@@ -95,8 +100,8 @@ func (f snapshot) rewrite(o *Outcome) error {
 		return fmt.Errorf("the new listing cannot be used:\n%w", err)
 	}
 	var before []string
-	if old, err := source.Read(f.path, o.File); err == nil {
-		before, _ = f.read(old.Text) // a broken snapshot counts as an empty one
+	if old, err := os.ReadFile(f.path); err == nil {
+		before, _ = f.read(string(old)) // a broken snapshot counts as an empty one
 	}
 	o.Entries, o.Added, o.Removed = len(entries), without(entries, before), without(before, entries)
 	return atomicfile.Write(f.path, listing)

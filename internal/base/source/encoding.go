@@ -2,89 +2,137 @@ package source
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// Decode turns UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends, into a File.
-func Decode(name, raw string) (*File, error) {
-	if wide := wideEncoding(raw); wide != nil {
-		raw, _ = wide.NewDecoder().String(raw) // these decoders replace what they cannot read
+// Encoding is how a file without a byte order mark is read. The zero Encoding is UTF-8.
+type Encoding struct {
+	name  string
+	named encoding.Encoding
+}
+
+// EncodingNamed returns the encoding that has that name in the WHATWG Encoding Standard.
+func EncodingNamed(name string) (Encoding, error) {
+	named, err := htmlindex.Get(name)
+	if err != nil || named == encoding.Replacement {
+		return Encoding{}, fmt.Errorf("callpact reads no encoding named %q; "+
+			"use a name such as windows-1252, windows-1251, shift_jis, gbk, big5, euc-kr or utf-16le", name)
 	}
-	raw = strings.TrimPrefix(raw, byteOrderMark)
-	if strings.IndexByte(raw, '\r') >= 0 {
-		raw = strings.ReplaceAll(strings.ReplaceAll(raw, "\r\n", "\n"), "\r", "\n")
+	if named == unicode.UTF8 {
+		return Encoding{}, nil
 	}
-	file := &File{Name: name, Text: raw}
-	if at := strings.IndexByte(raw, 0); at >= 0 {
-		return nil, file.Errorf(at, "found a NUL byte, so this is not a text file; save it as UTF-8 text")
+	return Encoding{name, named}, nil
+}
+
+// Decode turns UTF-8, or text with a byte order mark, into a File. It takes any line ends.
+func Decode(name, raw string) (*File, error) { return Encoding{}.Decode(name, raw) }
+
+// Decode turns text in that encoding, or with a byte order mark, into a File. It takes any line ends.
+func (e Encoding) Decode(name, raw string) (*File, error) {
+	text, _, err := transform.String(e.decoder(), raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: cannot be read: %w", name, err)
 	}
-	text, mixedAt := ToUTF8(raw)
-	if mixedAt >= 0 {
-		return nil, file.Errorf(mixedAt, "%s", MixedEncodings)
+	file := &File{Name: name, Text: withLineFeeds(text)}
+	if fault := NotUTF8(file.Text); fault != nil {
+		fault.Place = file.Place(fault.Offset)
+		return nil, fault
 	}
-	file.Text = text
+	// A decoder puts the replacement character for what it cannot read. UTF-8 passes through none.
+	if !strings.HasSuffix(raw, text) {
+		if at := strings.IndexRune(file.Text, utf8.RuneError); at >= 0 {
+			return nil, file.Errorf(at, "%s", e.unreadable())
+		}
+	}
 	return file, nil
 }
 
-// MixedEncodings is the message for a text that ToUTF8 cannot read.
-const MixedEncodings = "found a byte that is not UTF-8 in text that otherwise is; save it all as UTF-8"
-
-// ToUTF8 returns a text that is UTF-8 as it is, and reads any other as Windows-1252.
-// If the text mixes the two, it returns the offset of the first stray byte, and otherwise -1.
-func ToUTF8(raw string) (text string, mixedAt int) {
-	if utf8.ValidString(raw) {
-		return raw, -1
+func (e Encoding) decoder() transform.Transformer {
+	if e.named == nil {
+		return unicode.BOMOverride(transform.Nop)
 	}
-	stray, multibyte := -1, false
-	for i := 0; i < len(raw); {
-		r, size := utf8.DecodeRuneInString(raw[i:])
-		if r == utf8.RuneError && size == 1 && stray < 0 {
-			stray = i
-		}
-		multibyte = multibyte || size > 1
-		i += size
-	}
-	if multibyte {
-		return "", stray
-	}
-	text, _ = charmap.Windows1252.NewDecoder().String(raw)
-	return text, -1
+	return unicode.BOMOverride(e.named.NewDecoder())
 }
 
-// Narrow returns a stream without its byte order mark, with UTF-16 and UTF-32 turned into UTF-8.
+func (e Encoding) unreadable() string {
+	if e.named == nil {
+		return "found a broken character in this UTF-16 text; correct it, and save the file as UTF-8"
+	}
+	return "found bytes that are no character in " + e.name + "; correct `encoding`, or save the file as UTF-8"
+}
+
+// Marked returns what to store so that a file that is read in this encoding gives that text.
+func (e Encoding) Marked(text string) string {
+	if e.named == nil {
+		return text
+	}
+	return byteOrderMark + text
+}
+
+func withLineFeeds(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// Narrow returns a stream without its byte order mark, with UTF-16 turned into UTF-8. Other bytes pass as they are.
 func Narrow(stream io.Reader) *bufio.Reader {
 	const bufferBytes = 64 << 10
-	reader := bufio.NewReaderSize(stream, bufferBytes)
-	start, _ := reader.Peek(4)
-	if wide := wideEncoding(string(start)); wide != nil {
-		reader = bufio.NewReaderSize(wide.NewDecoder().Reader(reader), bufferBytes)
-	}
-	if start, _ = reader.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = reader.Discard(len(byteOrderMark)) // already buffered
-	}
-	return reader
+	return bufio.NewReaderSize(transform.NewReader(stream, Encoding{}.decoder()), bufferBytes)
 }
 
-// wideEncoding tells UTF-16 and UTF-32 by their mark, or UTF-16 by the zeros in an ASCII start.
-func wideEncoding(start string) encoding.Encoding {
-	switch {
-	case strings.HasPrefix(start, "\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(start, "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(start, "\xff\xfe"), len(start) >= 4 && start[0] != 0 && start[1] == 0 && start[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case strings.HasPrefix(start, "\xfe\xff"), len(start) >= 4 && start[0] == 0 && start[1] != 0 && start[2] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
+// EncodingError is the first byte of a text that shows it not to be UTF-8.
+type EncodingError struct {
+	Place  Place
+	Offset int
+	Byte   byte
+	// Otherwise is a second remedy, for a file whose encoding can be named.
+	Otherwise string
 }
+
+// NotUTF8 returns the fault of a text that is not UTF-8, still without its Place, or else nil.
+func NotUTF8(text string) *EncodingError {
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		return &EncodingError{Offset: at}
+	}
+	if utf8.ValidString(text) {
+		return nil
+	}
+	at := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if r == utf8.RuneError && size == 1 {
+			return &EncodingError{Offset: at, Byte: text[at]}
+		}
+		at += size
+	}
+}
+
+// Message gives the cause and the remedy.
+func (e *EncodingError) Message() string {
+	cause := fmt.Sprintf("found the byte 0x%02X, so this is in another encoding or a character was cut", e.Byte)
+	if e.Byte == 0 {
+		cause = "found a NUL byte, so this is UTF-16 without a byte order mark, UTF-32, or no text at all"
+	}
+	message := "not UTF-8: " + cause + "; save it as UTF-8"
+	if e.Otherwise != "" {
+		message += ", or " + e.Otherwise
+	}
+	return message
+}
+
+func (e *EncodingError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap gives the fault as an *Error, for a list of them.
+func (e *EncodingError) Unwrap() error { return &Error{e.Place, e.Message()} }

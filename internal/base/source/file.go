@@ -32,7 +32,10 @@ type File struct {
 type mark struct{ offset, col int }
 
 // Read reads and decodes the file at path. A missing file's error matches fs.ErrNotExist.
-func Read(path, name string) (*File, error) {
+func Read(path, name string) (*File, error) { return Encoding{}.Read(path, name) }
+
+// Read reads a file that is in this encoding.
+func (e Encoding) Read(path, name string) (*File, error) {
 	raw, err := readBounded(path)
 	if err != nil {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -40,7 +43,7 @@ func Read(path, name string) (*File, error) {
 		}
 		return nil, fmt.Errorf("%s: cannot be read: %w", name, err)
 	}
-	return Decode(name, raw)
+	return e.Decode(name, raw)
 }
 
 // ReadSmall is Read for a regular file that is likely to be a few kilobytes.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 func decoded(t *testing.T, name, raw string) *File {
@@ -16,25 +14,6 @@ func decoded(t *testing.T, name, raw string) *File {
 		t.Fatal(err)
 	}
 	return file
-}
-
-func TestEveryEncodingReadsAlike(t *testing.T) {
-	const clean = "a: café €\nb: 1\n"
-	variants := []string{"\uFEFF" + clean, "a: caf\xe9 \x80\r\nb: 1\r\n", "a: café €\rb: 1\r"}
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			wide, _ := unicode.UTF16(order, mark).NewEncoder().String(clean)
-			variants = append(variants, wide)
-		}
-	}
-	for _, raw := range variants {
-		if got := decoded(t, "f", raw).Text; got != clean {
-			t.Errorf("%q read as %q", raw, got)
-		}
-	}
-	if _, err := Decode("f", "é\ncaf\xe9"); err == nil || !strings.HasPrefix(err.Error(), "f:2:4: found a byte") {
-		t.Errorf("mixed encodings gave %v", err)
-	}
 }
 
 func TestYAMLScalarsStayAsTyped(t *testing.T) {

@@ -15,7 +15,8 @@ var listKeys = []string{"interactions", "http_interactions", "log"}
 func parse(name, text string) (*source.File, *value.Value, error) {
 	file, err := source.Decode(name, text)
 	if err != nil {
-		if !isYAMLCassette(text) && !opensAsCassette(text) {
+		// Without its NUL bytes, UTF-16 that has no mark shows its keys.
+		if legible := strings.ReplaceAll(text, "\x00", ""); !isYAMLCassette(legible) && !hasListKey(legible) {
 			err = nil
 		}
 		return nil, nil, err
@@ -24,7 +25,7 @@ func parse(name, text string) (*source.File, *value.Value, error) {
 		root, err := parseYAML(file)
 		return file, root, err
 	}
-	if !slices.ContainsFunc(listKeys, func(key string) bool { return strings.Contains(file.Text, `"`+key+`"`) }) {
+	if !hasListKey(file.Text) {
 		return file, nil, nil
 	}
 	root, err := value.ParseLenient(file.Text)
@@ -32,6 +33,10 @@ func parse(name, text string) (*source.File, *value.Value, error) {
 		return nil, nil, file.JSONError(0, err)
 	}
 	return file, root, nil
+}
+
+func hasListKey(text string) bool {
+	return slices.ContainsFunc(listKeys, func(key string) bool { return strings.Contains(text, `"`+key+`"`) })
 }
 
 func isYAMLCassette(text string) bool {

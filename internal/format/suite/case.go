@@ -41,28 +41,44 @@ func (r *reader) readCases(root *value.Value) {
 	if r.suite.Open {
 		if _, err := os.Stat(filepath.Join(r.suite.Dir, ImportedCases)); err == nil {
 			root = root.With("cases_from", value.NewString(ImportedCases))
-			r.suite.CaseFiles = r.paths(root.Get("cases_from"))
 		}
 	}
 	for _, entry := range r.List(root.Get("cases")) {
 		r.readCase(&entry)
 	}
-	for _, named := range source.OneOrMore(root.Get("cases_from")) {
-		list := r.beside(&named)
-		if list == nil {
-			continue
+	for _, entry := range source.OneOrMore(root.Get("cases_from")) {
+		r.readCaseList(&entry)
+	}
+}
+
+// readCaseList reads one entry of `cases_from`.
+func (r *reader) readCaseList(entry *value.Value) {
+	named := entry
+	if entry.Kind == value.Object {
+		r.Section(entry, "entry of `cases_from`", Keys["case_file"])
+		named = r.Need(entry, "file", "entry of `cases_from`")
+	}
+	encoding, known := r.encoding(entry)
+	if named == nil || !known {
+		return
+	}
+	location, _ := r.locate(named)
+	r.suite.CaseFiles = append(r.suite.CaseFiles, location)
+	r.suite.CaseEncodings = append(r.suite.CaseEncodings, encoding)
+	list := r.besideIn(encoding, named, entry)
+	if list == nil {
+		return
+	}
+	before := len(r.suite.Cases) + len(*r.Faults)
+	if extension := strings.ToLower(path.Ext(named.Text)); extension == ".jsonl" || extension == ".ndjson" {
+		r.Faults.Add(list.File.JSONLines(list.readCase), r.Spot(named))
+	} else {
+		for _, entry := range list.List(list.data()) {
+			list.readCase(&entry)
 		}
-		before := len(r.suite.Cases) + len(*r.Faults)
-		if extension := strings.ToLower(path.Ext(named.Text)); extension == ".jsonl" || extension == ".ndjson" {
-			r.Faults.Add(list.File.JSONLines(list.readCase), r.Spot(&named))
-		} else {
-			for _, entry := range list.List(list.data()) {
-				list.readCase(&entry)
-			}
-		}
-		if len(r.suite.Cases)+len(*r.Faults) == before {
-			r.Fail(&named, "%s holds no cases; add some, or remove `cases_from`", list.File.Name)
-		}
+	}
+	if len(r.suite.Cases)+len(*r.Faults) == before {
+		r.Fail(named, "%s holds no cases; add some, or remove `cases_from`", list.File.Name)
 	}
 }
 

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 
 // EntriesOf returns the entries that the catalog would have with that text in its snapshot file.
 func EntriesOf(c *contract.Catalog, listing string) ([]string, error) {
-	file, err := source.Decode(c.FileName, listing)
+	file, err := c.Encoding.Decode(c.FileName, listing)
 	if err != nil {
 		return nil, err
 	}
@@ -30,22 +31,33 @@ func (r *reader) readCatalogs(v *value.Value, withFiles bool) {
 		if entry.Kind != value.Object {
 			c.Reserve(len(entry.Kids))
 			r.readEntries(c, &entry)
-			continue
+		} else if r.describeCatalog(c, &entry) && withFiles {
+			r.readCatalogFile(c, &entry)
 		}
-		r.section(&entry, "catalog")
-		c.Column, c.Command = r.Text(entry.Get("column")), r.command(entry.Get("command"))
-		named := r.Need(&entry, "file", "catalog")
-		if named == nil {
-			continue
-		}
-		if c.Path, c.FileName = r.locate(named); !withFiles {
-			continue
-		}
-		if snapshot := r.beside(named); snapshot != nil {
-			snapshot.readSnapshot(c)
-		} else if c.Command != nil {
-			r.Fail(entry.Get("command"), "this catalog has no snapshot to read; make it with: callpact refresh %s", r.suite.Name)
-		}
+	}
+}
+
+// describeCatalog reports whether the entry says enough for its file to be read.
+func (r *reader) describeCatalog(c *contract.Catalog, entry *value.Value) bool {
+	r.section(entry, "catalog")
+	c.Column = r.Text(entry.Get("column"))
+	c.Command = r.command(entry.Get("command"))
+	encoding, known := r.encoding(entry)
+	c.Encoding = encoding
+	named := r.Need(entry, "file", "catalog")
+	if named == nil {
+		return false
+	}
+	c.Path, c.FileName = r.locate(named)
+	return known
+}
+
+func (r *reader) readCatalogFile(c *contract.Catalog, entry *value.Value) {
+	if snapshot := r.besideIn(c.Encoding, entry.Get("file"), entry); snapshot != nil {
+		snapshot.readSnapshot(c)
+	} else if _, err := os.Stat(c.Path); err != nil && c.Command != nil {
+		r.Fail(entry.Get("command"),
+			"this catalog has no snapshot to read; make it with: callpact refresh %s", r.suite.Name)
 	}
 }
 

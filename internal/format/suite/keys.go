@@ -30,7 +30,7 @@ var Keys = map[string][]string{
 	"server":   {"url", "headers"},
 	"timeouts": {"start", "call", "agent"},
 	"model":    {"model", "as", "mode", "params", "cases", "must_pass"},
-	"catalog":  {"file", "column", "command"},
+	"catalog":  {"file", "column", "encoding", "command"},
 	"tool":     {"name", "description", "writes", "parameters", "rules", "result", "fixtures", "failed_when", "volatile", "lint_ignore"},
 	"entity":   contract.EntityKeys,
 	"rule":     contract.RuleKeys,
@@ -45,4 +45,6 @@ var Keys = map[string][]string{
 	"message":  {"role", "content"},
 	"expect":   {"tools", "order", "never", "arguments", "output", "answer", "max_calls", "max_tokens", "max_seconds"},
 	"step":     {"tool", "arguments", "text"},
+
+	"case_file": {"file", "encoding"},
 }

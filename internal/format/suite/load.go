@@ -139,7 +139,7 @@ func (r *reader) readPrograms(root *value.Value) {
 		Call:  r.Duration(timeouts.Get("call"), 30*time.Second),
 		Agent: r.Duration(timeouts.Get("agent"), time.Minute),
 	}
-	s.ToolFiles, s.CaseFiles = r.paths(root.Get("tools_from")), r.paths(root.Get("cases_from"))
+	s.ToolFiles = r.paths(root.Get("tools_from"))
 }
 
 func (r *reader) paths(v *value.Value) (paths []string) {

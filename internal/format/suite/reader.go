@@ -43,8 +43,19 @@ func (r *reader) locate(v *value.Value) (location, name string) {
 // beside returns a reader for the file that v names, or nil after reporting why not.
 func (r *reader) beside(v *value.Value) *reader {
 	file, err := source.Read(r.locate(v))
+	return r.readerOf(file, err, v)
+}
+
+// besideIn is beside for the file of an entry that may name its encoding.
+func (r *reader) besideIn(encoding source.Encoding, named, entry *value.Value) *reader {
+	file, err := encoding.Read(r.locate(named))
+	r.offerEncoding(err, entry)
+	return r.readerOf(file, err, named)
+}
+
+func (r *reader) readerOf(file *source.File, err error, named *value.Value) *reader {
 	if err != nil {
-		r.Faults.Add(fmt.Errorf("%w; files are relative to the suite's folder", err), r.Spot(v))
+		r.Faults.Add(fmt.Errorf("%w; files are relative to the suite's folder", err), r.Spot(named))
 		return nil
 	}
 	other := *r

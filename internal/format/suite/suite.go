@@ -63,6 +63,8 @@ type Suite struct {
 
 	// ToolFiles and CaseFiles are the paths in `tools_from` and `cases_from`.
 	ToolFiles, CaseFiles []string
+	// CaseEncodings has the encoding of each of CaseFiles.
+	CaseEncodings []source.Encoding
 	// Files are the paths of all the files that it names, but not of its programs.
 	Files []string
 	// Misspelt are the schema keywords in the suite's own file that check nothing as they are written, and
