@@ -131,10 +131,8 @@ func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (ou
 		return nil, err
 	}
 	for i, call := range answers[0].Calls {
-		if call.Fault != nil && answers[0].Ending.Trouble() != "" { // the finding's remedy is for the user
-			outcomes = append(outcomes, refusal([]contract.Finding{{Message: answers[0].Ending.Trouble()}}))
-		} else if call.Bucket != judge.Valid {
-			outcomes = append(outcomes, refusal(call.Findings))
+		if !call.MayRun() {
+			outcomes = append(outcomes, wire.Outcome{Text: call.Refusal(), IsError: true})
 		} else if !unheard || t.tools.CanRun(t.Tool(call.Tool)) {
 			run := transcript.ToolRun{Call: i + 1}
 			result, err := t.execute(ctx, call, &run)
@@ -170,14 +168,6 @@ func (t *talk) execute(ctx context.Context, call judge.Call, run *transcript.Too
 	}
 }
 
-func refusal(findings []contract.Finding) wire.Outcome {
-	text := "The call was not run. Correct this and call again:"
-	for _, finding := range findings {
-		text += "\n- " + strings.TrimSuffix(finding.Message, ".")
-	}
-	return wire.Outcome{Text: text, IsError: true}
-}
-
 func outcomeOf(result *conversation.Result) wire.Outcome {
 	said := result.Payload
 	if !result.Succeeded() && !said.Given() {
@@ -189,4 +179,9 @@ func outcomeOf(result *conversation.Result) wire.Outcome {
 		return wire.Outcome{Text: said.Text, IsError: !result.Succeeded()}
 	}
 	return wire.Outcome{Text: said.JSON(), IsError: !result.Succeeded()}
+}
+
+func refusal(findings []contract.Finding) wire.Outcome {
+	call := judge.Call{Findings: findings}
+	return wire.Outcome{Text: call.Refusal(), IsError: true}
 }

@@ -22,9 +22,9 @@ func TestAValidatorSeesMessages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	history := []replay.Message{{Role: "user", Text: "Refund W123."}, {Role: "assistant", Text: "Shall I?"}, {Role: "user", Text: "Yes."}}
+	history := []replay.Step{{Role: "user", Text: "Refund W123."}, {Role: "assistant", Text: "Shall I?"}, {Role: "user", Text: "Yes."}}
 	for steps, want := range []int{2, 1, 1, 0} {
-		if verdict := validator.After(history[:steps]...).Validate(t.Context(), replay.Call{Tool: "refund", Arguments: `{"id": "W123"}`}); len(verdict.Findings) != want {
+		if verdict := validator.Validate(t.Context(), replay.Call{Tool: "refund", Arguments: `{"id": "W123"}`, History: history[:steps]}); len(verdict.Findings) != want {
 			t.Errorf("after %d messages: %v", steps, verdict)
 		}
 	}

@@ -4,17 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/suggest"
-	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
-	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
@@ -22,7 +18,7 @@ import (
 type Validator struct {
 	suite   *suite.Suite
 	lookups map[string]Lookup
-	earlier []Message
+	hide    *redact.Redactor
 }
 
 // Lookup reports whether an entry is in a catalog. A number comes as its JSON literal.
@@ -56,7 +52,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	if err := playback.RequireSchemas(loaded); err != nil {
 		return nil, err
 	}
-	v := &Validator{suite: loaded, lookups: map[string]Lookup{}}
+	v := &Validator{suite: loaded, lookups: map[string]Lookup{}, hide: redact.New(nil, loaded.Redact)}
 	for _, option := range options {
 		option(v)
 	}
@@ -79,27 +75,15 @@ type Call struct {
 	Intent json.RawMessage
 }
 
-// Step is an earlier call and its result, or else a message.
+// Step is an earlier call and its result or, with a Role, a message.
 type Step struct {
 	Tool, Arguments string
 	Result          Result
-}
-
-// Message is one message of a conversation.
-type Message struct {
 	// Role is "system", "user" or "assistant". Any other is taken as the last.
 	Role, Text string
-	// Calls are those that an assistant made in it.
-	Calls []Step
 }
 
-// After returns a Validator for the calls that follow those messages, for the rules that read what was said.
-// A call's own History comes after them.
-func (v *Validator) After(messages ...Message) *Validator {
-	return &Validator{v.suite, v.lookups, slices.Concat(v.earlier, messages)}
-}
-
-// Result is what a tool claims to have done. It succeeded if Error is empty.
+// Result is what a tool claims to have done. It has failed if it has an Error, or a Payload that says so.
 type Result struct {
 	// Payload is JSON. Anything else is taken as a string.
 	Payload json.RawMessage
@@ -117,6 +101,8 @@ type Verdict struct {
 	// Bucket is valid, semantic_violation, schema_violation, unknown_tool, parse_failure or validator_disagreement.
 	Bucket   string
 	Findings []Finding
+	// Refusal is what to tell the model in the place of a result. It is "" for a valid call.
+	Refusal string
 }
 
 // Valid reports whether the call may be run.
@@ -143,50 +129,22 @@ type Decision struct {
 // Validate judges a call before it is run.
 func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
 	judged := v.judge(ctx, call, nil)
-	outcome := Verdict{Bucket: judged.Bucket}
-	for _, finding := range judged.Findings {
-		outcome.Findings = append(outcome.Findings, Finding{finding.Clause, finding.Path, finding.Message})
+	conceal := v.concealing(call.Arguments)
+	verdict := Verdict{Bucket: judged.Bucket, Refusal: conceal(judged.Refusal())}
+	for _, f := range judged.Findings {
+		verdict.Findings = append(verdict.Findings, Finding{conceal(f.Clause), conceal(f.Path), conceal(f.Message)})
 	}
-	return outcome
+	return verdict
 }
 
 // Judge decides on the result of a call.
 func (v *Validator) Judge(ctx context.Context, call Call, result Result) Decision {
-	judged := v.judge(ctx, call, &result)
-	return Decision{judged.Decision.Disposition, judged.Decision.Clause, judged.Decision.Reason, judged.Decision.Backoff}
+	d := v.judge(ctx, call, &result).Decision
+	conceal := v.concealing(call.Arguments, string(result.Payload))
+	return Decision{d.Disposition, conceal(d.Clause), conceal(d.Reason), d.Backoff}
 }
 
-func (r Result) read() *conversation.Result {
-	result := conversation.ResultOfText(string(r.Payload), r.Error != "")
-	result.Error, result.Partial, result.Attempt, result.ContractVersion = r.Error, r.Partial, max(r.Attempt, 1), value.UnlessZero(r.ContractVersion)
-	return result
-}
-
-func (v *Validator) judge(ctx context.Context, call Call, result *Result) judge.Call {
-	var talk conversation.Conversation
-	add := func(tool, arguments string, result *Result, reply *conversation.Reply) {
-		calls := []conversation.Call{wire.NewCall(tool, value.NewString(arguments))}
-		if talk.Add(conversation.Event{Kind: conversation.Assistant, Calls: calls, History: reply == nil, Reply: reply}); result != nil {
-			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: talk.Calls(), Result: result.read()})
-		}
-	}
-	for _, message := range append(slices.Clip(v.earlier), Message{Calls: call.History}) {
-		kind, known := map[string]conversation.Kind{"system": conversation.System, "user": conversation.User}[message.Role]
-		if known {
-			talk.Add(conversation.Event{Kind: kind, Text: message.Text})
-		} else if message.Text != "" {
-			talk.Add(conversation.Event{Kind: conversation.Assistant, Text: message.Text, History: true})
-		}
-		for _, step := range message.Calls {
-			add(step.Tool, step.Arguments, &step.Result, nil)
-		}
-	}
-	add(call.Tool, call.Arguments, result, &conversation.Reply{Strict: v.suite.Mode == suite.Constrained})
-	options := judge.Options{Lookups: map[string]contract.Lookup{}}
-	options.Intent, _ = value.Parse(string(call.Intent)) // one that cannot be read is absent, and its rules say so
-	for name, lookup := range v.lookups {
-		options.Lookups[name] = func(entry *value.Value) (bool, error) { return lookup(ctx, entry.Text) }
-	}
-	judged, _ := judge.Whole(&v.suite.Contract, &talk, options, nil) // NewValidator has compiled every schema
-	return judged.Answers[0].Calls[0]
+// concealing returns the redaction for messages, which may quote those texts.
+func (v *Validator) concealing(quoted ...string) func(string) string {
+	return func(text string) string { return v.hide.Message(text, quoted...) }
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
@@ -28,12 +27,6 @@ type Verdict struct {
 	hide    *redact.Redactor
 	// files are where `import` finds a conversation of a log, if it takes it.
 	files []string
-}
-
-// Fails reports whether the bucket is a failure, or some result is not accepted.
-func (v Verdict) Fails() bool {
-	refused := func(c judge.Call) bool { return c.Decision != nil && c.Disposition() != contract.Accept }
-	return judge.Fails(v.Bucket) || slices.ContainsFunc(v.Calls, refused)
 }
 
 // Name returns the id as text.
@@ -79,16 +72,11 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: judged.Applied}}, nil
 }
 
-// summarise makes one answer of a conversation. Each call gets its result, also where no contract decided on it.
+// summarise makes one answer of a conversation.
 func summarise(judged *judge.Verdict, model string) judge.Answer {
 	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Structured: judged.Final(), Model: model}
 	for _, answer := range judged.Answers {
 		whole.Error, whole.Ending = cmp.Or(whole.Error, answer.Error), answer.Ending
-	}
-	for _, e := range judged.Conversation.Events {
-		if e.Kind == conversation.ToolResult && whole.Calls[e.Call-1].Result == nil {
-			whole.Calls[e.Call-1].Result = conversation.ResultOfAgent(e.Text, e.IsError)
-		}
 	}
 	return whole
 }

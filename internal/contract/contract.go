@@ -26,6 +26,8 @@ type Contract struct {
 	FailedWhen *FailedWhen
 	// Formats says that a schema's `format` is asserted.
 	Formats bool
+	// Constrained says that the suite's models decode under the schemas, and give null for what they leave out.
+	Constrained bool
 	// Partial says that there are more tools than these, which only an agent's requests show.
 	// ToolUses are then the places that name one.
 	Partial  bool

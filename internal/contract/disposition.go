@@ -35,31 +35,58 @@ type Decision struct {
 	Disagreement, Abstained bool
 }
 
-// Dispose decides on a result. faults are the call's own findings: none if it is valid.
+// Dispose decides on a result. faults are the findings that fail the call itself: none if it is valid.
 // The call's Tool may be nil.
 func (c *Subject) Dispose(result *conversation.Result, faults []Finding) Decision {
-	contract := &ResultContract{}
+	contract := &noResultContract
 	if c.Tool != nil && c.Tool.Result != nil {
 		contract = c.Tool.Result
 	}
-	switch given := result.ContractVersion; {
-	case given.Given() && contract.Version != nil && !value.Equal(given, contract.Version) && given.Text != contract.Version.Text:
-		reason := fmt.Sprintf("contract_version is %s, but this contract is version %s", given.Brief(), contract.Version.Brief())
-		return Decision{Disposition: Escalate, Clause: "version", Reason: reason, Path: "contract_version", Spot: contract.Spot}
+	switch {
+	case isOtherVersion(result.ContractVersion, contract.Version):
+		const words = "contract_version is %s, but this contract is version %s"
+		return Decision{
+			Disposition: Escalate,
+			Clause:      "version",
+			Reason:      fmt.Sprintf(words, result.ContractVersion.Brief(), contract.Version.Brief()),
+			Path:        "contract_version",
+			Spot:        contract.Spot,
+		}
 	case len(faults) > 0:
-		return Decision{Disposition: Reject, Clause: faults[0].Clause, Reason: "the call is not valid: " + faults[0].Message, Path: faults[0].Path, Spot: faults[0].Spot}
+		return Decision{
+			Disposition: Reject,
+			Clause:      faults[0].Clause,
+			Reason:      "the call is not valid: " + faults[0].Message,
+			Path:        faults[0].Path,
+			Spot:        faults[0].Spot,
+		}
 	case !result.Succeeded() || result.Partial:
 		return decide(contract, failure(result, contract), result.Attempt, Escalate)
 	}
 	return c.judgePayload(contract, result)
 }
 
+var noResultContract ResultContract
+
+func isOtherVersion(given, declared *value.Value) bool {
+	return given.Given() && declared != nil && !value.Equal(given, declared) && given.Text != declared.Text
+}
+
 func failure(result *conversation.Result, contract *ResultContract) Finding {
-	f := Finding{Clause: result.Error, Path: "error", Message: "the error is " + value.Shorten(value.Quote(result.Error), 80), Spot: contract.Spot}
-	if result.Error == "" && result.Status != "ok" {
-		f.Clause, f.Path, f.Message = "error", "status", "the status is "+value.Shorten(value.Quote(result.Status), 80)+`, not "ok"`
-	} else if result.Error == "" {
-		f.Clause, f.Path, f.Message = "partial", "partial", "the result is partial"
+	f := Finding{Subject: AboutResult, Spot: contract.Spot}
+	switch {
+	case result.Error != "":
+		f.Clause = result.Error
+		f.Path = "error"
+		f.Message = "the error is " + value.Shorten(value.Quote(result.Error), 80)
+	case result.Status != "ok":
+		f.Clause = "error"
+		f.Path = "status"
+		f.Message = "the status is " + value.Shorten(value.Quote(result.Status), 80) + `, not "ok"`
+	default:
+		f.Clause = "partial"
+		f.Path = "partial"
+		f.Message = "the result is partial"
 	}
 	if policy, named := contract.Failures[f.Clause]; named {
 		f.Spot = policy.Spot
@@ -90,7 +117,12 @@ func (c *Subject) judgePayload(contract *ResultContract, result *conversation.Re
 			}
 		}
 	}
-	decision.Findings, decision.Disagreement, decision.Abstained = findings, structure.Disagreement, structure.Abstained
+	for i := range findings {
+		findings[i].Subject = AboutResult
+	}
+	decision.Findings = findings
+	decision.Disagreement = structure.Disagreement
+	decision.Abstained = structure.Abstained
 	return decision
 }
 
@@ -103,7 +135,13 @@ func gravity(d Decision, finding Finding) int {
 
 func decide(contract *ResultContract, finding Finding, attempt int, whenSilent string) Decision {
 	policy, named := contract.Failures[finding.Clause]
-	d := Decision{Disposition: policy.Action, Clause: finding.Clause, Reason: finding.Message, Path: finding.Path, Spot: finding.Spot}
+	d := Decision{
+		Disposition: policy.Action,
+		Clause:      finding.Clause,
+		Reason:      finding.Message,
+		Path:        finding.Path,
+		Spot:        finding.Spot,
+	}
 	switch {
 	case finding.Unevaluated:
 		d.Disposition = Escalate
@@ -116,7 +154,8 @@ func decide(contract *ResultContract, finding Finding, attempt int, whenSilent s
 		d.Reason += fmt.Sprintf("; attempt %d has reached the cap of %d", attempt, policy.MaxAttempts)
 	case policy.Action == Retry:
 		d.Backoff = policy.Backoff
-		d.Reason += fmt.Sprintf("; this was attempt %d of at most %d, and the backoff is %s", attempt, policy.MaxAttempts, policy.Backoff)
+		const words = "; this was attempt %d of at most %d, and the backoff is %s"
+		d.Reason += fmt.Sprintf(words, attempt, policy.MaxAttempts, policy.Backoff)
 	}
 	return d
 }

@@ -39,30 +39,44 @@ func (r *Reader) FailedWhen(tool *Tool, body *value.Value) *FailedWhen {
 }
 
 // Interpret returns what a call came to. A flagged failure stands, and `failed_when` decides on the rest.
-// Where there is none, or it cannot be evaluated on this result, one that may be an unflagged failure goes by its looks.
-func (c *Contract) Interpret(tool string, arguments *value.Value, stated *conversation.Result, byLooks bool) *conversation.Result {
-	if !stated.Succeeded() && !byLooks {
+// Where that is absent or cannot be evaluated, a result that may be an unflagged failure goes by its looks.
+func (c *Contract) Interpret(
+	tool string,
+	arguments *value.Value,
+	stated *conversation.Result,
+	byLooks bool,
+) *conversation.Result {
+	if !stated.Succeeded() && byLooks {
+		return stated.AsFailure()
+	}
+	if !stated.Succeeded() {
 		return stated.WithHiddenCode()
 	}
-	failed, decided := !stated.Succeeded(), !stated.Succeeded()
-	test := c.FailedWhen
-	if own := c.Tool(tool); own != nil {
-		test = cmp.Or(own.FailedWhen, test)
-	}
-	if test != nil && !decided {
-		holds, err := test.Holds(&evaluation{Subject: &Subject{Contract: c, Arguments: arguments}, payload: stated.Data(), rule: &Rule{}})
-		failed, decided = holds, err == nil
-	}
+	failed, decided := c.failsByTest(tool, arguments, stated)
 	if failed || !decided && byLooks && stated.LooksFailed() {
 		return stated.AsFailure()
 	}
 	return stated
 }
 
+// failsByTest applies the tool's `failed_when`, or else the suite's.
+func (c *Contract) failsByTest(tool string, arguments *value.Value, r *conversation.Result) (failed, decided bool) {
+	test := c.FailedWhen
+	if own := c.Tool(tool); own != nil {
+		test = cmp.Or(own.FailedWhen, test)
+	}
+	if test == nil {
+		return false, false
+	}
+	subject := &Subject{Contract: c, Arguments: arguments}
+	holds, err := test.Holds(&evaluation{Subject: subject, payload: r.Data(), rule: &Rule{}})
+	return holds, err == nil
+}
+
 // Read returns what the call that a result's event answers came to.
 func (c *Contract) Read(tool string, arguments *value.Value, e *conversation.Event) *conversation.Result {
 	if e.Result != nil {
-		return c.Interpret(tool, arguments, e.Result, false)
+		return c.Interpret(tool, arguments, e.Result, e.Unflagged)
 	}
 	return c.Interpret(tool, arguments, conversation.ResultOfText(e.Text, e.IsError), true)
 }

@@ -42,6 +42,8 @@ type Event struct {
 	// Result is nil where only Text is known, and IsError, which is the protocol's own flag.
 	Result  *Result
 	IsError bool
+	// Unflagged marks a Result whose giver may have missed a failure, so that it goes by its looks, as Text does.
+	Unflagged bool
 }
 
 // Reply is what is known of a reply beside its words and calls.

@@ -125,7 +125,7 @@ func (s *Server) answer(line string) (*value.Value, error) {
 	if c == nil {
 		return nil, errors.New("the conversation is not open")
 	}
-	reply, err := c.step(request)
+	reply, err := c.resume(request)
 	if err != nil || c.once && c.parked == nil {
 		s.close(id)
 	}

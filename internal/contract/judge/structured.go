@@ -12,7 +12,7 @@ import (
 
 // judgeStructured judges a reply without calls as a structured answer, and returns nil if it is none.
 // It is one if it was asked for under a schema, or is a JSON object where the contract speaks of answers.
-func (j *Judge) judgeStructured(text string, reply *conversation.Reply, offered contract.Subject) (*Call, error) {
+func (j *Judge) judgeStructured(text string, reply *conversation.Reply, setting contract.Subject) (*Call, error) {
 	declared := j.contract.Answer
 	if text == "" || reply.Error != "" || reply.Format == nil && (declared == nil || text[0] != '{') {
 		return nil, nil
@@ -21,20 +21,40 @@ func (j *Judge) judgeStructured(text string, reply *conversation.Reply, offered 
 	if _, err := stated.schemas(j.contract.Formats); err != nil && declared == nil {
 		return nil, nil // nobody has asked for answers to be checked, so this must not cost the calls their verdicts
 	}
-	c := Call{Call: conversation.Call{Tool: contract.AnswerName, Raw: text}, Bucket: Valid}
-	var err error
-	c.Arguments, err = value.Parse(text)
-	if syntax, broken := errors.AsType[*value.SyntaxError](err); broken {
-		c.Arguments, c.Fault = nil, &conversation.Fault{Code: syntax.Code, Message: "the answer is not valid JSON: " + syntax.Message}
-		if reply.Ending == conversation.Capped {
-			c.Fault.Code, c.Fault.Message = conversation.FaultCut, reply.Ending.Trouble()+"; "+reply.Ending.Remedy()
-		}
-		return new(c.failing(ParseFailure, "parse:"+c.Fault.Code, c.Fault.Message)), nil
+	c := &Call{Call: readAnswer(text, reply.Ending)}
+	subject := new(setting) // only now, since most replies are prose
+	subject.Tool = cmp.Or(declared, &contract.Tool{Name: contract.AnswerName})
+	subject.Arguments = c.Arguments
+	if c.Fault != nil {
+		c.Findings = unreadable(c.Fault.Code, c.Fault.Message)
+	} else if err := j.checkSchemas(c, stated, subject); err != nil {
+		return nil, err
 	}
-	subject := new(offered) // only now, since most replies are prose
-	subject.Tool, subject.Arguments = cmp.Or(declared, &contract.Tool{Name: contract.AnswerName}), c.Arguments
-	c, err = j.check(c, stated, subject, (*contract.Subject).CheckAnswer)
-	return &c, err
+	if len(c.Findings) == 0 {
+		c.Findings = subject.CheckAnswer()
+	}
+	for i := range c.Findings {
+		c.Findings[i].Subject = contract.AboutReply
+	}
+	c.settle()
+	return c, nil
+}
+
+// readAnswer parses a structured answer, in the form of a call.
+func readAnswer(text string, ending conversation.Ending) conversation.Call {
+	call := conversation.Call{Tool: contract.AnswerName, Raw: text}
+	parsed, err := value.Parse(text)
+	syntax, broken := errors.AsType[*value.SyntaxError](err)
+	switch {
+	case !broken:
+		call.Arguments = parsed
+	case ending == conversation.Capped:
+		message := ending.Trouble() + "; " + ending.Remedy()
+		call.Fault = &conversation.Fault{Code: conversation.FaultCut, Message: message}
+	default:
+		call.Fault = &conversation.Fault{Code: syntax.Code, Message: "the answer is not valid JSON: " + syntax.Message}
+	}
+	return call
 }
 
 // said returns what a reply says to the user.
@@ -52,10 +72,12 @@ func (c *Verdict) Structured() (answers []Call) {
 	return answers
 }
 
-// Final returns the structured answer that stands for the conversation: the gravest that fails, or else the last. It may be nil.
+// Final returns the structured answer that stands for the conversation: the gravest that fails, or else the last.
+// It may be nil.
 func (c *Verdict) Final() (final *Call) {
 	for i := range c.Answers {
-		if answer := c.Answers[i].Structured; answer != nil && (final == nil || Earliest(answer.Bucket, final.Bucket) == answer.Bucket) {
+		answer := c.Answers[i].Structured
+		if answer != nil && (final == nil || Earliest(answer.Bucket, final.Bucket) == answer.Bucket) {
 			final = answer
 		}
 	}

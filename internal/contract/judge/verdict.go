@@ -9,32 +9,6 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// The buckets.
-const (
-	ProviderError     = "provider_error"
-	Disagreement      = "validator_disagreement"
-	ParseFailure      = "parse_failure"
-	UnknownTool       = "unknown_tool"
-	SchemaViolation   = "schema_violation"
-	SemanticViolation = "semantic_violation"
-	Valid             = "valid"
-	NoCall            = "no_call"
-)
-
-// Buckets are in order of precedence: a case gets the earliest among its calls'.
-var Buckets = [...]string{ProviderError, Disagreement, ParseFailure, UnknownTool, SchemaViolation, SemanticViolation, Valid, NoCall}
-
-// Earliest returns whichever bucket takes precedence.
-func Earliest(a, b string) string {
-	if slices.Index(Buckets[:], b) < slices.Index(Buckets[:], a) {
-		return b
-	}
-	return a
-}
-
-// Fails reports whether a bucket is a failure. An answer in prose is none.
-func Fails(bucket string) bool { return bucket != Valid && bucket != NoCall }
-
 // Call is a call with its verdict.
 type Call struct {
 	conversation.Call
@@ -44,9 +18,12 @@ type Call struct {
 	Abstained bool
 	// Undescribed is set where neither a log nor the suite has the tool's schema, so that only rules were applied.
 	Undescribed bool
-	// Result is the last attempt's, and Decision what the contract makes of it. Both are nil if the call did not run.
-	Result   *conversation.Result
+	// Result is what came of the last attempt, and nil if the call did not run.
+	Result *conversation.Result
+	// Decision is what the contract makes of the result. It is nil without either.
 	Decision *contract.Decision
+
+	ending conversation.Ending
 }
 
 // Disposition returns the result's disposition, or "" if the call did not run.
@@ -65,15 +42,6 @@ func (c *Call) Written(characters int) string {
 	return c.Tool + " " + value.Shorten(c.Arguments.JSON(), characters)
 }
 
-func (c Call) failing(bucket, clause, message string) Call {
-	c.Bucket, c.Findings = bucket, []contract.Finding{{Clause: clause, Message: message}}
-	return c
-}
-
-func (c Call) disagreeing() Call {
-	return c.failing(Disagreement, "validator:disagreement", "the two schema checkers disagree, which is a bug in callpact; report it with this schema and call")
-}
-
 // Answer is one response of a model, judged.
 type Answer struct {
 	Bucket string
@@ -89,19 +57,6 @@ type Answer struct {
 
 	said  string
 	reply *conversation.Reply
-}
-
-// settle sets the answer's bucket from its calls'.
-func (a *Answer) settle() {
-	if a.Error != "" {
-		a.Bucket = ProviderError
-	}
-	if a.Structured != nil && Fails(a.Structured.Bucket) {
-		a.Bucket = Earliest(a.Bucket, a.Structured.Bucket)
-	}
-	for i := range a.Calls {
-		a.Bucket = Earliest(a.Bucket, a.Calls[i].Bucket)
-	}
 }
 
 // Verdict is a conversation, judged.

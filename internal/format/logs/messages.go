@@ -95,25 +95,49 @@ func readTools(list *value.Value) (tools []conversation.Tool) {
 
 func (s *step) messages(list *value.Value) (events []conversation.Event) {
 	items := source.OneOrMore(list)
+	// One reply's texts and calls are items of their own in Responses. inReply is set after such a call.
+	inReply := false
 	for i := range items {
 		message := decoded(&items[i])
-		f := formOf(message)
-		switch {
-		case f != nil:
-			read := f.read(message)
-			// One reply's text and calls are items of their own in Responses.
-			if last := len(events) - 1; isResponsesItem(message) && len(read) == 1 && read[0].Calls != nil && last >= 0 && events[last].Kind == conversation.Assistant {
-				events[last].Calls = append(events[last].Calls, read[0].Calls...)
-			} else {
-				events = append(slices.Grow(events, min(len(read), 1)*(len(items)-i)), read...)
-			}
-		case message.Is(value.String):
-			events = append(events, conversation.Event{Kind: conversation.User, Text: message.Text})
-		default:
-			s.cannotRead("message %d, %s, is in no known form; give it a `role` and `content`", i+1, message.Brief())
+		read := s.message(message, i+1)
+		if len(read) == 0 {
+			continue
 		}
+		isCallItem := read[0].Calls != nil && isResponsesItem(message)
+		goesOn := isCallItem || inReply && read[0].Calls == nil
+		if last := len(events) - 1; goesOn && len(read) == 1 && last >= 0 && areReplies(events[last], read[0]) {
+			joinReply(&events[last], read[0])
+			inReply = true
+			continue
+		}
+		events = append(slices.Grow(events, len(items)-i), read...)
+		inReply = isCallItem
 	}
 	return events
+}
+
+// message reads the message that stands at that number in its list.
+func (s *step) message(message *value.Value, number int) []conversation.Event {
+	if f := formOf(message); f != nil {
+		return f.read(message)
+	}
+	if message.Is(value.String) {
+		return []conversation.Event{{Kind: conversation.User, Text: message.Text}}
+	}
+	s.cannotRead("message %d, %s, is in no known form; give it a `role` and `content`", number, message.Brief())
+	return nil
+}
+
+func areReplies(a, b conversation.Event) bool {
+	return a.Kind == conversation.Assistant && b.Kind == conversation.Assistant
+}
+
+// joinReply adds a further part to a reply.
+func joinReply(reply *conversation.Event, part conversation.Event) {
+	if part.Text != "" {
+		reply.Text = strings.TrimSpace(reply.Text + "\n" + part.Text)
+	}
+	reply.Calls = append(slices.Clip(reply.Calls), part.Calls...)
 }
 
 // isMessage tells a message from a record that has a role among its other keys.

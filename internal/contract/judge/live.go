@@ -1,0 +1,76 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// Live returns the judge of a conversation that a running program hands over with Take.
+func Live(c *contract.Contract, options Options) *Judge {
+	j := New(c, &conversation.Conversation{}, options)
+	j.live = true
+	return j
+}
+
+// Take adds further events, and returns the verdicts on all their calls.
+func (j *Judge) Take(events ...conversation.Event) (calls []Call, err error) {
+	j.verdict.Conversation.Add(events...)
+	answers, err := j.Advance()
+	for _, answer := range answers {
+		calls = append(calls, answer.Calls...)
+	}
+	return calls, err
+}
+
+// TakeLast adds a whole conversation, and returns the verdicts on the calls of its last reply.
+// Live catalogs are asked about an earlier call only where its verdict decides what came of it.
+func (j *Judge) TakeLast(events []conversation.Event) ([]Call, error) {
+	last := lastReply(events)
+	lookups := j.options.Lookups
+	unasked := findingNothing(lookups)
+	for i, e := range events[:last] {
+		j.options.Lookups = lookups
+		if isSettled(len(e.Calls), events[i+1:]) {
+			j.options.Lookups = unasked
+		}
+		if _, err := j.Take(e); err != nil {
+			return nil, err
+		}
+	}
+	j.options.Lookups = lookups
+	return j.Take(events[last:]...)
+}
+
+// lastReply returns where the model last began to speak. One reply may stand as several messages.
+func lastReply(events []conversation.Event) int {
+	start := len(events)
+	for i, e := range slices.Backward(events) {
+		switch {
+		case e.Kind == conversation.Assistant:
+			start = i
+		case e.Kind != conversation.System && start < len(events):
+			return start
+		}
+	}
+	return start
+}
+
+// isSettled reports whether the results of a reply's calls tell what came of them, whatever their verdicts.
+func isSettled(calls int, after []conversation.Event) bool {
+	isOpen := func(e conversation.Event) bool {
+		return e.Kind != conversation.ToolResult || opensAsRefusal(e.Text)
+	}
+	return len(after) >= calls && !slices.ContainsFunc(after[:calls], isOpen)
+}
+
+// findingNothing stands in for live catalogs. A result that quotes the finding then still reads as a refusal.
+func findingNothing(lookups map[string]contract.Lookup) map[string]contract.Lookup {
+	unasked := make(map[string]contract.Lookup, len(lookups))
+	for name := range lookups {
+		unasked[name] = func(*value.Value) (bool, error) { return false, nil }
+	}
+	return unasked
+}
