@@ -22,7 +22,8 @@ func Write(path, text string) error {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
 		}
-		return fmt.Errorf("%s: cannot be written: %w; free some space or check the folder's permissions, then run the command again", path, err)
+		return fmt.Errorf("%s: cannot be written: %w; "+
+			"free some space or check the folder's permissions, then run the command again", path, err)
 	}
 	return nil
 }

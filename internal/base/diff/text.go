@@ -105,7 +105,8 @@ func Values(before, after *value.Value) []string { return Lines(Differences(befo
 func Lines(found []Difference) []string {
 	var lines []string
 	for _, d := range found[:min(len(found), shownPlaces)] {
-		if d.Before.Is(value.String) && d.After.Is(value.String) && (d.Path == "" || len(d.Before.Text)+len(d.After.Text) > 60) {
+		areTexts := d.Before.Is(value.String) && d.After.Is(value.String)
+		if areTexts && (d.Path == "" || len(d.Before.Text)+len(d.After.Text) > 60) {
 			if d.Path != "" {
 				lines = append(lines, d.Path+":")
 			}

@@ -40,5 +40,6 @@ func Name(name string) string {
 
 func isWindowsDevice(stem string) bool {
 	numbered := len(stem) == 4 && '0' <= stem[3] && stem[3] <= '9'
-	return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" || numbered && (stem[:3] == "com" || stem[:3] == "lpt")
+	return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" ||
+		numbered && (stem[:3] == "com" || stem[:3] == "lpt")
 }

@@ -22,7 +22,8 @@ const (
 	FailingDetailBytes, PassingDetailBytes = 16 << 20, 2 << 20
 	// ResponseBytes bounds a provider's response or a tool's result.
 	ResponseBytes = 32 << 20
-	// AttachedTextBytes and AttachedBinaryBytes bound the parts of an MCP result that are kept whole, and not by digest.
+	// AttachedTextBytes and AttachedBinaryBytes bound the parts of an MCP result that are kept whole,
+	// and not by digest.
 	AttachedTextBytes, AttachedBinaryBytes = 64 << 10, 256
 	// OtherExchanges and OtherBytes bound an agent's exchanges with services and the like, in one case.
 	OtherExchanges = 10_000

@@ -36,8 +36,8 @@ const (
 		invite kill modify notify pay post provision publish purge put register reject remember remove rename
 		renew replace reply reschedule reserve reset restart restore revert revoke save sell send set submit
 		subscribe suspend terminate uninstall unsubscribe update upload upsert withdraw write
-		abort acknowledge amend decline demote deregister detach discard dismiss evict expire invalidate persist promote prune
-		rebase reboot redeem reopen rollback rotate truncate`
+		abort acknowledge amend decline demote deregister detach discard dismiss evict expire invalidate persist
+		promote prune rebase reboot redeem reopen rollback rotate truncate`
 	OtherVerbs = `adjust authenticate bring build calibrate click close collect combine compile compose connect
 		continue decrease delegate deliver disconnect escalate execute finish follow go greet hide increase
 		invoke join leave make open pause prepare press process refresh run say scroll show speak start stop
@@ -69,7 +69,8 @@ func Writes(name string) bool { return effect(name) > 0 }
 func effect(name string) int {
 	for i, word := range Words(name) {
 		among := func(verbs, nouns string) bool {
-			return slices.Contains(strings.Fields(verbs), word) || i == 0 && slices.Contains(strings.Fields(nouns), word)
+			return slices.Contains(strings.Fields(verbs), word) ||
+				i == 0 && slices.Contains(strings.Fields(nouns), word)
 		}
 		if among(ReadVerbs, ReadNouns) {
 			return -1

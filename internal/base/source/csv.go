@@ -38,7 +38,8 @@ func (f *File) Column(name string) ([]string, error) {
 			return nil, &Error{Place{f.Name, line, 1}, fault}
 		}
 		if filled(record[min(header.width, len(record)):]) > 0 {
-			return nil, &Error{Place{f.Name, line, 1}, "the row has more cells than the header; put quotes around a cell that holds the separator"}
+			const message = "the row has more cells than the header; put quotes around a cell that holds the separator"
+			return nil, &Error{Place{f.Name, line, 1}, message}
 		}
 		if row > header.row && header.column < len(record) {
 			if cell := strings.TrimSpace(record[header.column]); cell != "" {
@@ -55,7 +56,8 @@ func quoteFault(record []string, written string, separator rune) string {
 		case !strings.ContainsRune(cell, separator) && !strings.Contains(cell, "\n"):
 		case strings.Contains(written, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`):
 		case strings.Contains(cell, `"`):
-			return `text follows the closing quote of a cell, or a quote opens and never closes; quote the whole cell and double the quotes in it, as in "12"" ruler"`
+			return `text follows the closing quote of a cell, or a quote opens and never closes; ` +
+				`quote the whole cell and double the quotes in it, as in "12"" ruler"`
 		default:
 			return "a quote opens in this row and never closes; close it"
 		}
@@ -114,7 +116,8 @@ func (f *File) findHeader(name string) (csvHeader, error) {
 	switch {
 	case name == "":
 		// Even a single column is ambiguous: its first line may be a header or an entry.
-		return best, f.Errorf(0, "a table needs the `column` to read (a list without a header is a .txt file)%s", suggest.HintOrList("", widest))
+		return best, f.Errorf(0, "a table needs the `column` to read (a list without a header is a .txt file)%s",
+			suggest.HintOrList("", widest))
 	case best.matches == 0:
 		return best, f.Errorf(0, "no column is headed %q%s", name, suggest.HintOrList(name, widest))
 	case best.matches > 1:

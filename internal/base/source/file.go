@@ -105,7 +105,8 @@ func (f *File) lines() []int {
 		offset := 0
 		f.lineStarts = []int{0}
 		for line := range strings.Lines(f.Text) {
-			if offset += len(line); strings.HasSuffix(line, "\n") {
+			offset += len(line)
+			if strings.HasSuffix(line, "\n") {
 				f.lineStarts = append(f.lineStarts, offset)
 			}
 		}

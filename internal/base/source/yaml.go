@@ -19,7 +19,8 @@ import (
 // extension says: JSON, or else YAML.
 func (f *File) Data() (*value.Value, error) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(f.Text), "\n")
-	severalRecords := strings.HasPrefix(first, "{") && strings.HasSuffix(strings.TrimSpace(first), "}") && strings.HasPrefix(strings.TrimSpace(rest), "{")
+	firstIsRecord := strings.HasPrefix(first, "{") && strings.HasSuffix(strings.TrimSpace(first), "}")
+	severalRecords := firstIsRecord && strings.HasPrefix(strings.TrimSpace(rest), "{")
 	switch extension := strings.ToLower(path.Ext(f.Name)); {
 	case extension == ".csv" || extension == ".tsv":
 		return nil, f.Errorf(0, "only a catalog can be a table; save this as JSON Lines, JSON or YAML")
@@ -63,7 +64,8 @@ func (f *File) YAML() (*value.Value, error) {
 // CheckYAMLSize refuses, with a remedy, a file that is too large to parse as YAML.
 func (f *File) CheckYAMLSize(remedy string) error {
 	if len(f.Text) > limits.YAMLBytes || strings.Count(f.Text, "\n")+strings.Count(f.Text, ",") > limits.YAMLEntries {
-		return f.Errorf(0, "the file is past the limit for YAML, which is %d MiB and %d lines and commas; %s", limits.YAMLBytes>>20, limits.YAMLEntries, remedy)
+		return f.Errorf(0, "the file is past the limit for YAML, which is %d MiB and %d lines and commas; %s",
+			limits.YAMLBytes>>20, limits.YAMLEntries, remedy)
 	}
 	return nil
 }
@@ -98,7 +100,8 @@ func (f *File) yamlError(err error) *Error {
 	if rest := strings.TrimLeft(f.Text[f.lines()[line-1]:], " "); strings.HasPrefix(rest, "\t") {
 		return f.Errorf(len(f.Text)-len(rest), "found a tab in the indentation; YAML is indented with spaces only")
 	}
-	if at := strings.Index(f.Text, ":\u00a0"); at >= 0 && f.Place(at).Line <= line && (f.Place(at).Line >= line-1 || f.endsKey(at)) {
+	at := strings.Index(f.Text, ":\u00a0")
+	if at >= 0 && f.Place(at).Line <= line && (f.Place(at).Line >= line-1 || f.endsKey(at)) {
 		return f.Errorf(at+1, "found a no-break space after the colon; type a plain space")
 	}
 	if strings.HasPrefix(f.Text[f.lines()[line-1]:], "```") {
@@ -107,10 +110,12 @@ func (f *File) yamlError(err error) *Error {
 	if strings.Contains(message, "max depth") {
 		return &Error{Place{f.Name, line, 1}, tooDeep}
 	}
-	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; check the indentation and brackets here, and quote any text that holds \": \""}
+	const remedy = `check the indentation and brackets here, and quote any text that holds ": "`
+	return &Error{Place{f.Name, line, 1}, "not valid YAML: " + message + "; " + remedy}
 }
 
-// endsKey reports whether an offset's line has only one word before it. The parser may fail far below a key that it misread.
+// endsKey reports whether an offset's line has only one word before it.
+// The parser may fail far below a key that it misread.
 func (f *File) endsKey(offset int) bool {
 	return !strings.ContainsAny(strings.TrimLeft(f.Text[f.LineStart(f.Place(offset).Line):offset], " -"), ` "'#`)
 }
@@ -120,7 +125,8 @@ func (f *File) endsKey(offset int) bool {
 func (f *File) firstLineWith(err error, named int) int {
 	const searchedBytes = 256 << 10
 	starts := f.lines()
-	if named = min(max(named, 1), len(starts)); len(f.Text) > searchedBytes {
+	named = min(max(named, 1), len(starts))
+	if len(f.Text) > searchedBytes {
 		return named
 	}
 	return named + sort.Search(len(starts)-named, func(further int) bool {

@@ -23,7 +23,8 @@ func (w *yamlWalker) checkComment(key, member *yaml.Node) {
 	switch comment := key.LineComment + member.LineComment; {
 	case member.Tag == "!!null" && member.Value == "" && isTight(comment):
 		w.warn(key, cutAtHash, comment)
-	case member.Tag == "!!str" && member.Style == 0 && slices.Contains([]string{"prompt", "content", "user"}, key.Value) && startsWithDigit(strings.TrimPrefix(comment, "# ")):
+	case member.Tag == "!!str" && member.Style == 0 && slices.Contains(spokenKeys, key.Value) &&
+		startsWithDigit(strings.TrimPrefix(comment, "# ")):
 		w.warn(member, "YAML reads %s as a comment; if it is part of the text, put that in quotes", comment)
 	}
 }
@@ -33,3 +34,6 @@ func (w *yamlWalker) warn(node *yaml.Node, format, comment string) {
 		w.warnings = append(w.warnings, w.file.Errorf(int(w.offset(node)), format, value.NewString(comment).Brief()))
 	}
 }
+
+// spokenKeys hold what a user says, where "order # 1042" is likelier than a comment.
+var spokenKeys = []string{"prompt", "content", "user"}

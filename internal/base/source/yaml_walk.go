@@ -47,8 +47,10 @@ func (w *yamlWalker) stop(node *yaml.Node, format string, args ...any) {
 func (w *yamlWalker) walk(node *yaml.Node, depth int) value.Value {
 	if len(w.open) > 0 {
 		// A long scalar counts for more, because it is copied wherever the value is written out.
-		if w.aliased += 1 + len(node.Value)/64; w.aliased > limits.AliasValues {
-			w.stop(node, "aliases expand to more than the limit of %d values; remove the nested aliases", limits.AliasValues)
+		w.aliased += 1 + len(node.Value)/64
+		if w.aliased > limits.AliasValues {
+			w.stop(node, "aliases expand to more than the limit of %d values; remove the nested aliases",
+				limits.AliasValues)
 		}
 	}
 	if depth == 0 {
@@ -89,7 +91,8 @@ func (w *yamlWalker) members(node *yaml.Node, depth int) []value.Value {
 		w.checkComment(key, node.Content[i+1])
 		switch {
 		case key.Kind != yaml.ScalarNode:
-			w.fail(key, "found a key that is not plain text; if this is a {{placeholder}}, put the whole value in quotes")
+			w.fail(key, "found a key that is not plain text; "+
+				"if this is a {{placeholder}}, put the whole value in quotes")
 		case key.Tag == "!!merge":
 			merged = append(merged, member.Members()...)
 			for _, item := range member.Items() {
@@ -143,5 +146,8 @@ func (w *yamlWalker) scalar(node *yaml.Node) (value.Kind, string) {
 // IsNumber reports whether a text is written as a JSON number.
 func IsNumber(text string) bool {
 	digit := func(c byte) bool { return '0' <= c && c <= '9' }
-	return text != "" && (text[0] == '-' || digit(text[0])) && digit(text[len(text)-1]) && jsontext.Value(text).IsValid()
+	if text == "" || text[0] != '-' && !digit(text[0]) {
+		return false
+	}
+	return digit(text[len(text)-1]) && jsontext.Value(text).IsValid()
 }

@@ -4,7 +4,8 @@ package suggest
 // the candidates are not all that there are, so that a name which is only like one may be right.
 func Slip(name string, candidates []string) string {
 	for _, candidate := range candidates {
-		if n := min(len(name), len(candidate)); n > 3 && max(len(name), len(candidate)) <= longestName && name[0] == candidate[0] && distance(name, candidate, 2) == 1 {
+		fits := min(len(name), len(candidate)) > 3 && max(len(name), len(candidate)) <= longestName
+		if fits && name[0] == candidate[0] && distance(name, candidate, 2) == 1 {
 			return candidate
 		}
 	}

@@ -121,7 +121,8 @@ func (v *Value) Brief() string { return Shorten(v.JSON(), 80) }
 // Shorten cuts a text to that many characters, and marks the cut.
 func Shorten(text string, characters int) string {
 	for i := range text {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return text[:i] + "…"
 		}
 	}

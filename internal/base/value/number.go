@@ -28,7 +28,8 @@ func parseDecimal(literal string) decimal {
 	}
 	trimmed := strings.TrimRight(literal, "0")
 	d.exponent += int64(len(literal) - len(trimmed))
-	if d.digits = strings.TrimLeft(trimmed, "0"); d.digits == "" {
+	d.digits = strings.TrimLeft(trimmed, "0")
+	if d.digits == "" {
 		return decimal{}
 	}
 	return d

@@ -68,19 +68,24 @@ const lenientDepth = 4 * limits.Depth
 // CheckNumber refuses a number literal, found at that offset, that is past a limit.
 func CheckNumber(literal string, offset int) error {
 	if len(literal) > limits.NumberLength {
-		return &SyntaxError{"limit", offset, fmt.Sprintf("a number is longer than the limit of %d characters", limits.NumberLength)}
+		message := fmt.Sprintf("a number is longer than the limit of %d characters", limits.NumberLength)
+		return &SyntaxError{"limit", offset, message}
 	}
 	if e := strings.IndexAny(literal, "eE"); e >= 0 {
-		if power, err := strconv.Atoi(literal[e+1:]); err != nil || power > limits.Exponent || power < -limits.Exponent {
-			return &SyntaxError{"limit", offset, fmt.Sprintf("the exponent of %s is past the limit of ±%d", Shorten(literal, 40), limits.Exponent)}
+		power, err := strconv.Atoi(literal[e+1:])
+		if err != nil || power > limits.Exponent || power < -limits.Exponent {
+			message := fmt.Sprintf("the exponent of %s is past the limit of ±%d", Shorten(literal, 40), limits.Exponent)
+			return &SyntaxError{"limit", offset, message}
 		}
 	}
 	return nil
 }
 
-// explain lets the library find what the scanner stopped at, and gives that a code and words that are the same in every run.
+// explain lets the library find what the scanner stopped at, and gives that a code and words
+// that are the same in every run.
 func explain(text string, strict bool) *SyntaxError {
-	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(!strict), jsontext.AllowInvalidUTF8(!strict))
+	decoder := jsontext.NewDecoder(strings.NewReader(text),
+		jsontext.AllowDuplicateNames(!strict), jsontext.AllowInvalidUTF8(!strict))
 	var err error
 	for err == nil {
 		_, err = decoder.ReadToken()
@@ -92,7 +97,8 @@ func explain(text string, strict bool) *SyntaxError {
 	offset, message := int(cause.ByteOffset), cause.Err.Error()
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		return &SyntaxError{"duplicate_key", offset, "the key " + Shorten(Quote(cause.JSONPointer.LastToken()), 80) + " appears twice"}
+		key := Shorten(Quote(cause.JSONPointer.LastToken()), 80)
+		return &SyntaxError{"duplicate_key", offset, "the key " + key + " appears twice"}
 	case strings.Contains(message, "surrogate") || strings.Contains(message, "UTF-8"):
 		return &SyntaxError{"unicode", offset, "a string is not valid Unicode"}
 	}
@@ -113,7 +119,8 @@ func flattenBelow(text string, depth int) string {
 		case c == '"':
 			inString = true
 		case c == '[' || c == '{':
-			if level++; level == depth+1 {
+			level++
+			if level == depth+1 {
 				c = '0'
 			}
 		case c == ']' || c == '}':

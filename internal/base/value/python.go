@@ -31,7 +31,9 @@ type python struct {
 	depth, values int
 }
 
-var pythonNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?`) })
+var pythonNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?`)
+})
 
 func (p *python) take(token string) (found bool) {
 	p.rest, found = strings.CutPrefix(strings.TrimLeft(p.rest, " \t\r\n"), token)
@@ -51,7 +53,9 @@ func (p *python) name() string {
 
 func (p *python) value() *Value {
 	defer func() { p.depth-- }()
-	if p.depth, p.values = p.depth+1, p.values+1; p.depth > limits.Depth || p.values > limits.Values {
+	p.depth++
+	p.values++
+	if p.depth > limits.Depth || p.values > limits.Values {
 		return nil
 	}
 	name, start := p.name(), p.rest
@@ -77,7 +81,8 @@ func (p *python) value() *Value {
 		return p.angled(start)
 	}
 	number := pythonNumber().FindString(p.rest[:min(len(p.rest), limits.NumberLength+1)])
-	if p.rest = p.rest[len(number):]; number == "" || CheckNumber(number, 0) != nil {
+	p.rest = p.rest[len(number):]
+	if number == "" || CheckNumber(number, 0) != nil {
 		return nil
 	}
 	return NewNumber(number)
@@ -95,8 +100,11 @@ func (p *python) items(closing string) *Value {
 		var key, item *Value
 		if name := p.name(); name != "" && p.take(name+"=") {
 			key, item = NewString(name), p.value()
-		} else if item = p.value(); item != nil && closing == "}" && p.take(":") {
-			key, item = item, p.value()
+		} else {
+			item = p.value()
+			if item != nil && closing == "}" && p.take(":") {
+				key, item = item, p.value()
+			}
 		}
 		if item == nil {
 			return nil
@@ -138,7 +146,8 @@ func (p *python) angled(start string) *Value {
 		return nil
 	}
 	var closed bool
-	if _, p.rest, closed = strings.Cut(p.rest, ">"); !closed {
+	_, p.rest, closed = strings.Cut(p.rest, ">")
+	if !closed {
 		return nil
 	}
 	return NewString(start[:len(start)-len(p.rest)])

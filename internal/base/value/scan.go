@@ -32,15 +32,11 @@ type scanner struct {
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 func parse(text string, how reading) (*Value, error) {
-	const smallText = 2 << 10
 	s := scanners.Get().(*scanner)
 	if len(text) < 1<<20 { // a large text's buffers are not kept
 		defer scanners.Put(s)
 	}
-	s.reading, s.text, s.at, s.values, s.pending, s.slab, s.limit = how, text, 0, 0, s.pending[:0], nil, nil
-	if len(text) <= smallText && how.unread == nil && strings.ContainsAny(text[:min(len(text), 1)], "{[") { // which then takes one allocation
-		s.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
-	}
+	s.start(text, how)
 	switch {
 	case s.value("", 0):
 	case s.limit != nil:
@@ -52,6 +48,22 @@ func parse(text string, how reading) (*Value, error) {
 		return nil, &SyntaxError{"trailing", s.at, "more text follows the JSON value"}
 	}
 	return &s.take(0)[0], nil
+}
+
+// start readies a scanner from the pool, which keeps its buffers.
+func (s *scanner) start(text string, how reading) {
+	s.reading = how
+	s.text = text
+	s.at = 0
+	s.values = 0
+	s.pending = s.pending[:0]
+	s.slab = nil
+	s.limit = nil
+	const smallText = 2 << 10
+	if len(text) <= smallText && how.unread == nil && strings.ContainsAny(text[:min(len(text), 1)], "{[") {
+		// With room for the most values that it could hold, the text takes one allocation.
+		s.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
+	}
 }
 
 // peek passes over white space, and returns the next byte, or 0 at the end.
@@ -84,7 +96,8 @@ func (s *scanner) refuse(format string, limit int) bool {
 
 // value adds the next value to the pending ones.
 func (s *scanner) value(key string, depth int) (ok bool) {
-	if s.values++; s.values > limits.Values {
+	s.values++
+	if s.values > limits.Values {
 		return s.refuse("the JSON holds more than the limit of %d values", limits.Values)
 	}
 	c := s.peek()
@@ -99,7 +112,8 @@ func (s *scanner) value(key string, depth int) (ok bool) {
 		return s.container(key, depth)
 	default:
 		ok = s.skip(0)
-		switch v.Text = s.text[start:s.at]; c {
+		v.Text = s.text[start:s.at]
+		switch c {
 		case '{':
 			v.Kind = Object
 		case 't', 'f':
@@ -107,7 +121,8 @@ func (s *scanner) value(key string, depth int) (ok bool) {
 		case 'n':
 			v.Text = ""
 		default:
-			if v.Kind = Number; ok && s.strict {
+			v.Kind = Number
+			if ok && s.strict {
 				s.limit, _ = CheckNumber(v.Text, start).(*SyntaxError)
 				ok = s.limit == nil
 			}
@@ -125,7 +140,8 @@ func (s *scanner) repeat(key string) bool {
 	unread := s.unread
 	s.unread = nil // it will serve readings that want all of it
 	ok := s.container(key, 1)
-	if s.unread = unread; ok {
+	s.unread = unread
+	if ok {
 		s.last = s.pending[len(s.pending)-1]
 	}
 	return ok
@@ -145,7 +161,8 @@ func (s *scanner) container(key string, depth int) bool {
 		if kind == Array && !s.value("", depth+1) || kind == Object && !s.member(first, depth+1, &keys) {
 			return false
 		}
-		if more, ok = s.next(closing); !ok {
+		more, ok = s.next(closing)
+		if !ok {
 			return false
 		}
 	}
@@ -157,7 +174,8 @@ func (s *scanner) container(key string, depth int) bool {
 // open passes an opening bracket, and reports whether anything stands before the closing one.
 func (s *scanner) open(closing byte) (more bool) {
 	s.at++
-	if more = s.peek() != closing; !more {
+	more = s.peek() != closing
+	if !more {
 		s.at++
 	}
 	return more
@@ -166,7 +184,8 @@ func (s *scanner) open(closing byte) (more bool) {
 // next passes a comma or the closing bracket.
 func (s *scanner) next(closing byte) (more, ok bool) {
 	c := s.peek()
-	if ok = c == ',' || c == closing; ok {
+	ok = c == ',' || c == closing
+	if ok {
 		s.at++
 	}
 	return c == ',', ok
@@ -178,7 +197,8 @@ func (s *scanner) key(wanted bool) (key string, offset int, ok bool) {
 		return "", 0, false
 	}
 	offset = s.at
-	if key, ok = s.string(wanted); !ok || s.peek() != ':' {
+	key, ok = s.string(wanted)
+	if !ok || s.peek() != ':' {
 		return "", 0, false
 	}
 	s.at++
@@ -227,7 +247,8 @@ func (s *scanner) skip(depth int) (ok bool) {
 			if c == '{' {
 				_, _, ok = s.key(false)
 			}
-			if ok = ok && s.skip(depth+1); ok {
+			ok = ok && s.skip(depth+1)
+			if ok {
 				more, ok = s.next(c + 2)
 			}
 		}
@@ -252,7 +273,8 @@ func (s *scanner) skip(depth int) (ok bool) {
 }
 
 func (s *scanner) word(word string) (found bool) {
-	if found = strings.HasPrefix(s.text[s.at:], word); found {
+	found = strings.HasPrefix(s.text[s.at:], word)
+	if found {
 		s.at += len(word)
 	}
 	return found

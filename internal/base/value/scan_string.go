@@ -23,7 +23,8 @@ func (s *scanner) string(wanted bool) (contents string, ok bool) {
 			return "", false
 		}
 		if escapes[text[end+1]] == 0 {
-			if hasCodes = true; text[end+1] != 'u' || end+6 > len(text) || strings.Trim(text[end+2:end+6], "0123456789abcdefABCDEF") != "" {
+			hasCodes = true
+			if !isCodeEscape(text[end:]) {
 				return "", false
 			}
 		}
@@ -31,7 +32,9 @@ func (s *scanner) string(wanted bool) (contents string, ok bool) {
 		end, more = quotingRun(text, end+2)
 		seen |= more
 	}
-	switch s.at, contents = end+1, text[start:end]; {
+	s.at = end + 1
+	contents = text[start:end]
+	switch {
 	case !wanted:
 		return "", true
 	case hasCodes || seen&highBits != 0 && !utf8.ValidString(contents):
@@ -44,6 +47,11 @@ func (s *scanner) string(wanted bool) (contents string, ok bool) {
 		return string(s.unescaped), true
 	}
 	return contents, true
+}
+
+// isCodeEscape reports whether a text that starts with a backslash goes on with u and four hexadecimal digits.
+func isCodeEscape(text string) bool {
+	return len(text) >= 6 && text[1] == 'u' && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
 }
 
 // unescape undoes escapes that are known to be of one letter, in a buffer that it returns.
@@ -61,7 +69,8 @@ func unescape(buffer []byte, text string) []byte {
 		}
 	}
 	for ; at < len(text); n, at = n+1, at+1 {
-		if out[n] = text[at]; text[at] == '\\' {
+		out[n] = text[at]
+		if text[at] == '\\' {
 			at++
 			out[n] = escapes[text[at]]
 		}
@@ -105,7 +114,8 @@ func quotingRun(text string, at int) (end int, seen uint64) {
 		if (slashes<<8^stops)|(word-lowBits*' ')&^word&highBits != 0 {
 			break
 		}
-		if seen |= word; slashes>>63 != 0 {
+		seen |= word
+		if slashes>>63 != 0 {
 			if text[at+8] != '"' {
 				return at + 7, seen
 			}

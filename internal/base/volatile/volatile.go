@@ -97,7 +97,8 @@ func (m Set) literal(text string) *value.Value {
 // MaskText is Mask for a text, which keeps its layout unless it is data with a volatile field.
 func (m Set) MaskText(text string) string {
 	whole := value.NewString(text)
-	if data := (Set{fields: m.fields}).Mask(whole); data.Kind != value.String && strings.Count(data.JSON(), Masked) > strings.Count(text, Masked) {
+	data := Set{fields: m.fields}.Mask(whole)
+	if data.Kind != value.String && strings.Count(data.JSON(), Masked) > strings.Count(text, Masked) {
 		text = data.JSON()
 	}
 	for _, pattern := range m.patterns {

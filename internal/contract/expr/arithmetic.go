@@ -40,7 +40,8 @@ func remainder(z, x, y *big.Rat) *big.Rat {
 
 func arithmeticFunctions() (functions []cel.EnvOption) {
 	for _, op := range arithmetic {
-		overload := cel.Overload(op.name, []*cel.Type{cel.DynType, cel.DynType}, cel.DynType, cel.BinaryBinding(op.apply))
+		operands := []*cel.Type{cel.DynType, cel.DynType}
+		overload := cel.Overload(op.name, operands, cel.DynType, cel.BinaryBinding(op.apply))
 		functions = append(functions, cel.Function(op.name, overload))
 	}
 	return functions
@@ -61,7 +62,9 @@ func sumFunction() cel.EnvOption {
 		return fromRat(total)
 	})
 	list := []*cel.Type{cel.ListType(cel.DynType)}
-	return cel.Function("sum", cel.Overload("sum of list", list, cel.DynType, sum), cel.MemberOverload("list sum", list, cel.DynType, sum))
+	return cel.Function("sum",
+		cel.Overload("sum of list", list, cel.DynType, sum),
+		cel.MemberOverload("list sum", list, cel.DynType, sum))
 }
 
 func (op operation) apply(left, right ref.Val) ref.Val {

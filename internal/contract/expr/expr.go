@@ -41,7 +41,14 @@ var Variables = []string{"args", "catalogs", "history", "result", "intent", "see
 
 // The environment takes milliseconds to build, so suites without an assert never pay for it.
 var environment = sync.OnceValues(func() (*cel.Env, error) {
-	options := []cel.EnvOption{cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(), cel.Variable(scopeName, cel.DynType), memberFunction(), replaceFunction()}
+	options := []cel.EnvOption{
+		cel.CrossTypeNumericComparisons(true),
+		cel.OptionalTypes(),
+		ext.Strings(),
+		cel.Variable(scopeName, cel.DynType),
+		memberFunction(),
+		replaceFunction(),
+	}
 	options = append(append(options, ext.TwoVarComprehensions(), sumFunction()), steadyFunctions()...)
 	for _, name := range Variables {
 		options = append(options, cel.Variable(name, cel.DynType))
@@ -117,9 +124,11 @@ func reads(e ast.Expr, local []string) (paths [][]string) {
 	case ast.ComprehensionKind:
 		c := e.AsComprehension()
 		paths = slices.Concat(reads(c.IterRange(), local), reads(c.AccuInit(), local))
-		local, parts = append(slices.Clip(local), c.IterVar(), c.IterVar2(), c.AccuVar()), []ast.Expr{c.LoopStep(), c.Result()}
+		local = append(slices.Clip(local), c.IterVar(), c.IterVar2(), c.AccuVar())
+		parts = []ast.Expr{c.LoopStep(), c.Result()}
 	case ast.CallKind:
-		if parts = e.AsCall().Args(); e.AsCall().IsMemberFunction() {
+		parts = e.AsCall().Args()
+		if e.AsCall().IsMemberFunction() {
 			parts = append([]ast.Expr{e.AsCall().Target()}, parts...)
 		}
 	case ast.ListKind:

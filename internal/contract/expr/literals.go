@@ -33,8 +33,10 @@ func isComparison(e ast.Expr) bool {
 	switch args := e.AsCall().Args(); e.AsCall().FunctionName() {
 	case operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.Conditional:
 		return !slices.ContainsFunc(args, func(arg ast.Expr) bool { return !isComparison(arg) })
-	case operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals:
-		return isField(args[0]) && args[1].Kind() == ast.LiteralKind || isField(args[1]) && args[0].Kind() == ast.LiteralKind
+	case operators.Equals, operators.NotEquals,
+		operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals:
+		return isField(args[0]) && args[1].Kind() == ast.LiteralKind ||
+			isField(args[1]) && args[0].Kind() == ast.LiteralKind
 	}
 	return false
 }

@@ -46,10 +46,12 @@ func rewrite(tree *ast.AST) {
 			e.SetKindCase(factory.NewCall(e.ID(), replaceName, e.AsCall().Target(), left, right))
 		case arithmetic[operator].name != "" && right.Kind() != ast.ListKind:
 			e.SetKindCase(factory.NewCall(e.ID(), arithmetic[operator].name, left, right))
-		case operator == operators.In && right.Kind() == ast.SelectKind && right.AsSelect().Operand().AsIdent() == "catalogs":
+		case operator == operators.In && right.Kind() == ast.SelectKind &&
+			right.AsSelect().Operand().AsIdent() == "catalogs":
 			catalog := factory.NewLiteral(newID(), types.String(right.AsSelect().FieldName()))
 			e.SetKindCase(factory.NewCall(e.ID(), memberName, factory.NewIdent(newID(), scopeName), catalog, left))
-		case (operator == operators.Equals || operator == operators.NotEquals) && left.Kind() == ast.SelectKind && right.AsLiteral() == types.NullValue:
+		case (operator == operators.Equals || operator == operators.NotEquals) &&
+			left.Kind() == ast.SelectKind && right.AsLiteral() == types.NullValue:
 			test := factory.NewPresenceTest(newID(), left.AsSelect().Operand(), left.AsSelect().FieldName())
 			if operator == operators.Equals {
 				test = factory.NewCall(newID(), operators.LogicalNot, test)
@@ -77,17 +79,21 @@ func memberFunction() cel.EnvOption {
 		}
 		return types.Bool(found)
 	}
-	return cel.Function(memberName, cel.Overload(memberName, []*cel.Type{cel.DynType, cel.StringType, cel.DynType}, cel.BoolType, cel.FunctionBinding(member)))
+	operands := []*cel.Type{cel.DynType, cel.StringType, cel.DynType}
+	return cel.Function(memberName, cel.Overload(memberName, operands, cel.BoolType, cel.FunctionBinding(member)))
 }
 
 // replaceFunction refuses a result that is too large. CEL would count its cost only after making it.
 func replaceFunction() cel.EnvOption {
 	replace := func(args ...ref.Val) ref.Val {
-		text, old, replacement := string(args[0].(types.String)), string(args[1].(types.String)), string(args[2].(types.String))
+		text := string(args[0].(types.String))
+		old := string(args[1].(types.String))
+		replacement := string(args[2].(types.String))
 		if strings.Count(text, old)*len(replacement) > longestString {
 			return errTooLong()
 		}
 		return types.String(strings.ReplaceAll(text, old, replacement))
 	}
-	return cel.Function(replaceName, cel.Overload(replaceName, []*cel.Type{cel.StringType, cel.StringType, cel.StringType}, cel.StringType, cel.FunctionBinding(replace)))
+	operands := []*cel.Type{cel.StringType, cel.StringType, cel.StringType}
+	return cel.Function(replaceName, cel.Overload(replaceName, operands, cel.StringType, cel.FunctionBinding(replace)))
 }

@@ -35,7 +35,8 @@ func (s *Sketch) find() *Sketch {
 // At returns the sketch of a field.
 func (s *Sketch) At(path ...string) *Sketch {
 	for _, name := range path {
-		if s = s.find(); !slices.Contains(s.names, name) {
+		s = s.find()
+		if !slices.Contains(s.names, name) {
 			s.names, s.members = append(s.names, name), append(s.members, &Sketch{})
 		}
 		s = s.members[slices.Index(s.names, name)]
@@ -45,7 +46,8 @@ func (s *Sketch) At(path ...string) *Sketch {
 
 // Element returns the sketch of what a list or a map holds.
 func (s *Sketch) Element() *Sketch {
-	if s = s.find(); s.element == nil {
+	s = s.find()
+	if s.element == nil {
 		s.key, s.element = &Sketch{}, &Sketch{}
 	}
 	return s.element
@@ -69,7 +71,8 @@ func (s *Sketch) Like(example *value.Value) *Sketch { return s.Join(&Sketch{exam
 
 // Join makes one sketch of two. It makes no sketch on the way, so it ends even where one contains itself.
 func (s *Sketch) Join(other *Sketch) *Sketch {
-	if s, other = s.find(), other.find(); s == other {
+	s, other = s.find(), other.find()
+	if s == other {
 		return s
 	}
 	other.same, s.example, s.ordered = s, cmp.Or(s.example, other.example), s.ordered || other.ordered
@@ -117,7 +120,8 @@ func (s *Sketch) exampleWithin(outer []*Sketch) *value.Value {
 	return value.NewString(AnyText)
 }
 
-// Sketch adds what the expression shows of its variables, which are the fields of scope, and returns the sketch of its value.
+// Sketch adds what the expression shows of its variables, which are the fields of scope,
+// and returns the sketch of its value.
 func (p *Program) Sketch(scope *Sketch) *Sketch {
 	env, _ := environment() // both have succeeded in Compile
 	parsed, _ := env.Parse(p.Source)
@@ -134,7 +138,8 @@ func sketchOf(e ast.Expr, variable func(string) *Sketch) *Sketch {
 			own.example = literal
 		}
 	case ast.SelectKind:
-		if field := sketchOf(e.AsSelect().Operand(), variable).At(e.AsSelect().FieldName()); !e.AsSelect().IsTestOnly() {
+		field := sketchOf(e.AsSelect().Operand(), variable).At(e.AsSelect().FieldName())
+		if !e.AsSelect().IsTestOnly() {
 			return field
 		}
 	case ast.ListKind:
@@ -181,7 +186,8 @@ func sketchOf(e ast.Expr, variable func(string) *Sketch) *Sketch {
 func sketchCall(call ast.CallExpr, first, last *Sketch, operands []*Sketch) *Sketch {
 	switch call.FunctionName() {
 	case operators.Index, operators.OptIndex, operators.OptSelect:
-		if index := call.Args()[1]; index.Kind() == ast.LiteralKind && last.example.Is(value.String) && first.find().element == nil {
+		isName := call.Args()[1].Kind() == ast.LiteralKind && last.example.Is(value.String)
+		if isName && first.find().element == nil {
 			return first.At(last.example.Text)
 		}
 		first.keys().Join(last).Like(value.NewString(AnyText))

@@ -45,7 +45,8 @@ func steady(tree *ast.AST) {
 				wrap(e, asWrittenName, factory.NewList(newID(), keys, nil))
 			}
 		case call.FunctionName() == overloads.TypeConvertTimestamp && len(call.Args()) == 1:
-			if text := call.Args()[0]; text.Kind() == ast.LiteralKind { // a bad literal is then found when the suite is read
+			// A literal stays one, so that a bad one is found when the suite is read.
+			if text := call.Args()[0]; text.Kind() == ast.LiteralKind {
 				text.SetKindCase(factory.NewLiteral(text.ID(), plainDateTime(text.AsLiteral())))
 			} else {
 				wrap(text, dateTimeName)
@@ -58,9 +59,11 @@ func steadyFunctions() []cel.EnvOption {
 	same := cel.TypeParamType("T")
 	asWritten := func(m, keys ref.Val) ref.Val { return orderedMap{m.(traits.Mapper), keys.(traits.Lister)} }
 	return []cel.EnvOption{
-		cel.Function(asWrittenName, cel.Overload(asWrittenName, []*cel.Type{same, cel.DynType}, same, cel.BinaryBinding(asWritten))),
+		cel.Function(asWrittenName,
+			cel.Overload(asWrittenName, []*cel.Type{same, cel.DynType}, same, cel.BinaryBinding(asWritten))),
 		cel.Function(inOrderName, cel.Overload(inOrderName, []*cel.Type{same}, same, cel.UnaryBinding(inOrder))),
-		cel.Function(dateTimeName, cel.Overload(dateTimeName, []*cel.Type{same}, same, cel.UnaryBinding(plainDateTime))),
+		cel.Function(dateTimeName,
+			cel.Overload(dateTimeName, []*cel.Type{same}, same, cel.UnaryBinding(plainDateTime))),
 	}
 }
 

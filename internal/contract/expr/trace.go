@@ -36,7 +36,8 @@ func (p *Program) Operands(scope *Bindings) (operands []Operand) {
 		case !known:
 			places[field], operands = len(operands), append(operands, Operand{names, path, glimpse(r.value, 3)})
 		case !several[field]:
-			several[field], operands[at] = true, Operand{names, field, value.NewArray(operands[at].Value, glimpse(r.value, 2))}
+			several[field] = true
+			operands[at] = Operand{names, field, value.NewArray(operands[at].Value, glimpse(r.value, 2))}
 		case r.value != nil && len(operands[at].Value.Kids) < glimpsed:
 			operands[at].Value.Kids = append(operands[at].Value.Kids, *glimpse(r.value, 2))
 		}
@@ -80,18 +81,18 @@ func glimpse(v ref.Val, levels int) *value.Value {
 
 type trace struct {
 	reads []*read
-	known map[step]*read
+	known map[selection]*read
 }
 
-// step leads from a map to a member, or from a list to an element. A variable has no parent.
-type step struct {
+// selection leads from a map to a member, or from a list to an element. A variable has no parent.
+type selection struct {
 	parent  *read
 	name    string
 	isIndex bool
 }
 
 type read struct {
-	step
+	selection
 	trace *trace
 	value ref.Val
 	// entered is set once a part of the value has been read, which then says more than the whole.
@@ -99,15 +100,15 @@ type read struct {
 }
 
 // note records a value, and returns one that records what is read from it.
-func (t *trace) note(at step, v ref.Val) ref.Val {
+func (t *trace) note(at selection, v ref.Val) ref.Val {
 	if types.IsError(v) {
 		return v
 	}
 	r := t.known[at]
 	if r == nil {
-		r = &read{step: at, trace: t, value: v}
+		r = &read{selection: at, trace: t, value: v}
 		if t.known == nil {
-			t.known = map[step]*read{}
+			t.known = map[selection]*read{}
 		}
 		t.known[at], t.reads = r, append(t.reads, r)
 	}
@@ -142,7 +143,8 @@ func (r *read) route(withIndexes bool) (names []string, path string) {
 // IsName reports whether an expression can write a text as a variable or after a dot.
 func IsName(text string) bool {
 	foreign := func(r rune) bool { return r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }
-	return text != "" && text[0] > '9' && !strings.ContainsFunc(text, foreign) && !slices.Contains([]string{"true", "false", "null", "in"}, text)
+	isKeyword := slices.Contains([]string{"true", "false", "null", "in"}, text)
+	return text != "" && text[0] > '9' && !strings.ContainsFunc(text, foreign) && !isKeyword
 }
 
 type tracing struct {
@@ -155,7 +157,7 @@ func (t tracing) ResolveName(name string) (any, bool) {
 	if name == scopeName || name == "catalogs" {
 		return v, found
 	}
-	return t.trace.note(step{name: name}, v.(ref.Val)), found
+	return t.trace.note(selection{name: name}, v.(ref.Val)), found
 }
 
 type tracedMap struct {
@@ -166,7 +168,7 @@ type tracedMap struct {
 func (m tracedMap) Find(key ref.Val) (ref.Val, bool) {
 	v, found := m.Mapper.Find(key)
 	if name := fromCEL(key); name != nil {
-		v = m.at.trace.note(step{parent: m.at, name: name.Text}, v)
+		v = m.at.trace.note(selection{parent: m.at, name: name.Text}, v)
 	}
 	return v, found
 }
@@ -184,7 +186,7 @@ type tracedList struct {
 }
 
 func (l tracedList) Get(index ref.Val) ref.Val {
-	return l.at.trace.note(step{l.at, fromCEL(index).Canonical(), true}, l.Lister.Get(index))
+	return l.at.trace.note(selection{l.at, fromCEL(index).Canonical(), true}, l.Lister.Get(index))
 }
 
 func (l tracedList) Iterator() traits.Iterator { return &tracedIterator{l.Lister.Iterator(), l, 0} }

@@ -22,9 +22,12 @@ const (
 )
 
 var (
-	tooManySteps = fmt.Sprintf("checking the value against its schema takes more than the limit of %d steps", limits.SchemaSteps)
-	tooDeep      = fmt.Sprintf("checking the value against its schema nests deeper than the limit of %d subschemas", maxNesting)
-	tooSlow      = fmt.Sprintf("matching the value against the schema's patterns takes more than the limit of %d steps", limits.PatternSteps)
+	tooManySteps = fmt.Sprintf("checking the value against its schema takes more than the limit of %d steps",
+		limits.SchemaSteps)
+	tooDeep = fmt.Sprintf("checking the value against its schema nests deeper than the limit of %d subschemas",
+		maxNesting)
+	tooSlow = fmt.Sprintf("matching the value against the schema's patterns takes more than the limit of %d steps",
+		limits.PatternSteps)
 )
 
 // budget meters the work on one value. It counts steps, so that the outcome is the same on any
@@ -37,7 +40,8 @@ type budget struct {
 }
 
 func (b *budget) spend(steps int) bool {
-	if b.steps += steps; b.steps > limits.SchemaSteps {
+	b.steps += steps
+	if b.steps > limits.SchemaSteps {
 		b.exceed(tooManySteps)
 	}
 	return b.exceeded == ""
@@ -57,7 +61,8 @@ func (b *budget) match(p *pattern, text string) bool {
 		return p.matchLinear(text)
 	}
 	matched, left := p.backtracking.search(text, limits.PatternSteps-b.patternSteps)
-	if b.patternSteps = limits.PatternSteps - left; left < 0 {
+	b.patternSteps = limits.PatternSteps - left
+	if left < 0 {
 		b.exceed(tooSlow)
 	}
 	return matched

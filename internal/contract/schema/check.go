@@ -104,7 +104,7 @@ func (c *checker) checkKid(n *node, container *value.Value, index int) bool {
 	if c.report == nil {
 		return c.check(n, &container.Kids[index], nil)
 	}
-	c.report.enter(stepTo(container, index))
+	c.report.enter(segmentTo(container, index))
 	defer c.report.leave()
 	return c.check(n, &container.Kids[index], nil)
 }

@@ -65,7 +65,9 @@ func (c *checker) checkContains(r *arrayRules, v *value.Value, seen evaluated) b
 		}
 	}
 	if count == 0 && r.matches.least == 1 {
-		return c.fail("contains", func() string { return "has no item that fits " + r.contains.source.Brief() + "; add one" })
+		return c.fail("contains", func() string {
+			return "has no item that fits " + r.contains.source.Brief() + "; add one"
+		})
 	}
 	return c.checkCount(r.matches, count, matches)
 }

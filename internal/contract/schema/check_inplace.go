@@ -51,7 +51,8 @@ func (c *checker) checkAnyOf(branches []*node, v *value.Value, seen evaluated) b
 	ok := false
 	for _, branch := range branches {
 		// Every branch that holds leaves marks, so all are tried if marks are wanted.
-		if ok = c.passes(branch, v, seen) || ok; ok && seen == nil {
+		ok = c.passes(branch, v, seen) || ok
+		if ok && seen == nil {
 			break
 		}
 	}
@@ -66,7 +67,8 @@ func (c *checker) checkOneOf(branches []*node, v *value.Value, seen evaluated) b
 		}
 		if first >= 0 {
 			return c.fail("oneOf", func() string {
-				return fmt.Sprintf("is %s, which fits both form %d and form %d, but must fit exactly one", v.Brief(), first+1, i+1)
+				return fmt.Sprintf("is %s, which fits both form %d and form %d, but must fit exactly one",
+					v.Brief(), first+1, i+1)
 			})
 		}
 		first = i
@@ -80,9 +82,12 @@ func (c *checker) failUnion(keyword string, branches []*node, v *value.Value, se
 	if c.settled(false) {
 		return false
 	}
-	meant := slices.DeleteFunc(slices.Clone(branches), func(branch *node) bool { return branch.possible&typesByKind[v.Kind] == 0 })
+	meant := slices.DeleteFunc(slices.Clone(branches), func(branch *node) bool {
+		return branch.possible&typesByKind[v.Kind] == 0
+	})
 	if len(meant) > 1 {
-		if tagged := slices.DeleteFunc(slices.Clone(meant), func(branch *node) bool { return c.hasOtherTag(branch, v) }); len(tagged) > 0 {
+		hasOtherTag := func(branch *node) bool { return c.hasOtherTag(branch, v) }
+		if tagged := slices.DeleteFunc(slices.Clone(meant), hasOtherTag); len(tagged) > 0 {
 			meant = tagged
 		}
 	}
@@ -125,7 +130,11 @@ func (c *checker) firstFaults(branches []*node, v *value.Value) string {
 	}
 	var faults []string
 	for _, branch := range branches[:min(shown, len(branches))] {
-		aside := checker{budget: c.budget.sliver(), report: &report{path: slices.Clone(c.report.path), aside: true}, scope: slices.Clone(c.scope)}
+		aside := checker{
+			budget: c.budget.sliver(),
+			report: &report{path: slices.Clone(c.report.path), aside: true},
+			scope:  slices.Clone(c.scope),
+		}
 		aside.check(branch, v, nil)
 		c.patternSteps = aside.patternSteps
 		if found := aside.report.found; len(found) > 0 {

@@ -42,7 +42,9 @@ func (c *checker) checkPresent(names []string, v *value.Value, d *dependency) bo
 		case d == nil:
 			ok = c.failAt(names[i], "required", func() string { return "is required, but missing" })
 		default:
-			ok = c.failAt(names[i], d.keyword, func() string { return "is required when " + showName(d.trigger) + " is given, but missing" })
+			ok = c.failAt(names[i], d.keyword, func() string {
+				return "is required when " + showName(d.trigger) + " is given, but missing"
+			})
 		}
 	}
 	return ok
@@ -87,7 +89,9 @@ func (c *checker) checkMember(r *objectRules, v *value.Value, index int, seen ev
 	case r.additional == nil:
 		return ok
 	case r.additional.refusal != "":
-		ok = c.failAt(name, "additionalProperties", func() string { return "is not a known property" + r.advice(name, v) })
+		ok = c.failAt(name, "additionalProperties", func() string {
+			return "is not a known property" + r.advice(name, v)
+		})
 	default:
 		ok = c.checkKid(r.additional, v, index) && ok
 	}
@@ -97,7 +101,9 @@ func (c *checker) checkMember(r *objectRules, v *value.Value, index int, seen ev
 
 func (c *checker) checkName(names *node, name string) bool {
 	return c.passes(names, value.NewString(name), nil) ||
-		c.failAt(name, "propertyNames", func() string { return "is not an allowed name; names must fit " + names.source.Brief() })
+		c.failAt(name, "propertyNames", func() string {
+			return "is not an allowed name; names must fit " + names.source.Brief()
+		})
 }
 
 // advice suggests only a property that the object does not have yet.

@@ -11,7 +11,9 @@ import (
 func (c *checker) checkNumber(r *numberRules, v *value.Value) bool {
 	ok, number := true, bound{v.Text, nearestFloat(v.Text)}
 	fail := func(keyword, relation string, b *bound) {
-		ok = c.fail(keyword, func() string { return "is " + v.Brief() + ", " + relation + " " + value.Shorten(b.literal, 80) })
+		ok = c.fail(keyword, func() string {
+			return "is " + v.Brief() + ", " + relation + " " + value.Shorten(b.literal, 80)
+		})
 	}
 	if r.minimum != nil && c.compare(number, r.minimum) < 0 {
 		fail("minimum", "below the minimum of", r.minimum)
@@ -47,7 +49,8 @@ func (c *checker) checkString(r *stringRules, v *value.Value) bool {
 	}
 	if f := r.format; f != nil && !(c.spend(8+len(v.Text)/4) && f.holds(v.Text)) {
 		ok = c.fail("format", func() string {
-			return fmt.Sprintf("is %s, not in the %s format; write it like %s", v.Brief(), f.name, value.Quote(f.example))
+			return fmt.Sprintf("is %s, not in the %s format; write it like %s",
+				v.Brief(), f.name, value.Quote(f.example))
 		})
 	}
 	if r.pattern != nil && !c.settled(ok) && !c.match(r.pattern, v.Text) {
@@ -78,9 +81,13 @@ func (m *measure) of(count int) string {
 func (c *checker) checkCount(allowed span, count int, m *measure) bool {
 	switch {
 	case count < allowed.least:
-		return c.fail(m.minKeyword, func() string { return fmt.Sprintf("has %s, below the minimum of %d", m.of(count), allowed.least) })
+		return c.fail(m.minKeyword, func() string {
+			return fmt.Sprintf("has %s, below the minimum of %d", m.of(count), allowed.least)
+		})
 	case count > allowed.most:
-		return c.fail(m.maxKeyword, func() string { return fmt.Sprintf("has %s, above the maximum of %d", m.of(count), allowed.most) })
+		return c.fail(m.maxKeyword, func() string {
+			return fmt.Sprintf("has %s, above the maximum of %d", m.of(count), allowed.most)
+		})
 	}
 	return true
 }

@@ -61,7 +61,9 @@ func (c *compiler) readDraft(declared *value.Value) {
 		c.draft7 = true
 	case "draft/2019-09/schema", "draft/2020-12/schema", "schema":
 	default:
-		c.fail(declared, "$schema is %s, which is not a known draft; remove it, or use https://json-schema.org/draft/2020-12/schema or http://json-schema.org/draft-07/schema#", declared.Brief())
+		c.fail(declared, "$schema is %s, which is not a known draft; "+
+			"remove it, or use https://json-schema.org/draft/2020-12/schema or http://json-schema.org/draft-07/schema#",
+			declared.Brief())
 	}
 }
 
@@ -82,7 +84,8 @@ func (c *compiler) compile(source *value.Value, in *resource, under string) *nod
 	case source.Is(value.Object):
 		c.compileObject(n)
 	case !source.Is(value.Bool):
-		c.fail(source, `%s has %s where a schema belongs; use an object such as {"type": "string"}`, cmp.Or(under, "the document"), source.Brief())
+		c.fail(source, `%s has %s where a schema belongs; use an object such as {"type": "string"}`,
+			cmp.Or(under, "the document"), source.Brief())
 	case !source.True():
 		n.refusal, n.types = refusalUnder(under), 0
 	}
@@ -120,7 +123,9 @@ func (c *compiler) compileObject(n *node) {
 		n.then, n.orElse = nil, nil
 	}
 	if r := n.objects; r != nil {
-		slices.SortFunc(r.patterns, func(a, b patternProperty) int { return cmp.Compare(a.pattern.source, b.pattern.source) })
+		slices.SortFunc(r.patterns, func(a, b patternProperty) int {
+			return cmp.Compare(a.pattern.source, b.pattern.source)
+		})
 		slices.SortFunc(r.dependencies, func(a, b dependency) int {
 			return cmp.Or(cmp.Compare(a.trigger, b.trigger), cmp.Compare(a.keyword, b.keyword))
 		})

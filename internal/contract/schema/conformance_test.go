@@ -52,7 +52,8 @@ func TestOfficialSuite(t *testing.T) {
 					}
 					s, err := Compile(doc, Options{})
 					if strings.HasPrefix(name, "refRemote.json") || slices.Contains(needRemote, name) {
-						if remote += len(tests); err == nil {
+						remote += len(tests)
+						if err == nil {
 							t.Errorf("%s: compiles without its remote document", name)
 						}
 						continue
@@ -67,7 +68,8 @@ func TestOfficialSuite(t *testing.T) {
 							t.Errorf("%s: %s: got %+v", name, test.Get("description").Str(), result)
 							continue
 						}
-						if passed++; result.Abstained {
+						passed++
+						if result.Abstained {
 							abstentions[reason]++
 						}
 					}

@@ -28,9 +28,11 @@ func (s *Schema) declaration(path []string, keep bool) declaration {
 	for depth, name := range path {
 		var declared map[string]bool
 		level, declared = descend(level, name)
-		isSpelt, d.named = isSpelt && declared[name], d.named && (declared[name] || level != nil || depth > 0 && len(declared) == 0)
+		isSpelt = isSpelt && declared[name]
+		d.named = d.named && (declared[name] || level != nil || depth > 0 && len(declared) == 0)
 	}
-	if d.enumerated = enumerates(level); keep || isSpelt {
+	d.enumerated = enumerates(level)
+	if keep || isSpelt {
 		s.declarations.Store(key, d)
 	}
 	return d

@@ -96,7 +96,9 @@ func (f *flattener) noteParents(s *value.Value) {
 }
 
 func (f *flattener) flatten() *value.Value {
-	f.addresses, f.taken, f.parents = map[*value.Value]string{f.doc: "#"}, map[string]bool{}, map[*value.Value]*value.Value{}
+	f.addresses = map[*value.Value]string{f.doc: "#"}
+	f.taken = map[string]bool{}
+	f.parents = map[*value.Value]*value.Value{}
 	f.noteParents(f.doc)
 	for _, key := range definitionKeys {
 		for i, entry := range f.doc.Get(key).Members() {
@@ -112,7 +114,8 @@ func (f *flattener) flatten() *value.Value {
 	}
 	if len(f.hoisted) > 0 {
 		remove(&flat, "$defs")
-		flat.Kids = append(flat.Kids, value.Value{Kind: value.Object, Offset: flat.Offset, Key: "$defs", Kids: definitions})
+		member := value.Value{Kind: value.Object, Offset: flat.Offset, Key: "$defs", Kids: definitions}
+		flat.Kids = append(flat.Kids, member)
 	}
 	return &flat
 }
@@ -144,7 +147,9 @@ func (f *flattener) copy(s *value.Value) value.Value {
 		}
 	}
 	if s != f.doc {
-		copied.Kids = slices.DeleteFunc(copied.Kids, func(member value.Value) bool { return slices.Contains(definitionKeys, member.Key) })
+		copied.Kids = slices.DeleteFunc(copied.Kids, func(member value.Value) bool {
+			return slices.Contains(definitionKeys, member.Key)
+		})
 	}
 	return copied
 }
@@ -159,12 +164,15 @@ func (f *flattener) redirect(from, ref *value.Value) {
 	}
 	target := f.resolve(base, ref.Str())
 	if target == nil {
-		if target = f.meant(from, ref.Str()); target == nil {
+		target = f.meant(from, ref.Str())
+		if target == nil {
 			f.usesNames = f.usesNames || !strings.HasPrefix(ref.Str(), "#/")
 			return
 		}
 		f.repairs = append(f.repairs, Repair{
-			ref.Offset, "`$ref`: " + ref.Brief(), "a pointer starts at the top of the schema: put the definition in `$defs` there, and point to it",
+			ref.Offset,
+			"`$ref`: " + ref.Brief(),
+			"a pointer starts at the top of the schema: put the definition in `$defs` there, and point to it",
 		})
 	}
 	if f.addresses[target] == "" {
@@ -173,7 +181,9 @@ func (f *flattener) redirect(from, ref *value.Value) {
 		for i := len(f.hoisted) + 1; f.taken[name]; i++ {
 			name = stem + "_" + strconv.Itoa(i)
 		}
-		f.taken[name], f.addresses[target], f.hoisted = true, "#/$defs/"+name, append(f.hoisted, definition{name, target})
+		f.taken[name] = true
+		f.addresses[target] = "#/$defs/" + name
+		f.hoisted = append(f.hoisted, definition{name, target})
 	}
 	ref.Text = f.addresses[target]
 }

@@ -57,7 +57,8 @@ func (n *normaliser) mendHabits(s *value.Value) {
 		case t&(holdsSchema|holdsMap) != 0 && isEmptyList(member):
 			n.replace(member, value.NewObject())
 		case (member.Key == "required" || member.Key == "enum") && isNumberedList(member):
-			n.replace(member, value.Map(member.Kids, func(item value.Value) *value.Value { return new(item.Named("")) }))
+			unnamed := func(item value.Value) *value.Value { return new(item.Named("")) }
+			n.replace(member, value.Map(member.Kids, unnamed))
 		}
 	}
 }
@@ -68,7 +69,8 @@ func saysNothing(member *value.Value) bool {
 	case "type":
 		return member.Is(value.String) && (member.Text == "" || strings.EqualFold(member.Text, "any"))
 	case "$schema": // OpenAPI's dialects add only annotations to 2020-12
-		return member.Is(value.String) && (member.Text == "" || strings.HasPrefix(member.Text, "https://spec.openapis.org/oas/3."))
+		return member.Is(value.String) &&
+			(member.Text == "" || strings.HasPrefix(member.Text, "https://spec.openapis.org/oas/3."))
 	case "required":
 		return member.Is(value.Object) && len(member.Kids) == 0
 	case "prefixItems":
@@ -130,7 +132,8 @@ func liftRequired(s *value.Value) {
 	switch list := s.Get("required"); {
 	case flagged == nil:
 	case list == nil:
-		s.Kids = append(s.Kids, value.Value{Kind: value.Array, Offset: flagged[0].Offset, Key: "required", Kids: flagged})
+		required := value.Value{Kind: value.Array, Offset: flagged[0].Offset, Key: "required", Kids: flagged}
+		s.Kids = append(s.Kids, required)
 	case list.Is(value.Array):
 		*list = editable(list)
 		list.Kids = append(list.Kids, flagged...)

@@ -16,12 +16,15 @@ func Misspelt(doc *value.Value) (found []*Error) {
 	Walk(doc, func(_ string, subschema *value.Value) {
 		for _, member := range subschema.Members() {
 			if meant := meantKeyword(&member, subschema); meant != "" {
-				found = append(found, errorAt(&member, "`%s` is no JSON Schema keyword, so it checks nothing; write `%s`, or start its name with x-", member.Key, meant))
+				found = append(found, errorAt(&member,
+					"`%s` is no JSON Schema keyword, so it checks nothing; write `%s`, or start its name with x-",
+					member.Key, meant))
 			}
 		}
 		if name := subschema.Get("format"); name.Is(value.String) && formats[name.Text] == nil {
 			if meant := suggest.Typo(name.Text, formatNames); meant != "" {
-				found = append(found, errorAt(name, "the format %q is not known, so it checks nothing; write %q", name.Text, meant))
+				found = append(found, errorAt(name,
+					"the format %q is not known, so it checks nothing; write %q", name.Text, meant))
 			}
 		}
 	})
@@ -36,7 +39,8 @@ func meantKeyword(member, subschema *value.Value) string {
 	switch member.Key {
 	case "min", "max":
 		meant = member.Key + "imum"
-		if suffix := map[string]string{"string": "Length", "array": "Items"}[subschema.Get("type").Str()]; suffix != "" {
+		suffixes := map[string]string{"string": "Length", "array": "Items"}
+		if suffix := suffixes[subschema.Get("type").Str()]; suffix != "" {
 			meant = member.Key + suffix
 		}
 	case "choices":

@@ -25,14 +25,20 @@ func (n *normaliser) document(doc *value.Value) *value.Value {
 
 // editable copies one level, and forgets the source text, which an edit would make untrue.
 func editable(container *value.Value) value.Value {
-	return value.Value{Kind: container.Kind, Offset: container.Offset, Key: container.Key, Kids: slices.Clone(container.Kids)}
+	return value.Value{
+		Kind:   container.Kind,
+		Offset: container.Offset,
+		Key:    container.Key,
+		Kids:   slices.Clone(container.Kids),
+	}
 }
 
 func (n *normaliser) normalise(s *value.Value) {
 	s.Kids = slices.DeleteFunc(s.Kids, isStray)
 	n.mendHabits(s)
 	liftRequired(s)
-	gemini := hasGeminiType(s) || slices.ContainsFunc(s.Get("any_of").Items(), func(branch value.Value) bool { return hasGeminiType(&branch) })
+	isGeminis := func(branch value.Value) bool { return hasGeminiType(&branch) }
+	gemini := hasGeminiType(s) || slices.ContainsFunc(s.Get("any_of").Items(), isGeminis)
 	for i := range s.Kids {
 		member := &s.Kids[i]
 		if name, ok := protobufNames[member.Key]; ok && gemini && s.Get(name) == nil {
@@ -126,7 +132,8 @@ func unquoteNumber(v *value.Value) {
 
 // unquoteNumericEnum is for Gemini, whose enum can only list strings, even for an INTEGER.
 func unquoteNumericEnum(s *value.Value) {
-	if enum, name := s.Get("enum"), s.Get("type").Str(); enum.Is(value.Array) && (name == "integer" || name == "number") {
+	name := s.Get("type").Str()
+	if enum := s.Get("enum"); enum.Is(value.Array) && (name == "integer" || name == "number") {
 		*enum = editable(enum)
 		for i := range enum.Kids {
 			unquoteNumber(&enum.Kids[i])
@@ -150,7 +157,8 @@ func foldExclusive(s *value.Value, exclusive, inclusive string) {
 func allowNull(s *value.Value, offset int32) {
 	nullName := value.Value{Kind: value.String, Offset: offset, Text: "null"}
 	if names := s.Get("type"); names.Is(value.String) && names.Text != "null" {
-		*names = value.Value{Kind: value.Array, Offset: names.Offset, Key: "type", Kids: []value.Value{names.Named(""), nullName}}
+		both := []value.Value{names.Named(""), nullName}
+		*names = value.Value{Kind: value.Array, Offset: names.Offset, Key: "type", Kids: both}
 	} else {
 		include(names, nullName)
 	}
@@ -170,11 +178,13 @@ func allowNull(s *value.Value, offset int32) {
 			remove(s, key)
 		}
 	}
-	s.Kids = append(s.Kids, value.Value{Kind: value.Array, Offset: offset, Key: "anyOf", Kids: []value.Value{branch, onlyNull}})
+	either := value.Value{Kind: value.Array, Offset: offset, Key: "anyOf", Kids: []value.Value{branch, onlyNull}}
+	s.Kids = append(s.Kids, either)
 }
 
 func include(list *value.Value, item value.Value) {
-	if list.Is(value.Array) && !slices.ContainsFunc(list.Kids, func(kid value.Value) bool { return value.Equal(&kid, &item) }) {
+	isItem := func(kid value.Value) bool { return value.Equal(&kid, &item) }
+	if list.Is(value.Array) && !slices.ContainsFunc(list.Kids, isItem) {
 		*list = editable(list)
 		list.Kids = append(list.Kids, item)
 	}

@@ -85,7 +85,8 @@ func compileOracle(c *compiler) (compiled *jsonschema.Schema, reason Abstention)
 	defer recoverAs(&reason)
 	library := jsonschema.NewCompiler()
 	// Where both drafts read a schema alike, the older one compiles several times faster.
-	if library.Draft = jsonschema.Draft7; c.needsModern {
+	library.Draft = jsonschema.Draft7
+	if c.needsModern {
 		library.Draft = jsonschema.Draft2020
 	}
 	library.AssertFormat = true // the document keeps only the formats that are asserted

@@ -47,7 +47,10 @@ func (p *pricer) visit(n *node, v *value.Value, trail int) {
 		return
 	}
 	for _, allowed := range [...]*choices{n.constant, n.enum} {
-		if allowed != nil && p.spend(allowed.oraclePrice) && v.Kind != value.String && allowed.types&typesByKind[v.Kind] != 0 {
+		if allowed == nil || !p.spend(allowed.oraclePrice) {
+			continue
+		}
+		if v.Kind != value.String && allowed.types&typesByKind[v.Kind] != 0 {
 			p.spend(len(allowed.values) * comparisonPrice(v))
 		}
 	}

@@ -53,12 +53,15 @@ func (m *matcher) run(next, at int) bool {
 		if in.operation == opAccept {
 			// Nothing backtracks into a lookaround, though its captures can be undone.
 			m.left -= len(m.stack) - base
-			m.stack = m.stack[:base+len(slices.DeleteFunc(m.stack[base:], func(f frame) bool { return f.instruction >= 0 }))]
+			captures := slices.DeleteFunc(m.stack[base:], func(f frame) bool { return f.instruction >= 0 })
+			m.stack = m.stack[:base+len(captures)]
 			return true
 		}
 		var ok bool
-		if next, at, ok = m.step(in, at); !ok {
-			if next, at, ok = m.retreat(base); !ok {
+		next, at, ok = m.step(in, at)
+		if !ok {
+			next, at, ok = m.retreat(base)
+			if !ok {
 				return false
 			}
 		}
@@ -140,11 +143,13 @@ func (m *matcher) longestRun(in *instruction, at int) (next, after int, ok bool)
 		if !ok {
 			break
 		}
-		if at = further; count < in.least {
+		at = further
+		if count < in.least {
 			shortest = at
 		}
 	}
-	if m.left -= count; count > in.least {
+	m.left -= count
+	if count > in.least {
 		_, width := utf8.DecodeLastRuneInString(m.text[:at])
 		m.push(in.next, at-width, shortest)
 	}
@@ -178,7 +183,8 @@ func (m *matcher) anchored(anchor byte, at int) bool {
 }
 
 func (m *matcher) repeated(in *instruction, captured string, at int) (next, after int, ok bool) {
-	if after = at + len(captured); in.backward {
+	after = at + len(captured)
+	if in.backward {
 		after = at - len(captured)
 	}
 	if after < 0 || after > len(m.text) {

@@ -114,7 +114,8 @@ func (a *assembler) alternatives() piece {
 func (a *assembler) quantified() piece {
 	groupsBefore := len(a.captures)
 	atom, loop := a.atom()
-	switch loop.most = math.MaxInt32; {
+	loop.most = math.MaxInt32
+	switch {
 	case a.take("*"):
 	case a.take("+"):
 		loop.least = 1
@@ -122,7 +123,8 @@ func (a *assembler) quantified() piece {
 		loop.most = 1
 	case a.take("{"):
 		from, to, isRange := strings.Cut(a.until("}"), ",")
-		if loop.least, _ = strconv.Atoi(from); !isRange {
+		loop.least, _ = strconv.Atoi(from)
+		if !isRange {
 			loop.most = loop.least
 		} else if to != "" {
 			loop.most, _ = strconv.Atoi(to)
@@ -163,7 +165,8 @@ func (a *assembler) atom() (piece, instruction) {
 	case a.take("["):
 		for in.negated = a.take("^"); !a.take("]"); {
 			first := a.literal()
-			if in.set = append(in.set, runeRange{first, first}); a.take("-") {
+			in.set = append(in.set, runeRange{first, first})
+			if a.take("-") {
 				in.set[len(in.set)-1].last = a.literal()
 			}
 		}
@@ -202,7 +205,8 @@ func (a *assembler) group() piece {
 			body := inside()
 			return func(next int, _ bool) int {
 				other := body(a.add(instruction{operation: opAccept}), kind[1] == '<')
-				return a.add(instruction{operation: opLook, negated: strings.HasSuffix(kind, "!"), next: next, other: other})
+				negated := strings.HasSuffix(kind, "!")
+				return a.add(instruction{operation: opLook, negated: negated, next: next, other: other})
 			}
 		}
 	}

@@ -75,7 +75,8 @@ func setOf(tables ...*unicode.RangeTable) runeSet {
 // merged returns the set in order, with no ranges that touch.
 func (s runeSet) merged() runeSet {
 	var out runeSet
-	for _, r := range slices.SortedFunc(slices.Values(s), func(a, b runeRange) int { return cmp.Compare(a.first, b.first) }) {
+	byFirst := func(a, b runeRange) int { return cmp.Compare(a.first, b.first) }
+	for _, r := range slices.SortedFunc(slices.Values(s), byFirst) {
 		if n := len(out); n > 0 && r.first <= out[n-1].last+1 {
 			out[n-1].last = max(out[n-1].last, r.last)
 		} else {

@@ -175,7 +175,8 @@ func (t *translator) classEscape() (set runeSet, negated, ok bool) {
 		return spaces, negated, true
 	case t.take("p{"), t.take("P{"):
 		name := t.until("}")
-		if set = unicodeProperty(name); set == nil {
+		set = unicodeProperty(name)
+		if set == nil {
 			t.fail("the Unicode property %s is not known", quoted(name))
 		}
 		return set, negated, true
@@ -254,7 +255,8 @@ func (t *translator) class() {
 		} else if !isCharacter && t.take("-") {
 			set = append(set, runeRange{'-', '-'})
 		}
-		if set = append(set, atom...); len(set) > maxPatternLength {
+		set = append(set, atom...)
+		if len(set) > maxPatternLength {
 			t.fail("a class is past the limit on a pattern's size")
 		}
 	}

@@ -39,7 +39,8 @@ func (c *compiler) readSchemaMap(parent *node, member *value.Value) map[string]*
 	for i := range member.Members() {
 		entry := &member.Kids[i]
 		if !isSchema(entry) {
-			c.fail(entry, `%s in %s is %s; use a schema such as {"type": "string"}`, quoted(entry.Key), member.Key, entry.Brief())
+			c.fail(entry, `%s in %s is %s; use a schema such as {"type": "string"}`,
+				quoted(entry.Key), member.Key, entry.Brief())
 		}
 		schemas[entry.Key] = c.compile(entry, parent.resource, member.Key)
 	}
@@ -59,7 +60,8 @@ func (c *compiler) readTypes(member *value.Value) typeSet {
 		case name.Kind == value.Null:
 			c.fail(name, `type lists null without quotes; write "null"`)
 		case named == 0:
-			c.fail(name, "type is %s, which is not a JSON Schema type%s", name.Brief(), suggest.HintOrList(name.Str(), typeNames))
+			c.fail(name, "type is %s, which is not a JSON Schema type%s",
+				name.Brief(), suggest.HintOrList(name.Str(), typeNames))
 		}
 		types |= named
 	}
@@ -69,7 +71,8 @@ func (c *compiler) readTypes(member *value.Value) typeSet {
 // readNames returns the names in order, each once.
 func (c *compiler) readNames(list *value.Value, keyword string) []string {
 	if !list.Is(value.Array) {
-		c.fail(list, "%s has %s where a list belongs; list the names of the properties, in the schema of the object that holds them", keyword, list.Brief())
+		c.fail(list, "%s has %s where a list belongs; "+
+			"list the names of the properties, in the schema of the object that holds them", keyword, list.Brief())
 	}
 	names := make([]string, len(list.Items()))
 	for i := range names {
@@ -117,11 +120,14 @@ func (c *compiler) readPattern(part *value.Value, source string) *pattern {
 	}
 	p, err := compilePattern(source)
 	if err != nil {
-		c.fail(part, "the pattern %s cannot be used: %v; write it as a JavaScript regular expression", quoted(source), err)
+		c.fail(part, "the pattern %s cannot be used: %v; write it as a JavaScript regular expression",
+			quoted(source), err)
 		return nil
 	}
-	if c.patternSize += p.size; c.patternSize > maxPatternSize {
-		c.fail(part, "the schema's patterns, written out, pass the limit of %d characters; use fewer or simpler ones", maxPatternSize)
+	c.patternSize += p.size
+	if c.patternSize > maxPatternSize {
+		c.fail(part, "the schema's patterns, written out, pass the limit of %d characters; "+
+			"use fewer or simpler ones", maxPatternSize)
 	}
 	if c.patterns == nil {
 		c.patterns = map[string]*pattern{}

@@ -95,7 +95,8 @@ func (c *compiler) resolveAddress(in *resource, member *value.Value, relative st
 	base, baseErr := url.Parse(in.address)
 	target, err := url.Parse(relative)
 	if baseErr != nil || err != nil {
-		c.fail(member, "%s is %s, which is not a URI; percent-encode its special characters", member.Key, member.Brief())
+		c.fail(member, "%s is %s, which is not a URI; percent-encode its special characters",
+			member.Key, member.Brief())
 		return relative
 	}
 	return base.ResolveReference(target).String()
@@ -123,7 +124,8 @@ func (c *compiler) link() {
 
 func (c *compiler) dynamicRefTo(target *node, member *value.Value, shared map[*node]*dynamicRef) *dynamicRef {
 	_, anchor, _ := strings.Cut(member.Text, "#")
-	if target.resource.dynamicAnchors[anchor] != target || (anchor == recursiveAnchor) != (member.Key == "$recursiveRef") {
+	kindMatches := (anchor == recursiveAnchor) == (member.Key == "$recursiveRef")
+	if target.resource.dynamicAnchors[anchor] != target || !kindMatches {
 		return &dynamicRef{candidates: []*node{target}}
 	}
 	if d := shared[target]; d != nil && d.anchor == anchor {
@@ -137,7 +139,8 @@ func (c *compiler) dynamicRefTo(target *node, member *value.Value, shared map[*n
 		}
 	}
 	if len(d.candidates) > maxDynamicAnchors {
-		c.fail(member, "%s %s has more than the limit of %d targets; use $ref", member.Key, member.Brief(), maxDynamicAnchors)
+		c.fail(member, "%s %s has more than the limit of %d targets; use $ref",
+			member.Key, member.Brief(), maxDynamicAnchors)
 	}
 	shared[target] = d
 	return d
@@ -150,8 +153,10 @@ func (c *compiler) resolve(ref reference) *node {
 	}
 	relative, fragment, _ := strings.Cut(member.Text, "#")
 	if relative != "" {
-		if in = c.byAddress[c.resolveAddress(in, member, relative)]; in == nil {
-			c.fail(member, `%s is %s, which is outside this schema and is never fetched; copy that schema under $defs and refer to "#/$defs/name"`, member.Key, member.Brief())
+		in = c.byAddress[c.resolveAddress(in, member, relative)]
+		if in == nil {
+			c.fail(member, `%s is %s, which is outside this schema and is never fetched; `+
+				`copy that schema under $defs and refer to "#/$defs/name"`, member.Key, member.Brief())
 			return nil
 		}
 	}
@@ -160,7 +165,8 @@ func (c *compiler) resolve(ref reference) *node {
 		return c.followPointer(in, fragment, member)
 	}
 	if in.anchors[fragment] == nil {
-		c.fail(member, `%s is %s, but no schema has that $anchor; add it, or use a pointer such as "#/$defs/name"`, member.Key, member.Brief())
+		c.fail(member, `%s is %s, but no schema has that $anchor; add it, or use a pointer such as "#/$defs/name"`,
+			member.Key, member.Brief())
 	}
 	return in.anchors[fragment]
 }
@@ -172,10 +178,12 @@ func (c *compiler) followPointer(in *resource, pointer string, member *value.Val
 		if next == nil {
 			names := at.Keys()
 			slices.Sort(names)
-			c.fail(member, "%s is %s, but the schema has no %s there%s", member.Key, member.Brief(), quoted(token), suggest.HintOrList(token, names))
+			c.fail(member, "%s is %s, but the schema has no %s there%s",
+				member.Key, member.Brief(), quoted(token), suggest.HintOrList(token, names))
 			return nil
 		}
-		if at = next; c.nodes[at] != nil {
+		at = next
+		if c.nodes[at] != nil {
 			in = c.nodes[at].resource
 		}
 	}

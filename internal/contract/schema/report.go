@@ -16,22 +16,22 @@ const (
 	maxAlike = 5
 )
 
-// step leads to a member by its name, or to an element by its index.
-type step struct {
+// segment leads to a member by its name, or to an element by its index.
+type segment struct {
 	name  string
 	index int // -1 for a member
 }
 
-func stepTo(container *value.Value, index int) step {
+func segmentTo(container *value.Value, index int) segment {
 	if container.Kind == value.Object {
-		return step{container.Kids[index].Key, -1}
+		return segment{container.Kids[index].Key, -1}
 	}
-	return step{index: index}
+	return segment{index: index}
 }
 
 // report collects the findings for one value.
 type report struct {
-	path  []step
+	path  []segment
 	found []located
 	// aside marks a report that wants just one finding, to quote in another's message.
 	aside bool
@@ -39,12 +39,12 @@ type report struct {
 
 type located struct {
 	Finding
-	path []step
+	path []segment
 }
 
-func (r *report) enter(s step) { r.path = append(r.path, s) }
-func (r *report) leave()       { r.path = r.path[:len(r.path)-1] }
-func (r *report) full() bool   { return len(r.found) >= maxFindings || r.aside && len(r.found) > 0 }
+func (r *report) enter(s segment) { r.path = append(r.path, s) }
+func (r *report) leave()          { r.path = r.path[:len(r.path)-1] }
+func (r *report) full() bool      { return len(r.found) >= maxFindings || r.aside && len(r.found) > 0 }
 
 // fail notes a finding at the current path, and returns false. The predicate is the message after
 // its subject; it is called only for a finding that may be kept.
@@ -56,7 +56,8 @@ func (c *checker) fail(keyword string, predicate func() string) bool {
 	alike := 0
 	for i := range r.found {
 		if other := &r.found[i]; other.Keyword == keyword && sameField(other.path, r.path) {
-			if alike++; alike == maxAlike || slices.Equal(other.path, r.path) {
+			alike++
+			if alike == maxAlike || slices.Equal(other.path, r.path) {
 				return false
 			}
 		}
@@ -72,18 +73,18 @@ func (c *checker) failAt(name, keyword string, predicate func() string) bool {
 	if c.report == nil {
 		return false
 	}
-	c.report.enter(step{name, -1})
+	c.report.enter(segment{name, -1})
 	defer c.report.leave()
 	return c.fail(keyword, predicate)
 }
 
-func sameField(a, b []step) bool {
-	return slices.EqualFunc(a, b, func(x, y step) bool { return x.name == y.name && (x.index < 0) == (y.index < 0) })
+func sameField(a, b []segment) bool {
+	return slices.EqualFunc(a, b, func(x, y segment) bool { return x.name == y.name && (x.index < 0) == (y.index < 0) })
 }
 
 func (r *report) sorted() []Finding {
 	slices.SortFunc(r.found, func(a, b located) int {
-		byPath := slices.CompareFunc(a.path, b.path, func(x, y step) int {
+		byPath := slices.CompareFunc(a.path, b.path, func(x, y segment) int {
 			return cmp.Or(cmp.Compare(x.index, y.index), cmp.Compare(x.name, y.name))
 		})
 		return cmp.Or(byPath, cmp.Compare(a.Keyword, b.Keyword))
@@ -95,8 +96,8 @@ func (r *report) sorted() []Finding {
 	return findings
 }
 
-func showPath(steps []step) (path, field string) {
-	for _, s := range steps {
+func showPath(segments []segment) (path, field string) {
+	for _, s := range segments {
 		if s.index >= 0 {
 			path += "[" + strconv.Itoa(s.index) + "]"
 		} else {

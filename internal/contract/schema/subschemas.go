@@ -8,15 +8,20 @@ import (
 
 // The keywords that hold subschemas: by name, or else one or a list of them.
 var (
-	namedSubschemas = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
-	bareSubschemas  = []string{
+	namedSubschemas = []string{
+		"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions",
+	}
+	bareSubschemas = []string{
 		"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "additionalProperties",
 		"unevaluatedProperties", "propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
 	}
 )
 
 // MapSubschemas returns a schema with each direct subschema rewritten.
-func MapSubschemas(schema *value.Value, rewrite func(keyword string, subschema *value.Value) *value.Value) *value.Value {
+func MapSubschemas(
+	schema *value.Value,
+	rewrite func(keyword string, subschema *value.Value) *value.Value,
+) *value.Value {
 	if !schema.Is(value.Object) {
 		return schema
 	}
@@ -77,17 +82,24 @@ func orNull(schema *value.Value) *value.Value {
 		return schema
 	case !schema.Is(value.Object):
 		return onlyNull
-	case slices.ContainsFunc([]string{"const", "$ref", "$dynamicRef", "allOf", "oneOf", "not", "if"}, func(key string) bool { return schema.Get(key).Given() }):
+	case hasAny(schema, "const", "$ref", "$dynamicRef", "allOf", "oneOf", "not", "if"):
 		return value.NewObject("anyOf", value.NewArray(schema, onlyNull))
 	}
-	for keyword, null := range map[string]*value.Value{"type": value.NewString("null"), "enum": value.NewNull(), "anyOf": onlyNull} {
+	nulls := map[string]*value.Value{"type": value.NewString("null"), "enum": value.NewNull(), "anyOf": onlyNull}
+	for keyword, null := range nulls {
 		options := schema.Get(keyword)
 		if options.Is(value.String) {
 			options = value.NewArray(options)
 		}
-		if options.Is(value.Array) && !slices.ContainsFunc(options.Kids, func(option value.Value) bool { return value.Equal(&option, null) }) {
-			schema = schema.With(keyword, &value.Value{Kind: value.Array, Kids: append(slices.Clone(options.Kids), *null)})
+		isNull := func(option value.Value) bool { return value.Equal(&option, null) }
+		if options.Is(value.Array) && !slices.ContainsFunc(options.Kids, isNull) {
+			widened := append(slices.Clone(options.Kids), *null)
+			schema = schema.With(keyword, &value.Value{Kind: value.Array, Kids: widened})
 		}
 	}
 	return schema
+}
+
+func hasAny(schema *value.Value, keywords ...string) bool {
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return schema.Get(keyword).Given() })
 }

@@ -9,7 +9,8 @@ func (c *compiler) survey(n *node, depth int) {
 		return
 	}
 	if depth > maxNesting {
-		c.fail(n.source, "references lead on through more than the limit of %d subschemas; shorten the chain", maxNesting)
+		c.fail(n.source, "references lead on through more than the limit of %d subschemas; "+
+			"shorten the chain", maxNesting)
 		return
 	}
 	n.fanOut, n.inPlace = -1, n.describing()
@@ -22,7 +23,8 @@ func (c *compiler) survey(n *node, depth int) {
 	for _, sub := range n.inPlace {
 		if sub.fanOut < 0 {
 			culprit := cmp.Or(n.source.Get("$ref"), n.source.Get("$dynamicRef"), n.source)
-			c.fail(culprit, "references lead back here without entering a property or an item, so a check would never end; break the loop")
+			c.fail(culprit, "references lead back here without entering a property or an item, "+
+				"so a check would never end; break the loop")
 		} else {
 			c.survey(sub, depth+1)
 		}
@@ -32,7 +34,8 @@ func (c *compiler) survey(n *node, depth int) {
 		total += sub.fanOut
 	}
 	if total > maxFanOut {
-		c.fail(n.source, "references multiply here, so that one value meets more than the limit of %d subschemas; refer to each part once", maxFanOut)
+		c.fail(n.source, "references multiply here, so that one value meets more than the limit of %d subschemas; "+
+			"refer to each part once", maxFanOut)
 	}
 	n.fanOut, n.possible = total, possibleTypes(n)
 }

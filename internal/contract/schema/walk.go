@@ -46,7 +46,8 @@ func (w *walker) walk(path string, schema *value.Value, references int) {
 		case member.Key == "$defs", member.Key == "definitions":
 			for j := range member.Members() {
 				entry := &member.Kids[j]
-				w.definitions = append(w.definitions, definition{joinName(joinName(path, member.Key), entry.Key), entry})
+				name := joinName(joinName(path, member.Key), entry.Key)
+				w.definitions = append(w.definitions, definition{name, entry})
 			}
 		case holdsSeveral(member):
 			for j := range member.Kids {

@@ -30,11 +30,14 @@ func (r *reader) readAgentOptions(root *value.Value) {
 	s := r.suite
 	for _, key := range []string{"services", "stdout"} {
 		if root.Get(key).Given() && s.Agent == nil {
-			r.Fail(root.Get(key), "`%s` is about an agent's program, and the suite has none; add `agent`, or remove it", key)
+			r.Fail(root.Get(key),
+				"`%s` is about an agent's program, and the suite has none; add `agent`, or remove it", key)
 		}
 	}
-	if s.PinsStdout = r.Choice(root.Get("stdout"), []string{"pinned", "ignored"}, "ignored") == "pinned"; s.PinsStdout && root.Get("agent").Str() == InProcess {
-		r.Fail(root.Get("stdout"), "an in-process agent has no standard output of its own; check its answer in the Go test, and remove `stdout`")
+	s.PinsStdout = r.Choice(root.Get("stdout"), []string{"pinned", "ignored"}, "ignored") == "pinned"
+	if s.PinsStdout && root.Get("agent").Str() == InProcess {
+		r.Fail(root.Get("stdout"), "an in-process agent has no standard output of its own; "+
+			"check its answer in the Go test, and remove `stdout`")
 	}
 	for _, entry := range r.Mapping(root.Get("services")).Members() {
 		variable := entry.Str()
@@ -43,7 +46,8 @@ func (r *reader) readAgentOptions(root *value.Value) {
 		}
 		switch {
 		case !variableName().MatchString(variable) || entry.Key == "":
-			r.Fail(&entry, "a service needs a name, and the name of the variable that holds its base URL; write it as shop: SHOP_URL")
+			r.Fail(&entry, "a service needs a name, and the name of the variable that holds its base URL; "+
+				"write it as shop: SHOP_URL")
 		case slices.ContainsFunc(provider.Doors, isProviders):
 			r.Fail(&entry, "%s leads to a provider, whose requests are recorded already; remove this service", variable)
 		case slices.ContainsFunc(s.Services, func(other Service) bool { return other.Variable == variable }):

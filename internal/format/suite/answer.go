@@ -10,7 +10,13 @@ func (r *reader) readAnswer(v *value.Value) {
 	if v == nil || v.Given() && !r.section(v, "answer") {
 		return
 	}
-	answer := &contract.Tool{Name: contract.AnswerName, Parameters: r.Mapping(v.Get("schema")), Spot: r.Spot(v), Entry: r.Spot(v), SchemaFile: r.File}
+	answer := &contract.Tool{
+		Name:       contract.AnswerName,
+		Parameters: r.Mapping(v.Get("schema")),
+		Spot:       r.Spot(v),
+		Entry:      r.Spot(v),
+		SchemaFile: r.File,
+	}
 	answer.Schema = r.compile(answer.Parameters, r.File)
 	answer.Rules, r.suite.Answer = r.AnswerRules(answer, v.Get("rules")), answer
 }

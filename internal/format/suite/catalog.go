@@ -82,8 +82,8 @@ func (r *reader) readSnapshot(c *contract.Catalog) {
 		c.Untyped = true
 	default:
 		for line := range strings.Lines(r.File.Text) {
-			if line = strings.TrimSpace(line); line != "" {
-				c.Add(value.String, line)
+			if entry := strings.TrimSpace(line); entry != "" {
+				c.Add(value.String, entry)
 			}
 		}
 		c.Untyped = true
@@ -101,7 +101,8 @@ func (r *reader) readEntries(c *contract.Catalog, list *value.Value) {
 		item := &list.Kids[i]
 		switch entry := item.Get(c.Column); {
 		case item.Kind == value.Object && c.Column == "":
-			r.Fail(item, "this entry is an object; name its field with the catalog's `column`%s", suggest.HintOrList("", item.Keys()))
+			r.Fail(item, "this entry is an object; name its field with the catalog's `column`%s",
+				suggest.HintOrList("", item.Keys()))
 			return
 		case item.Kind == value.Object && entry == nil:
 			r.Fail(item, "this entry has no %q%s", c.Column, suggest.HintOrList(c.Column, item.Keys()))

@@ -8,7 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// CaseList returns the file's name in an entry of `cases_from`, and its encoding, which is UTF-8 unless it names another.
+// CaseList returns the file's name and the encoding in an entry of `cases_from`.
 func CaseList(entry *value.Value) (file *value.Value, encoding source.Encoding) {
 	if !entry.Is(value.Object) {
 		return entry, source.Encoding{}

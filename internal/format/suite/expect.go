@@ -24,7 +24,8 @@ func (r *reader) expectation(v *value.Value, of *Case) *contract.Expectation {
 	}
 	r.Count(e.MaxCalls, 0, 0)
 	r.Count(e.MaxTokens, 1, 0)
-	if e.MaxSeconds.Given() && (e.MaxSeconds.Kind != value.Number || value.CompareNumbers(e.MaxSeconds.Text, "0") <= 0) {
+	isPositive := e.MaxSeconds.Is(value.Number) && value.CompareNumbers(e.MaxSeconds.Text, "0") > 0
+	if e.MaxSeconds.Given() && !isPositive {
 		r.WrongType(e.MaxSeconds, "a number above 0")
 	}
 	if tools := v.Get("tools"); tools.Given() {
@@ -77,7 +78,8 @@ func (r *reader) readNever(e *contract.Expectation, list *value.Value) {
 	for _, item := range source.OneOrMore(list) {
 		pattern, names := r.Text(&item), r.Contract.ToolNames()
 		fits := func(name string) bool { return glob.Fits(pattern, name) }
-		switch e.Never = append(e.Never, pattern); {
+		e.Never = append(e.Never, pattern)
+		switch {
 		case slices.ContainsFunc(e.Tools, fits) || slices.ContainsFunc(e.Arguments.Keys(), fits):
 			r.Fail(&item, "this expectation both wants a call and rules it out with %q; remove one", pattern)
 		case !glob.IsPattern(pattern):
@@ -114,6 +116,7 @@ func (r *reader) wantedArgument(tool *contract.Tool, member *value.Value) {
 	if !strings.Contains(member.Key, ".") {
 		r.Argument(tool, member.Key, member)
 	} else if tool != nil && tool.Schema != nil && !tool.Schema.Lookup([]string{member.Key}).Declared {
-		r.Fail(member, "%s has no argument %q; nest the values here instead of joining names with dots", tool.Name, member.Key)
+		r.Fail(member, "%s has no argument %q; nest the values here instead of joining names with dots",
+			tool.Name, member.Key)
 	}
 }

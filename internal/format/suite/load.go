@@ -77,10 +77,17 @@ func parse(file *source.File, dir string, whole bool) (*Suite, error) {
 
 func newReader(file *source.File, dir string) *reader {
 	s := &Suite{
-		Name: filepath.Base(dir), Dir: dir, Spot: source.Spot{File: file}, Mode: Native, MaxTurns: 1, Contract: contract.Contract{Formats: true},
-		Spots: map[string]source.Spot{}, caseIndex: map[string]int{},
+		Name:      filepath.Base(dir),
+		Dir:       dir,
+		Spot:      source.Spot{File: file},
+		Mode:      Native,
+		MaxTurns:  1,
+		Contract:  contract.Contract{Formats: true},
+		Spots:     map[string]source.Spot{},
+		caseIndex: map[string]int{},
 	}
-	return &reader{contract.Reader{Reader: source.Reader{File: file, Faults: new(source.Errors)}, Contract: &s.Contract}, s}
+	parts := source.Reader{File: file, Faults: new(source.Errors)}
+	return &reader{contract.Reader{Reader: parts, Contract: &s.Contract}, s}
 }
 
 func checkVersion(file *source.File, root *value.Value) error {
@@ -89,9 +96,11 @@ func checkVersion(file *source.File, root *value.Value) error {
 	case stated == nil:
 		return file.Errorf(0, "a suite starts with `callpact: %d`, and this file has no such key; add it", Version)
 	case version > Version:
-		return file.Errorf(int(stated.Offset), "suite format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
+		return file.Errorf(int(stated.Offset),
+			"suite format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
 	case version < 1:
-		return file.Errorf(int(stated.Offset), "`callpact` is %s; make it %d, the format's version", stated.Brief(), Version)
+		return file.Errorf(int(stated.Offset),
+			"`callpact` is %s; make it %d, the format's version", stated.Brief(), Version)
 	}
 	return nil
 }
@@ -123,10 +132,12 @@ func (r *reader) readPrograms(root *value.Value) {
 		s.Agent = r.command(root.Get("agent"))
 	}
 	r.readTests(root)
-	if s.Partial = s.Agent != nil; s.Partial {
+	s.Partial = s.Agent != nil
+	if s.Partial {
 		for _, key := range []string{"server", "system", "settings"} {
 			if root.Get(key).Given() {
-				r.Fail(root.Get(key), "`%s` has no effect beside `agent`, whose program holds the conversation; remove one", key)
+				r.Fail(root.Get(key),
+					"`%s` has no effect beside `agent`, whose program holds the conversation; remove one", key)
 			}
 		}
 	}
@@ -214,15 +225,21 @@ func (r *reader) readModels(v *value.Value) {
 		entry, named := &item, &item
 		if entry.Kind == value.Object {
 			r.section(entry, "model")
-			if named = r.Need(entry, "model", "entry"); named == nil {
+			named = r.Need(entry, "model", "entry")
+			if named == nil {
 				continue
 			}
 		}
 		name, err := r.suite.runModel(r.Text(named))
 		r.Faults.Add(err, r.Spot(named))
 		m := Model{
-			Model: name, Name: name, Spot: r.Spot(entry), Mode: r.Choice(entry.Get("mode"), Modes, ""),
-			Params: r.Mapping(entry.Get("params")), Cases: r.Texts(entry.Get("cases")), MustPass: r.Flag(entry.Get("must_pass"), false),
+			Model:    name,
+			Name:     name,
+			Spot:     r.Spot(entry),
+			Mode:     r.Choice(entry.Get("mode"), Modes, ""),
+			Params:   r.Mapping(entry.Get("params")),
+			Cases:    r.Texts(entry.Get("cases")),
+			MustPass: r.Flag(entry.Get("must_pass"), false),
 		}
 		if alias := r.Text(entry.Get("as")); alias == ScriptModel || alias != "" && name == ScriptModel {
 			r.Fail(entry.Get("as"), "the scripted run, and no other, is named %q; remove `as`", ScriptModel)

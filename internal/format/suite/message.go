@@ -27,7 +27,11 @@ func (m Message) Value() *value.Value {
 			if mediaType, _, isInline := strings.Cut(label, ";base64,"); isInline {
 				label = strings.TrimPrefix(mediaType, "data:") + " " + value.Hash(label)[:12]
 			}
-			return value.NewObject("text", value.UnlessZero(part.Text), "image", value.UnlessZero(label), "detail", value.UnlessZero(part.Detail))
+			return value.NewObject(
+				"text", value.UnlessZero(part.Text),
+				"image", value.UnlessZero(label),
+				"detail", value.UnlessZero(part.Detail),
+			)
 		})
 	}
 	return value.NewObject("role", m.Role, "content", m.Content, "parts", parts)
@@ -42,7 +46,8 @@ func (r *reader) message(role string, content *value.Value) Message {
 	var parts []conversation.Part
 	for _, item := range content.Kids {
 		part := r.part(&item)
-		if parts = append(parts, part); part.Image == "" {
+		parts = append(parts, part)
+		if part.Image == "" {
 			texts = append(texts, part.Text)
 		} else if role != "user" {
 			r.Fail(&item, "only the user can show an image; move it to one of their messages")
@@ -67,7 +72,8 @@ func (r *reader) part(v *value.Value) conversation.Part {
 	if image != nil {
 		kind = "image_url"
 	}
-	if kind = r.Choice(v.Get("type"), []string{"text", "image_url"}, kind); r.Need(v, kind, "part") == nil || kind == "text" {
+	kind = r.Choice(v.Get("type"), []string{"text", "image_url"}, kind)
+	if r.Need(v, kind, "part") == nil || kind == "text" {
 		return conversation.Part{Text: r.expand(v.Get("text"))}
 	}
 	if image.Kind != value.Object {

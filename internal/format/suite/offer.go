@@ -66,8 +66,15 @@ func (c *Case) Offers(name string) bool {
 func (r *reader) ownTool(entry *value.Value) *contract.Tool {
 	tool := &contract.Tool{Name: r.Text(entry.Get("name")), Spot: r.Spot(entry), Entry: r.Spot(entry)}
 	if base := r.suite.Tool(tool.Name); base != nil {
-		tool.Description, tool.Parameters, tool.Schema, tool.SchemaFile = base.Description, base.Parameters, base.Schema, base.SchemaFile
-		tool.Rules, tool.Result, tool.FailedWhen, tool.Fixtures, tool.Volatile = base.Rules, base.Result, base.FailedWhen, base.Fixtures, base.Volatile
+		tool.Description = base.Description
+		tool.Parameters = base.Parameters
+		tool.Schema = base.Schema
+		tool.SchemaFile = base.SchemaFile
+		tool.Rules = base.Rules
+		tool.Result = base.Result
+		tool.FailedWhen = base.FailedWhen
+		tool.Fixtures = base.Fixtures
+		tool.Volatile = base.Volatile
 	}
 	if entry.Get("description").Given() {
 		tool.Description = r.expand(entry.Get("description"))
@@ -97,5 +104,6 @@ func (r *reader) readOwnContract(tool *contract.Tool, entry *value.Value) {
 
 // needsNoTools reports whether a suite has something to check without a list of tools.
 func needsNoTools(root *value.Value) bool {
-	return root.Get("answer") != nil || slices.ContainsFunc(root.Get("cases").Items(), func(c value.Value) bool { return c.Get("tools").Given() })
+	hasOwnTools := func(c value.Value) bool { return c.Get("tools").Given() }
+	return root.Get("answer") != nil || slices.ContainsFunc(root.Get("cases").Items(), hasOwnTools)
 }

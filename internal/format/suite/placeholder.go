@@ -9,7 +9,9 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\?)\{\{\s*(\w+)\.([^{}]*?)\s*\}\}`) })
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\\?)\{\{\s*(\w+)\.([^{}]*?)\s*\}\}`)
+})
 
 // expand returns a text with each {{catalogs.NAME}} replaced by the catalog's entries.
 // After a backslash it stays as written, and so do all other braces.

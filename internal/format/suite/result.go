@@ -30,7 +30,8 @@ func (r *reader) readResultRules(tool *contract.Tool, v *value.Value) {
 	declared.Rules = r.Rules(tool, v.Get("rules"), true)
 	for _, rule := range declared.Rules {
 		if rule.Name == "schema" || rule.Name == "version" {
-			r.Faults.Add(rule.Spot.Errorf("the clause %q is the contract's own; rename this rule", rule.Name), rule.Spot)
+			fault := rule.Spot.Errorf("the clause %q is the contract's own; rename this rule", rule.Name)
+			r.Faults.Add(fault, rule.Spot)
 		}
 	}
 	declared.Failures, declared.FailuresMeaning = map[string]contract.Policy{}, r.Mapping(v.Get("failures"))
@@ -69,6 +70,11 @@ func (r *reader) readFixtures(tool *contract.Tool, list *value.Value) {
 			"error", value.UnlessZero(failure), "partial", value.UnlessZero(r.Flag(entry.Get("partial"), false)),
 			"contract_version", entry.Get("contract_version"),
 		)
-		tool.Fixtures = append(tool.Fixtures, contract.Fixture{When: when, Attempt: r.Count(entry.Get("attempt"), 1, 0), Result: result, Spot: r.Spot(&entry)})
+		tool.Fixtures = append(tool.Fixtures, contract.Fixture{
+			When:    when,
+			Attempt: r.Count(entry.Get("attempt"), 1, 0),
+			Result:  result,
+			Spot:    r.Spot(&entry),
+		})
 	}
 }

@@ -43,7 +43,8 @@ func (r *reader) server(v *value.Value) *Server {
 	r.section(v, "server")
 	server := &Server{Headers: r.Mapping(v.Get("headers"))}
 	if address := r.Need(v, "url", "server"); address != nil {
-		if server.URL = r.withVariables(address); !serverURL.MatchString(server.URL) {
+		server.URL = r.withVariables(address)
+		if !serverURL.MatchString(server.URL) {
 			r.WrongType(address, "a URL that starts with http:// or https://, or a $VARIABLE that holds one")
 		}
 	}
@@ -55,12 +56,14 @@ func (r *reader) server(v *value.Value) *Server {
 	return server
 }
 
-// withVariables reads a text that names variables. An edit to a suite must not be able to send a provider's key elsewhere.
+// withVariables reads a text that names variables.
+// An edit to a suite must not be able to send a provider's key elsewhere.
 func (r *reader) withVariables(v *value.Value) string {
 	text := r.Text(v)
 	os.Expand(text, func(name string) string {
 		if len(provider.WithoutKeys([]string{name + "=@"})) == 0 {
-			r.Fail(v, "%s belongs to a model's provider, and is never sent to a server; give the server a variable of its own", name)
+			r.Fail(v, "%s belongs to a model's provider, and is never sent to a server; "+
+				"give the server a variable of its own", name)
 		}
 		return ""
 	})

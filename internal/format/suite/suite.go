@@ -119,7 +119,8 @@ func (s *Suite) Listed(name string) *Model {
 func (s *Suite) Covers(run string, c *Case) bool {
 	model := run
 	if listed := s.Listed(run); listed != nil {
-		if model = listed.Model; !Matches(listed.Cases, c.ID) {
+		model = listed.Model
+		if !Matches(listed.Cases, c.ID) {
 			return false
 		}
 	}

@@ -30,7 +30,8 @@ func TestTheEditorSchemaKeepsInStepWithTheLoader(t *testing.T) {
 	sections := 0
 	for _, definition := range doc.Get("definitions").Members() {
 		if properties := definition.Get("properties"); properties != nil {
-			if sections++; !slices.Equal(properties.Keys(), Keys[definition.Key]) {
+			sections++
+			if !slices.Equal(properties.Keys(), Keys[definition.Key]) {
 				t.Errorf("%s has %v in the schema, and %v in the loader", definition.Key, properties.Keys(), Keys[definition.Key])
 			}
 		}

@@ -30,7 +30,8 @@ func (r *reader) readTests(root *value.Value) {
 	if tests == nil {
 		return
 	}
-	if r.suite.Agent = r.command(tests); !tests.Given() {
+	r.suite.Agent = r.command(tests)
+	if !tests.Given() {
 		r.Fail(tests, "`tests` needs the command that runs them; write it as [pytest, -q]")
 	}
 	r.suite.Spots["tests"], r.suite.Spots["agent"] = r.Spot(tests), r.Spot(tests)

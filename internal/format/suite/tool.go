@@ -57,7 +57,8 @@ func (r *reader) readDefinition(entry *value.Value, listed map[string]bool, hasL
 		return nil
 	case tool == nil && hasList && entry.Get("parameters") == nil && entry.Get("description") == nil:
 		if len(r.suite.Tools) > 0 {
-			r.Fail(entry.Get("name"), "`tools_from` has no tool %q%s", name, suggest.HintOrList(name, r.suite.ToolNames()))
+			r.Fail(entry.Get("name"), "`tools_from` has no tool %q%s", name,
+				suggest.HintOrList(name, r.suite.ToolNames()))
 		}
 		return nil
 	case tool == nil:

@@ -32,20 +32,23 @@ func (r *reader) readToolList(list *value.Value) {
 	}
 }
 
+var wrapperKeys = []string{"result", "tools", "functions", "functionDeclarations", "function_declarations", "function"}
+
 // findTools descends through whatever wraps the list: a request, a JSON-RPC result, a namespace.
 func (r *reader) findTools(v *value.Value) {
 	for i := range v.Items() {
 		r.findTools(&v.Kids[i])
 	}
-	for _, wrapper := range []string{"result", "tools", "functions", "functionDeclarations", "function_declarations", "function"} {
+	for _, wrapper := range wrapperKeys {
 		if inner := v.Get(wrapper); inner.Given() {
 			r.findTools(inner)
 			return
 		}
 	}
+	has := func(key string) bool { return v.Get(key) != nil }
 	if name := v.Get("name").Str(); name != "" {
 		r.readListed(name, v)
-	} else if v.Get("description") != nil || slices.ContainsFunc(schemaKeys, func(key string) bool { return v.Get(key) != nil }) {
+	} else if has("description") || slices.ContainsFunc(schemaKeys, has) {
 		r.Need(v, "name", "tool")
 	}
 }
@@ -68,7 +71,11 @@ func (r *reader) readListed(name string, v *value.Value) {
 		tool.Writes = new(!readOnly.True())
 	}
 	if output := v.Get("outputSchema"); output.Given() {
-		tool.Result = &contract.ResultContract{Spot: r.Spot(output), Document: output, Schema: r.compile(output, r.File)}
+		tool.Result = &contract.ResultContract{
+			Spot:     r.Spot(output),
+			Document: output,
+			Schema:   r.compile(output, r.File),
+		}
 		if wrapsText(output) {
 			tool.Result.Schema = nil
 		}

@@ -33,7 +33,8 @@ func (c *Case) hasPrompt() bool { return c.Prompt != "" || c.Parts != nil }
 
 func (r *reader) readTurns(c *Case, entry *value.Value) {
 	list := entry.Get("turns")
-	if c.HasTurns = list.Given(); !c.HasTurns {
+	c.HasTurns = list.Given()
+	if !c.HasTurns {
 		return
 	} else if entry.Get("prompt").Given() {
 		r.Fail(entry.Get("prompt"), "this case has both `prompt` and `turns`; make the prompt the first turn")
@@ -49,12 +50,14 @@ func (r *reader) readTurns(c *Case, entry *value.Value) {
 			said = r.Need(&turn, "user", "turn")
 		}
 		m := r.message("user", said)
-		if m.Content = strings.TrimRight(m.Content, "\r\n"); said != nil && strings.TrimSpace(m.Content) == "" && m.Parts == nil {
+		m.Content = strings.TrimRight(m.Content, "\r\n")
+		if said != nil && strings.TrimSpace(m.Content) == "" && m.Parts == nil {
 			r.Fail(said, "the user says nothing in this turn; write their message")
 		} else if r.suite.Agent != nil && strings.ContainsAny(m.Content, "\r\n") {
 			r.Fail(said, "an agent gets each turn as one line, and this one has several; join them, as YAML's > does")
 		}
-		if expected = append(expected, r.expectation(turn.Get("expect"), c)); i == 0 {
+		expected = append(expected, r.expectation(turn.Get("expect"), c))
+		if i == 0 {
 			c.Prompt, c.Parts = m.Content, m.Parts
 		} else {
 			c.Later = append(c.Later, m)
@@ -62,8 +65,10 @@ func (r *reader) readTurns(c *Case, entry *value.Value) {
 	}
 	if first := slices.IndexFunc(expected, func(e *contract.Expectation) bool { return e != nil }); first >= 0 {
 		c.Expect = cmp.Or(c.Expect, &contract.Expectation{Spot: expected[first].Spot})
-		c.Expect.Turns, c.Expect.Meaning = expected, c.Expect.Meaning.With("turns", value.Map(expected, func(e *contract.Expectation) *value.Value {
+		meanings := value.Map(expected, func(e *contract.Expectation) *value.Value {
 			return cmp.Or(e, &contract.Expectation{Meaning: value.NewNull()}).Meaning
-		}))
+		})
+		c.Expect.Turns = expected
+		c.Expect.Meaning = c.Expect.Meaning.With("turns", meanings)
 	}
 }
