@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type thread struct {
 	steps []*exchange
 	// opening is what its first request says, and role the model, instructions and tools that it has.
 	opening, role string
+	// ends are the marks by which a request goes on from it.
+	ends []conversation.Mark
 	// inside are the threads that a tool ran, by the step that called it.
 	inside map[*exchange][]*thread
 }
@@ -27,66 +30,68 @@ func (t *thread) last() *exchange { return t.steps[len(t.steps)-1] }
 
 // findThreads links exchanges, which are in the order of their arrival.
 func findThreads(exchanges []*exchange, exempt volatile.Set) (threads []*thread) {
-	for _, x := range exchanges {
-		x.reply = x.Codec.Decode(x.Status, x.Body)
-		events := wire.Messages(x.Codec, x.Request)
-		_, x.prompt = conversation.Prompt(events)
-		var continued *thread
-		best := 0
-		for _, t := range threads {
-			if fit := x.fitAfter(t.last(), events); fit > 0 && fit >= best {
-				continued, best = t, fit
-			}
+	var open conversation.Threads[*thread]
+	for i, request := range requestsOf(exchanges) {
+		x, links := exchanges[i], request.LooseLinks()
+		t := continuedBy(x, open.Latest("", links.Follows...))
+		if t == nil {
+			t = newThread(x, request.Messages, exempt)
+			threads = append(threads, t)
+		} else {
+			t.last().next = x
 		}
-		if continued != nil {
-			continued.last().next, continued.steps = x, append(continued.steps, x)
-			continue
-		}
-		shared, _ := transcript.Split(x.Codec, x.Request)
-		t := &thread{steps: []*exchange{x}, role: x.Model + exempt.Mask(protocol.Bare(shared)).Fingerprint(), inside: map[*exchange][]*thread{}}
-		for _, e := range events {
-			if e.Kind != conversation.System {
-				t.opening += exempt.Mask(value.NewString(e.Text)).Canonical()
-			}
-		}
-		threads = append(threads, t)
+		t.steps = append(t.steps, x)
+		open.Close(t, "", t.ends...)
+		t.ends = links.Ends
+		open.Open(t, "", t.ends...)
 	}
 	return threads
 }
 
-// fitAfter rates the signs that a request, with those events, goes on from an earlier exchange. It is 0 without any.
-func (x *exchange) fitAfter(earlier *exchange, events []conversation.Event) (fit int) {
-	if earlier.answered > x.began {
-		return 0
-	}
-	if id := cmp.Or(x.Request.Get("previous_response_id"), x.Request.Get("previous_interaction_id")).Str(); id != "" && strings.Contains(earlier.Body, value.Quote(id)) {
-		return 4
-	}
-	for _, e := range slices.Backward(events) {
-		if e.Kind != conversation.Assistant {
-			continue
+// continuedBy returns the first candidate that had its answer when the exchange began, or nil.
+func continuedBy(x *exchange, candidates iter.Seq2[*thread, conversation.Mark]) *thread {
+	for t := range candidates {
+		if t.last().answered <= x.began {
+			return t
 		}
-		calls := earlier.reply.Calls
-		switch {
-		case len(e.Calls) == 0 || len(calls) == 0:
-			if strings.TrimSpace(e.Text) == strings.TrimSpace(earlier.reply.Text) {
-				fit = 1
-			}
-		case slices.ContainsFunc(calls, func(call conversation.Call) bool { return call.ID != "" && call.ID == e.Calls[0].ID }):
-			fit = 2
-		case slices.ContainsFunc(calls, func(call conversation.Call) bool { return call.Tool == e.Calls[0].Tool }):
-			fit = 1
-		}
-		break
 	}
-	if fit > 0 && x.prompt == earlier.prompt {
-		fit += 2
-	}
-	return fit
+	return nil
 }
 
-// inOrder returns the threads' exchanges so that timing does not show. A thread that a tool ran stands after that call, and
-// one that waited for another stands after it. The rest are in the order of what they open with.
+func newThread(x *exchange, messages []conversation.Event, exempt volatile.Set) *thread {
+	shared, _ := transcript.Split(x.Codec, x.Request)
+	t := &thread{role: x.Model + exempt.Mask(protocol.Bare(shared)).Fingerprint(), inside: map[*exchange][]*thread{}}
+	for _, e := range messages {
+		if e.Kind != conversation.System {
+			t.opening += exempt.Mask(value.NewString(e.Text)).Canonical()
+		}
+	}
+	return t
+}
+
+// requestsOf decodes exchanges. A reply gets an id only if a request goes on from that.
+func requestsOf(exchanges []*exchange) []conversation.Request {
+	requests := make([]conversation.Request, len(exchanges))
+	for i, x := range exchanges {
+		x.reply = x.Codec.Decode(x.Status, x.Body)
+		requests[i] = conversation.Request{
+			Messages: wire.Messages(x.Codec, x.Request),
+			Reply:    []conversation.Event{{Kind: conversation.Assistant, Text: x.reply.Text, Calls: x.reply.Calls}},
+			After:    cmp.Or(x.Request.Get("previous_response_id"), x.Request.Get("previous_interaction_id")).Str(),
+		}
+		after := requests[i].After
+		for j := 0; after != "" && j < i; j++ {
+			if requests[j].ReplyID == "" && strings.Contains(exchanges[j].Body, value.Quote(after)) {
+				requests[j].ReplyID = after
+				break
+			}
+		}
+	}
+	return requests
+}
+
+// inOrder returns the threads' exchanges so that timing does not show. A thread that a tool ran stands after that
+// call, and one that waited for another stands after it. The rest are in the order of what they open with.
 // With fanOut, threads of one role count as independent even where they did not overlap.
 func inOrder(threads []*thread, fanOut bool) []*exchange {
 	var top []*thread

@@ -22,7 +22,6 @@ type Conversation struct {
 	// waiting are the calls without a result, and replies counts the replies that they came in.
 	waiting []waitingCall
 	replies int
-	known   *known
 }
 
 type waitingCall struct {
@@ -45,7 +44,8 @@ func (c *Conversation) add(e Event, firstReply int) {
 	e.Turn = c.turns + 1
 	switch e.Kind {
 	case Assistant:
-		if c.replies++; !e.History {
+		c.replies++
+		if !e.History {
 			c.turns++
 		}
 		for _, call := range e.Calls {
@@ -81,19 +81,27 @@ func (c *Conversation) takeWaiting(result *Event, firstReply int) waitingCall {
 		ways = []func(waitingCall) bool{func(w waitingCall) bool { return w.number == result.Call }}
 	}
 	for _, answers := range ways {
-		found := -1
-		for i := len(c.waiting) - 1; i >= 0 && c.waiting[i].reply >= firstReply && (found < 0 || c.waiting[i].reply == c.waiting[found].reply); i-- {
-			if answers(c.waiting[i]) {
-				found = i
-			}
-		}
-		if found >= 0 {
-			call := c.waiting[found]
-			c.waiting = slices.Delete(c.waiting, found, found+1)
+		if at := c.findWaiting(answers, firstReply); at >= 0 {
+			call := c.waiting[at]
+			c.waiting = slices.Delete(c.waiting, at, at+1)
 			return call
 		}
 	}
 	return waitingCall{}
+}
+
+// findWaiting returns the place of the first call that fits in the latest reply that has one, or -1.
+func (c *Conversation) findWaiting(fits func(waitingCall) bool, firstReply int) int {
+	found := -1
+	for i, call := range slices.Backward(c.waiting) {
+		if call.reply < firstReply || found >= 0 && call.reply != c.waiting[found].reply {
+			break
+		}
+		if fits(call) {
+			found = i
+		}
+	}
+	return found
 }
 
 // Prompt returns the system text of events, and their first user text.

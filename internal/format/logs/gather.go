@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Group is the records of one conversation.
@@ -27,7 +28,8 @@ func (g Group) Text() string {
 // Place returns the place of the record that holds an offset of Text.
 func (g Group) Place(offset int) source.Place {
 	for _, p := range g {
-		if offset -= len(p.Text) + len(",\n"); offset < 0 {
+		offset -= len(p.Text) + len(",\n")
+		if offset < 0 {
 			return p.Place
 		}
 	}
@@ -45,7 +47,7 @@ type Gatherer struct {
 	// latest is the thread that grew last, which may be larger than the window.
 	latest *thread
 	// byEnd and byStart hold threads by their last line, and by the line that would come before their first.
-	byEnd, byStart map[threadKey][]*thread
+	byEnd, byStart conversation.Threads[*thread]
 	// byID has the latest thread of each id. The first of an id is indexed only once a second line has it.
 	byID map[string]*thread
 
@@ -60,14 +62,25 @@ func (g *Gatherer) Add(p Piece) error {
 		g.addLine(p)
 		return g.trim()
 	case span, message:
-		if g.fileBytes += len(p.Text); g.fileBytes > limits.FileBytes {
-			return &source.Error{Place: p.Place, Message: fmt.Sprintf("the spans or messages of one file are held until its end, and these pass the limit of %d MiB; split the file, keeping each trace whole", limits.FileBytes>>20)}
-		}
-		if p.Text = strings.Clone(p.Text); p.kind == message {
-			g.messages = append(g.messages, p)
-		} else {
-			g.spans, g.spanBytes = append(g.spans, p), g.spanBytes+len(p.Text)
-		}
+		return g.hold(p)
+	}
+	return nil
+}
+
+// hold keeps a piece until its file ends. It is kept as text, which takes far less room than what is read from it.
+func (g *Gatherer) hold(p Piece) error {
+	g.fileBytes += len(p.Text)
+	if g.fileBytes > limits.FileBytes {
+		const words = "the spans or messages of one file are held until its end, " +
+			"and these pass the limit of %d MiB; split the file, keeping each trace whole"
+		return &source.Error{Place: p.Place, Message: fmt.Sprintf(words, limits.FileBytes>>20)}
+	}
+	p.Text = strings.Clone(p.Text)
+	if p.kind == message {
+		g.messages = append(g.messages, p)
+	} else {
+		g.spans = append(g.spans, p)
+		g.spanBytes += len(p.Text)
 	}
 	return nil
 }
@@ -92,7 +105,9 @@ func (g *Gatherer) Pause() error {
 func (g *Gatherer) EndFile() error {
 	messages := g.messages
 	bytes := g.fileBytes
-	if g.messages, g.fileBytes = nil, 0; messages != nil {
+	g.messages = nil
+	g.fileBytes = 0
+	if messages != nil {
 		if err := g.InTurn(bytes, func() error { return g.Emit(messages) }); err != nil {
 			return err
 		}
@@ -111,13 +126,14 @@ func (g *Gatherer) End() error {
 			err = g.Emit(group)
 		}
 	}
-	g.spans, g.spanBytes = nil, 0
+	g.spans = nil
+	g.spanBytes = 0
 	return err
 }
 
 func (g *Gatherer) addLine(p Piece) {
-	if g.byEnd == nil {
-		g.byEnd, g.byStart, g.byID = map[threadKey][]*thread{}, map[threadKey][]*thread{}, map[string]*thread{}
+	if g.byID == nil {
+		g.byID = map[string]*thread{}
 	}
 	kin := g.byID[p.id]
 	if kin != nil && kin.lines[0].line == nil {
@@ -129,7 +145,9 @@ func (g *Gatherer) addLine(p Piece) {
 		return
 	}
 	t := &thread{lines: Group{p}, requests: 1}
-	if g.queue, g.byID[p.id] = append(g.queue, t), t; p.line != nil {
+	g.queue = append(g.queue, t)
+	g.byID[p.id] = t
+	if p.line != nil {
 		g.index(t)
 	}
 	g.weigh(t, sizeOf(p))
@@ -141,11 +159,12 @@ func sizeOf(p Piece) int {
 	if p.line == nil {
 		return len(p.Text) + perLine
 	}
-	return len(p.Text) + perLine + perMessage*len(p.line.starts)
+	return len(p.Text) + perLine + perMessage*len(p.line.Follows)
 }
 
 func (g *Gatherer) weigh(t *thread, bytes int) {
-	t.bytes, g.queueBytes = t.bytes+bytes, g.queueBytes+bytes
+	t.bytes += bytes
+	g.queueBytes += bytes
 }
 
 // trim lets out the oldest until the rest fit the window. One that is still growing goes to the back instead.
@@ -156,8 +175,11 @@ func (g *Gatherer) trim() error {
 		if stays && len(g.queue) == 1 {
 			return nil
 		}
-		if g.queue[0], g.queue = nil, g.queue[1:]; stays {
-			t.extended, g.queue = false, append(g.queue, t)
+		g.queue[0] = nil
+		g.queue = g.queue[1:]
+		if stays {
+			t.extended = false
+			g.queue = append(g.queue, t)
 		} else if err := g.emit(t); err != nil {
 			return err
 		}
@@ -177,7 +199,8 @@ func (g *Gatherer) release(isDue func(*thread) bool) (err error) {
 }
 
 func (g *Gatherer) emit(t *thread) error {
-	if g.queueBytes -= t.bytes; t.turn != nil {
+	g.queueBytes -= t.bytes
+	if t.turn != nil {
 		return t.turn()
 	}
 	g.unindex(t)

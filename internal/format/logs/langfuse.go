@@ -21,7 +21,7 @@ var langfuse = format{
 	read: readObservation,
 }
 
-func readObservation(record *value.Value, s *step) {
+func readObservation(record *value.Value, s *segment) {
 	s.parent = member(record, "parentObservationId", "parent_observation_id").Str()
 	s.start, s.end = instant(member(record, "startTime", "start_time")), instant(member(record, "endTime", "end_time"))
 	metadata := decoded(record.Get("metadata"))
@@ -52,7 +52,7 @@ func readObservation(record *value.Value, s *step) {
 }
 
 // withoutTools takes out the definitions that Langfuse's handler for LangChain lists among the messages.
-func (s *step) withoutTools(input *value.Value) *value.Value {
+func (s *segment) withoutTools(input *value.Value) *value.Value {
 	if !decoded(input).Is(value.Array) {
 		return input
 	}

@@ -20,7 +20,7 @@ var langsmith = format{
 	read: readRunRecord,
 }
 
-func readRunRecord(run *value.Value, s *step) {
+func readRunRecord(run *value.Value, s *segment) {
 	s.parent, s.start, s.end = run.Get("parent_run_id").Str(), instant(run.Get("start_time")), instant(run.Get("end_time"))
 	s.failure, _, _ = strings.Cut(written(run.Get("error")), "\n")
 	extra, inputs, outputs := decoded(run.Get("extra")), decoded(run.Get("inputs")), decoded(run.Get("outputs"))

@@ -19,7 +19,7 @@ type format struct {
 	claims func(record *value.Value) bool
 	// locate gives a span's trace and its own id. It is nil for a record that is in no trace.
 	locate func(record *value.Value) (trace, span string)
-	read   func(record *value.Value, s *step)
+	read   func(record *value.Value, s *segment)
 }
 
 // formats are tried in order.
@@ -92,10 +92,10 @@ type Unread struct {
 }
 
 // Read returns the conversation in one record, or in the text of a Group. Its Conversation is nil if there is none.
-func Read(records *value.Value) Log { return assemble(stepsIn(records)) }
+func Read(records *value.Value) Log { return assemble(segmentsIn(records)) }
 
-// stepsIn reads each record. Those of one span, such as its start and its end, are read as one.
-func stepsIn(root *value.Value) (steps []*step) {
+// segmentsIn reads each record. Those of one span, such as its start and its end, are read as one.
+func segmentsIn(root *value.Value) (segments []*segment) {
 	type found struct {
 		record *value.Value
 		format *format
@@ -118,14 +118,14 @@ func stepsIn(root *value.Value) (steps []*step) {
 		records = append(records, found{asSpan(record), f, int(record.Offset)})
 	})
 	for _, r := range records {
-		s := &step{offset: r.offset}
+		s := &segment{offset: r.offset}
 		if r.format.locate != nil {
 			s.trace, s.span = r.format.locate(r.record)
 		}
 		r.format.read(r.record, s)
-		steps = append(steps, s)
+		segments = append(segments, s)
 	}
-	return steps
+	return segments
 }
 
 // overlay joins two records of one span, in whichever order they came: the fuller member wins, and events add up.

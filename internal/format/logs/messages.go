@@ -46,7 +46,7 @@ func formOf(message *value.Value) *form {
 // Messages reads a list of messages in any known form: a whole conversation, or a few further ones. The events are
 // for Conversation.Add. With an error, they are those of the messages that could be read.
 func Messages(list *value.Value) ([]conversation.Event, error) {
-	var s step
+	var s segment
 	events := s.messages(list)
 	if s.unread != nil {
 		return events, errors.New(s.unread[0])
@@ -93,7 +93,7 @@ func readTools(list *value.Value) (tools []conversation.Tool) {
 	return tools
 }
 
-func (s *step) messages(list *value.Value) (events []conversation.Event) {
+func (s *segment) messages(list *value.Value) (events []conversation.Event) {
 	items := source.OneOrMore(list)
 	// One reply's texts and calls are items of their own in Responses. inReply is set after such a call.
 	inReply := false
@@ -106,7 +106,7 @@ func (s *step) messages(list *value.Value) (events []conversation.Event) {
 		isCallItem := read[0].Calls != nil && isResponsesItem(message)
 		goesOn := isCallItem || inReply && read[0].Calls == nil
 		if last := len(events) - 1; goesOn && len(read) == 1 && last >= 0 && areReplies(events[last], read[0]) {
-			joinReply(&events[last], read[0])
+			events[last].Join(read[0])
 			inReply = true
 			continue
 		}
@@ -117,7 +117,7 @@ func (s *step) messages(list *value.Value) (events []conversation.Event) {
 }
 
 // message reads the message that stands at that number in its list.
-func (s *step) message(message *value.Value, number int) []conversation.Event {
+func (s *segment) message(message *value.Value, number int) []conversation.Event {
 	if f := formOf(message); f != nil {
 		return f.read(message)
 	}
@@ -130,14 +130,6 @@ func (s *step) message(message *value.Value, number int) []conversation.Event {
 
 func areReplies(a, b conversation.Event) bool {
 	return a.Kind == conversation.Assistant && b.Kind == conversation.Assistant
-}
-
-// joinReply adds a further part to a reply.
-func joinReply(reply *conversation.Event, part conversation.Event) {
-	if part.Text != "" {
-		reply.Text = strings.TrimSpace(reply.Text + "\n" + part.Text)
-	}
-	reply.Calls = append(slices.Clip(reply.Calls), part.Calls...)
 }
 
 // isMessage tells a message from a record that has a role among its other keys.

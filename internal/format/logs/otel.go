@@ -32,7 +32,7 @@ var bareAttributes = format{
 			slices.ContainsFunc(attributes.Members(), isConventional) || slices.ContainsFunc(fromPairs(attributes).Kids, isConventional))
 	},
 	locate: func(*value.Value) (trace, span string) { return "", "" },
-	read: func(record *value.Value, s *step) {
+	read: func(record *value.Value, s *segment) {
 		if record.Get("attributes") == nil {
 			record = value.NewObject("attributes", record)
 		}
@@ -40,8 +40,8 @@ var bareAttributes = format{
 	},
 }
 
-// conventions each read the attributes that they know, into the parts of the step that are still empty.
-var conventions = []func(a *attribute, s *step){readGenAIAttributes, readOpenInference, readIndexed, readFrameworks}
+// conventions each read the attributes that they know, into the parts of the segment that are still empty.
+var conventions = []func(a *attribute, s *segment){readGenAIAttributes, readOpenInference, readIndexed, readFrameworks}
 
 func locateSpan(record *value.Value) (trace, span string) {
 	context := member(record, "context", "spanContext", "_spanContext")
@@ -63,7 +63,7 @@ func asSpan(record *value.Value) *value.Value {
 	return value.NewObject("traceId", trace, "spanId", span, "timestamp", at, "logged_events", value.NewArray(record))
 }
 
-func readSpan(span *value.Value, s *step) {
+func readSpan(span *value.Value, s *segment) {
 	s.parent = strings.TrimPrefix(member(span, "parentSpanId", "parent_span_id", "parent_id", "parentId").Str(), "0x")
 	s.start = instant(member(span, "startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp"))
 	if s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")); s.end == 0 {
@@ -85,7 +85,7 @@ func readSpan(span *value.Value, s *step) {
 	}
 }
 
-func (s *step) readAttributes(a *attribute, events []value.Value) {
+func (s *segment) readAttributes(a *attribute, events []value.Value) {
 	for _, event := range events {
 		if eventName(&event) == "gen_ai.client.inference.operation.details" {
 			a.add(event.Get("attributes"))
@@ -101,7 +101,7 @@ func (s *step) readAttributes(a *attribute, events []value.Value) {
 	}
 }
 
-func kindOfSpan(a *attribute) stepKind {
+func kindOfSpan(a *attribute) segmentKind {
 	for _, path := range []string{"openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type", "langfuse.observation.type", "ai.operationId"} {
 		switch kind := strings.ToLower(a.text(path)); {
 		case kind == "":

@@ -9,7 +9,7 @@ import (
 )
 
 // readFrameworks reads the attributes that Google's ADK, Vercel's AI SDK, pydantic-ai and Langfuse add of their own.
-func readFrameworks(a *attribute, s *step) {
+func readFrameworks(a *attribute, s *segment) {
 	adk, vercel := a.at("gcp.vertex.agent"), a.at("ai")
 	input, output := a.get("langfuse.observation.input"), a.get("langfuse.observation.output")
 	if s.kind == ran {
@@ -41,7 +41,7 @@ func readFrameworks(a *attribute, s *step) {
 }
 
 // readOwn reads a span's own input and output. A model's may have any shape, and any other's count only if they are messages.
-func (s *step) readOwn(input, output *value.Value) {
+func (s *segment) readOwn(input, output *value.Value) {
 	holdsMessages := func(v *value.Value) bool { v = decoded(v); return IsMessageList(v) || requestIn(v) != nil }
 	if s.inputs == nil && (s.kind == asked || holdsMessages(input)) {
 		s.readInput(input)

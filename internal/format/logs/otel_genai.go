@@ -8,7 +8,7 @@ import (
 )
 
 // readGenAIAttributes reads OpenTelemetry's conventions for generative AI.
-func readGenAIAttributes(a *attribute, s *step) {
+func readGenAIAttributes(a *attribute, s *segment) {
 	if a = a.at("gen_ai"); s.kind == ran {
 		s.readRun(a.text("tool.name"), a.text("tool.call.id"), a.get("tool.call.arguments", "tool.arguments", "tool.input"), a.get("tool.call.result", "tool.result", "tool.output"))
 		return
@@ -34,7 +34,7 @@ func eventName(event *value.Value) string {
 }
 
 // readEvents reads the conventions up to 1.36, in which each message is an event or a log record.
-func (s *step) readEvents(events []value.Value) {
+func (s *segment) readEvents(events []value.Value) {
 	var inputs []*value.Value
 	var output *value.Value
 	for i := range events {

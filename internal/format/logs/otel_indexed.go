@@ -5,7 +5,7 @@ import (
 )
 
 // readIndexed reads gen_ai.prompt.N and gen_ai.completion.N, as OpenLLMetry writes them.
-func readIndexed(a *attribute, s *step) {
+func readIndexed(a *attribute, s *segment) {
 	if s.kind == ran {
 		s.readRun(a.text("traceloop.entity.name"), "", a.get("traceloop.entity.input"), traceloopOutput(a.get("traceloop.entity.output")))
 		return

@@ -8,7 +8,7 @@ import (
 )
 
 // readOpenInference reads the conventions of Arize and Phoenix.
-func readOpenInference(a *attribute, s *step) {
+func readOpenInference(a *attribute, s *segment) {
 	input, output := a.get("input.value"), a.get("output.value")
 	if s.kind == ran {
 		s.readRun(a.text("tool.name"), a.text("tool.id", "tool_call.id"), cmp.Or(a.get("tool_call.function.arguments"), input), output)
@@ -25,7 +25,7 @@ func readOpenInference(a *attribute, s *step) {
 	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, count(llm.get("token_count.completion")))
 	// An SDK drops attributes past its limit on their number, so the request itself is the better source.
 	if sent := requestIn(decoded(input)); sent != nil && s.kind == asked {
-		var trial step
+		var trial segment
 		if trial.readInput(sent); trial.unread == nil {
 			s.readInput(sent)
 		}

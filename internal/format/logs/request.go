@@ -12,7 +12,7 @@ import (
 // request is a list of messages: bare, in a request, or beside its response in a line of a log.
 var request = format{
 	claims: func(record *value.Value) bool { return IsMessageList(record) || requestIn(record) != nil },
-	read: func(record *value.Value, s *step) {
+	read: func(record *value.Value, s *segment) {
 		s.kind, s.id = asked, idOf(record)
 		sent := cmp.Or(requestIn(record), record)
 		s.readInput(sent)
@@ -80,7 +80,7 @@ func toolsIn(request *value.Value) (tools []conversation.Tool) {
 }
 
 // readInput reads what a model was sent: a request, a list of messages, one message or a text.
-func (s *step) readInput(input *value.Value) {
+func (s *segment) readInput(input *value.Value) {
 	if input = decoded(input); s.inputs == nil {
 		input = s.parsed(input)
 	}
@@ -107,14 +107,14 @@ func (s *step) readInput(input *value.Value) {
 }
 
 // describe notes the model and the tools, unless they are known.
-func (s *step) describe(model string, tools []conversation.Tool) {
+func (s *segment) describe(model string, tools []conversation.Tool) {
 	if s.reply.Model = cmp.Or(s.reply.Model, model); len(s.reply.Offered) == 0 {
 		s.reply.Offered = tools
 	}
 }
 
 // instruct puts a system text that stands apart before the messages.
-func (s *step) instruct(instructions *value.Value) {
+func (s *segment) instruct(instructions *value.Value) {
 	text := prose(instructions)
 	if text != "" && !slices.ContainsFunc(s.inputs, func(e conversation.Event) bool { return e.Kind == conversation.System && e.Text == text }) {
 		s.inputs = slices.Insert(s.inputs, 0, conversation.Event{Kind: conversation.System, Text: text})

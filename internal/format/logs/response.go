@@ -13,7 +13,7 @@ import (
 )
 
 // readOutput reads what a model answered: a provider's response, a framework's result, messages or a text.
-func (s *step) readOutput(output *value.Value) {
+func (s *segment) readOutput(output *value.Value) {
 	if s.outputs != nil {
 		return
 	}
@@ -65,9 +65,11 @@ func (s *step) readOutput(output *value.Value) {
 }
 
 // dropOverlap mends a log whose output starts with all the messages, or whose messages end with the output.
-func (s *step) dropOverlap() {
+func (s *segment) dropOverlap() {
 	in, out := len(s.inputs), len(s.outputs)
-	same := func(a, b []conversation.Event) bool { return slices.Equal(marksOf(a), marksOf(b)) }
+	same := func(a, b []conversation.Event) bool {
+		return slices.Equal(conversation.Marks(a), conversation.Marks(b))
+	}
 	switch {
 	case in == 0 || out == 0:
 	case out >= in && same(s.inputs, s.outputs[:in]):
@@ -89,13 +91,13 @@ func end(e *conversation.Event, stopReason string) {
 	}
 }
 
-func (s *step) countTokens(usage *value.Value) {
+func (s *segment) countTokens(usage *value.Value) {
 	s.reply.InputTokens = cmp.Or(s.reply.InputTokens, count(member(usage, "input_tokens", "inputTokens", "prompt_tokens", "input")))
 	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, count(member(usage, "output_tokens", "outputTokens", "completion_tokens", "output")))
 }
 
 // readStream reads server-sent events in whichever protocol they are.
-func (s *step) readStream(body string) {
+func (s *segment) readStream(body string) {
 	for _, name := range protocol.Names() {
 		if !protocol.ByName(name).Decode(http.StatusOK, body).Broken {
 			s.decode(name, value.NewString(body))
@@ -105,7 +107,7 @@ func (s *step) readStream(body string) {
 	s.cannotRead("the streamed response is cut off, or in no known protocol; log it whole")
 }
 
-func (s *step) decode(name string, body *value.Value) {
+func (s *segment) decode(name string, body *value.Value) {
 	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, cmp.Or(body.Text, body.JSON()), true, func(name string) bool { return offers(&s.reply, name) })
 	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
 	if s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending; reply.Error == "" {
@@ -119,7 +121,7 @@ func offers(reply *conversation.Reply, name string) bool {
 }
 
 // readRun reads a tool's run, of which frameworks wrap both ends. It keeps what is already known.
-func (s *step) readRun(tool, id string, input, output *value.Value) {
+func (s *segment) readRun(tool, id string, input, output *value.Value) {
 	s.kind, s.tool, s.callID = ran, cmp.Or(s.tool, tool), cmp.Or(s.callID, id)
 	if s.arguments == nil && input.Given() {
 		s.arguments = runArguments(input)

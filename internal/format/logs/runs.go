@@ -14,7 +14,7 @@ type shownCall struct {
 	conversation.Call
 	time   int64
 	result *conversation.Event
-	run    *step
+	run    *segment
 	// number is its place in the finished conversation, counted from 1.
 	number int
 }
@@ -28,7 +28,7 @@ type timed struct {
 
 // finish puts the tools' runs among the events. A run gives its call a result if the model was shown none,
 // and is a call of its own if no message has it.
-func (t *timeline) finish(runs, requests []*step) *conversation.Conversation {
+func (t *timeline) finish(runs, requests []*segment) *conversation.Conversation {
 	needsMending := func(e conversation.Event) bool { return e.History || e.Kind == conversation.ToolResult && e.Call == 0 }
 	if len(runs) == 0 && !slices.ContainsFunc(t.talk.Events, needsMending) {
 		t.talk.Logged = true
@@ -68,13 +68,13 @@ func (t *timeline) finish(runs, requests []*step) *conversation.Conversation {
 	return talk
 }
 
-func runEvents(runs []*step, calls []*shownCall, requests []*step) (events []timed) {
+func runEvents(runs []*segment, calls []*shownCall, requests []*segment) (events []timed) {
 	index := callIndex{}
 	for _, call := range calls {
 		index.add(call)
 	}
 	// The surer ways go first for all runs, so that a guess never takes another's call.
-	matched := map[*step]*shownCall{}
+	matched := map[*segment]*shownCall{}
 	for way := range 3 {
 		for _, run := range runs {
 			if matched[run] == nil {
@@ -82,7 +82,7 @@ func runEvents(runs []*step, calls []*shownCall, requests []*step) (events []tim
 			}
 		}
 	}
-	bySpan, byID := map[string]*step{}, map[string]*step{}
+	bySpan, byID := map[string]*segment{}, map[string]*segment{}
 	for _, run := range runs {
 		if bySpan[run.span] = run; matched[run] != nil {
 			byID[run.callID] = run
@@ -108,12 +108,12 @@ func runEvents(runs []*step, calls []*shownCall, requests []*step) (events []tim
 }
 
 // repeats reports whether a run is another's, seen again by a second instrumentation or tried again.
-func repeats(run, other *step, link string) bool {
+func repeats(run, other *segment, link string) bool {
 	return link != "" && other != nil && other != run && other.tool == run.tool &&
-		(run.arguments == nil || other.arguments == nil || contentOf(run.call()) == contentOf(other.call()))
+		(run.arguments == nil || other.arguments == nil || run.call().Content() == other.call().Content())
 }
 
-func (s *step) call() conversation.Call {
+func (s *segment) call() conversation.Call {
 	call := wire.NewCall(s.tool, s.arguments)
 	if call.ID = s.callID; s.arguments == nil {
 		call.Arguments, call.Fault = nil, &conversation.Fault{Code: conversation.FaultMissing, Message: "the log lacks this call's arguments; have the instrumentation record them"}
@@ -122,7 +122,7 @@ func (s *step) call() conversation.Call {
 }
 
 // replyBefore takes the model of the last request before a run, and its tools if the run's is among them.
-func replyBefore(run *step, requests []*step) *conversation.Reply {
+func replyBefore(run *segment, requests []*segment) *conversation.Reply {
 	reply := &conversation.Reply{}
 	if i := sort.Search(len(requests), func(i int) bool { return requests[i].start > run.start }); i > 0 {
 		if reply.Model = requests[i-1].reply.Model; offers(&requests[i-1].reply, run.tool) {
@@ -136,7 +136,7 @@ func replyBefore(run *step, requests []*step) *conversation.Reply {
 type callIndex map[string][]*shownCall
 
 func keysOf(call conversation.Call) [3]string {
-	return [3]string{"id " + call.ID, "content " + contentOf(call), "tool " + call.Tool}
+	return [3]string{"id " + call.ID, "content " + call.Content(), "tool " + call.Tool}
 }
 
 func (index callIndex) add(call *shownCall) {
@@ -146,7 +146,7 @@ func (index callIndex) add(call *shownCall) {
 }
 
 // take finds the call that a run carried out: in the last reply before it, or else in the history after it.
-func (index callIndex) take(run *step, way int) *shownCall {
+func (index callIndex) take(run *segment, way int) *shownCall {
 	if way == 0 && run.callID == "" {
 		return nil
 	}

@@ -1,8 +1,6 @@
 package logs
 
 import (
-	"slices"
-
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -45,83 +43,71 @@ func Sift(record *value.Value) (pieces []Piece) {
 	if isMessage(record) {
 		return []Piece{{Text: record.Text, Offset: int(record.Offset), kind: message}}
 	}
-	walk(record, func(record *value.Value, f *format) {
-		p := Piece{Text: record.Text, Offset: int(record.Offset)}
-		switch {
-		case f == nil:
-		case f.locate == nil:
-			// A line with an id is compared only with those that have the same, which is seldom.
-			if p.kind = line; idOf(record) != nil {
-				p.id = idOf(record).JSON()
-			} else {
-				p.line = marksOfLine(record)
-			}
-		default:
-			var s step
-			f.read(asSpan(record), &s)
-			p.kind = span
-			if p.id, _ = f.locate(record); f != &langsmith && s.isIdle() {
-				p.kind = idleSpan
-			}
-		}
-		pieces = append(pieces, p)
-	})
+	walk(record, func(record *value.Value, f *format) { pieces = append(pieces, pieceOf(record, f)) })
 	return pieces
 }
 
-func (s *step) isIdle() bool {
+func pieceOf(record *value.Value, f *format) Piece {
+	p := Piece{Text: record.Text, Offset: int(record.Offset)}
+	switch {
+	case f == nil:
+	case f.locate == nil && idOf(record) != nil:
+		// It is compared only with the lines that have the same id, which is seldom.
+		p.kind = line
+		p.id = idOf(record).JSON()
+	case f.locate == nil:
+		p.kind = line
+		p.line = marksOfLine(record)
+	default:
+		var s segment
+		f.read(asSpan(record), &s)
+		p.kind = span
+		p.id, _ = f.locate(record)
+		if f != &langsmith && s.isIdle() {
+			p.kind = idleSpan
+		}
+	}
+	return p
+}
+
+func (s *segment) isIdle() bool {
 	return (s.kind == other || s.kind == summary) && !s.hasMessages() && s.reply.Offered == nil && s.unread == nil
 }
 
 // lineMarks say which lines a line extends, and which extend it.
 type lineMarks struct {
-	// starts are the marks of its messages and its reply, without repeats. The last is the whole line's.
-	starts []mark
-	// inputs counts those of them that are its request's.
-	inputs int
-	// before are the marks of the request that its last earlier reply answered, without that reply and with it.
-	before []mark
-	// response and follows are the marks of a stateful protocol's ids, or 0.
-	response, follows mark
+	conversation.Links
+	// before are the marks that the line before it would end in.
+	before []conversation.Mark
 	// setting stands for all that a later line does not repeat among its messages.
-	setting mark
+	setting conversation.Mark
 	// replied marks a line that has its response, and waits one whose messages end before the model's turn.
 	replied, waits bool
+	// stateful marks one that repeats nothing, since the provider keeps its history.
+	stateful bool
 }
 
 func marksOfLine(record *value.Value) *lineMarks {
-	var s step
+	var s segment
 	request.read(record, &s)
-	distinct := func(events []conversation.Event) []mark {
-		return slices.DeleteFunc(slices.Compact(marksOf(events)), func(m mark) bool { return m == noMessages })
+	replied := s.outputs != nil || s.failure != "" || s.unread != nil
+	return &lineMarks{
+		Links:    s.request().Links(),
+		before:   s.request().Before(replied),
+		setting:  s.settingMark(),
+		replied:  replied,
+		waits:    !replied && len(s.inputs) > 0 && s.inputs[len(s.inputs)-1].Kind != conversation.Assistant,
+		stateful: s.follows != "",
 	}
-	m := &lineMarks{starts: distinct(s.inputs), replied: s.outputs != nil || s.failure != "" || s.unread != nil}
-	if m.inputs = len(m.starts); s.outputs != nil {
-		m.starts = distinct(slices.Concat(s.inputs, joined(s.outputs)))
-	}
-	for i, e := range slices.Backward(s.inputs) {
-		if e.Kind == conversation.Assistant && (i < len(s.inputs)-1 || m.replied) {
-			marks := marksOf(s.inputs[:i+1])
-			m.before = slices.Clone(marks[max(0, i-1):])
-			break
-		}
-	}
-	m.waits = !m.replied && len(s.inputs) > 0 && s.inputs[len(s.inputs)-1].Kind != conversation.Assistant
-	if s.response != "" {
-		m.response = markOf("response", s.response)
-	}
-	if s.follows != "" {
-		m.follows = markOf("response", s.follows)
-	}
-	setting, _ := conversation.Prompt(s.inputs)
-	setting += s.reply.Model
+}
+
+func (s *segment) settingMark() conversation.Mark {
+	system, _ := conversation.Prompt(s.inputs)
+	parts := []string{system, s.reply.Model}
 	for _, tool := range s.reply.Offered {
-		if setting += tool.Name; tool.Parameters != nil {
-			setting += tool.Parameters.JSON()
-		}
+		parts = append(parts, tool.Name, written(tool.Parameters))
 	}
-	m.setting = markOf("setting", setting)
-	return m
+	return conversation.MarkOf(parts...)
 }
 
 func (p *Piece) marks() *lineMarks {

@@ -12,7 +12,25 @@ import (
 // conversationsIn groups spans by trace, and joins the traces that go on from one another: many programs
 // start a trace for each of a user's turns, or for each request.
 func conversationsIn(spans Group) (groups []Group) {
-	var traces []*trace
+	var open conversation.Threads[int]
+	for _, t := range tracesIn(spans) {
+		group := len(groups)
+		for continued, mark := range open.Latest("", t.Follows...) {
+			group = continued
+			open.Close(continued, "", mark)
+			break
+		}
+		if group == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[group] = append(groups[group], t.spans...)
+		open.Open(group, "", t.Ends...)
+	}
+	return groups
+}
+
+// tracesIn returns the traces that are about a conversation, in order of time.
+func tracesIn(spans Group) (traces []*trace) {
 	byID := map[string]*trace{}
 	for _, p := range spans {
 		if byID[p.id] == nil {
@@ -22,6 +40,7 @@ func conversationsIn(spans Group) (groups []Group) {
 		byID[p.id].spans = append(byID[p.id].spans, p)
 	}
 	traces = slices.DeleteFunc(traces, func(t *trace) bool { return !t.survey() })
+	// Spans that have neither a trace nor a parent each stand alone.
 	if loose := byID[""]; loose != nil && len(loose.spans) > 1 && loose.isFlat {
 		traces = slices.DeleteFunc(traces, func(t *trace) bool { return t == loose })
 		for _, p := range loose.spans {
@@ -31,29 +50,14 @@ func conversationsIn(spans Group) (groups []Group) {
 		}
 	}
 	slices.SortStableFunc(traces, func(a, b *trace) int { return cmp.Compare(a.start, b.start) })
-	open := map[mark][]int{}
-	for _, t := range traces {
-		at := slices.IndexFunc(t.follows, func(m mark) bool { return len(open[m]) > 0 })
-		group := len(groups)
-		if at < 0 {
-			groups = append(groups, nil)
-		} else {
-			waiting := open[t.follows[at]]
-			group, open[t.follows[at]] = waiting[len(waiting)-1], waiting[:len(waiting)-1]
-		}
-		groups[group] = append(groups[group], t.spans...)
-		for _, end := range t.ends {
-			open[end] = append(open[end], group)
-		}
-	}
-	return groups
+	return traces
 }
 
 type trace struct {
 	spans Group
 	start int64
-	// follows are the marks by which it may go on from another trace, the surest first, and ends those by which another may.
-	follows, ends []mark
+	// Links are those of its requests that lead out of it.
+	conversation.Links
 	// isFlat says that no span has a parent.
 	isFlat bool
 }
@@ -64,57 +68,48 @@ func (t *trace) survey() bool {
 	if root == nil { // past a limit, which Read reports
 		return true
 	}
-	steps := slices.DeleteFunc(stepsIn(root), (*step).isIdle)
-	if len(steps) == 0 {
+	segments := slices.DeleteFunc(segmentsIn(root), (*segment).isIdle)
+	if len(segments) == 0 {
 		return false
 	}
-	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.start, b.start) })
-	t.start, t.isFlat = steps[0].start, !slices.ContainsFunc(steps, func(s *step) bool { return s.parent != "" })
-	requests := requestsAmong(steps)
-	ends := map[mark]bool{}
-	for _, s := range requests {
-		marks, own := slices.DeleteFunc(marksOf(s.shown()), func(m mark) bool { return m == noMessages }), false
-		starts := marks[:max(0, len(marks)-max(1, len(s.outputs)))]
-		if s.follows != "" {
-			starts = append(slices.Clone(starts), markOf("response", s.follows))
-		}
-		for _, start := range starts {
-			own = own || ends[start]
-			delete(ends, start)
-		}
-		if !own {
-			for _, start := range slices.Backward(starts) {
-				t.follows = append(t.follows, start)
-			}
-		}
-		if len(marks) > 0 {
-			ends[marks[len(marks)-1]] = true
-		}
-		if s.response != "" {
-			ends[markOf("response", s.response)] = true
-		}
-	}
-	t.ends = slices.Collect(maps.Keys(ends))
-	t.linkRuns(steps, requests)
+	slices.SortStableFunc(segments, func(a, b *segment) int { return cmp.Compare(a.start, b.start) })
+	t.start = segments[0].start
+	t.isFlat = !slices.ContainsFunc(segments, func(s *segment) bool { return s.parent != "" })
+	requests := requestsAmong(segments)
+	t.linkRequests(requests)
+	t.linkRuns(segments, requests)
 	return true
 }
 
-// linkRuns lets a trace that is only a tool's run join the one whose reply made the call.
-func (t *trace) linkRuns(steps, requests []*step) {
-	link := func(call conversation.Call) []mark {
-		if call.ID == "" {
-			return []mark{markOf("call", contentOf(call))}
+func (t *trace) linkRequests(requests []*segment) {
+	ends := map[conversation.Mark]bool{}
+	for _, s := range requests {
+		links := s.request().Links()
+		followsOwn := false
+		for _, mark := range links.Follows {
+			followsOwn = followsOwn || ends[mark]
+			delete(ends, mark)
 		}
-		return []mark{markOf("call id", call.ID), markOf("call", contentOf(call))}
+		if !followsOwn {
+			t.Follows = append(t.Follows, links.Follows...)
+		}
+		for _, mark := range links.Ends {
+			ends[mark] = true
+		}
 	}
-	run := slices.IndexFunc(steps, func(s *step) bool { return s.kind == ran })
+	t.Ends = slices.Collect(maps.Keys(ends))
+}
+
+// linkRuns lets a trace that is only a tool's run join the one whose reply made the call.
+func (t *trace) linkRuns(segments, requests []*segment) {
+	run := slices.IndexFunc(segments, func(s *segment) bool { return s.kind == ran })
 	if run >= 0 && len(requests) == 0 {
-		t.follows = link(steps[run].call())[:1]
+		t.Follows = segments[run].call().Links()[:1]
 	}
 	if run < 0 && len(requests) > 0 {
 		for _, e := range requests[len(requests)-1].outputs {
 			for _, call := range e.Calls {
-				t.ends = append(t.ends, link(call)...)
+				t.Ends = append(t.Ends, call.Links()...)
 			}
 		}
 	}

@@ -46,6 +46,7 @@ func (r *Reader) all() (*conversation.Conversation, error) {
 // Reader follows a transcript turn by turn, which may still be growing.
 type Reader struct {
 	*conversation.Conversation
+	merger     conversation.Merger
 	transcript *transcript.Transcript
 	contract   *contract.Contract
 	// loaded holds, for each turn that was read, the items of its request that bring further tools.
@@ -60,26 +61,63 @@ type Reader struct {
 
 // NewReader returns a reader at the start of a transcript.
 func NewReader(t *transcript.Transcript, c *contract.Contract) *Reader {
-	return &Reader{Conversation: &conversation.Conversation{}, transcript: t, contract: c, task: t.Task}
+	r := &Reader{Conversation: &conversation.Conversation{}, transcript: t, contract: c, task: t.Task}
+	r.merger = conversation.Merger{Conversation: r.Conversation, Complete: true}
+	return r
 }
 
 // Reply adds what the next turn's request is the first to hold, and then its reply, which it returns.
 func (r *Reader) Reply() wire.Reply {
 	index := len(r.loaded)
+	r.loaded = append(r.loaded, nil)
 	turn := &r.transcript.Turns[index]
-	context, codec := turn.Context, turn.Context.Codec()
 	about := &conversation.Reply{
-		Model: context.Model, Strict: context.Style == wire.StrictTools,
-		InputTokens: turn.InputTokens, OutputTokens: turn.OutputTokens, ElapsedMS: int(turn.Elapsed.Milliseconds()),
+		Model:        turn.Context.Model,
+		Strict:       turn.Context.Style == wire.StrictTools,
+		InputTokens:  turn.InputTokens,
+		OutputTokens: turn.OutputTokens,
+		ElapsedMS:    int(turn.Elapsed.Milliseconds()),
 	}
-	if r.loaded = append(r.loaded, nil); context.Suite == nil {
-		r.AddRequest(wire.Messages(codec, context.With(turn.Add)), turn.Base)
+	isOwnRequest := turn.Context.Suite != nil
+	switch {
+	case !isOwnRequest:
+		r.addRequest(turn)
 		about.Offered = r.offered(index)
-	} else if index == 0 {
-		r.addTask(context)
-	} else {
+	case index == 0:
+		r.addTask(turn.Context)
+	default:
 		r.addUserTurn()
 	}
+	reply := r.decode(index, about)
+	r.callsBefore = r.Calls()
+	e := conversation.Event{
+		Kind:    conversation.Assistant,
+		Text:    reply.Text,
+		Calls:   reply.Calls,
+		History: turn.History,
+		Reply:   about,
+	}
+	if isOwnRequest || turn.Base > 0 {
+		r.Add(e)
+	} else {
+		r.merger.AddReply(e)
+	}
+	return reply
+}
+
+func (r *Reader) addRequest(turn *transcript.Turn) {
+	messages := wire.Messages(turn.Context.Codec(), turn.Context.With(turn.Add))
+	if turn.Base > 0 {
+		r.merger.AddRest(turn.Base, messages)
+	} else {
+		r.merger.AddMessages(conversation.Request{Messages: messages})
+	}
+}
+
+// decode reads a turn's response, and fills in what that says of the reply.
+func (r *Reader) decode(index int, about *conversation.Reply) wire.Reply {
+	turn := &r.transcript.Turns[index]
+	context := turn.Context
 	offered := func(name string) bool {
 		if len(about.Offered) == 0 {
 			return r.contract != nil && r.contract.Tool(name) != nil
@@ -87,7 +125,8 @@ func (r *Reader) Reply() wire.Reply {
 		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
 	}
 	// Where the user will speak again, a question in return is no failure to call.
-	reply := wire.Read(codec, context.Style, turn.Status, turn.Body, index > 0 || r.task.Get("turns") != nil, offered)
+	mayBeProse := index > 0 || r.task.Get("turns") != nil
+	reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, mayBeProse, offered)
 	wantsJSON := false
 	if context.Suite != nil && r.contract.AnswerSchema() != nil {
 		about.Format = &conversation.Tool{Strict: about.Strict}
@@ -95,8 +134,8 @@ func (r *Reader) Reply() wire.Reply {
 		about.Format, wantsJSON = protocol.AskedFormat(context.Request)
 	}
 	about.Final = reply.Final(context.Style, wantsJSON || r.contract != nil && r.contract.Answer != nil, offered)
-	about.Error, about.Ending, r.callsBefore = reply.Error, reply.Ending, r.Calls()
-	r.Add(conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, History: turn.History, Reply: about})
+	about.Error = reply.Error
+	about.Ending = reply.Ending
 	return reply
 }
 
@@ -118,8 +157,10 @@ func (r *Reader) offered(index int) []conversation.Tool {
 func (r *Reader) Results() {
 	turn := &r.transcript.Turns[len(r.loaded)-1]
 	for _, run := range turn.Runs {
-		if run.Call >= 1 && r.Number(run.Call) <= r.Calls() && (turn.Context.Suite != nil || run.Source != transcript.FromAgent) {
-			r.Add(conversation.Event{Kind: conversation.ToolResult, Call: r.Number(run.Call), Result: conversation.ResultOf(&run.Attempts[len(run.Attempts)-1])})
+		isKnown := run.Call >= 1 && r.Number(run.Call) <= r.Calls()
+		if isKnown && (turn.Context.Suite != nil || run.Source != transcript.FromAgent) {
+			result := conversation.ResultOf(&run.Attempts[len(run.Attempts)-1])
+			r.Add(conversation.Event{Kind: conversation.ToolResult, Call: r.Number(run.Call), Result: result})
 		}
 	}
 }
@@ -138,7 +179,8 @@ func Finish(t *transcript.Transcript, hide *redact.Redactor) {
 		}
 		for _, e := range r.Events[read:] {
 			if place, known := places[e.Call]; known {
-				run := transcript.ToolRun{Call: place[1], Source: transcript.FromAgent, Attempts: []value.Value{*conversation.ResultOfAgent(e.Text, e.IsError).Value()}}
+				attempts := []value.Value{*conversation.ResultOfAgent(e.Text, e.IsError).Value()}
+				run := transcript.ToolRun{Call: place[1], Source: transcript.FromAgent, Attempts: attempts}
 				if place[0] != seen-1 {
 					run.Seen = seen + 1
 				}
@@ -151,7 +193,8 @@ func Finish(t *transcript.Transcript, hide *redact.Redactor) {
 
 // Judge judges a whole transcript. The suite and the case may be nil.
 func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verdict, error) {
-	if c = cmp.Or(c, &suite.Case{}); t.Origin != transcript.Imported {
+	c = cmp.Or(c, &suite.Case{})
+	if t.Origin != transcript.Imported {
 		s = s.For(c)
 	}
 	talk, err := NewCaseReader(t, s, c).all()
