@@ -10,18 +10,9 @@ import (
 // AnswerName stands for a structured answer where a tool's name would.
 const AnswerName = "the answer"
 
-// aboutCalls are the kinds of rule that count or follow calls, of which an answer is none.
-var aboutCalls = []string{"unique", "at_most", "total", "no_repeat", "then", "turn"}
-
 // AnswerRules reads the rules on a structured answer.
 func (r *Reader) AnswerRules(answer *Tool, list *value.Value) []*Rule {
-	rules := r.Rules(answer, list, false)
-	for _, rule := range rules {
-		if slices.Contains(aboutCalls, rule.Kind) {
-			r.Faults.Add(rule.Spot.Errorf("`%s` checks a call, not an answer; move this rule to a tool", rule.Kind), rule.Spot)
-		}
-	}
-	return rules
+	return r.readRules(list, ruleReader{Reader: r, owner: answer, on: onAnswers})
 }
 
 // CheckAnswer is Check for a structured answer, which the suite-wide rules on calls leave alone.

@@ -40,15 +40,15 @@ func (c *Subject) name() string {
 }
 
 // Check returns a finding for every rule that the call breaks, in the suite's order.
-func (c *Subject) Check() []Finding { return c.check(false) }
+func (c *Subject) Check() []Finding { return c.check(atOnce) }
 
 // CheckAtEnd is Check for the rules that wait for the conversation to end.
-func (c *Subject) CheckAtEnd() []Finding { return c.check(true) }
+func (c *Subject) CheckAtEnd() []Finding { return c.check(atEnd) }
 
-func (c *Subject) check(atEnd bool) []Finding {
-	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema, atEnd: atEnd}
+func (c *Subject) check(now timing) []Finding {
+	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema, now: now}
 	for _, rule := range c.Contract.Rules {
-		if rule.kind.atEnd == atEnd && glob.Any(rule.Tools, c.name()) && rule.Fits(c.name(), c.Schema, c.Arguments) {
+		if rule.kind.judged == now && glob.Any(rule.Tools, c.name()) && rule.Fits(c.name(), c.Schema, c.Arguments) {
 			e.run([]*Rule{rule})
 		}
 	}
@@ -64,7 +64,7 @@ type evaluation struct {
 	root       *value.Value
 	rootSchema *schema.Schema
 	payload    *value.Value
-	atEnd      bool
+	now        timing
 	// unseen is set once an assert has read an entity that was never seen. looked keeps what live look-ups said.
 	unseen *Finding
 	looked map[[2]string]looked
@@ -81,7 +81,7 @@ const findingsPerRule = 20
 
 func (e *evaluation) run(rules []*Rule) []Finding {
 	for _, rule := range rules {
-		if rule.kind.atEnd == e.atEnd && !e.Skip[rule] {
+		if rule.kind.judged == e.now && !e.Skip[rule] {
 			e.rule, e.first, e.steps = rule, len(e.findings), 0
 			rule.kind.check(e)
 		}
@@ -97,15 +97,18 @@ func (e *evaluation) shown(turn int, path, format string, args ...any) {
 	if message == "" {
 		message = fmt.Sprintf(format, args...) + e.condition()
 	}
-	e.add(Finding{Clause: e.rule.Name, Path: path, Message: message, Spot: e.rule.Spot, Turn: turn})
+	e.add(Finding{Path: path, Message: message, Turn: turn})
 }
 
 func (e *evaluation) unevaluated(path, format string, args ...any) {
 	message := "the rule cannot be evaluated: " + fmt.Sprintf(format, args...)
-	e.add(Finding{Clause: e.rule.Name, Path: path, Message: message, Spot: e.rule.Spot, Unevaluated: true})
+	e.add(Finding{Path: path, Message: message, Unevaluated: true})
 }
 
+// add keeps a finding, with all that it takes from the current rule.
 func (e *evaluation) add(finding Finding) {
+	finding.Clause = e.rule.Name
+	finding.Spot = e.rule.Spot
 	if !e.full() && !slices.Contains(e.findings[e.first:], finding) {
 		e.findings = append(e.findings, finding)
 	}
@@ -115,17 +118,15 @@ func (e *evaluation) full() bool { return len(e.findings)-e.first >= findingsPer
 
 // condition words the rule's guards for the end of a message.
 func (e *evaluation) condition() string {
-	var words string
-	for i, guards := range [][]Guard{e.rule.When, e.rule.Unless} {
-		for j, guard := range guards {
-			joiner := []string{" when ", " unless "}[i]
-			if j > 0 {
-				joiner = " and "
-			}
-			words += joiner + guard.Field.String() + " is " + oneOf(guard.Values)
-		}
+	return guardWords(" when ", e.rule.When) + guardWords(" unless ", e.rule.Unless)
+}
+
+func guardWords(opening string, guards []Guard) string {
+	if len(guards) == 0 {
+		return ""
 	}
-	return words
+	worded := func(guard Guard) string { return guard.Field.String() + " is " + oneOf(guard.Values) }
+	return opening + strings.Join(namesOf(guards, worded), " and ")
 }
 
 func oneOf(values []value.Value) string {
@@ -136,7 +137,8 @@ func oneOf(values []value.Value) string {
 func SchemaFindings(result schema.Result, spot source.Spot) []Finding {
 	findings := make([]Finding, len(result.Findings))
 	for i, f := range result.Findings {
-		findings[i] = Finding{Clause: strings.TrimSuffix("schema:"+f.Keyword+":"+f.Field, ":"), Path: f.Path, Message: f.Message, Spot: spot}
+		clause := strings.TrimSuffix("schema:"+f.Keyword+":"+f.Field, ":")
+		findings[i] = Finding{Clause: clause, Path: f.Path, Message: f.Message, Spot: spot}
 	}
 	return findings
 }

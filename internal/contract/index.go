@@ -3,10 +3,10 @@ package contract
 // indexes holds what rules have made of a list of calls that only grows.
 type indexes map[indexKey]any
 
-// indexKey names an index by its owner, such as a rule, and by a tool where the owner has one for each.
+// indexKey names an index by its owner, such as a rule, and by its purpose where the owner has several.
 type indexKey struct {
-	owner any
-	tool  string
+	owner   any
+	purpose string
 }
 
 type index[V any] struct {
@@ -15,15 +15,16 @@ type index[V any] struct {
 }
 
 // indexed returns an index, having given take each call of the list that it had not yet read. It may be nil.
-func indexed[V any](all *indexes, key indexKey, calls []*Earlier, take func(call *Earlier, entries map[string]V)) map[string]V {
+func indexed[V any](all *indexes, key indexKey, calls []*Earlier, take func(*Earlier, map[string]V)) map[string]V {
 	if len(calls) == 0 {
 		return nil
 	}
+	if *all == nil {
+		*all = indexes{}
+	}
 	x, known := (*all)[key].(*index[V])
 	if !known {
-		if x = (&index[V]{entries: map[string]V{}}); *all == nil {
-			*all = indexes{}
-		}
+		x = &index[V]{entries: map[string]V{}}
 		(*all)[key] = x
 	}
 	for ; x.read < len(calls); x.read++ {

@@ -1,10 +1,12 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
 )
@@ -88,3 +90,10 @@ func (c *Contract) reads(program *expr.Program) (paths [][]string, lets []*Let) 
 
 // Names reports whether an entity or a `let` has that name.
 func (c *Contract) Names(name string) bool { return slices.Contains(c.names, name) }
+
+// variablesHint follows an error in an expression.
+func (r *Reader) variablesHint(err error) string {
+	_, rest, _ := strings.Cut(err.Error(), "undeclared reference to '")
+	name, _, _ := strings.Cut(rest, "'")
+	return cmp.Or(suggest.Hint(name, r.variables()), "; its variables are "+strings.Join(r.variables(), ", "))
+}

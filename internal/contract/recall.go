@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"sort"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -14,11 +13,11 @@ import (
 // Variable gives an assert its values.
 func (e *evaluation) Variable(name string) *value.Value {
 	switch name {
-	case "args":
+	case ArgumentsRoot:
 		return e.Arguments
-	case "result":
+	case ResultRoot:
 		return e.payload
-	case "intent":
+	case IntentRoot:
 		return e.Intent
 	case "catalogs":
 		catalogs := value.NewObject()
@@ -65,28 +64,31 @@ func (e *evaluation) recallNamed(entity *Entity) (expr.Value, error) {
 	if !keys.Given() {
 		return nil, fmt.Errorf("the call has no %s, and so names no %s", entity.By, entity.Name)
 	}
-	var found []*sighting
+	var found []expr.Value
+	var unseen *value.Value
 	cell{value: keys}.leaves(func(c cell) {
-		s := e.Past.recall(entity, keyText(c.value))
-		if found = append(found, s); s == nil && e.unseen == nil {
-			words, place := e.Past.unseen(entity, c.value)
-			e.unseen = &Finding{Path: entity.By.String(), Message: words, Turn: place.turn}
+		if known := e.Past.recall(entity, keyText(c.value)); known != nil {
+			found = append(found, expr.Table(known))
+		} else if unseen == nil {
+			unseen = c.value
 		}
 	})
+	if unseen != nil && e.unseen == nil {
+		words, place := e.Past.unseen(entity, unseen)
+		e.unseen = &Finding{Path: entity.By.String(), Message: words, Turn: place.turn}
+	}
 	switch {
-	case slices.Contains(found, nil):
+	case unseen != nil:
 		return nil, errors.New(e.unseen.Message)
 	case keys.Kind == value.Array:
-		return expr.List(found, func(s any) *expr.Converted { return &s.(*sighting).fields }), nil
+		return expr.List(found, nil), nil // its elements are converted already
 	}
-	return found[0].fields.Value(), nil
+	return found[0], nil
 }
 
 type allSeen struct{ *Subject }
 
-func (a allSeen) Keys() []string {
-	return namesOf(a.Contract.Entities, func(e *Entity) string { return e.Name })
-}
+func (a allSeen) Keys() []string { return a.Contract.entityNames() }
 
 func (a allSeen) Member(name string) expr.Value {
 	if entity := a.Contract.Entity(name); entity != nil {
@@ -107,7 +109,7 @@ func (s seenOfKind) Keys() []string {
 
 func (s seenOfKind) Member(key string) expr.Value {
 	if found := s.past.recall(s.entity, key); found != nil {
-		return found.fields.Value()
+		return expr.Table(found)
 	}
 	return nil
 }
@@ -115,17 +117,19 @@ func (s seenOfKind) Member(key string) expr.Value {
 type lastResults struct{ past *Moment }
 
 func (l lastResults) byTool() map[string][]*Earlier {
-	return ofSuccesses(*l.past, indexKey{owner: lastResults{}}, func(call *Earlier, all map[string][]*Earlier) { all[call.Tool] = append(all[call.Tool], call) })
+	return ofSuccesses(*l.past, indexKey{owner: lastResults{}}, func(call *Earlier, all map[string][]*Earlier) {
+		all[call.Tool] = append(all[call.Tool], call)
+	})
 }
 
 // call returns the tool's call whose successful result came last, or nil.
 func (l lastResults) call(tool string) *Earlier {
-	for _, call := range slices.Backward(l.byTool()[tool]) {
-		if l.past.knows(call) {
-			return call
-		}
+	calls := l.byTool()[tool]
+	known := sort.Search(len(calls), func(i int) bool { return !l.past.knows(calls[i]) })
+	if known == 0 {
+		return nil
 	}
-	return nil
+	return calls[known-1]
 }
 
 func (l lastResults) Keys() (tools []string) {

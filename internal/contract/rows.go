@@ -56,22 +56,43 @@ func (e *evaluation) rows(fields []Field, visit func([]cell)) {
 	for _, field := range fields {
 		row = append(row, cell{value: e.root, field: field})
 	}
-	for _, guard := range slices.Concat(rule.When, rule.Unless) {
+	for _, guard := range rule.Guards() {
 		row = append(row, cell{value: e.root, field: guard.Field})
 	}
 	e.expand(row, func(row []cell) {
-		when, unless := row[len(fields):][:len(rule.When)], row[len(fields)+len(rule.When):]
+		own, guarded := row[:len(fields)], row[len(fields):]
+		when, unless := guarded[:len(rule.When)], guarded[len(rule.When):]
 		if allHold(rule.When, when) && (len(unless) == 0 || !allHold(rule.Unless, unless)) {
-			isGiven := func(c cell) bool { return c.value.Given() }
-			if e.Applied != nil && (fields == nil || rule.kind.onAbsence || rule.Kind == "forbid" || slices.ContainsFunc(row[:len(fields)], isGiven)) {
-				e.Applied[rule] = true
-			}
-			visit(row[:len(fields)])
+			e.noteApplied(own)
+			visit(own)
 		}
 	})
 	if e.steps > limits.RuleCost {
 		e.unevaluated("", "it takes more than the limit of %d steps", limits.RuleCost)
 	}
+}
+
+// noteApplied notes that the rule was put to use, unless the row gave it nothing to check.
+func (e *evaluation) noteApplied(row []cell) {
+	if e.Applied == nil {
+		return
+	}
+	isGiven := func(c cell) bool { return c.value.Given() }
+	if len(row) == 0 || e.rule.kind.absence != absenceSkips || slices.ContainsFunc(row, isGiven) {
+		e.Applied[e.rule] = true
+	}
+}
+
+// byPresence returns the paths of the cells that have a value, and of those that could have one and do not.
+func byPresence(row []cell) (present, absent []string) {
+	for _, c := range row {
+		if c.value.Given() {
+			present = append(present, c.path())
+		} else if !c.vacuous {
+			absent = append(absent, c.path())
+		}
+	}
+	return present, absent
 }
 
 // applies reports whether the guards let the rule apply in some row.
@@ -83,7 +104,8 @@ func (e *evaluation) applies() (found bool) {
 func (e *evaluation) expand(row []cell, visit func([]cell)) {
 	var array *value.Value
 	for i := range row {
-		if e.advance(&row[i]); array == nil && row[i].depth < len(row[i].field) {
+		e.advance(&row[i])
+		if array == nil && row[i].depth < len(row[i].field) {
 			array = row[i].value
 		}
 	}
@@ -118,16 +140,19 @@ func (e *evaluation) advance(c *cell) {
 
 func allHold(guards []Guard, cells []cell) bool {
 	for i, guard := range guards {
-		if !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool { return offers(cells[i].value, &wanted) }) {
+		if !offersAny(cells[i].value, guard.Values) {
 			return false
 		}
 	}
 	return true
 }
 
-// offers reports whether v is the wanted value, or an array that holds it.
-func offers(v, wanted *value.Value) bool {
-	return same(v, wanted) || slices.ContainsFunc(v.Items(), func(item value.Value) bool { return value.Equal(&item, wanted) })
+// offersAny reports whether v is one of the wanted values, or an array that holds one.
+func offersAny(v *value.Value, wanted []value.Value) bool {
+	return slices.ContainsFunc(wanted, func(each value.Value) bool {
+		isWanted := func(item value.Value) bool { return value.Equal(&item, &each) }
+		return same(v, &each) || slices.ContainsFunc(v.Items(), isWanted)
+	})
 }
 
 // same is value.Equal with null counted as absent.

@@ -6,25 +6,45 @@ import (
 )
 
 var afterKind = kind{
-	name: "after", holds: "An earlier call to one of these tools succeeded.", shape: textsShape, options: []string{"same"}, only: onCalls, reads: "history",
-	read: ruleReader.readPeers, check: (*evaluation).after,
+	name:    "after",
+	shape:   textsShape,
+	options: []string{"same"},
+	manual: ManualEntry{
+		Topic: sequenceTopic,
+		Forms: []string{"after: [tools]"},
+		Holds: "An earlier call to one of these tools succeeded.",
+	},
+	on:    onCalls | onAnswers,
+	reads: []Input{HistoryInput},
+	read:  ruleReader.readPeers,
+	check: (*evaluation).after,
+	probe: func(rule *Rule) Probing { return Probing{Circumstances: peersCalled(rule, Called)} },
 }
 
 func (e *evaluation) after() {
 	rule := e.rule
-	if !e.applies() || e.succeeded(indexKey{owner: rule}, rule.Peers...) != nil {
+	if !e.applies() || e.peerThatSucceeded() != nil {
 		return
 	}
+	wanted := strings.Join(rule.Peers, " or ")
+	found, turn := e.lastTry()
+	e.shown(turn, firstPath(rule.Same), "call %s successfully%s first%s", wanted, e.stated(rule.Same), found)
+}
+
+// lastTry words the call that came nearest to what the rule asks for, if any did.
+func (e *evaluation) lastTry() (words string, turn int) {
+	rule := e.rule
 	tried := ofCalls(e.Past, indexKey{rule, "tried"}, func(call *Earlier, latest map[string]*Earlier) {
 		if slices.Contains(rule.Peers, call.Tool) {
-			latest[keyOf(call.Arguments, rule.Same)], latest[""] = call, call
+			latest[keyOf(call.Arguments, rule.Same)] = call
+			latest[""] = call
 		}
 	})
-	found, turn := "", 0
 	if call := tried[keyOf(e.Arguments, rule.Same)]; call != nil {
-		found, turn = "; the last try did not succeed "+call.evidence().String(), call.Turn
-	} else if call := tried[""]; call != nil {
-		found, turn = "; the last call was"+stated(call.Arguments, rule.Same)+" "+call.evidence().String(), call.Turn
+		return "; the last try did not succeed " + call.evidence().String(), call.Turn
 	}
-	e.shown(turn, firstPath(rule.Same), "call %s successfully%s first%s", strings.Join(rule.Peers, " or "), e.stated(rule.Same), found)
+	if call := tried[""]; call != nil {
+		return "; the last call was" + stated(call.Arguments, rule.Same) + " " + call.evidence().String(), call.Turn
+	}
+	return "", 0
 }

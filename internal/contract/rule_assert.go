@@ -5,61 +5,85 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
 )
 
-var assertKind = kind{name: "assert", holds: "A CEL expression that must be true.", shape: textShape, read: ruleReader.readAssert, check: (*evaluation).assert}
+var assertKind = kind{
+	name:  "assert",
+	shape: textShape,
+	manual: ManualEntry{
+		Topic:   oneCallTopic,
+		Forms:   []string{"assert: CEL"},
+		Holds:   "The CEL expression is true.",
+		Details: "[Asserts](#asserts) lists what it can read.",
+	},
+	on:    onAnything,
+	read:  ruleReader.readAssert,
+	check: (*evaluation).assert,
+	probe: amid(), // a search reads what matters from the expression itself
+}
 
 func (r ruleReader) readAssert(body *value.Value) {
 	if r.rule.Name == "" {
 		r.Fail(r.entry, "an `assert` needs a `name`, which is its clause in goldens; add one")
 	}
-	rule, c := r.rule, r.Contract
-	program, err := cmp.Or(c.env, expr.NewEnv()).Compile(r.Text(body))
+	program, err := cmp.Or(r.Contract.env, expr.NewEnv()).Compile(r.Text(body))
 	if err != nil {
 		r.Fail(body, "this `assert` is not valid CEL: %v%s", err, r.variablesHint(err))
 		return
 	}
-	rule.Assert = program
-	rule.Paths, rule.Lets = c.reads(program)
-	for _, read := range rule.Paths {
-		switch variable, rest := read[0], strings.Join(read[1:], "."); {
-		case (variable == "result" || variable == "intent") && !r.onResult:
-			r.Fail(body, "`%s` is known only in a result contract; move this rule under `result: {rules: ...}`", variable)
-		case variable == "catalogs" && rest == "":
-			rule.Catalogs = c.Catalogs
-		case variable == "catalogs":
-			rule.Catalogs = append(slices.Clone(rule.Catalogs), r.Catalog(read[1], body))
-		case (variable == "history" || variable == "messages") && rest != "":
-			r.Fail(body, "`%s` is a list, and has no field %q; use one of %[1]s.exists(c, ...), size(%[1]s)", variable, rest)
-		case variable == "args" && rest != "":
-			r.need(r.argument(rest, body))
-		case variable == "result" && rest != "":
-			r.ResultField(r.owner, rest, body)
-		case variable == "last" && len(read) > 2:
-			r.ResultField(r.Tool(read[1], body), strings.Join(read[2:], "."), body)
-		case variable == "last" && rest != "":
-			r.Tool(rest, body)
-		case variable == "seen" && rest == "":
-			rule.Entities = slices.Clip(c.Entities)
-		case variable == "seen":
-			if entity := r.entity(read[1], body); entity != nil {
-				r.uses(entity)
-			}
-		case c.Entity(variable) != nil:
-			r.need(r.naming(c.Entity(variable), body))
-			r.entityField(c.Entity(variable), read[1:], body)
-		}
+	r.rule.Assert = program
+	r.rule.Paths, r.rule.Lets = r.Contract.reads(program)
+	for _, path := range r.rule.Paths {
+		r.readPath(path, body)
+		r.dependsOn(inputsBehind[path[0]]...)
 	}
 }
 
-// variablesHint follows an error in an expression.
-func (r *Reader) variablesHint(err error) string {
-	_, rest, _ := strings.Cut(err.Error(), "undeclared reference to '")
-	name, _, _ := strings.Cut(rest, "'")
-	return cmp.Or(suggest.Hint(name, r.variables()), "; its variables are "+strings.Join(r.variables(), ", "))
+// inputsBehind are what each variable of an assert depends on.
+var inputsBehind = map[string][]Input{
+	"history":  {HistoryInput},
+	"last":     {HistoryInput},
+	"messages": {MessagesInput, SystemTooInput},
+	IntentRoot: {IntentInput},
+}
+
+// readPath checks the names in one path that an assert reads, and notes what the rule uses.
+func (r ruleReader) readPath(path []string, body *value.Value) {
+	rule, c := r.rule, r.Contract
+	variable := path[0]
+	rest := strings.Join(path[1:], ".")
+	switch {
+	case (variable == ResultRoot || variable == IntentRoot) && r.on != onResults:
+		r.Fail(body, "`%s` is known only in a result contract; move this rule under `result: {rules: ...}`", variable)
+	case variable == "catalogs" && rest == "":
+		rule.Catalogs = c.Catalogs
+	case variable == "catalogs":
+		rule.Catalogs = append(slices.Clone(rule.Catalogs), r.Catalog(path[1], body))
+	case (variable == "history" || variable == "messages") && rest != "":
+		r.Fail(body, "`%s` is a list, and has no field %q; use one of %[1]s.exists(c, ...), size(%[1]s)",
+			variable, rest)
+	case variable == ArgumentsRoot && rest != "":
+		r.need(r.argument(rest, body))
+	case variable == ResultRoot && rest != "":
+		r.ResultField(r.owner, rest, body)
+	case variable == "last" && len(path) > 2:
+		r.ResultField(r.Tool(path[1], body), strings.Join(path[2:], "."), body)
+	case variable == "last" && rest != "":
+		r.Tool(rest, body)
+	case variable == "seen" && rest == "":
+		for _, entity := range c.Entities {
+			r.uses(entity)
+		}
+	case variable == "seen":
+		if entity := r.entity(path[1], body); entity != nil {
+			r.uses(entity)
+		}
+	case c.Entity(variable) != nil:
+		r.need(r.naming(c.Entity(variable), body))
+		r.entityField(c.Entity(variable), path[1:], body)
+	}
 }
 
 func (e *evaluation) assert() {
@@ -73,7 +97,8 @@ func (e *evaluation) assert() {
 	if e.unseen != nil {
 		e.shown(e.unseen.Turn, e.unseen.Path, "%s", e.unseen.Message)
 		return
-	} else if holds {
+	}
+	if holds {
 		return
 	}
 	operands := program.Operands(bindings)
@@ -93,7 +118,8 @@ func neverShown(operands []expr.Operand) string {
 		switch names := operand.Names; {
 		case operand.Value != nil:
 		case names[0] == "seen" && len(names) == 3:
-			return names[1] + " " + value.Shorten(names[2], 80) + " was not seen in any earlier result; look it up first"
+			label := names[1] + " " + value.Shorten(names[2], 80)
+			return label + " was not seen in any earlier result; look it up first"
 		case names[0] == "last" && len(names) == 2:
 			return "no call to " + value.Shorten(names[1], 80) + " has succeeded"
 		}
@@ -101,17 +127,10 @@ func neverShown(operands []expr.Operand) string {
 	return ""
 }
 
-func (e *evaluation) rootName() string {
-	if e.payload != nil {
-		return "result"
-	}
-	return "args"
-}
-
 // firstOperand returns the first field of the root that the assert names.
 func (e *evaluation) firstOperand() string {
 	for _, read := range e.rule.Paths {
-		if len(read) > 1 && read[0] == e.rootName() {
+		if len(read) > 1 && read[0] == e.rule.Root {
 			return strings.Join(read[1:], ".")
 		}
 	}
@@ -127,7 +146,7 @@ func (e *evaluation) worded(operands []expr.Operand) (values string, turn int) {
 		if i >= first && i < len(operands)-last {
 			continue
 		}
-		part := strings.TrimPrefix(operand.Path, e.rootName()+".") + " is " + operand.Value.Brief()
+		part := strings.TrimPrefix(operand.Path, e.rule.Root+".") + " is " + operand.Value.Brief()
 		if operand.Value == nil {
 			part = strings.TrimSuffix(part, "null") + "absent"
 		} else if call := e.shownBy(operand.Names); call != nil {

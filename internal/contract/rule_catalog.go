@@ -10,12 +10,27 @@ import (
 )
 
 var catalogKind = kind{
-	name: "catalog", holds: "Each field's value is in that catalog.", shape: pairsShape, apart: true, check: (*evaluation).catalog,
-	read: pairsOf("{field: catalog}", func(r ruleReader, pair *value.Value) Target {
-		catalog := r.Catalog(r.Text(pair), pair)
-		r.rule.Catalogs = append(r.rule.Catalogs, catalog)
-		return Target{Catalog: catalog}
-	}),
+	name:  "catalog",
+	shape: pairsShape,
+	manual: ManualEntry{
+		Topic:   oneCallTopic,
+		Forms:   []string{"catalog: {field: name}"},
+		Holds:   "Each field's value, if present, is exactly an entry of that catalog.",
+		Details: "See [catalogs](suites.md#catalogs).",
+	},
+	on:          onAnything,
+	apart:       true,
+	listsValues: true,
+	keyword:     "enum",
+	read:        pairsOf("{field: catalog}", ruleReader.catalogTarget),
+	check:       (*evaluation).catalog,
+	probe:       seeing(SeesEachValue),
+}
+
+func (r ruleReader) catalogTarget(pair *value.Value) Target {
+	catalog := r.Catalog(r.Text(pair), pair)
+	r.rule.Catalogs = append(r.rule.Catalogs, catalog)
+	return Target{Catalog: catalog}
 }
 
 func (e *evaluation) catalog() {
@@ -40,16 +55,23 @@ func (e *evaluation) checkEntry(c cell, catalog *Catalog) {
 		e.broken(c.path(), "%s is %s, which is not in %s", c.path(), c.value.Brief(), catalog.Name)
 	case c.value.Is(value.String) && catalog.Spells(c.value.Text) && !e.mayBeUnquoted(c.field):
 		// An entry typed as 101 serves a field that can only be a string.
-	case !catalog.Spells(c.value.Text) && (catalog.Spells(norm.NFC.String(c.value.Text)) || catalog.Spells(norm.NFD.String(c.value.Text))):
-		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)", c.path(), c.value.Brief(), catalog.Name)
+	case differsInAccents(catalog, c.value.Text):
+		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)",
+			c.path(), c.value.Brief(), catalog.Name)
 	default:
-		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, suggest.Hint(c.value.Text, catalog.Entries))
+		hint := suggest.Hint(c.value.Text, catalog.Entries)
+		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, hint)
 	}
+}
+
+func differsInAccents(catalog *Catalog, text string) bool {
+	return !catalog.Spells(text) && (catalog.Spells(norm.NFC.String(text)) || catalog.Spells(norm.NFD.String(text)))
 }
 
 func (e *evaluation) mayBeUnquoted(field Field) bool {
 	types := e.rootSchema.Lookup(field).Types
-	return len(types) == 0 || slices.ContainsFunc(types, func(name string) bool { return name != "string" && name != "null" })
+	isUnquoted := func(name string) bool { return name != "string" && name != "null" }
+	return len(types) == 0 || slices.ContainsFunc(types, isUnquoted)
 }
 
 type looked struct {

@@ -9,20 +9,32 @@ import (
 )
 
 var confirmedKind = kind{
-	name: "confirmed", holds: "The latest user message answers the assistant's prose, and assents or matches the /pattern/.", only: onCalls, reads: "messages",
-	shape: `{"anyOf": [{"const": true}, {"type": "string", "pattern": "^/.+/$"}]}`, read: ruleReader.readConfirmed, check: (*evaluation).confirmed,
+	name:  "confirmed",
+	shape: `{"anyOf": [{"const": true}, {"type": "string", "pattern": "^/.+/$"}]}`,
+	manual: ManualEntry{
+		Topic:   sequenceTopic,
+		Forms:   []string{"confirmed: true", "confirmed: /pattern/"},
+		Holds:   "The latest user message answers the assistant's prose, and assents or matches the pattern.",
+		Details: "One assent covers the calls up to the next user message.",
+	},
+	on:    onCalls | onAnswers,
+	reads: []Input{MessagesInput},
+	read:  ruleReader.readConfirmed,
+	check: (*evaluation).confirmed,
+	probe: probeConfirmed,
 }
 
 func (r ruleReader) readConfirmed(body *value.Value) {
 	text := body.Str()
 	if body.True() {
 		return
-	} else if len(text) < 3 || text[0] != '/' || text[len(text)-1] != '/' {
+	}
+	if len(text) < 3 || text[0] != '/' || text[len(text)-1] != '/' {
 		r.WrongType(body, "true, or a /pattern/ that the user's answer must match")
 		return
 	}
 	var err error
-	if r.rule.Assent, err = regexp.Compile(text[1 : len(text)-1]); err != nil {
+	if r.rule.pattern, err = regexp.Compile(text[1 : len(text)-1]); err != nil {
 		r.Fail(body, "%v; write the pattern in RE2 syntax", err)
 	}
 }
@@ -31,20 +43,26 @@ func (e *evaluation) confirmed() {
 	if !e.applies() {
 		return
 	}
-	said, found := e.Past.lastUser, "which is no assent"
+	const remedy = "%s needs their confirmation, so say what it will do and wait for the answer"
+	said := e.Past.lastUser
+	found := "which is no assent"
 	switch {
 	case said == nil:
-		e.broken("", "the user has said nothing; %s needs their confirmation, so say what it will do and wait for the answer", e.name())
+		e.broken("", "the user has said nothing; "+remedy, e.name())
 		return
 	case !said.answers:
 		found = "before being asked"
-	case said.assentsTo(e.rule.Assent):
+	case said.assentsTo(e.rule.pattern):
 		return
-	case e.rule.Assent != nil:
-		found = "which does not match /" + e.rule.Assent.String() + "/"
+	case e.rule.pattern != nil:
+		found = "which does not match /" + e.rule.pattern.String() + "/"
 	}
-	e.shown(said.turn, "", "the user last said %s %s, %s; %s needs their confirmation, so say what it will do and wait for the answer",
+	e.shown(said.turn, "", "the user last said %s %s, %s; "+remedy,
 		value.NewString(said.text).Brief(), evidence{turn: said.turn}, found, e.name())
+}
+
+func probeConfirmed(rule *Rule) Probing {
+	return Probing{Circumstances: []Circumstance{{Act: Asked, Text: "Yes.", Matches: rule.pattern}}}
 }
 
 // assentsTo reads the message once, however many calls follow it. The pattern may be nil.

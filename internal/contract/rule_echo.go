@@ -3,10 +3,30 @@ package contract
 import "github.com/callpact/callpact/internal/base/value"
 
 var echoKind = kind{
-	name: "echo", holds: "Each result field equals that argument.", shape: pairsShape, only: onResults, check: (*evaluation).echo,
-	read: pairsOf("{result field: argument}", func(r ruleReader, pair *value.Value) Target {
-		return Target{Field: r.Argument(r.owner, r.Text(pair), pair)}
-	}),
+	name:  "echo",
+	shape: pairsShape,
+	manual: ManualEntry{
+		Topic: resultTopic,
+		Forms: []string{"echo: {result field: argument}"},
+		Holds: "Each field of the result equals that argument, so it answers the call that was made.",
+	},
+	on:       onResults,
+	operands: echoOperands,
+	read:     pairsOf("{result field: argument}", ruleReader.echoTarget),
+	check:    (*evaluation).echo,
+	probe:    amid(),
+}
+
+func (r ruleReader) echoTarget(pair *value.Value) Target {
+	return Target{Field: r.Argument(r.owner, r.Text(pair), pair)}
+}
+
+func echoOperands(rule *Rule) []Operand {
+	operands := rule.ownOperands()
+	for _, target := range rule.Targets {
+		operands = append(operands, Operand{ArgumentsRoot, target.Field})
+	}
+	return operands
 }
 
 func (e *evaluation) echo() {
@@ -22,7 +42,8 @@ func (e *evaluation) echo() {
 				c = cell{value: gather(e.root, field), field: field}
 			}
 			if !c.vacuous && !value.Equal(c.value, asked) {
-				e.broken(c.path(), "the result's %s is %s, but the call's %s was %s", c.path(), c.value.Brief(), target.Field, asked.Brief())
+				e.broken(c.path(), "the result's %s is %s, but the call's %s was %s",
+					c.path(), c.value.Brief(), target.Field, asked.Brief())
 			}
 		})
 	}

@@ -11,19 +11,35 @@ import (
 )
 
 var fromKind = kind{
-	name: "from", holds: "Each field's value appeared in one of its sources: tool.path in an earlier result, $user or $system.", reads: "history", apart: true,
-	shape: `{"type": "object", "additionalProperties": ` + textsShape + `}`, check: (*evaluation).from,
-	read: pairsOf("{field: tool.path}", func(r ruleReader, pair *value.Value) Target {
-		var sources []Target
-		for _, item := range source.OneOrMore(pair) {
-			sources = append(sources, r.origin(&item))
-		}
-		if sources == nil {
-			r.WrongType(pair, "a source such as tool.path or $user, or a list of them")
-			return Target{}
-		}
-		return Target{Tool: sources[0].Tool, Field: sources[0].Field, Or: sources[1:]}
-	}),
+	name:  "from",
+	shape: `{"type": "object", "additionalProperties": ` + textsShape + `}`,
+	manual: ManualEntry{
+		Topic: originTopic,
+		Forms: []string{"from: {field: tool.path}"},
+		Holds: "Each field's value appeared at that path in an earlier successful result.",
+		Details: "Of a list of sources, any one will do. `*` steps through a map, and a path that ends at a map " +
+			"gives the map and its keys. `$user` and `$system` are sources too, read as `grounded` reads " +
+			"them.",
+	},
+	on:          onAnything,
+	reads:       []Input{HistoryInput},
+	apart:       true,
+	listsValues: true,
+	read:        pairsOf("{field: tool.path}", ruleReader.origins),
+	check:       (*evaluation).from,
+	probe:       probeFrom,
+}
+
+func (r ruleReader) origins(pair *value.Value) Target {
+	var sources []Target
+	for _, item := range source.OneOrMore(pair) {
+		sources = append(sources, r.origin(&item))
+	}
+	if sources == nil {
+		r.WrongType(pair, "a source such as tool.path or $user, or a list of them")
+		return Target{}
+	}
+	return Target{Tool: sources[0].Tool, Field: sources[0].Field, Or: sources[1:]}
 }
 
 // origin splits tool.path after the longest tool name that fits, since a name may hold dots.
@@ -35,25 +51,40 @@ func (r ruleReader) origin(at *value.Value) Target {
 			name = tool.Name
 		}
 	}
-	if speakers := []string{UserSource, SystemSource}; strings.HasPrefix(text, "$") && r.Contract.Tool(name) == nil {
-		if !slices.Contains(speakers, text) {
-			r.Fail(at, "unknown source %q%s", text, suggest.HintOrList(text, speakers))
-		}
-		return Target{Tool: text}
+	if strings.HasPrefix(text, "$") && r.Contract.Tool(name) == nil {
+		return r.speaker(text, at)
 	}
-	target, tool := Target{Tool: name}, r.Tool(name, at)
-	if name != text {
-		target.Field = r.field(text[len(name)+1:], at).field
-		if known := target.Field[:slices.Index(append(slices.Clip(target.Field), "*"), "*")]; len(known) > 0 && !slices.Contains(target.Field, "") {
-			r.ResultField(tool, known.String(), at)
-		}
+	tool := r.Tool(name, at)
+	if name == text {
+		return Target{Tool: name}
 	}
-	return target
+	field := r.field(text[len(name)+1:], at).field
+	named := field
+	if star := slices.Index(field, "*"); star >= 0 {
+		named = field[:star]
+	}
+	if len(named) > 0 && !slices.Contains(field, "") {
+		r.ResultField(tool, named.String(), at)
+	}
+	return Target{Tool: name, Field: field}
+}
+
+func (r ruleReader) speaker(name string, at *value.Value) Target {
+	switch name {
+	case UserSource:
+		r.dependsOn(MessagesInput)
+	case SystemSource:
+		r.dependsOn(MessagesInput, SystemInput)
+	default:
+		r.Fail(at, "unknown source %q%s", name, suggest.HintOrList(name, []string{UserSource, SystemSource}))
+	}
+	return Target{Tool: name}
 }
 
 // Offers visits each value that a source of `from` takes from a result, and reports whether the result has its path.
 func (t Target) Offers(result *value.Value, visit func(*value.Value)) (found bool) {
-	switch rest := (Target{Field: t.Field[min(1, len(t.Field)):]}); {
+	rest := Target{Field: t.Field[min(1, len(t.Field)):]}
+	switch {
 	case result == nil:
 		return false
 	case result.Kind == value.Array && (len(t.Field) == 0 || t.Field[0] != "*"):
@@ -62,7 +93,8 @@ func (t Target) Offers(result *value.Value, visit func(*value.Value)) (found boo
 		}
 	case len(t.Field) == 0:
 		for _, member := range result.Members() {
-			if visit(value.NewString(member.Key)); source.IsNumber(member.Key) {
+			visit(value.NewString(member.Key))
+			if source.IsNumber(member.Key) {
 				visit(value.NewNumber(member.Key))
 			}
 		}
@@ -97,27 +129,21 @@ func (t *Target) eachOffer(call *Earlier, take func(*value.Value), lacks func(Ta
 }
 
 func (e *evaluation) checkOrigin(c cell, target *Target) {
-	kind := c.value.Kind // each has its own index, so that no map is encoded for an argument that is a string
-	first := ofSuccesses(e.Past, indexKey{target, kind.String()}, func(call *Earlier, first map[string]*Earlier) {
-		target.eachOffer(call, func(v *value.Value) {
-			if v.Kind == kind {
-				keepFirst(first, v.Canonical(), call)
-			}
-		}, nil)
-	})
-	if e.full() || e.Past.knows(first[c.value.Canonical()]) {
+	if e.full() || e.wasOffered(c.value, target) {
 		return
 	}
 	var spoken []excerpt
 	var tools, denials []string
 	for _, source := range target.Sources() {
 		if source.Tool == UserSource || source.Tool == SystemSource {
-			spoken, denials = append(spoken, e.Past.excerpt(source.Tool)), append(denials, "no "+source.Tool[1:]+" message")
+			spoken = append(spoken, e.Past.excerpt(source.Tool))
+			denials = append(denials, "no "+source.Tool[1:]+" message")
 		} else if !slices.Contains(tools, source.Tool) {
 			tools = append(tools, source.Tool)
 		}
 	}
-	if spoken != nil && (kind == value.String || kind == value.Number) && mentions(spoken, c.value) {
+	canBeSaid := c.value.Is(value.String) || c.value.Is(value.Number)
+	if spoken != nil && canBeSaid && mentions(spoken, c.value) {
 		return
 	}
 	offered, remedy := e.offered(target)
@@ -126,12 +152,35 @@ func (e *evaluation) checkOrigin(c cell, target *Target) {
 	} else {
 		denials = slices.Insert(denials, 0, "no earlier result of "+strings.Join(tools, " or "))
 	}
-	hint, place := nearest(c.value.Text, append(mapped(spoken, excerpt.candidates), offered)...)
-	if last := len(offered.texts) - 1; hint == "" && last >= 0 {
-		place = offered.places[last]
-		hint = "; it gave " + value.Shorten(strings.Join(mapped(offered.texts[max(0, last-4):], value.Quote), ", "), 160) + " " + place.String()
+	hint, place := originHint(c.value.Text, spoken, offered)
+	e.shown(place.turn, c.path(), "%s is %s, which %s gave; %s%s",
+		c.path(), c.value.Brief(), strings.Join(denials, " and "), remedy, hint)
+}
+
+// wasOffered reports whether an earlier result of the target's tools gave a value.
+func (e *evaluation) wasOffered(wanted *value.Value, target *Target) bool {
+	// Each type has its own index, so that no map is encoded for an argument that is a string.
+	key := indexKey{target, wanted.Kind.String()}
+	first := ofSuccesses(e.Past, key, func(call *Earlier, first map[string]*Earlier) {
+		target.eachOffer(call, func(v *value.Value) {
+			if v.Kind == wanted.Kind {
+				keepFirst(first, v.Canonical(), call)
+			}
+		}, nil)
+	})
+	return e.Past.knows(first[wanted.Canonical()])
+}
+
+// originHint words the value that was probably meant, or else the last few that the tools gave.
+func originHint(text string, spoken []excerpt, offered evidenceList) (string, evidence) {
+	hint, place := nearest(text, append(mapped(spoken, excerpt.candidates), offered)...)
+	last := len(offered.texts) - 1
+	if hint != "" || last < 0 {
+		return hint, place
 	}
-	e.shown(place.turn, c.path(), "%s is %s, which %s gave; %s%s", c.path(), c.value.Brief(), strings.Join(denials, " and "), remedy, hint)
+	latest := strings.Join(mapped(offered.texts[max(0, last-4):], value.Quote), ", ")
+	place = offered.places[last]
+	return "; it gave " + value.Shorten(latest, 160) + " " + place.String(), place
 }
 
 // offered returns what the target's tools have given, and what to do about a value that is not among that.
@@ -158,4 +207,20 @@ func (e *evaluation) offered(target *Target) (evidenceList, string) {
 		return all.before(len(e.Past.answered)), "its result has no " + all.path.String()
 	}
 	return all.before(len(e.Past.answered)), "look it up there first"
+}
+
+func probeFrom(rule *Rule) (probing Probing) {
+	for i, target := range rule.Targets {
+		for _, source := range target.Sources() {
+			circumstance := Circumstance{Act: Called, Tool: source.Tool, Source: rule.Fields[i], Gives: source.Field}
+			switch source.Tool {
+			case UserSource:
+				circumstance = Circumstance{Act: UserSays}
+			case SystemSource:
+				circumstance = Circumstance{Act: SystemSays}
+			}
+			probing.Circumstances = append(probing.Circumstances, circumstance)
+		}
+	}
+	return probing
 }

@@ -2,30 +2,46 @@ package contract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
 
 var groundedKind = kind{
-	name: "grounded", holds: "Each value stands in an earlier system or user message, or successful result. ids means every identifier.", shape: textsShape,
-	reads: "messages", apart: true, check: (*evaluation).grounded,
-	read: func(r ruleReader, body *value.Value) {
-		if r.rule.Identifiers = body.Str() == "ids"; r.rule.Identifiers {
-			r.rule.Name = cmp.Or(r.rule.Name, "grounded:ids")
-		} else {
-			fieldsOf(1)(r, body)
-		}
+	name:  "grounded",
+	shape: textsShape,
+	manual: ManualEntry{
+		Topic: originTopic,
+		Forms: []string{"grounded: [a, b]", "grounded: ids"},
+		Holds: "Each value stands, as whole words, in an earlier system or user message, or in a successful " +
+			"result.",
+		Details: "In a result it may be a value, a key or text. Letter case and a leading `#` do not count. Tool " +
+			"descriptions, errors and the model's own words are no source. `ids` means every argument that is " +
+			"an identifier by its name (`id`, `order_id`, `itemIds`, `uuid`, `sku`) or by its shape: a " +
+			"string of 5 or more characters, with a digit and no space. Dates, amounts and enum values are " +
+			"not.",
 	},
+	on:    onAnything,
+	reads: []Input{MessagesInput, SystemTooInput},
+	apart: true,
+	read:  ruleReader.readGrounded,
+	check: (*evaluation).grounded,
+	probe: probeGrounded,
+}
+
+func (r ruleReader) readGrounded(body *value.Value) {
+	if body.Str() != "ids" {
+		fieldsOf(1)(r, body)
+		return
+	}
+	r.rule.EveryField = true
+	r.rule.Name = cmp.Or(r.rule.Name, "grounded:ids")
 }
 
 func (e *evaluation) grounded() {
-	if e.rule.Identifiers && e.applies() {
+	if e.rule.EveryField && e.applies() {
 		e.checkGrounds(e.root, nil, func() string { return "" })
 	}
 	for i, field := range e.rule.Fields {
@@ -39,41 +55,32 @@ func (e *evaluation) checkGrounds(v *value.Value, field Field, path func() strin
 		return
 	}
 	for i := range v.Kids {
-		if kid := &v.Kids[i]; v.Kind == value.Array {
+		kid := &v.Kids[i]
+		if v.Kind == value.Array {
 			e.checkGrounds(kid, field, func() string { return path() + "[" + strconv.Itoa(i) + "]" })
-		} else {
-			e.checkGrounds(kid, append(slices.Clip(field), kid.Key), func() string { return strings.TrimPrefix(path()+"."+kid.Key, ".") })
+			continue
 		}
+		memberPath := func() string { return strings.TrimPrefix(path()+"."+kid.Key, ".") }
+		e.checkGrounds(kid, append(slices.Clip(field), kid.Key), memberPath)
 	}
-	if v.Kind != value.String && v.Kind != value.Number || e.rule.Identifiers && (!IsIdentifier(field, v) || e.rootSchema.Enumerates(field)) {
+	if !e.needsGrounds(v, field) {
 		return
 	}
 	sources := []excerpt{e.Past.excerpt(""), e.Past.excerpt(UserSource), e.Past.excerpt(SystemSource)}
 	if !mentions(sources, v) {
 		hint, place := nearest(v.Text, sources[0].candidates(), sources[1].candidates(), sources[2].candidates())
-		e.shown(place.turn, path(), "%s is %s, which is in no earlier message or result; look it up or ask the user%s", path(), v.Brief(), hint)
+		e.shown(place.turn, path(), "%s is %s, which is in no earlier message or result; look it up or ask the user%s",
+			path(), v.Brief(), hint)
 	}
 }
 
-var (
-	identifierName = regexp.MustCompile(`(^|[_\-. ])(?i:(id|uuid|guid|sku|identifier)s?)$|[a-z0-9](Id|ID|Uuid|UUID|Guid|Sku|SKU)s?$`)
-	amountName     = regexp.MustCompile(`(?i)(amount|price|cents|total|cost|quantity|balance|budget|limit|fee|salary|timestamp|date|time)s?$`)
-	// notIdentifier is dates, times, durations, amounts with or without a unit, and arithmetic.
-	notIdentifier = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?([Tt_/].*)?|\d{4}-(\d\d|[QW]\d\d?)|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?/\d\d(\d\d)?|\d{8}T\d{4,6}Z?|` +
-		`\d\d?-?(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-?\d{2,4}|\d\d?:\d\d.*|P(\d+[YMWD])*(T(\d+[HMS])+)?|(\d+(ms|[dhms]))+|` +
-		`[-+]?(\p{Sc}|USD|EUR|GBP)[\d,.]+[kKmM]?|[-+]?\d+(,\d{3})*[.,]\d+|[-+]\d{1,6}|` +
-		`[-+]?[\d,.]+(\p{Sc}|%|°[CF]?|(?i:usd|eur|gbp|[kmgt]b|[kcm]?m|[km]?g|lbs?|oz|ml|px|min|mins|sec|hours?|days?|am|pm))|[\d.()+\-]*[\d)][*/+^][\d.()*/+^\-]+|\([\d.()*/+^\-]+\)|\d+\.\d+-[\d.\-]+)$`)
-)
-
-// IsIdentifier reports whether a value is one by its field's name, or by its own shape.
-func IsIdentifier(field Field, v *value.Value) bool {
-	name := strings.Join(field[max(0, len(field)-1):], "")
-	stem := strings.TrimSuffix(strings.ToLower(name), "s")
-	mayBe := strings.HasSuffix(stem, "id") || strings.HasSuffix(stem, "sku") || strings.HasSuffix(stem, "identifier")
-	if strings.HasSuffix(stem, "_id") || mayBe && identifierName.MatchString(name) {
-		return true
+func (e *evaluation) needsGrounds(v *value.Value, field Field) bool {
+	if v.Kind != value.String && v.Kind != value.Number {
+		return false
 	}
-	text := v.Str()
-	return utf8.RuneCountInString(text) >= 5 && strings.ContainsAny(text, "0123456789") && !strings.ContainsFunc(text, unicode.IsSpace) &&
-		!notIdentifier.MatchString(text) && !(amountName.MatchString(name) && strings.Trim(text, "0123456789") == "")
+	return !e.rule.EveryField || IsIdentifier(field, v) && !e.rootSchema.Enumerates(field)
+}
+
+func probeGrounded(*Rule) Probing {
+	return Probing{Circumstances: []Circumstance{{Act: UserSays}}, Pivots: []*value.Value{value.NewString("ID-4711")}}
 }

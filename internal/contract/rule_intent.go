@@ -3,11 +3,32 @@ package contract
 import "github.com/callpact/callpact/internal/base/value"
 
 var intentKind = kind{
-	name: "intent", holds: "These arguments equal the case's intent.", shape: textsShape, only: onResults, reads: "intent", check: (*evaluation).intent,
-	read: func(r ruleReader, body *value.Value) {
-		r.onResult = false // its fields are arguments
-		fieldsOf(1)(r, body)
+	name:  "intent",
+	shape: textsShape,
+	manual: ManualEntry{
+		Topic:   resultTopic,
+		Forms:   []string{"intent: [argument]"},
+		Holds:   "These arguments equal the case's intent.",
+		Details: "This catches swapped arguments.",
 	},
+	on:       onResults,
+	reads:    []Input{IntentInput},
+	operands: intentOperands,
+	read:     ruleReader.readIntent,
+	check:    (*evaluation).intent,
+	probe:    amid(),
+}
+
+func (r ruleReader) readIntent(body *value.Value) {
+	r.on = onCalls // its fields are arguments
+	fieldsOf(1)(r, body)
+}
+
+func intentOperands(rule *Rule) (operands []Operand) {
+	for _, field := range rule.Fields {
+		operands = append(operands, Operand{IntentRoot, field}, Operand{ArgumentsRoot, field})
+	}
+	return operands
 }
 
 func (e *evaluation) intent() {
@@ -15,7 +36,9 @@ func (e *evaluation) intent() {
 		return
 	}
 	for _, field := range e.rule.Fields {
-		if meant, asked := gather(e.Intent, field), gather(e.Arguments, field); meant == nil {
+		meant := gather(e.Intent, field)
+		asked := gather(e.Arguments, field)
+		if meant == nil {
 			e.unevaluated(field.String(), "there is no intent for %s", field)
 		} else if !same(meant, asked) {
 			e.broken(field.String(), "the call's %s was %s, but the intent is %s", field, asked.Brief(), meant.Brief())

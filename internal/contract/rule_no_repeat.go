@@ -3,42 +3,67 @@ package contract
 import "github.com/callpact/callpact/internal/base/value"
 
 var noRepeatKind = kind{
-	name: "no_repeat", holds: "It does not repeat an earlier call with nothing new in between.", shape: `{"const": true}`, only: onCalls, reads: "messages", check: (*evaluation).noRepeat,
-	read: func(r ruleReader, body *value.Value) {
-		if !body.True() {
-			r.WrongType(body, "true, or remove the rule")
-		}
+	name:  "no_repeat",
+	shape: `{"const": true}`,
+	manual: ManualEntry{
+		Topic: sequenceTopic,
+		Forms: []string{"no_repeat: true"},
+		Holds: "It does not repeat an earlier call, failed or not, with no user message or other successful call " +
+			"in between.",
 	},
+	on:    onCalls,
+	reads: []Input{MessagesInput},
+	read:  ruleReader.readNoRepeat,
+	check: (*evaluation).noRepeat,
+	probe: amid(Circumstance{Act: Repeated}, Circumstance{Act: MovedOn, Text: "One more thing."}),
+}
+
+func (r ruleReader) readNoRepeat(body *value.Value) {
+	if !body.True() {
+		r.WrongType(body, "true, or remove the rule")
+	}
 }
 
 func (e *evaluation) noRepeat() {
-	past := e.Past
-	if !e.applies() || len(past.calls) == 0 {
+	if !e.applies() {
 		return
 	}
-	// Only the calls since the last user message and the last success can be repeated.
-	since := 0
-	if past.lastUser != nil {
-		since = past.lastUser.calls
-	}
-	if past.lastSuccess != nil {
-		since = max(since, past.lastSuccess.number)
-	}
-	tool := e.name()
-	if since == len(past.calls) || since == len(past.calls)-1 && past.calls[since].Tool != tool {
+	repeated := e.repeatedCall()
+	if repeated == nil {
 		return
 	}
-	latest := ofCalls(past, indexKey{"no_repeat", tool}, func(call *Earlier, latest map[string]*Earlier) {
-		if call.Tool == tool && call.number >= since {
-			latest[call.Arguments.Canonical()] = call
+	remedy := "use its result"
+	if repeated.Failed() {
+		remedy = "it failed, so change the call or ask the user"
+	}
+	e.shown(repeated.Turn, "", "this repeats an earlier call %s with nothing new since; %s", repeated.evidence(), remedy)
+}
+
+// repeatedCall returns the latest call that is the same as this one with nothing new since, or nil.
+func (e *evaluation) repeatedCall() *Earlier {
+	since := e.Past.lastNews()
+	recent := e.Past.calls[since:]
+	if len(recent) == 0 || len(recent) == 1 && recent[0].Tool != e.name() {
+		return nil
+	}
+	latest := ofCalls(e.Past, indexKey{owner: e.rule}, func(call *Earlier, latest map[string]*Earlier) {
+		if call.number >= since && e.governs(call) {
+			latest[ofTool(call.Tool, call.Arguments.Canonical())] = call
 		}
-	})[e.Arguments.Canonical()]
+	})[ofTool(e.name(), e.Arguments.Canonical())]
 	if latest == nil || latest.number < since {
-		return
+		return nil
 	}
-	outcome := "use its result"
-	if latest.Failed() {
-		outcome = "it failed, so change the call or ask the user"
+	return latest
+}
+
+// lastNews counts the calls that came before the last user message or the last success.
+func (m Moment) lastNews() (calls int) {
+	if m.lastUser != nil {
+		calls = m.lastUser.calls
 	}
-	e.shown(latest.Turn, "", "this repeats an earlier call %s with nothing new since; %s", latest.evidence(), outcome)
+	if m.lastSuccess != nil {
+		calls = max(calls, m.lastSuccess.number)
+	}
+	return calls
 }

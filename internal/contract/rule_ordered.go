@@ -8,11 +8,24 @@ import (
 )
 
 var orderedKind = kind{
-	name: "ordered", holds: "Those present do not decrease.", shape: textsShape, options: []string{"strict"}, check: (*evaluation).ordered,
-	read: func(r ruleReader, body *value.Value) {
-		fieldsOf(1)(r, body)
-		r.rule.Strict = r.Flag(r.entry.Get("strict"), false)
+	name:    "ordered",
+	shape:   textsShape,
+	options: []string{"strict"},
+	manual: ManualEntry{
+		Topic:   oneCallTopic,
+		Forms:   []string{"ordered: [a, b]"},
+		Holds:   "Those of these fields that are present do not decrease.",
+		Details: "With `strict: true`, they increase. They must be numbers, dates, times or timestamps.",
 	},
+	on:    onAnything,
+	read:  ruleReader.readOrdered,
+	check: (*evaluation).ordered,
+	probe: seeing(SeesOrder),
+}
+
+func (r ruleReader) readOrdered(body *value.Value) {
+	fieldsOf(1)(r, body)
+	r.rule.strict = r.Flag(r.entry.Get("strict"), false)
 }
 
 func (e *evaluation) ordered() {
@@ -33,8 +46,9 @@ func (e *evaluation) checkPair(a, b cell) {
 	order, comparable := compare(a.value, b.value)
 	switch {
 	case !comparable:
-		e.unevaluated(b.path(), "%s (%s) and %s (%s) are not two numbers, dates, times or timestamps", a.path(), a.value.Brief(), b.path(), b.value.Brief())
-	case order >= 0 && e.rule.Strict:
+		e.unevaluated(b.path(), "%s (%s) and %s (%s) are not two numbers, dates, times or timestamps",
+			a.path(), a.value.Brief(), b.path(), b.value.Brief())
+	case order >= 0 && e.rule.strict:
 		e.broken(b.path(), "%s (%s) must be above %s (%s)", b.path(), b.value.Brief(), a.path(), a.value.Brief())
 	case order > 0:
 		e.broken(b.path(), "%s (%s) must not be below %s (%s)", b.path(), b.value.Brief(), a.path(), a.value.Brief())
@@ -81,7 +95,8 @@ var layouts = []struct {
 
 func parseMoment(text string) moment {
 	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
-	if minute := strings.Index(text, ":"); minute >= 0 && strings.HasPrefix(text[min(minute+3, len(text)):], ":60") {
+	minute := strings.Index(text, ":")
+	if minute >= 0 && strings.HasPrefix(text[min(minute+3, len(text)):], ":60") {
 		// Go has no leap second; the last instant before it keeps the order.
 		text = text[:minute+3] + ":59.999999999" + strings.TrimLeft(text[minute+6:], ".0123456789")
 	}

@@ -9,8 +9,21 @@ import (
 )
 
 var stateKind = kind{
-	name: "state", holds: "The entity that the call names was seen, and entity.path has that value, or one of those.", shape: `{"type": "object"}`,
-	only: onCalls, reads: "history", apart: true, read: ruleReader.readState, check: (*evaluation).state,
+	name:  "state",
+	shape: `{"type": "object"}`,
+	manual: ManualEntry{
+		Topic:   sequenceTopic,
+		Forms:   []string{"state: {entity.path: value}"},
+		Holds:   "The entity that the call names was seen, and has that value now, or one in a list.",
+		Details: "See [entities](#entities).",
+	},
+	on:       onCalls | onAnswers,
+	reads:    []Input{HistoryInput},
+	operands: stateOperands,
+	apart:    true,
+	read:     ruleReader.readState,
+	check:    (*evaluation).state,
+	probe:    probeState,
 }
 
 func (r ruleReader) readState(body *value.Value) {
@@ -37,25 +50,6 @@ func (r ruleReader) readState(body *value.Value) {
 	rule.Name = cmp.Or(rule.Name, "state:"+strings.Join(paths, ","))
 }
 
-// naming returns the argument by which the rule's calls name an entity.
-func (r ruleReader) naming(entity *Entity, at *value.Value) Field {
-	r.uses(entity)
-	if entity.By == nil { // its own fault has been reported
-		return nil
-	}
-	if r.owner != nil && r.owner.Schema != nil && !r.owner.Schema.Lookup(entity.By).Declared {
-		r.Fail(at, "%s has no argument %q, and so names no %s; give the entity a `by` with the argument that does", r.owner.Name, entity.By.String(), entity.Name)
-		return entity.By
-	}
-	return r.argument(entity.By.String(), at)
-}
-
-func (r ruleReader) uses(entity *Entity) {
-	if !slices.Contains(r.rule.Entities, entity) {
-		r.rule.Entities = append(r.rule.Entities, entity)
-	}
-}
-
 func (e *evaluation) state() {
 	for i, target := range e.rule.Targets {
 		e.rows(e.rule.Fields[i:i+1], func(row []cell) {
@@ -68,24 +62,32 @@ func (e *evaluation) checkState(key cell, target Target) {
 	if e.full() {
 		return
 	}
-	entity, s := target.Entity, e.Past.recall(target.Entity, keyText(key.value))
-	if s == nil {
+	entity, field := target.Entity, target.Field
+	known := e.Past.recall(entity, keyText(key.value))
+	if known == nil {
 		words, place := e.Past.unseen(entity, key.value)
-		e.shown(place.turn, key.path(), "%s; %s needs its %s to be %s", words, e.name(), target.Field, oneOf(target.Values))
+		e.shown(place.turn, key.path(), "%s; %s needs its %s to be %s", words, e.name(), field, oneOf(target.Values))
 		return
 	}
-	eachEnd(s.fields.JSON, target.Field, func(found *value.Value) {
-		if slices.ContainsFunc(target.Values, func(wanted value.Value) bool { return offers(found, &wanted) }) {
+	eachEnd(known.field(field[0]), field[1:], func(found *value.Value) {
+		if offersAny(found, target.Values) {
 			return
 		}
-		is, source := "has "+target.Field.String()+" "+found.Brief(), s.source(target.Field)
-		if name := target.Field.String(); !found.Given() {
-			is = "has no " + name
-		} else if name == "status" || name == "state" {
-			is = "is " + found.Brief()
-		}
-		e.shown(source.Turn, key.path(), "%s %s %s; %s needs %s", entity.label(key.value), is, source.evidence(), e.name(), oneOf(target.Values))
+		source := known.source(field)
+		e.shown(source.Turn, key.path(), "%s %s %s; %s needs %s",
+			entity.label(key.value), stateWords(field, found), source.evidence(), e.name(), oneOf(target.Values))
 	})
+}
+
+func stateWords(field Field, found *value.Value) string {
+	name := field.String()
+	switch {
+	case !found.Given():
+		return "has no " + name
+	case name == "status" || name == "state":
+		return "is " + found.Brief()
+	}
+	return "has " + name + " " + found.Brief()
 }
 
 // eachEnd visits what a field holds in each element of the arrays on its way. That may be nil.
@@ -100,4 +102,22 @@ func eachEnd(v *value.Value, field Field, visit func(*value.Value)) {
 	default:
 		eachEnd(v.Get(field[0]), field[1:], visit)
 	}
+}
+
+// stateOperands puts the entities' fields first, since a change to one of those shows most.
+func stateOperands(rule *Rule) (operands []Operand) {
+	for _, target := range slices.Backward(rule.Targets) {
+		operands = append(operands, Operand{target.Entity.Name, target.Field})
+	}
+	return append(operands, rule.ownOperands()...)
+}
+
+func probeState(rule *Rule) (probing Probing) {
+	for _, target := range rule.Targets {
+		wanted := cell{value: &value.Value{Kind: value.Array, Kids: target.Values}}
+		wanted.leaves(func(c cell) { probing.Pivots = append(probing.Pivots, c.value) })
+		example := Example{Operand{target.Entity.Name, target.Field}, &target.Values[0]}
+		probing.Examples = append(probing.Examples, example)
+	}
+	return probing
 }

@@ -1,23 +1,40 @@
 package contract
 
 import (
+	"fmt"
 	"math/big"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
 
 var totalKind = kind{
-	name: "total", holds: "Each field, summed over the calls that did not fail, is at most that.", shape: `{"type": "object", "additionalProperties": {"type": "number"}}`,
-	options: []string{"same"}, only: onCalls, reads: "history", apart: true, check: (*evaluation).total,
-	read: func(r ruleReader, body *value.Value) {
-		pairsOf("{field: limit}", func(r ruleReader, pair *value.Value) Target {
-			if pair.Kind != value.Number {
-				r.WrongType(pair, "a number, the most that the field may add up to")
-			}
-			return Target{Limit: pair}
-		})(r, body)
-		r.readSame()
+	name:    "total",
+	shape:   `{"type": "object", "additionalProperties": {"type": "number"}}`,
+	options: []string{"same"},
+	manual: ManualEntry{
+		Topic: sequenceTopic,
+		Forms: []string{"total: {field: N}"},
+		Holds: "Each field, summed over this call and the tool's earlier ones that did not fail, is at most " +
+			"that.",
 	},
+	on:    onCalls,
+	reads: []Input{HistoryInput},
+	apart: true,
+	read:  ruleReader.readTotal,
+	check: (*evaluation).total,
+	probe: probeTotal,
+}
+
+func (r ruleReader) readTotal(body *value.Value) {
+	pairsOf("{field: limit}", ruleReader.limitTarget)(r, body)
+	r.readSame()
+}
+
+func (r ruleReader) limitTarget(pair *value.Value) Target {
+	if pair.Kind != value.Number {
+		r.WrongType(pair, "a number, the most that the field may add up to")
+	}
+	return Target{Limit: pair}
 }
 
 // running is a sum over calls, and the last that added to it.
@@ -28,64 +45,76 @@ type running struct {
 
 func (e *evaluation) total() {
 	for i, field := range e.rule.Fields {
-		own, stray := sumOf(e.Arguments, field)
-		if !gives(e.Arguments, field) || !e.applies() {
-			continue
-		} else if stray != nil {
-			e.unevaluated(field.String(), "%s is %s, which is not a number", field, stray.Brief())
-			continue
+		if gives(e.Arguments, field) && e.applies() {
+			e.checkTotal(field, &e.rule.Targets[i])
 		}
-		before, limit := e.spent(&e.rule.Targets[i], field), e.rule.Targets[i].Limit
-		most, _ := sumOf(limit, nil)
-		switch sum := new(big.Rat).Add(own, &before.sum); {
-		case sum.Cmp(most) <= 0:
-		case before.last == nil || before.sum.Sign() == 0:
-			e.broken(field.String(), "%s is %s; its total%s may be at most %s", field, decimal(own), e.stated(e.rule.Same), limit.Text)
-		default:
-			e.shown(before.last.Turn, field.String(), "%s is %s, which makes %s with the %s of earlier calls%s %s; the total may be at most %s",
-				field, decimal(own), decimal(sum), decimal(&before.sum), e.stated(e.rule.Same), before.last.evidence(), limit.Text)
-		}
+	}
+}
+
+func (e *evaluation) checkTotal(field Field, target *Target) {
+	own, stray := sumOf(e.Arguments, field)
+	if stray != nil {
+		e.unevaluated(field.String(), "%s is %s, which is not a number", field, stray.Brief())
+		return
+	}
+	before := e.spent(target, field)
+	most, _ := sumOf(target.Limit, nil)
+	sum := new(big.Rat).Add(own, &before.sum)
+	switch {
+	case sum.Cmp(most) <= 0:
+	case before.last == nil || before.sum.Sign() == 0:
+		e.broken(field.String(), "%s is %s; its total%s may be at most %s",
+			field, decimal(own), e.stated(e.rule.Same), target.Limit.Text)
+	default:
+		earlier := fmt.Sprintf("the %s of earlier calls%s %s",
+			decimal(&before.sum), e.stated(e.rule.Same), before.last.evidence())
+		e.shown(before.last.Turn, field.String(), "%s is %s, which makes %s with %s; the total may be at most %s",
+			field, decimal(own), decimal(sum), earlier, target.Limit.Text)
 	}
 }
 
 // spent adds up the calls that have not failed. One without a result counts unless it was invalid,
 // so each call is counted as it is made, and corrected when its result says otherwise.
 func (e *evaluation) spent(owner *Target, field Field) (spent running) {
-	tool, same := e.name(), e.rule.Same
-	part := func(counts func(*Earlier) bool) func(*Earlier, map[string]*running) {
-		return func(call *Earlier, sums map[string]*running) {
-			if call.Tool != tool || !counts(call) {
-				return
-			}
-			key := keyOf(call.Arguments, same)
-			amount, _ := sumOf(call.Arguments, field)
-			if keepFirst(sums, key, &running{}); call.Result == nil || call.Result.Succeeded() {
-				sums[key].last = call
-			}
-			sums[key].sum.Add(&sums[key].sum, amount)
-		}
-	}
-	type role struct {
-		*Target
-		name string
-	}
-	key, made := keyOf(e.Arguments, same), part(func(call *Earlier) bool { return !call.Invalid })
-	for _, added := range []*running{
-		ofSuccesses(e.Past, indexKey{role{owner, "ran though invalid"}, tool}, part(func(call *Earlier) bool { return call.Invalid }))[key],
-		ofCalls(e.Past, indexKey{role{owner, "made"}, tool}, made)[key],
-		ofTurn(e.Turn, indexKey{owner, tool}, made)[key],
-	} {
-		if added != nil {
-			spent.sum.Add(&spent.sum, &added.sum)
-			if spent.last == nil || added.last != nil && added.last.number > spent.last.number {
-				spent.last = added.last
-			}
-		}
-	}
-	if undone := ofResults(e.Past, indexKey{role{owner, "failed"}, tool}, part(func(call *Earlier) bool { return !call.Invalid && call.Failed() }))[key]; undone != nil {
+	made := e.summing(field, func(call *Earlier) bool { return !call.Invalid })
+	ranAnyway := e.summing(field, func(call *Earlier) bool { return call.Invalid })
+	failed := e.summing(field, func(call *Earlier) bool { return !call.Invalid && call.Failed() })
+
+	key := ofTool(e.name(), keyOf(e.Arguments, e.rule.Same))
+	spent.add(ofSuccesses(e.Past, indexKey{owner, "ran anyway"}, ranAnyway)[key])
+	spent.add(ofCalls(e.Past, indexKey{owner, "made"}, made)[key])
+	spent.add(ofTurn(e.Turn, indexKey{owner, "made"}, made)[key])
+	if undone := ofResults(e.Past, indexKey{owner, "failed"}, failed)[key]; undone != nil {
 		spent.sum.Sub(&spent.sum, &undone.sum)
 	}
 	return spent
+}
+
+// summing returns what indexes the sums of a field over the calls that count.
+func (e *evaluation) summing(field Field, counts func(*Earlier) bool) func(*Earlier, map[string]*running) {
+	return func(call *Earlier, sums map[string]*running) {
+		if !e.governs(call) || !counts(call) {
+			return
+		}
+		key := ofTool(call.Tool, keyOf(call.Arguments, e.rule.Same))
+		keepFirst(sums, key, &running{})
+		amount, _ := sumOf(call.Arguments, field)
+		sums[key].sum.Add(&sums[key].sum, amount)
+		if call.Result == nil || call.Result.Succeeded() {
+			sums[key].last = call
+		}
+	}
+}
+
+// add takes in another sum, which may be nil.
+func (r *running) add(other *running) {
+	if other == nil {
+		return
+	}
+	r.sum.Add(&r.sum, &other.sum)
+	if r.last == nil || other.last != nil && other.last.number > r.last.number {
+		r.last = other.last
+	}
 }
 
 // sumOf adds up the numbers in a field, and also returns a value there that is no number.
@@ -102,6 +131,15 @@ func sumOf(v *value.Value, field Field) (sum *big.Rat, stray *value.Value) {
 }
 
 func decimal(n *big.Rat) string {
-	digits, _ := n.FloatPrec()
-	return value.Shorten(n.FloatString(digits), 80)
+	places, _ := n.FloatPrec()
+	return value.Shorten(n.FloatString(places), 80)
+}
+
+func probeTotal(rule *Rule) Probing {
+	probing := Probing{Circumstances: []Circumstance{{Act: Repeated}}, Sums: true}
+	for i, target := range rule.Targets {
+		probing.Pivots = append(probing.Pivots, target.Limit)
+		probing.Examples = append(probing.Examples, Example{Operand{ArgumentsRoot, rule.Fields[i]}, value.NewInt(1)})
+	}
+	return probing
 }

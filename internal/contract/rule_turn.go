@@ -7,28 +7,51 @@ import (
 )
 
 var turnKind = kind{
-	name: "turn", holds: "Its turn has no more calls than max_calls, and with text: false no prose.", only: onCalls, reads: "messages", check: (*evaluation).turn,
-	shape: `{"type": "object", "additionalProperties": false, "properties": {` +
-		`"max_calls": {"description": "The most calls in one turn.", "type": "integer", "minimum": 1}, ` +
-		`"text": {"description": "Whether prose may stand beside a call.", "type": "boolean"}}}`,
-	read: func(r ruleReader, body *value.Value) {
-		faultsBefore := len(*r.Faults)
-		r.Section(body, "`turn`", []string{"max_calls", "text"})
-		r.rule.Most, r.rule.Silent = r.Count(body.Get("max_calls"), 1, 0), !r.Flag(body.Get("text"), true)
-		if r.rule.Most == 0 && !r.rule.Silent && len(*r.Faults) == faultsBefore {
-			r.Fail(body, "this `turn` limits nothing; give it `max_calls` or `text: false`")
-		}
+	name:  "turn",
+	shape: turnShape,
+	manual: ManualEntry{
+		Topic: oneCallTopic,
+		Forms: []string{"turn: {max_calls: N, text: false}"},
+		Holds: "Its turn has no more calls than max_calls, and with text: false, no prose.",
 	},
+	on:    onCalls,
+	reads: []Input{MessagesInput, ReplyInput},
+	read:  ruleReader.readTurn,
+	check: (*evaluation).turn,
+	probe: probeTurn,
+}
+
+const turnShape = `{"type": "object", "additionalProperties": false, "properties": {
+	"max_calls": {"description": "The most calls in one turn.", "type": "integer", "minimum": 1},
+	"text": {"description": "Whether prose may stand beside a call.", "type": "boolean"}}}`
+
+func (r ruleReader) readTurn(body *value.Value) {
+	faultsBefore := len(*r.Faults)
+	r.Section(body, "`turn`", []string{"max_calls", "text"})
+	r.rule.most = r.Count(body.Get("max_calls"), 1, 0)
+	r.rule.silent = !r.Flag(body.Get("text"), true)
+	if r.rule.most == 0 && !r.rule.silent && len(*r.Faults) == faultsBefore {
+		r.Fail(body, "this `turn` limits nothing; give it `max_calls` or `text: false`")
+	}
 }
 
 func (e *evaluation) turn() {
-	if e.Turn == nil || !e.applies() {
+	turn := e.Turn
+	if turn == nil || !e.applies() {
 		return
 	}
-	if most := e.rule.Most; most > 0 && e.Turn.Calls > most {
-		e.shown(e.Turn.Number, "", "turn %d has %d calls; make at most %d at a time", e.Turn.Number, e.Turn.Calls, most)
+	if most := e.rule.most; most > 0 && turn.Calls > most {
+		e.shown(turn.Number, "", "turn %d has %d calls; make at most %d at a time", turn.Number, turn.Calls, most)
 	}
-	if prose := strings.TrimSpace(e.Turn.Text); e.rule.Silent && prose != "" {
-		e.shown(e.Turn.Number, "", "turn %d also says %s; call %s or write to the user, not both", e.Turn.Number, value.NewString(prose).Brief(), e.name())
+	if prose := strings.TrimSpace(turn.Text); e.rule.silent && prose != "" {
+		e.shown(turn.Number, "", "turn %d also says %s; call %s or write to the user, not both",
+			turn.Number, value.NewString(prose).Brief(), e.name())
+	}
+}
+
+func probeTurn(rule *Rule) Probing {
+	return Probing{
+		Circumstances: []Circumstance{{Act: CalledBeside}, {Act: SaidBeside, Text: "One moment."}},
+		Pivots:        countsAround(rule.most),
 	}
 }

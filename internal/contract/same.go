@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -24,7 +25,7 @@ func (r ruleReader) readPeers(body *value.Value) {
 		}
 	}
 	if rule.Name == "" {
-		rule.Name = rule.Kind + ":" + strings.Join(rule.Peers, ",")
+		rule.Name = rule.kind.name + ":" + strings.Join(rule.Peers, ",")
 	}
 }
 
@@ -35,22 +36,37 @@ func (r ruleReader) readSame() []Field {
 	return r.rule.Same
 }
 
+// peersCalled returns a call to each of the rule's peers, for probing.
+func peersCalled(rule *Rule, act Act) []Circumstance {
+	return mapped(rule.Peers, func(peer string) Circumstance { return Circumstance{Act: act, Tool: peer, Shares: rule.Same} })
+}
+
 // keyOf is the same for two calls whose arguments agree in those fields.
 func keyOf(arguments *value.Value, fields []Field) string {
-	return value.Map(fields, func(field Field) *value.Value { return cmp.Or(gather(arguments, field), value.NewNull()) }).Canonical()
+	held := func(field Field) *value.Value { return cmp.Or(gather(arguments, field), value.NewNull()) }
+	return value.Map(fields, held).Canonical()
 }
 
-// succeeded returns the first successful call to one of the tools that had the rule's fields as this call has them, or nil.
-func (e *evaluation) succeeded(key indexKey, tools ...string) *Earlier {
-	return ofSuccesses(e.Past, key, firstWith(e.rule.Fields, tools))[keyOf(e.Arguments, e.rule.Fields)]
-}
+// ofTool keeps each tool's keys apart in one index. An index for each tool would read every call once for each.
+func ofTool(tool, key string) string { return tool + "\x00" + key }
 
-func firstWith(fields []Field, tools []string) func(*Earlier, map[string]*Earlier) {
-	return func(call *Earlier, first map[string]*Earlier) {
-		if slices.Contains(tools, call.Tool) {
-			keepFirst(first, keyOf(call.Arguments, fields), call)
-		}
+// governs reports whether an earlier call is to a tool that the rule is for.
+func (e *evaluation) governs(call *Earlier) bool {
+	if e.rule.Wide {
+		return glob.Any(e.rule.Tools, call.Tool)
 	}
+	return call.Tool == e.name()
+}
+
+// peerThatSucceeded returns the first successful call to a peer that agrees with this one in `same`, or nil.
+func (e *evaluation) peerThatSucceeded() *Earlier {
+	rule := e.rule
+	first := ofSuccesses(e.Past, indexKey{owner: rule}, func(call *Earlier, first map[string]*Earlier) {
+		if slices.Contains(rule.Peers, call.Tool) {
+			keepFirst(first, keyOf(call.Arguments, rule.Same), call)
+		}
+	})
+	return first[keyOf(e.Arguments, rule.Same)]
 }
 
 // stated words the values that this call gives those fields, as " with a 1 and b 2".
@@ -60,7 +76,8 @@ func stated(arguments *value.Value, fields []Field) string {
 	if len(fields) == 0 {
 		return ""
 	}
-	return " with " + strings.Join(namesOf(fields, func(field Field) string { return field.String() + " " + gather(arguments, field).Brief() }), " and ")
+	withValue := func(field Field) string { return field.String() + " " + gather(arguments, field).Brief() }
+	return " with " + strings.Join(namesOf(fields, withValue), " and ")
 }
 
 func firstPath(fields []Field) string {

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -47,6 +48,9 @@ type fieldUse struct {
 type Field []string
 
 func (f Field) String() string { return strings.Join(f, ".") }
+
+// Is reports whether two fields are the same.
+func (f Field) Is(other Field) bool { return slices.Equal(f, other) }
 
 // SchemaSpot returns the place of the tool's schema, or of the tool if it has none.
 func (t *Tool) SchemaSpot() source.Spot {

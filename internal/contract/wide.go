@@ -18,7 +18,7 @@ func (r *Reader) SuiteRules(list *value.Value) {
 			r.Tool(item.Text, &item)
 		}
 	}
-	r.Contract.Rules = r.readRules(list, ruleReader{Reader: r, isWide: true})
+	r.Contract.Rules = r.readRules(list, ruleReader{Reader: r, on: onCalls, isWide: true})
 }
 
 // readReach reads which tools a suite-wide rule is for, and reports one that could apply to none.
@@ -112,7 +112,8 @@ func (r *Rule) finds(field Field, tool string, declaring *schema.Schema, argumen
 	case declaring != nil:
 		return declaring.Names(field)
 	}
-	return slices.Contains(r.Tools, tool) || r.Tools != nil && r.kind.onAbsence || arguments.Get(field[0]) != nil
+	isPicked := slices.Contains(r.Tools, tool) || r.Tools != nil && r.kind.absence == absenceMayBreak
+	return isPicked || arguments.Get(field[0]) != nil
 }
 
 func gives(v *value.Value, field Field) bool {

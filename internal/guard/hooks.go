@@ -26,7 +26,8 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 		reply, place := &events[last], -1
 		for i, call := range reply.Calls {
 			// Ids repeat on some servers. Of two calls that cannot be told apart, the later is held to more.
-			if call.ID == subject.ID && call.Tool == subject.Tool && (place < 0 || value.Equal(call.Arguments, subject.Arguments)) {
+			isNamesake := call.ID == subject.ID && call.Tool == subject.Tool
+			if isNamesake && (place < 0 || value.Equal(call.Arguments, subject.Arguments)) {
 				place = i
 			}
 		}
@@ -41,39 +42,29 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 	return append(events, conversation.Event{Kind: conversation.Assistant, Calls: calls}), len(calls) - 1
 }
 
-// inputs say which rules need what a hook may lack. Those under `system_too` can do without the system prompt, at a loss.
-var inputs = []struct {
-	name   string
-	needed func(*contract.Rule) bool
-}{
-	{"history", func(r *contract.Rule) bool { return r.Reads("history") && r.Kind != "then" }},
-	{"reply", func(r *contract.Rule) bool { return r.Kind == "turn" }},
-	{"system", func(r *contract.Rule) bool {
-		return slices.ContainsFunc(r.Targets, func(t contract.Target) bool {
-			return slices.ContainsFunc(t.Sources(), func(source contract.Target) bool { return source.Tool == contract.SystemSource })
-		})
-	}},
-	{"system_too", func(r *contract.Rule) bool { return r.Kind == "grounded" || r.Kind == "assert" && r.Reads("messages") }},
+// hookInputs are what a hook may lack.
+var hookInputs = []contract.Input{
+	contract.HistoryInput,
+	contract.ReplyInput,
+	contract.SystemInput,
+	contract.SystemTooInput,
 }
 
-func rulesWhere(c *contract.Contract, test func(*contract.Rule) bool) []*contract.Rule {
-	rules := slices.Clone(c.Rules)
-	for _, tool := range c.Tools {
-		rules = append(rules, tool.Rules...)
-	}
-	return slices.DeleteFunc(rules, func(r *contract.Rule) bool { return !test(r) })
+// rulesNeeding returns the rules that could stop a call, and that read an input to decide.
+func rulesNeeding(c *contract.Contract, input contract.Input) []*contract.Rule {
+	return slices.DeleteFunc(c.AllRules(), func(r *contract.Rule) bool { return !r.StopsCalls() || !r.Reads(input) })
 }
 
 // needs names the rules that need each input.
 func needs(c *contract.Contract) *value.Value {
 	byInput := value.NewObject()
-	for _, input := range inputs {
+	for _, input := range hookInputs {
 		var names []string
-		for _, rule := range rulesWhere(c, input.needed) {
+		for _, rule := range rulesNeeding(c, input) {
 			names = append(names, rule.Name)
 		}
 		slices.Sort(names)
-		byInput = byInput.With(input.name, value.NewStrings(slices.Compact(names)))
+		byInput = byInput.With(string(input), value.NewStrings(slices.Compact(names)))
 	}
 	return byInput
 }
@@ -81,9 +72,9 @@ func needs(c *contract.Contract) *value.Value {
 // unchecked returns the rules that need one of the lacking inputs.
 func unchecked(c *contract.Contract, lacking *value.Value) map[*contract.Rule]bool {
 	skipped := map[*contract.Rule]bool{}
-	for _, input := range inputs {
-		if slices.ContainsFunc(lacking.Items(), func(name value.Value) bool { return name.Text == input.name }) {
-			for _, rule := range rulesWhere(c, input.needed) {
+	for _, name := range lacking.Items() {
+		if input := contract.Input(name.Text); slices.Contains(hookInputs, input) {
+			for _, rule := range rulesNeeding(c, input) {
 				skipped[rule] = true
 			}
 		}

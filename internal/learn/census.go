@@ -2,9 +2,11 @@ package learn
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unique"
 
 	"github.com/callpact/callpact/internal/base/naming"
@@ -38,8 +40,24 @@ type tool struct {
 	inferred, writes bool
 }
 
-func newCensus(known *contract.Contract) *census {
-	return &census{count: map[fact]int{}, tools: map[string]*tool{}, known: known}
+func takeCensus(conversations Source, known *contract.Contract) (*census, error) {
+	c := &census{count: map[fact]int{}, tools: map[string]*tool{}, known: known}
+	var mutex sync.Mutex
+	err := conversations(func(talk *conversation.Conversation) {
+		found := observe(talk, known)
+		mutex.Lock()
+		defer mutex.Unlock()
+		c.add(found)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if c.calls == 0 {
+		return nil, errors.New("the conversations hold no call that succeeded, so there is nothing to learn from; " +
+			"give logs in which a model calls tools")
+	}
+	c.settle()
+	return c, nil
 }
 
 func (c *census) tool(name string) *tool {
@@ -52,7 +70,8 @@ func (c *census) tool(name string) *tool {
 
 // add keeps no part of the conversation's text, which is far larger than what it shows.
 func (c *census) add(o *observation) {
-	c.conversations, c.calls = c.conversations+1, c.calls+len(o.calls)
+	c.conversations++
+	c.calls += len(o.calls)
 	for f := range o.facts {
 		// A map takes the key anew on every assignment.
 		c.count[fact{f.kind, intern(f.tool), intern(f.field), intern(f.key), intern(f.about), intern(f.is)}]++
@@ -93,9 +112,7 @@ func (t *tool) addSchema(parameters *value.Value) {
 
 func (c *census) settle() {
 	c.byKind = map[factKind][]fact{}
-	for _, f := range slices.SortedFunc(maps.Keys(c.count), func(a, b fact) int {
-		return cmp.Or(cmp.Compare(a.tool, b.tool), cmp.Compare(a.field, b.field), cmp.Compare(a.key, b.key), cmp.Compare(a.about, b.about), cmp.Compare(a.is, b.is))
-	}) {
+	for _, f := range slices.SortedFunc(maps.Keys(c.count), fact.compare) {
 		c.byKind[f.kind] = append(c.byKind[f.kind], f)
 	}
 	for _, declared := range c.known.Tools {
@@ -105,11 +122,21 @@ func (c *census) settle() {
 		t.settleSchema(c.known.Tool(t.name), c.support(t.name))
 		t.writes = c.writes(t.name)
 	}
-	// A tool that was never seen to succeed goes with those whose names start as its own does.
-	for _, t := range c.sortedTools() {
-		t.writes = t.writes || c.support(t.name) == 0 && !naming.Reads(t.name) && slices.ContainsFunc(c.sortedTools(), func(other *tool) bool {
-			return other.writes && c.support(other.name) > 0 && firstWord(other.name) == firstWord(t.name)
-		})
+	c.guessUnseenWriters()
+}
+
+// guessUnseenWriters lets a tool that was never seen to succeed go with those whose names start as its own does.
+func (c *census) guessUnseenWriters() {
+	writingWords := map[string]bool{}
+	for _, t := range c.tools {
+		if t.writes && c.support(t.name) > 0 {
+			writingWords[firstWord(t.name)] = true
+		}
+	}
+	for _, t := range c.tools {
+		if c.support(t.name) == 0 && !naming.Reads(t.name) && writingWords[firstWord(t.name)] {
+			t.writes = true
+		}
 	}
 }
 

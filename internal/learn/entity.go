@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +22,8 @@ type entity struct {
 // noun returns what an identifier's field names, in words: "order" for order_id and orderIds.
 func noun(field string) []string {
 	words := naming.Words(field[strings.LastIndexByte(field, '.')+1:])
-	if last := len(words) - 1; last > 0 && slices.Contains([]string{"id", "ids", "uuid", "number", "no", "key", "code", "ref"}, words[last]) {
+	endings := []string{"id", "ids", "uuid", "number", "no", "key", "code", "ref"}
+	if last := len(words) - 1; last > 0 && slices.Contains(endings, words[last]) {
 		return words[:last]
 	}
 	return words
@@ -62,25 +62,42 @@ func (p *proposal) entity(key, by string) *entity {
 
 // showsWhatIsNamed keeps apart the kinds of object that share a key such as id.
 func (p *proposal) showsWhatIsNamed(shown fact, by string) bool {
-	return !strings.EqualFold(shown.key, "id") || slices.ContainsFunc(p.byKind[cameFrom], func(f fact) bool {
-		return f.field == by && slices.ContainsFunc(strings.Split(f.about, "\n"), func(source string) bool {
-			return strings.HasPrefix(source, shown.tool+".") && (shown.is != "" || strings.HasSuffix(source, "."+shown.key))
-		})
-	}) || shown.is != "" && by == shown.key
+	isImplied := shown.is != ""
+	if !strings.EqualFold(shown.key, "id") || isImplied && by == shown.key {
+		return true
+	}
+	isShown := func(source string) bool {
+		return strings.HasPrefix(source, shown.tool+".") && (isImplied || strings.HasSuffix(source, "."+shown.key))
+	}
+	return slices.ContainsFunc(p.byKind[cameFrom], func(f fact) bool {
+		return f.field == by && slices.ContainsFunc(strings.Split(f.about, "\n"), isShown)
+	})
 }
+
+// reserved are the names that CEL has a use for, or that the learnt asserts do.
+var reserved = strings.Fields(`id each as break const continue else for function if import let loop package namespace
+	return var void while int uint double bool string bytes list map type sum`)
 
 // freeName returns a name that CEL takes, and that means nothing yet.
 func (p *proposal) freeName(wanted string) string {
-	reserved := strings.Fields("id each as break const continue else for function if import let loop package namespace return var void while int uint double bool string bytes list map type sum")
 	if !isCELName(wanted) {
 		wanted = "thing"
 	}
-	for name := wanted; ; name = cmp.Or(map[bool]string{true: "the_" + wanted}[name == wanted], name+"_") {
-		if !slices.Contains(reserved, name) && !slices.Contains(expr.Variables, name) && !p.known.Names(name) &&
-			!slices.ContainsFunc(p.entities, func(e *entity) bool { return e.name == name }) {
-			return name
-		}
+	if !p.isTaken(wanted) {
+		return wanted
 	}
+	name := "the_" + wanted
+	for p.isTaken(name) {
+		name += "_"
+	}
+	return name
+}
+
+func (p *proposal) isTaken(name string) bool {
+	return slices.Contains(reserved, name) ||
+		slices.Contains(expr.Variables, name) ||
+		p.known.Names(name) ||
+		slices.ContainsFunc(p.entities, func(e *entity) bool { return e.name == name })
 }
 
 func oneOrList(names []string) *value.Value {

@@ -4,12 +4,12 @@ package learn
 
 import (
 	"cmp"
-	"errors"
-	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // Source gives every conversation to each, from any number of goroutines. It gives the same ones when called again.
@@ -37,30 +37,40 @@ type Exception struct {
 }
 
 func (e Exception) compare(other Exception) int {
-	return cmp.Or(cmp.Compare(e.Conversation, other.Conversation), cmp.Compare(e.Call, other.Call), e.Turn-other.Turn, cmp.Compare(e.Tool, other.Tool))
+	return cmp.Or(
+		cmp.Compare(e.Conversation, other.Conversation),
+		cmp.Compare(e.Call, other.Call),
+		cmp.Compare(e.Turn, other.Turn),
+		cmp.Compare(e.Tool, other.Tool),
+	)
 }
 
-// From learns from conversations. Given a contract, it proposes only what that lacks.
+// For learns from conversations. Given a suite, it proposes only what that lacks, and builds nothing from a value
+// that the suite redacts.
+func For(s *suite.Suite, conversations Source) (*Learnt, error) {
+	if s == nil {
+		return From(conversations, nil)
+	}
+	return learn(conversations, s.Declared(), redact.New(nil, s.Redact))
+}
+
+// From is For with a contract alone, which may be nil, and so with no patterns to redact.
 func From(conversations Source, into *contract.Contract) (*Learnt, error) {
-	known := cmp.Or(into, &contract.Contract{})
-	l := &Learnt{seen: newCensus(known), into: into}
-	var mutex sync.Mutex
-	err := conversations(func(talk *conversation.Conversation) {
-		found := observe(talk, known)
-		mutex.Lock()
-		defer mutex.Unlock()
-		l.seen.add(found)
-	})
-	if l.Conversations, l.Calls = l.seen.conversations, l.seen.calls; err != nil {
-		return nil, err
-	} else if l.Calls == 0 {
-		return nil, errors.New("the conversations hold no call that succeeded, so there is nothing to learn from; give logs in which a model calls tools")
-	}
-	l.seen.settle()
-	p := propose(l.seen, known)
-	if err := try(p, known, conversations); err != nil {
+	return learn(conversations, into, nil)
+}
+
+func learn(conversations Source, into *contract.Contract, hide *redact.Redactor) (*Learnt, error) {
+	seen, err := takeCensus(conversations, cmp.Or(into, &contract.Contract{}))
+	if err != nil {
 		return nil, err
 	}
+	p := propose(seen)
+	p.dropHidden(hide)
+	if err := p.try(conversations, hide); err != nil {
+		return nil, err
+	}
+	l := &Learnt{Conversations: seen.conversations, Calls: seen.calls, seen: seen, into: into}
 	l.choose(p)
+	l.concealIDs(hide)
 	return l, nil
 }

@@ -20,13 +20,35 @@ type standard struct {
 	// exceptions is the largest share of calls that may break it. It is high where a breach is all but
 	// certainly the model's mistake, and low where it may only show that the rule is none.
 	exceptions float64
+	// sharing is how tools come to share the rule.
+	sharing sharing
+	// allOrNothing says that a rule which falls short is no habit worth showing either.
+	allOrNothing bool
 }
 
+// sharing says which of the tools that a rule is proposed for keep it.
+type sharing uint8
+
+const (
+	// mostTools is a low bar, so that the evidence of a shared rule is not made of the tools that were lucky.
+	mostTools sharing = iota
+	// allTools is for what is one habit, whatever the tool.
+	allTools
+	// provenTools is for what is a matter of each tool, which must meet the standard by itself.
+	provenTools
+)
+
+// manyConversations is the least support for a rule that may only be a custom.
+const manyConversations = 2 * fewConversations
+
 var (
-	safe      = standard{1, 0.15}
-	lookedUp  = standard{3, 0.15}
-	lifecycle = standard{3, 0.15}
-	custom    = standard{2 * fewConversations, 0.02}
+	safe      = standard{support: 1, exceptions: 0.15}
+	lookedUp  = standard{support: 3, exceptions: 0.15}
+	lifecycle = standard{support: 3, exceptions: 0.15, allOrNothing: true}
+	steady    = standard{support: fewConversations, exceptions: 0.05}
+	custom    = standard{support: manyConversations, exceptions: 0.02, allOrNothing: true}
+	asking    = standard{support: manyConversations, exceptions: 0.02, sharing: allTools}
+	once      = standard{support: manyConversations, exceptions: 0.02, sharing: provenTools}
 )
 
 // Rule is a rule with its evidence.
@@ -43,8 +65,14 @@ type Rule struct {
 
 	standard
 	// field is the argument that a call must have for the rule to say anything, if any.
-	field  string
+	field string
+	// entity is the thing whose state or whose relation to an argument the rule is about, if any.
 	entity *entity
+	// lookUps are the tools that it wants called first, sources where it wants a value to be from,
+	// and relation how it wants an argument to stand to the entity. A rule has one of them at most.
+	lookUps, sources []string
+	relation         string
+
 	parsed *contract.Rule
 	trial  trial
 }
@@ -52,31 +80,41 @@ type Rule struct {
 // proposal is the candidates, before they are tried.
 type proposal struct {
 	*census
-	known    *contract.Contract
 	entities []*entity
 	rules    []*Rule
 }
 
-func propose(c *census, known *contract.Contract) *proposal {
-	p := &proposal{census: c, known: known}
-	for _, t := range c.sortedTools() {
-		if p.takesIdentifiers(t.name) {
-			p.add(t.name, Rule{Name: "no-invented-ids", Body: value.NewObject("grounded", "ids"), standard: safe})
-		}
-	}
+func propose(c *census) *proposal {
+	p := &proposal{census: c}
+	p.grounds()
 	p.sources()
 	p.lookUps()
 	p.states()
 	p.relations()
-	for _, t := range c.sortedTools() {
-		if t.writes && p.takesIdentifiers(t.name) {
-			p.add(t.name, Rule{Name: "ask-first", Body: value.NewObject("confirmed", true), standard: custom})
-		}
-		if t.writes {
-			p.add(t.name, Rule{Name: "no-repeats", Body: value.NewObject("no_repeat", true), standard: standard{fewConversations, 0.05}})
+	p.manners()
+	return p
+}
+
+// grounds proposes that identifiers are not invented.
+func (p *proposal) grounds() {
+	for _, t := range p.sortedTools() {
+		if p.takesIdentifiers(t.name) {
+			p.add(t.name, Rule{Name: "no-invented-ids", Body: value.NewObject("grounded", "ids"), standard: safe})
 		}
 	}
-	return p
+}
+
+// manners proposes that a change is asked about first, and is not repeated.
+func (p *proposal) manners() {
+	for _, t := range p.sortedTools() {
+		if !t.writes {
+			continue
+		}
+		if p.takesIdentifiers(t.name) {
+			p.add(t.name, Rule{Name: "ask-first", Body: value.NewObject("confirmed", true), standard: asking})
+		}
+		p.add(t.name, Rule{Name: "no-repeats", Body: value.NewObject("no_repeat", true), standard: steady})
+	}
 }
 
 func (p *proposal) takesIdentifiers(tool string) bool {
@@ -100,34 +138,57 @@ func slug(parts ...string) string {
 
 // usually reports whether a fact stands in most of the conversations in which its tool was given its field.
 func (p *proposal) usually(f fact) bool {
-	return 4*p.count[f] >= 3*p.count[fact{kind: gave, tool: f.tool, field: f.field}]
+	return 4*p.count[f] >= 3*p.timesGiven(f.tool, f.field)
 }
 
 // lookUps proposes that a change follows a look-up of the same thing, and happens once.
 func (p *proposal) lookUps() {
-	readers := map[string][]string{}
-	for _, f := range p.byKind[followed] {
-		reader := p.tools[f.about]
-		if p.tools[f.tool].writes && !reader.writes && p.usually(f) && p.count[f] > 1 && reader.has(f.field) && !slices.Contains(readers[f.field], f.about) {
-			readers[f.field] = append(readers[f.field], f.about)
-		}
-	}
+	readers := p.readersByField()
 	for _, field := range slices.Sorted(maps.Keys(readers)) {
-		slices.Sort(readers[field])
 		thing := slug(noun(field)...)
 		for _, t := range p.sortedTools() {
-			if !t.writes || !t.has(field) || !p.isGiven(t.name, field) && (p.support(t.name) > 0 || t.declared == nil) {
+			if !t.writes || !p.takes(t, field) {
 				continue
 			}
-			p.add(t.name, Rule{Name: "look-up-the-" + thing + "-first", Body: value.NewObject("after", oneOrList(readers[field]), "same", field), standard: lookedUp, field: field})
+			p.add(t.name, Rule{
+				Name:     "look-up-the-" + thing + "-first",
+				Body:     value.NewObject("after", oneOrList(readers[field]), "same", field),
+				standard: lookedUp,
+				field:    field,
+				lookUps:  readers[field],
+			})
 			// That nothing was done twice says little, so each tool needs evidence of its own.
-			if p.count[fact{kind: gave, tool: t.name, field: field}] >= custom.support {
-				p.add(t.name, Rule{Name: "once-for-each-" + thing, Body: value.NewObject("unique", field), standard: standard{custom.support, 0.02}, field: field})
+			if p.timesGiven(t.name, field) >= once.support {
+				body := value.NewObject("unique", field)
+				p.add(t.name, Rule{Name: "once-for-each-" + thing, Body: body, standard: once, field: field})
 			}
 		}
 	}
 }
 
-func (p *proposal) isGiven(tool, field string) bool {
-	return p.count[fact{kind: gave, tool: tool, field: field}] > 0
+// readersByField returns, in order, the look-ups that usually come before a change with the same value in a field.
+func (p *proposal) readersByField() map[string][]string {
+	readers := map[string][]string{}
+	for _, f := range p.byKind[followed] {
+		reader := p.tools[f.about]
+		isLookUp := p.tools[f.tool].writes && !reader.writes && reader.has(f.field)
+		if isLookUp && p.usually(f) && p.count[f] > 1 && !slices.Contains(readers[f.field], f.about) {
+			readers[f.field] = append(readers[f.field], f.about)
+		}
+	}
+	for _, tools := range readers {
+		slices.Sort(tools)
+	}
+	return readers
+}
+
+// takes reports whether a tool's calls gave a field, or its schema has it where no call succeeded.
+func (p *proposal) takes(t *tool, field string) bool {
+	isOnlyDeclared := p.support(t.name) == 0 && t.declared != nil
+	return t.has(field) && (p.timesGiven(t.name, field) > 0 || isOnlyDeclared)
+}
+
+// timesGiven counts the conversations in which a tool was given a field.
+func (p *proposal) timesGiven(tool, field string) int {
+	return p.count[fact{kind: gave, tool: tool, field: field}]
 }

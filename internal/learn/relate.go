@@ -6,7 +6,6 @@ import (
 
 	"github.com/callpact/callpact/internal/base/naming"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
 )
 
 var celName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -16,13 +15,13 @@ func isCELName(key string) bool {
 }
 
 // relate gives each way in which another argument stands to the object that a call names, as CEL with %s for that object.
-func relate(s *step, id identifier, object *value.Value, note func(argument, relation string)) {
-	for i := range s.Arguments.Kids {
-		argument := &s.Arguments.Kids[i]
+func relate(c *observedCall, id identifier, object *value.Value, note func(argument, relation string)) {
+	for i := range c.Arguments.Kids {
+		argument := &c.Arguments.Kids[i]
 		if argument.Key == id.field || !isCELName(argument.Key) {
 			continue
 		}
-		isID := slices.ContainsFunc(s.ids, func(other identifier) bool { return other.field == argument.Key })
+		isID := slices.ContainsFunc(c.ids, func(other identifier) bool { return other.field == argument.Key })
 		for j := range object.Kids {
 			if member := &object.Kids[j]; isCELName(member.Key) {
 				for _, relation := range relations(argument, member, isID) {
@@ -48,7 +47,7 @@ func relations(argument, member *value.Value, isID bool) (found []string) {
 				found = append(found, test(left, right))
 			}
 		}
-	case argument.Kind == value.Number && member.Kind == value.Number && !contract.IsIdentifier(contract.Field{member.Key}, member):
+	case argument.Kind == value.Number && member.Kind == value.Number && !isIdentifier(*member):
 		// Any small number is below any large one, so a bound needs a name in common, or to be reached.
 		order := value.CompareNumbers(argument.Text, member.Text)
 		if order == 0 && argument.Text != "0" {
@@ -78,13 +77,18 @@ func memberships(argument, container *value.Value) (tests []func(item, container
 			return !slices.ContainsFunc(container.Kids, func(entry value.Value) bool { return offers(&entry, &item) })
 		})
 	}
-	if holdsAll(func(entry, item *value.Value) bool {
-		return container.Kind == value.Object && entry.Key == item.Text || container.Kind == value.Array && value.Equal(entry, item)
-	}) {
+	isEntry := func(entry, item *value.Value) bool {
+		if container.Kind == value.Object {
+			return entry.Key == item.Text
+		}
+		return value.Equal(entry, item)
+	}
+	if holdsAll(isEntry) {
 		tests = append(tests, func(item, container string) string { return item + " in " + container })
 	}
 	for _, key := range container.At(0).Keys() {
-		if isCELName(key) && holdsAll(func(entry, item *value.Value) bool { return value.Equal(entry.Get(key), item) }) {
+		isAtKey := func(entry, item *value.Value) bool { return value.Equal(entry.Get(key), item) }
+		if isCELName(key) && holdsAll(isAtKey) {
 			tests = append(tests, func(item, container string) string {
 				return container + ".exists(each, each." + key + " == " + item + ")"
 			})

@@ -35,10 +35,28 @@ func (p *page) entry(indent string, v *value.Value, levels int) {
 }
 
 // Suite returns the contract as a suite or, where it adds to one, as the parts to paste in. It holds no value
-// from a conversation but the words of a state.
+// from a conversation but the words of a state, and the ids of its exceptions.
 func (l *Learnt) Suite() (string, error) {
 	var p page
-	basis := fmt.Sprintf("%s in %s", terminal.Count(l.Calls, "call"), terminal.Count(l.Conversations, "conversation"))
+	l.writeHead(&p)
+	if len(l.entities) > 0 {
+		p.WriteString("\nentities:\n")
+	}
+	for _, e := range l.entities {
+		p.entry("  ", value.NewObject(e.name, e.declaration), 1)
+	}
+	l.writeRules(&p)
+	if l.into == nil {
+		p.WriteString("\ntools:\n")
+		for _, t := range l.seen.sortedTools() {
+			t.write(&p)
+		}
+	}
+	return p.String(), p.err
+}
+
+func (l *Learnt) writeHead(p *page) {
+	basis := terminal.Count(l.Calls, "call") + " in " + terminal.Count(l.Conversations, "conversation")
 	switch {
 	case l.into == nil:
 		p.comment("", "Learnt from %s. A rule here is a habit, which need not be what you intend:", basis)
@@ -48,36 +66,28 @@ func (l *Learnt) Suite() (string, error) {
 	default:
 		p.comment("", "Learnt from %s. Add these to the suite, under its own keys where it has them.", basis)
 	}
-	if l.Conversations < custom.support {
-		p.comment("", "That is too little data for most rules, so only what is safe is proposed. Give it %d conversations or more.", custom.support)
+	if l.Conversations < manyConversations {
+		p.comment("", "That is too little data for most rules, so only what is safe is proposed. "+
+			"Give it %d conversations or more.", manyConversations)
 	}
 	if l.into == nil {
 		p.entry("", value.NewObject("callpact", suite.Version), 1)
 	}
-	for i, e := range l.entities {
-		if i == 0 {
-			p.WriteString("\nentities:\n")
-		}
-		p.entry("  ", value.NewObject(e.name, e.declaration), 1)
-	}
+}
+
+func (l *Learnt) writeRules(p *page) {
 	for i, r := range l.Rules {
-		if p.WriteString("\n"); i == 0 {
+		p.WriteString("\n")
+		if i == 0 {
 			p.WriteString("rules:\n")
 		}
-		r.write(&p)
+		r.write(p)
 	}
 	for _, r := range l.Habits {
 		p.WriteString("\n")
 		p.comment("", "Not proposed, since it holds in only %s:", r.evidence())
 		p.entry("#   ", value.NewArray(r.entry()), 2)
 	}
-	if l.into == nil {
-		p.WriteString("\ntools:\n")
-		for _, t := range l.seen.sortedTools() {
-			t.write(&p)
-		}
-	}
-	return p.String(), p.err
 }
 
 func (r *Rule) evidence() string {
@@ -94,13 +104,13 @@ func (r *Rule) entry() *value.Value {
 }
 
 func (r *Rule) write(p *page) {
-	p.comment("  ", "%s.%s", r.evidence(), map[bool]string{true: " Likely bugs:"}[r.Held < r.Calls])
+	if r.Held < r.Calls {
+		p.comment("  ", "%s. Likely bugs:", r.evidence())
+	} else {
+		p.comment("  ", "%s.", r.evidence())
+	}
 	for _, e := range r.Exceptions {
-		where := "the conversation " + e.Conversation
-		if e.Conversation == "" {
-			where = "a conversation without an id" + map[bool]string{true: ", by the call " + e.Call}[e.Call != ""]
-		}
-		p.comment("  ", "  %s at turn %d of %s", e.Tool, e.Turn, where)
+		p.comment("  ", "  %s at turn %d of %s", e.Tool, e.Turn, e.where())
 	}
 	if more := r.Calls - r.Held - len(r.Exceptions); more > 0 {
 		p.comment("  ", "  and %d more, which `callpact check` lists", more)
@@ -108,11 +118,22 @@ func (r *Rule) write(p *page) {
 	p.entry("  ", value.NewArray(r.entry()), 2)
 }
 
+func (e Exception) where() string {
+	switch {
+	case e.Conversation != "":
+		return "the conversation " + e.Conversation
+	case e.Call != "":
+		return "a conversation without an id, by the call " + e.Call
+	}
+	return "a conversation without an id"
+}
+
 func (t *tool) write(p *page) {
 	const downToEachProperty = 4
 	entry := value.NewObject("name", t.name, "writes", value.UnlessZero(t.writes))
 	if len(t.descriptions) == 1 {
-		entry = entry.With("description", value.UnlessZero(suite.Literal(slices.Collect(maps.Keys(t.descriptions))[0])))
+		description := slices.Collect(maps.Keys(t.descriptions))[0]
+		entry = entry.With("description", value.UnlessZero(suite.Literal(description)))
 	}
 	if t.inferred {
 		p.comment("  ", "The log has no schema for it, so this one is from its calls.")
@@ -139,7 +160,10 @@ func nodeOf(v *value.Value, blockLevels int) *yaml.Node {
 		}
 		return node
 	case value.Array, value.Object:
-		node := &yaml.Node{Kind: map[value.Kind]yaml.Kind{value.Array: yaml.SequenceNode, value.Object: yaml.MappingNode}[v.Kind]}
+		node := &yaml.Node{Kind: yaml.SequenceNode}
+		if v.Kind == value.Object {
+			node.Kind = yaml.MappingNode
+		}
 		if blockLevels <= 0 || v.Kind == value.Array && !v.At(0).Is(value.Object) {
 			node.Style = yaml.FlowStyle
 		}

@@ -1,19 +1,17 @@
 package learn
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
 )
 
 // reading is one result being taken in.
 type reading struct {
 	*observer
-	*step
+	*observedCall
 	// showed holds the identifiers whose objects it has, and changed says that one of those differs from before.
 	showed  map[string]bool
 	changed bool
@@ -40,8 +38,9 @@ func isMap(v *value.Value) bool {
 	if slices.ContainsFunc(members, func(member value.Value) bool { return !isPlainName(member.Key) }) {
 		return true
 	}
+	sameKey := func(a, b value.Value) bool { return a.Key == b.Key }
 	unlike := func(member value.Value) bool {
-		return len(member.Members()) == 0 || !slices.EqualFunc(member.Kids, members[0].Kids, func(a, b value.Value) bool { return a.Key == b.Key })
+		return len(member.Members()) == 0 || !slices.EqualFunc(member.Kids, members[0].Kids, sameKey)
 	}
 	return len(members) > 1 && !slices.ContainsFunc(members, unlike)
 }
@@ -61,7 +60,8 @@ func (r *reading) walk(v *value.Value, above []*value.Value) (keys []string) {
 		if v.Kind != value.Object {
 			continue
 		}
-		if r.source(kid.Key, above); kid.Kind >= value.Array || r.trails[kid.Text] == nil || !isPlainName(kid.Key) {
+		r.source(kid.Key, above)
+		if kid.Kind >= value.Array || r.trails[kid.Text] == nil || !isPlainName(kid.Key) {
 			continue
 		}
 		if r.isOwnKey(v, kid, len(above) == 1) {
@@ -86,7 +86,7 @@ func (r *reading) walk(v *value.Value, above []*value.Value) (keys []string) {
 // source notes that a text stands at the end of a path, if it is an identifier that some call uses.
 func (r *reading) source(text string, path []*value.Value) {
 	t := r.trails[text]
-	if t == nil {
+	if t == nil || len(t.sources) == mostPaths {
 		return
 	}
 	names := []string{r.Tool}
@@ -104,25 +104,30 @@ func (r *reading) source(text string, path []*value.Value) {
 
 // isOwnKey tells an object's own identifier from that of something which it refers to.
 func (r *reading) isOwnKey(object, member *value.Value, isRoot bool) bool {
-	if strings.EqualFold(member.Key, "id") || isRoot && len(r.ids) == 1 && r.ids[0].text == member.Text && r.ids[0].field == member.Key && len(r.Arguments.Kids) == 1 {
+	wasAskedFor := r.asksOnlyForOne() && r.ids[0] == identifier{member.Key, member.Text}
+	if strings.EqualFold(member.Key, "id") || isRoot && wasAskedFor {
 		return true
 	}
-	first := slices.IndexFunc(object.Kids, func(kid value.Value) bool {
-		return kid.Kind < value.Array && contract.IsIdentifier(contract.Field{kid.Key}, &kid)
-	})
+	first := slices.IndexFunc(object.Kids, isIdentifier)
 	return object.Get("id") == nil && first >= 0 && object.Kids[first].Key == member.Key
 }
+
+// asksOnlyForOne reports whether the call has one identifier, and nothing else.
+func (c *observedCall) asksOnlyForOne() bool { return len(c.ids) == 1 && len(c.Arguments.Kids) == 1 }
 
 // imply takes a result that lacks the key of what its call names: one that asks for nothing else,
 // or that has the members which such a result had.
 func (r *reading) imply(data *value.Value) {
-	if len(data.Members()) < 2 || acknowledges(r.step, data) {
+	if len(data.Members()) < 2 || acknowledges(r.observedCall, data) {
 		return
 	}
 	for _, id := range r.ids {
 		before := r.trails[id.text].objects[id.field]
-		isAlike := before != nil && slices.Equal(slices.Sorted(slices.Values(before.Keys())), slices.Sorted(slices.Values(data.Keys())))
-		if r.Arguments.Get(id.field) != nil && !r.showed[id.text] && (isAlike || len(r.Arguments.Kids) == 1 && len(r.ids) == 1 && before == nil) {
+		fits := r.asksOnlyForOne()
+		if before != nil {
+			fits = slices.Equal(sortedKeys(before.Value), sortedKeys(data))
+		}
+		if fits && r.Arguments.Get(id.field) != nil && !r.showed[id.text] {
 			r.sight(id.field, id.text, data, "implied")
 		}
 	}
@@ -136,38 +141,66 @@ func (r *reading) exists(key string, object *value.Value) {
 	}
 }
 
-// sight takes in an object, and gives the blame for what has changed in it.
+func sortedKeys(object *value.Value) []string { return slices.Sorted(slices.Values(object.Keys())) }
+
+// sight takes in an object.
 func (r *reading) sight(key, id string, now *value.Value, how string) {
-	t, facts := r.trails[id], r.observer.facts
-	facts[fact{kind: showed, tool: r.Tool, key: key, is: how}], r.showed[id] = true, true
+	facts := r.observer.facts
+	facts[fact{kind: showed, tool: r.Tool, key: key, is: how}] = true
+	r.showed[id] = true
 	if twin := r.objects[identifier{key, id}]; twin != nil && !value.Equal(twin, now) {
 		facts[fact{kind: shared, key: key}] = true
 	}
 	r.objects[identifier{key, id}] = now
 	r.exists(key, now)
-	before := t.objects[key]
-	if t.objects[key] = (&object{now, r.Tool}); before == nil {
-		return
+
+	t := r.trails[id]
+	var known []value.Value
+	if before := t.objects[key]; before != nil {
+		r.blame(key, id, before, now)
+		known = before.Kids
+		t.silent = nil
 	}
-	isNamed, differs := slices.ContainsFunc(r.ids, func(own identifier) bool { return own.text == id }), false
-	members := map[string]value.Value{}
+	t.objects[key] = &object{merged(now, known), r.Tool}
+}
+
+// blame notes which call changed an object, if it has changed.
+func (r *reading) blame(key, id string, before *object, now *value.Value) {
+	facts := r.observer.facts
+	isNamed := slices.ContainsFunc(r.ids, func(own identifier) bool { return own.text == id })
+	differs := false
 	for _, old := range before.Kids {
-		members[old.Key] = old
-		if fresh := now.Get(old.Key); fresh != nil && !value.Equal(fresh, &old) {
-			if differs = true; isNamed && isState(fresh) && !value.Equal(fresh, r.Arguments.Get(old.Key)) {
-				facts[fact{kind: moved, key: key, about: old.Key}] = true
-			}
+		fresh := now.Get(old.Key)
+		if fresh == nil || value.Equal(fresh, &old) {
+			continue
+		}
+		differs = true
+		if isNamed && isState(fresh) && !value.Equal(fresh, r.Arguments.Get(old.Key)) {
+			facts[fact{kind: moved, key: key, about: old.Key}] = true
 		}
 	}
-	if differs && before.shownBy == r.Tool && t.silent != nil {
-		for _, tool := range t.silent { // the same look-up gives another answer, so what came between did it
+	switch {
+	case !differs:
+	case before.shownBy == r.Tool:
+		// The same look-up gives another answer, so what came between did it.
+		for _, tool := range r.trails[id].silent {
 			facts[fact{kind: changed, tool: tool}] = true
 		}
-	} else if differs && isNamed && before.shownBy != r.Tool {
+	case isNamed:
 		r.changed = true
 	}
-	for _, fresh := range now.Kids {
-		members[fresh.Key] = fresh
+}
+
+// merged returns an object with those of the earlier members that it lacks, as far as there is room for them.
+func merged(now *value.Value, earlier []value.Value) *value.Value {
+	if earlier == nil && len(now.Kids) <= mostMembers {
+		return now
 	}
-	t.objects[key].Value, t.silent = &value.Value{Kind: value.Object, Kids: slices.Collect(maps.Values(members))}, nil
+	members := slices.Clip(now.Kids[:min(len(now.Kids), mostMembers)])
+	for _, old := range earlier {
+		if len(members) < mostMembers && now.Get(old.Key) == nil {
+			members = append(members, old)
+		}
+	}
+	return &value.Value{Kind: value.Object, Kids: members}
 }

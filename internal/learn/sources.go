@@ -13,48 +13,79 @@ import (
 func (p *proposal) sources() {
 	byField := map[string][]fact{}
 	for _, f := range p.byKind[cameFrom] {
-		// What a look-up takes from the user even once, it may take from the user.
-		elsewhere := p.count[fact{kind: cameFrom, tool: f.tool, field: f.field}]
-		fromResults := elsewhere == 0 || p.tools[f.tool].writes && 4*elsewhere <= p.count[fact{kind: gave, tool: f.tool, field: f.field}]
-		if fromResults && f.about != "" && p.tools[f.tool].has(f.field) {
+		if f.about != "" && p.tools[f.tool].has(f.field) && p.comesFromResults(f.tool, f.field) {
 			byField[f.field] = append(byField[f.field], f)
 		}
 	}
 	for _, field := range slices.Sorted(maps.Keys(byField)) {
 		sources := p.cover(byField[field])
+		if sources == nil {
+			continue
+		}
 		for _, f := range byField[field] {
-			if sources != nil {
-				p.add(f.tool, Rule{Name: slug(append([]string{"known"}, noun(field)...)...), Body: value.NewObject("from", value.NewObject(field, oneOrList(sources))), standard: custom, field: field})
-			}
+			p.add(f.tool, Rule{
+				Name:     slug("known", strings.Join(noun(field), " ")),
+				Body:     value.NewObject("from", value.NewObject(field, oneOrList(sources))),
+				standard: custom,
+				field:    field,
+				sources:  sources,
+			})
 		}
 	}
 }
 
+// comesFromResults is strict with a look-up: what that takes from the user even once, it may take from the user.
+func (p *proposal) comesFromResults(tool, field string) bool {
+	elsewhere := p.count[fact{kind: cameFrom, tool: tool, field: field}]
+	return elsewhere == 0 || p.tools[tool].writes && 4*elsewhere <= p.timesGiven(tool, field)
+}
+
+// isOfTool reports whether a source is a path in a tool's result.
+func isOfTool(source, tool string) bool { return strings.HasPrefix(source+".", tool+".") }
+
+const mostSources = 3
+
 // cover picks a few sources that together give all but the odd value, and those look-ups that usually give them too.
 // A tool's echo of its own argument is none.
 func (p *proposal) cover(facts []fact) (sources []string) {
-	const mostSources = 3
-	everywhere, total := p.rankSources(facts), 0
-	for uncovered := facts; ; {
-		ranked := slices.DeleteFunc(p.rankSources(uncovered), func(s weighed) bool {
-			return !slices.ContainsFunc(everywhere, func(all weighed) bool { return all.source == s.source && all.weight > 2 })
-		})
+	everywhere := p.rankSources(facts)
+	isRare := func(s weighed) bool {
+		at := slices.IndexFunc(everywhere, func(all weighed) bool { return all.source == s.source })
+		return everywhere[at].weight <= 2
+	}
+	uncovered := slices.Clone(facts)
+	total := 0
+	for {
+		ranked := slices.DeleteFunc(p.rankSources(uncovered), isRare)
 		if len(ranked) == 0 {
 			break
-		} else if len(sources) == mostSources {
+		}
+		if len(sources) == mostSources {
 			return nil
 		}
-		sources, total = append(sources, ranked[0].source), total+ranked[0].weight
-		uncovered = slices.DeleteFunc(slices.Clone(uncovered), func(f fact) bool { return slices.Contains(strings.Split(f.about, "\n"), ranked[0].source) })
+		best := ranked[0]
+		sources = append(sources, best.source)
+		total += best.weight
+		uncovered = slices.DeleteFunc(uncovered, func(f fact) bool {
+			return slices.Contains(strings.Split(f.about, "\n"), best.source)
+		})
 	}
 	for _, other := range everywhere {
-		tool, _, _ := strings.Cut(other.source, ".")
-		hasTool := slices.ContainsFunc(sources, func(source string) bool { return strings.HasPrefix(source+".", tool+".") })
-		if !hasTool && len(sources) < mostSources && 2*other.weight > total && p.tools[tool] != nil && !p.tools[tool].writes && !p.isGiven(tool, facts[0].field) {
+		isUsual := 2*other.weight > total
+		if len(sources) < mostSources && isUsual && p.isFurtherLookUp(other.source, sources, facts[0].field) {
 			sources = append(sources, other.source)
 		}
 	}
 	return sources
+}
+
+// isFurtherLookUp reports whether a source is of a look-up that is not among those chosen, and is not given the field.
+func (p *proposal) isFurtherLookUp(source string, chosen []string, field string) bool {
+	name, _, _ := strings.Cut(source, ".")
+	if slices.ContainsFunc(chosen, func(other string) bool { return isOfTool(other, name) }) {
+		return false
+	}
+	return p.tools[name] != nil && !p.tools[name].writes && p.timesGiven(name, field) == 0
 }
 
 type weighed struct {
@@ -67,7 +98,7 @@ func (p *proposal) rankSources(facts []fact) (ranked []weighed) {
 	weights := map[string]int{}
 	for _, f := range facts {
 		for source := range strings.SplitSeq(f.about, "\n") {
-			if !strings.HasPrefix(source+".", f.tool+".") {
+			if !isOfTool(source, f.tool) {
 				weights[source] += p.count[f]
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -31,13 +32,14 @@ type tally struct {
 }
 
 // try judges the conversations by all candidates, so that the evidence for a rule is what `check` would find.
-func try(p *proposal, known *contract.Contract, conversations Source) error {
-	candidates, err := p.contract(known)
+func (p *proposal) try(conversations Source, hide *redact.Redactor) error {
+	candidates, err := p.contract()
 	if err != nil {
 		return fmt.Errorf("the candidate rules do not load, which is a bug in callpact: %w", err)
 	}
 	for i, r := range p.rules {
-		r.parsed, r.trial = candidates.Rules[i], trial{map[string]*tally{}, map[string]int{}}
+		r.parsed = candidates.Rules[i]
+		r.trial = trial{byTool: map[string]*tally{}, conversations: map[string]int{}}
 		for _, tool := range r.Tools {
 			r.trial.byTool[tool] = &tally{}
 		}
@@ -50,25 +52,34 @@ func try(p *proposal, known *contract.Contract, conversations Source) error {
 			}
 		}
 		verdict, _ := judge.Whole(candidates, talk, judge.Options{}, nil) // only a schema can fail
+		quoted := sync.OnceValue(func() []string { return quotable(talk) })
+		conceal := func(finding string) string {
+			if hide == nil {
+				return finding
+			}
+			return hide.Message(finding, quoted()...)
+		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, r := range p.rules {
-			r.take(verdict)
+			r.take(verdict, conceal)
 		}
 	})
 }
 
 // contract returns the candidates as the suite's reader takes them. Each is named by its number.
-func (p *proposal) contract(known *contract.Contract) (*contract.Contract, error) {
+func (p *proposal) contract() (*contract.Contract, error) {
 	entities, rules := value.NewObject(), value.NewArray()
 	for _, e := range p.entities {
 		entities = entities.With(e.name, e.declaration)
 	}
 	for i, r := range p.rules {
-		rules.Kids = append(rules.Kids, *r.Body.With("name", value.NewString(strconv.Itoa(i))).With("tools", value.NewStrings(r.Tools)))
+		entry := r.Body.With("name", value.NewString(strconv.Itoa(i))).With("tools", value.NewStrings(r.Tools))
+		rules.Kids = append(rules.Kids, *entry)
 	}
 	tools := value.Map(p.sortedTools(), func(t *tool) *value.Value { return value.NewObject("name", t.name) })
-	text, err := yamlOf(value.NewObject("callpact", suite.Version, "entities", entities, "rules", rules, "tools", tools), 0)
+	whole := value.NewObject("callpact", suite.Version, "entities", entities, "rules", rules, "tools", tools)
+	text, err := yamlOf(whole, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -76,38 +87,60 @@ func (p *proposal) contract(known *contract.Contract) (*contract.Contract, error
 	if err != nil {
 		return nil, err
 	}
-	s.FailedWhen = known.FailedWhen
-	for _, declared := range known.Tools {
+	s.FailedWhen = p.known.FailedWhen
+	for _, declared := range p.known.Tools {
 		s.Tool(declared.Name).FailedWhen = declared.FailedWhen
 	}
 	return &s.Contract, nil
 }
 
-func (r *Rule) take(v *judge.Verdict) {
+// take counts one conversation's calls for the rule and against it. conceal redacts a finding.
+func (r *Rule) take(v *judge.Verdict, conceal func(string) string) {
 	var applied []string
-	hasResults := hasResults(v.Conversation)
+	breaches := map[string][]Exception{}
+	toolsRan := hasResults(v.Conversation)
 	for turn, answer := range v.Answers {
 		for i := range answer.Calls {
 			call := &answer.Calls[i]
-			t := r.trial.byTool[call.Tool]
-			if t == nil || call.Bucket != judge.Valid && call.Bucket != judge.SemanticViolation || hasResults && !call.Result.Succeeded() || !r.concerns(call.Arguments) {
+			if !r.concerns(call) || toolsRan && !call.Result.Succeeded() {
 				continue
 			}
-			t.calls, applied = t.calls+1, append(applied, call.Tool)
-			if broken := slices.IndexFunc(call.Findings, func(f contract.Finding) bool { return f.Clause == r.parsed.Name }); broken >= 0 {
-				t.broken++
-				t.exceptions = firstExceptions(append(t.exceptions, exception(v.Conversation, turn+1, call, call.Findings[broken].Message)))
+			r.trial.byTool[call.Tool].calls++
+			applied = append(applied, call.Tool)
+			if at := slices.IndexFunc(call.Findings, r.gave); at >= 0 {
+				breach := exception(v.Conversation, turn+1, call, call.Findings[at].Message)
+				breaches[call.Tool] = append(breaches[call.Tool], breach)
 			}
 		}
 	}
-	if slices.Sort(applied); applied != nil {
+	for tool, found := range breaches {
+		r.trial.byTool[tool].addBreaches(found, conceal)
+	}
+	if applied != nil {
+		slices.Sort(applied)
 		r.trial.conversations[intern(strings.Join(slices.Compact(applied), "\n"))]++
 	}
 }
 
-func (r *Rule) concerns(arguments *value.Value) bool {
+func (r *Rule) gave(f contract.Finding) bool { return f.Clause == r.parsed.Name }
+
+func (t *tally) addBreaches(found []Exception, conceal func(string) string) {
+	t.broken += len(found)
+	for _, e := range firstExceptions(found) {
+		e.Finding = conceal(e.Finding)
+		t.exceptions = append(t.exceptions, e)
+	}
+	t.exceptions = firstExceptions(t.exceptions)
+}
+
+// concerns reports whether the judge applied the rule to a call, and the call has what the rule is about.
+func (r *Rule) concerns(call *judge.Call) bool {
+	reachedRules := call.Bucket == judge.Valid || call.Bucket == judge.SemanticViolation
+	if !reachedRules || r.trial.byTool[call.Tool] == nil {
+		return false
+	}
 	top, _, _ := strings.Cut(r.field, ".")
-	return top == "" || arguments.Get(top).Given()
+	return top == "" || call.Arguments.Get(top).Given()
 }
 
 func exception(talk *conversation.Conversation, turn int, call *judge.Call, finding string) Exception {

@@ -36,9 +36,7 @@ func checkConstrainedFields(t *subject) {
 }
 
 func (t *subject) inCatalog(f *field) bool {
-	return slices.ContainsFunc(t.Rules, func(r *contract.Rule) bool {
-		return r.Kind == "catalog" && slices.ContainsFunc(r.Fields, func(covered contract.Field) bool { return covered.String() == f.path })
-	})
+	return slices.ContainsFunc(t.Rules, func(r *contract.Rule) bool { return r.CatalogFor(f.path) != nil })
 }
 
 // example matches from "e.g." to the end of the sentence or bracket: what follows is no full list.

@@ -46,14 +46,13 @@ func remedies(s *suite.Suite, call judge.Call, asked *transcript.Context) []chan
 				add("dropped-keyword", "ollama hides `%s` from the model, and that keyword refused", keyword)
 			}
 		case r == nil:
-		case r.Kind == "catalog" && r.When == nil && r.Unless == nil:
-			for i, covered := range r.Fields {
-				if covered.String() == indexes().ReplaceAllString(finding.Path, "") {
-					add("enum", "an enum of the `%s` catalog would have excluded", r.Targets[i].Catalog.Name)
-				}
+		case r.Keyword() == "enum":
+			if catalog := r.CatalogFor(indexes().ReplaceAllString(finding.Path, "")); catalog != nil {
+				add("enum", "an enum of the `%s` catalog would have excluded", catalog.Name)
 			}
-		case conditionalFor(r) != "":
-			add("conditional", "the rule `%s` of %s, as `%s` in the schema, would have excluded", r.Name, call.Tool, conditionalFor(r))
+		case r.Keyword() != "":
+			add("conditional", "the rule `%s` of %s, as `%s` in the schema, would have excluded",
+				r.Name, call.Tool, r.Keyword())
 		}
 	}
 	return changes
@@ -89,21 +88,11 @@ func brokenRule(s *suite.Suite, call judge.Call, finding contract.Finding) *cont
 		return nil
 	}
 	// Two rules may share a default name, and differ in their guards.
-	if i := slices.IndexFunc(tool.Rules, func(r *contract.Rule) bool { return r.Name == finding.Clause && r.Spot == finding.Spot }); i >= 0 {
+	gave := func(r *contract.Rule) bool { return r.Name == finding.Clause && r.Spot == finding.Spot }
+	if i := slices.IndexFunc(tool.Rules, gave); i >= 0 {
 		return tool.Rules[i]
 	}
 	return nil
-}
-
-// conditionalFor returns the keyword that says in a schema what a rule says, or "" if none can.
-func conditionalFor(r *contract.Rule) string {
-	keyword := map[string]string{
-		"require": "required", "forbid": "not", "exclusive": "not", "at_least_one": "anyOf", "together": "dependentRequired", "catalog": "enum",
-	}[r.Kind]
-	if keyword != "" && (r.When != nil || r.Unless != nil) {
-		return "if"
-	}
-	return keyword
 }
 
 // evidenceBook counts calls for each model apart.

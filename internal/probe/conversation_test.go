@@ -15,11 +15,11 @@ func TestEveryKindHasAWitnessOnEachSide(t *testing.T) {
 	for _, path := range []string{"testdata/conversation.yaml", "testdata/rules.yaml", filepath.Join(robotOps(), "suite.yaml")} {
 		everyRuleIsBrokenAlone(t, path)
 		for _, rule := range constructOnce(t, path).Rules {
-			unbroken = slices.DeleteFunc(unbroken, func(kind string) bool { return kind == rule.Kind })
+			unbroken = slices.DeleteFunc(unbroken, func(kind string) bool { return rule.Meaning.Get(kind) != nil })
 		}
 	}
 	if len(unbroken) > 0 {
-		t.Errorf("no test suite has a rule of the kinds %v; add one, and say in survey what it looks at", unbroken)
+		t.Errorf("no test suite has a rule of the kinds %v; add one to testdata/conversation.yaml", unbroken)
 	}
 	set := constructOnce(t, "testdata/conversation.yaml")
 	for _, id := range []string{"cancel_order/rule/ask-first/refused", "pay/valid/receipt/followed", "refund/valid/few/repeated", "wipe_any/rule/quiet"} {

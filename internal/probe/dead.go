@@ -16,40 +16,51 @@ const maxRows = 20_000
 // every combination of values for the rule's fields, with one value standing for all that the rule
 // cannot tell apart. It ignores how the schema ties fields together, and so errs towards "".
 func (t *tool) proveDead(rule *Rule) string {
-	applies := func(row *value.Value) bool {
-		fails := func(guard contract.Guard) bool {
-			held := cmp.Or(collect(row, guard.Field), value.NewNull())
-			return !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool {
-				return value.Equal(held, &wanted) || slices.ContainsFunc(held.Items(), func(v value.Value) bool { return value.Equal(&v, &wanted) })
-			})
-		}
-		return !slices.ContainsFunc(rule.When, fails) && (rule.Unless == nil || slices.ContainsFunc(rule.Unless, fails))
-	}
-	// A row has only the rule's fields, so it goes past the schema and straight to the rule.
-	breaks := func(row *value.Value) bool {
-		alone := &contract.Tool{Name: t.name, Rules: []*contract.Rule{rule.Rule}, Result: &contract.ResultContract{Rules: []*contract.Rule{rule.Rule}}}
-		subject := contract.Subject{Contract: t.set.Suite.Declared(), Tool: alone, Schema: t.documents[arguments].Schema(), Arguments: row}
-		if rule.on == payload {
-			return subject.Dispose(happening{payload: row}.result(), nil).Findings != nil
-		}
-		return slices.ContainsFunc(subject.Check(), rule.gave)
-	}
+	breaks := func(row *value.Value) bool { return t.breaks(row, rule) }
 	switch {
 	case rule.on == payload && !t.shape(payload).Only(value.Object) && !t.shape(payload).Only(value.Array):
-	case rule.guarded != nil && t.never(rule, rule.guarded, applies):
+	case rule.guarded != nil && t.never(rule, rule.guarded, rule.appliesTo):
 		return "its guard can never hold"
-	case readsOnlyItsFields(rule) && t.never(rule, rule.fields, breaks):
+	case rule.readsOnlyItsFields() && t.never(rule, rule.fields, breaks):
 		return "the schema already excludes every breach"
 	}
 	return ""
 }
 
-// readsOnlyItsFields lists the kinds for which that is known, so that no other is called dead by mistake.
-func readsOnlyItsFields(rule *Rule) bool {
-	if rule.Assert == nil {
-		return slices.Contains([]string{"exclusive", "at_least_one", "together", "require", "forbid", "ordered", "catalog"}, rule.Kind)
+// appliesTo reports whether the rule's guards let it apply to a row.
+func (r *Rule) appliesTo(row *value.Value) bool {
+	fails := func(guard contract.Guard) bool {
+		held := cmp.Or(collect(row, guard.Field), value.NewNull())
+		return !slices.ContainsFunc(guard.Values, func(wanted value.Value) bool {
+			isWanted := func(v value.Value) bool { return value.Equal(&v, &wanted) }
+			return isWanted(*held) || slices.ContainsFunc(held.Items(), isWanted)
+		})
 	}
-	return !slices.ContainsFunc(rule.Assert.Reads, func(read []string) bool { return read[0] != "catalogs" && (read[0] != rule.on || len(read) == 1) })
+	return !slices.ContainsFunc(r.When, fails) && (r.Unless == nil || slices.ContainsFunc(r.Unless, fails))
+}
+
+// breaks reports whether a row breaks a rule. It has only the rule's fields, so it goes past the schema.
+func (t *tool) breaks(row *value.Value, rule *Rule) bool {
+	alone := []*contract.Rule{rule.Rule}
+	subject := contract.Subject{
+		Contract:  t.set.Suite.Declared(),
+		Tool:      &contract.Tool{Name: t.name, Rules: alone, Result: &contract.ResultContract{Rules: alone}},
+		Schema:    t.documents[arguments].Schema(),
+		Arguments: row,
+	}
+	if rule.on == payload {
+		return subject.Dispose(happening{payload: row}.result(), nil).Findings != nil
+	}
+	return slices.ContainsFunc(subject.Check(), rule.gave)
+}
+
+// readsOnlyItsFields is true only where that is known, so that no rule is called dead by mistake.
+func (r *Rule) readsOnlyItsFields() bool {
+	if r.Assert == nil {
+		return r.probing.Sees != contract.SeesAnything
+	}
+	isBeyond := func(read []string) bool { return read[0] != "catalogs" && (read[0] != r.on || len(read) == 1) }
+	return !slices.ContainsFunc(r.Assert.Reads, isBeyond)
 }
 
 // never reports whether it is shown that no values of the fields make something happen.
@@ -61,7 +72,8 @@ func (t *tool) never(rule *Rule, fields []field, happens func(row *value.Value) 
 			if mayLack(rule, f, fields, branch) {
 				values = append(values, nil)
 			}
-			if nested := func(other field) bool { return other.overlaps(f) && !other.is(f) }; !known || slices.ContainsFunc(fields, nested) || len(rows)*len(values) > maxRows {
+			nested := func(other field) bool { return other.overlaps(f) && !other.is(f) }
+			if !known || slices.ContainsFunc(fields, nested) || len(rows)*len(values) > maxRows {
 				return false
 			}
 			var longer []*value.Value
@@ -91,8 +103,10 @@ func mayLack(rule *Rule, f field, fields []field, root *shape.Shape) bool {
 		outside := func(other field) bool {
 			return len(other.path) <= depth || !slices.Equal(other.path[:depth], f.path[:depth])
 		}
-		if at := root.At(f.path[:depth]); at.IsList() && at.Only(value.Array) && !slices.ContainsFunc(fields, outside) {
-			return !at.Element().Only(value.Object) || at.Element().Admits(value.NewNull()) || at.Element().MayLack(f.path[depth:])
+		at := root.At(f.path[:depth])
+		if at.IsList() && at.Only(value.Array) && !slices.ContainsFunc(fields, outside) {
+			element := at.Element()
+			return !element.Only(value.Object) || element.Admits(value.NewNull()) || element.MayLack(f.path[depth:])
 		}
 	}
 	return root.MayLack(f.path)
@@ -100,23 +114,37 @@ func mayLack(rule *Rule, f field, fields []field, root *shape.Shape) bool {
 
 // standIns returns values that stand for all that a field can hold, as far as the rule can tell them apart.
 func standIns(rule *Rule, f field, root *shape.Shape) (values []*value.Value, known bool) {
-	at, named, pivots := root.At(f.path), rule.guardValues(f), rule.literals
-	checked := slices.ContainsFunc(rule.fields[:rule.checked], f.is)
 	// To an assert, a field under an array or an absent object is an error, which nest would hide.
-	if holder := f.path[:len(f.path)-1]; rule.Assert != nil && len(holder) > 0 && (root.MayLack(holder) || !root.At(holder).Only(value.Object)) {
+	holder := f.path[:len(f.path)-1]
+	if rule.Assert != nil && len(holder) > 0 && (root.MayLack(holder) || !root.At(holder).Only(value.Object)) {
 		return nil, false
 	}
-	if rule.Kind == "catalog" && named == nil && at.IsList() && at.Only(value.Array) {
+	sees := rule.probing.Sees
+	at := root.At(f.path)
+	named := rule.guardValues(f)
+	if sees == contract.SeesEachValue && named == nil && at.IsList() && at.Only(value.Array) {
 		at = at.Element()
 	}
+	pivots := slices.Clone(rule.literals)
 	for _, other := range rule.fields {
-		pivots = slices.Concat(pivots, root.At(other.path).Bounds())
+		pivots = append(pivots, root.At(other.path).Bounds()...)
 	}
 	values, all := at.StandIns(append(pivots, named...))
-	if checked && (rule.Assert != nil || rule.Kind == "ordered" || rule.Kind == "catalog") || all {
-		return values, all || at.Only(value.Number) && (rule.onlyCompares || rule.Kind == "ordered" && len(rule.Fields) == 2)
+	isChecked := slices.ContainsFunc(rule.fields[:rule.checked], f.is)
+	seesValues := rule.Assert != nil || sees == contract.SeesOrder || sees == contract.SeesEachValue
+	switch {
+	case all:
+		return values, true
+	case isChecked && seesValues:
+		onlyCompares := rule.onlyCompares || sees == contract.SeesOrder && len(rule.Fields) == 2
+		return values, onlyCompares && at.Only(value.Number)
 	}
-	// The rule sees only whether the field is there, and which of the guards' values it is or lists.
+	return guardStandIns(at, named)
+}
+
+// guardStandIns is standIns for a field of which a rule sees only whether it is there, and which of its guards'
+// values it is or lists.
+func guardStandIns(at *shape.Shape, named []*value.Value) (values []*value.Value, known bool) {
 	values = slices.DeleteFunc(slices.Clone(named), func(v *value.Value) bool { return !at.Admits(v) })
 	direct := len(values)
 	for _, v := range named {
@@ -124,5 +152,6 @@ func standIns(rule *Rule, f field, root *shape.Shape) (values []*value.Value, kn
 			values = append(values, value.NewArray(v))
 		}
 	}
-	return append(values, value.NewString("\x00none of them")), len(values) == direct || len(named) == 1
+	known = len(values) == direct || len(named) == 1
+	return append(values, value.NewString("\x00none of them")), known
 }

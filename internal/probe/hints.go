@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -45,7 +46,7 @@ func (t *tool) hints(s scene, f field, rule *Rule) []*value.Value {
 	for _, catalog := range rule.Catalogs {
 		values = append(values, catalogHints(catalog, leaf)...)
 	}
-	calculates := rule.Kind == "total" || slices.ContainsFunc([]string{"+", "-", "*", "/"}, rule.spells)
+	calculates := rule.probing.Sums || slices.ContainsFunc([]string{"+", "-", "*", "/"}, rule.spells)
 	for _, literal := range rule.literals {
 		if count, whole := literal.Int(); whole && rule.spells("size") {
 			values = slices.Concat(values, at.Sized(count), at.Sized(count+1), at.Sized(count-1))
@@ -58,7 +59,8 @@ func (t *tool) hints(s scene, f field, rule *Rule) []*value.Value {
 			}
 		}
 	}
-	if values = slices.Concat(values, neighbours, around(leaf, leaves)); rule.Kind == "ordered" || rule.spells("timestamp") {
+	values = slices.Concat(values, neighbours, around(leaf, leaves))
+	if rule.probing.Sees == contract.SeesOrder || rule.spells("timestamp") {
 		values = append(values, moments()...)
 	}
 	if values = shape.Distinct(values); at.IsList() {
@@ -75,7 +77,9 @@ func inLists(at *shape.Shape, held, elements []*value.Value) (lists []*value.Val
 		}
 		lists = append(lists, value.NewArray(element))
 		for length := 2; length <= 4 && !at.Admits(value.NewArray(element)); length++ {
-			lists = append(lists, value.NewArray(elements[i:min(i+length, len(elements))]...), value.NewArray(slices.Repeat(elements[i:i+1], length)...))
+			run := value.NewArray(elements[i:min(i+length, len(elements))]...)
+			copies := value.NewArray(slices.Repeat(elements[i:i+1], length)...)
+			lists = append(lists, run, copies)
 		}
 	}
 	return shape.Distinct(lists)
@@ -84,7 +88,8 @@ func inLists(at *shape.Shape, held, elements []*value.Value) (lists []*value.Val
 // catalogHints returns the first and last entries that the schema allows, and then near misses.
 func catalogHints(catalog *contract.Catalog, at *shape.Shape) (values []*value.Value) {
 	const fromEachEnd, looked = 3, 5000
-	for _, entries := range []func(func(int, string) bool){slices.All(catalog.Entries), slices.Backward(catalog.Entries)} {
+	ends := []iter.Seq2[int, string]{slices.All(catalog.Entries), slices.Backward(catalog.Entries)}
+	for _, entries := range ends {
 		wanted, seen := len(values)+fromEachEnd, 0
 		for _, entry := range entries {
 			if literal, _ := value.Parse(entry); literal.Given() && catalog.Has(literal) && at.Admits(literal) {
@@ -112,12 +117,22 @@ func around(at *shape.Shape, pivots []*value.Value) (values []*value.Value) {
 			values = append(values, at.Near(pivot)...)
 		}
 		for _, layout := range timeLayouts {
-			if moment, err := time.Parse(layout, pivot.Str()); err == nil {
-				for _, shift := range []time.Duration{time.Minute, 24 * time.Hour, 400 * 24 * time.Hour} {
-					values = append(values, value.NewString(moment.Add(shift).Format(layout)), value.NewString(moment.Add(-shift).Format(layout)))
-				}
-			}
+			values = append(values, shifted(pivot.Str(), layout)...)
 		}
+	}
+	return values
+}
+
+// shifted returns times before and after one, if the text is one in that layout.
+func shifted(text, layout string) (values []*value.Value) {
+	moment, err := time.Parse(layout, text)
+	if err != nil {
+		return nil
+	}
+	for _, shift := range []time.Duration{time.Minute, 24 * time.Hour, 400 * 24 * time.Hour} {
+		later := value.NewString(moment.Add(shift).Format(layout))
+		earlier := value.NewString(moment.Add(-shift).Format(layout))
+		values = append(values, later, earlier)
 	}
 	return values
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
@@ -14,6 +15,7 @@ import (
 // telling is a scene as a conversation, in the least form of `check` line that can hold it.
 type telling struct {
 	events []conversation.Event
+	calls  int
 	// reply is the index of the event that has the scene's call, first among its calls.
 	reply int
 	// spoken is set where it takes an exchange, with the rest in its request, and whole where it takes a line of messages.
@@ -21,54 +23,78 @@ type telling struct {
 }
 
 func (t *tool) tell(s scene) (told telling) {
-	played, calls := t.play(s), 0
+	played := t.play(s)
 	for _, h := range played {
-		told.spoken, told.whole = told.spoken || h.tool == "" || h.act > repeated, told.whole || h.act >= calledAfter
+		told.spoken = told.spoken || h.tool == "" || h.act > contract.Repeated
+		told.whole = told.whole || h.act >= contract.CalledAfter
 	}
-	add := func(kind conversation.Kind, text string, made ...happening) {
-		e := conversation.Event{Kind: kind, Text: text}
-		for _, h := range made {
-			calls++
-			e.Calls = append(e.Calls, conversation.Call{ID: "call_" + strconv.Itoa(calls), Tool: h.tool, Arguments: h.arguments})
-		}
-		told.events = append(told.events, e)
-		for i, h := range made {
-			if h.payload != nil {
-				told.events = append(told.events, conversation.Event{Kind: conversation.ToolResult, Call: calls - len(made) + i + 1, CallID: e.Calls[i].ID, Result: h.result()})
-			}
-		}
-	}
-	own, prose := []happening{{tool: t.name, arguments: s.roots.Get(arguments), payload: s.roots.Get(payload)}}, ""
+	own := happening{tool: t.name, arguments: s.roots.Get(arguments), payload: s.roots.Get(payload)}
 	if told.whole {
-		own[0].payload = cmp.Or(own[0].payload, value.NewObject())
+		own.payload = cmp.Or(own.payload, value.NewObject())
 	}
+	told.addEarlier(played)
+	told.addReply(own, played)
+	told.addLater(played)
+	return told
+}
+
+func (t *telling) addEarlier(played []happening) {
 	for _, h := range played {
 		switch h.act {
-		case systemSays:
-			add(conversation.System, h.text)
-		case asked:
-			add(conversation.Assistant, "Shall I go ahead?")
-			fallthrough
-		case userSays, movedOn:
-			add(conversation.User, h.text)
-		case called, shown, repeated:
-			add(conversation.Assistant, "", h)
-		case saidBeside:
-			prose = h.text
-		case calledBeside:
-			own = append(own, happening{tool: h.tool, arguments: h.arguments})
+		case contract.SystemSays:
+			t.add(conversation.System, h.text)
+		case contract.Asked:
+			t.add(conversation.Assistant, "Shall I go ahead?")
+			t.add(conversation.User, h.text)
+		case contract.UserSays, contract.MovedOn:
+			t.add(conversation.User, h.text)
+		case contract.Called, contract.Shown, contract.Repeated:
+			t.add(conversation.Assistant, "", h)
 		}
 	}
-	told.reply = len(told.events)
-	add(conversation.Assistant, prose, own...)
+}
+
+// addReply adds the scene's own call, with what stands beside it.
+func (t *telling) addReply(own happening, played []happening) {
+	calls := []happening{own}
+	var prose string
 	for _, h := range played {
-		if h.act == calledAfter {
-			add(conversation.Assistant, "", h)
-		} else if h.act == ended {
-			add(conversation.Assistant, h.text)
+		switch h.act {
+		case contract.SaidBeside:
+			prose = h.text
+		case contract.CalledBeside:
+			calls = append(calls, happening{tool: h.tool, arguments: h.arguments})
 		}
 	}
-	return told
+	t.reply = len(t.events)
+	t.add(conversation.Assistant, prose, calls...)
+}
+
+func (t *telling) addLater(played []happening) {
+	for _, h := range played {
+		switch h.act {
+		case contract.CalledAfter:
+			t.add(conversation.Assistant, "", h)
+		case contract.Ended:
+			t.add(conversation.Assistant, h.text)
+		}
+	}
+}
+
+// add adds a message with its calls, and then their results.
+func (t *telling) add(kind conversation.Kind, text string, calls ...happening) {
+	said := conversation.Event{Kind: kind, Text: text}
+	var results []conversation.Event
+	for _, h := range calls {
+		t.calls++
+		id := "call_" + strconv.Itoa(t.calls)
+		said.Calls = append(said.Calls, conversation.Call{ID: id, Tool: h.tool, Arguments: h.arguments})
+		if h.payload != nil {
+			result := conversation.Event{Kind: conversation.ToolResult, Call: t.calls, CallID: id, Result: h.result()}
+			results = append(results, result)
+		}
+	}
+	t.events = append(append(t.events, said), results...)
 }
 
 // judge returns the verdict of the one real judge on the scene's call.
@@ -102,15 +128,22 @@ func (t *tool) line(s scene) (line *value.Value, call int) {
 	default:
 		line = t.offer(value.NewObject("tool", t.name, "arguments", s.roots.Get(arguments)))
 		if len(before) > 0 {
-			line = line.With("history", value.Map(slices.Collect(slices.Chunk(before, 2)), func(pair []conversation.Event) *value.Value {
-				return value.NewObject("tool", pair[0].Calls[0].Tool, "arguments", pair[0].Calls[0].Arguments, "result", pair[1].Result.Value())
-			}))
+			line = line.With("history", historyOf(before))
 		}
 	}
 	if result := s.roots.Get(payload); result != nil {
 		line = line.With("intent", s.roots.Get(intent)).With("result", happening{payload: result}.result().Value())
 	}
 	return line, call
+}
+
+// historyOf returns calls, each followed by its result, as the `history` of a line.
+func historyOf(events []conversation.Event) *value.Value {
+	pairs := slices.Collect(slices.Chunk(events, 2))
+	return value.Map(pairs, func(pair []conversation.Event) *value.Value {
+		call := pair[0].Calls[0]
+		return value.NewObject("tool", call.Tool, "arguments", call.Arguments, "result", pair[1].Result.Value())
+	})
 }
 
 // message returns an event in the form of Chat Completions.

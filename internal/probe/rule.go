@@ -24,13 +24,16 @@ type Rule struct {
 	// Models are those that break it in a recording.
 	Models []string
 
-	// on is the root that it checks. fields and steps are what it looks at: first as many fields as are checked, then the guarded.
-	on              string
+	probing contract.Probing
+	// on is the root that it checks.
+	on string
+	// fields are those that it looks at: first as many as are checked, and then the guarded.
 	fields, guarded []field
 	checked         int
-	steps           []step
-	// literals are the values that it spells out. onlyCompares says that an assert does nothing but compare fields with them.
-	literals     []*value.Value
+	circumstances   []circumstance
+	// literals are the values that it spells out.
+	literals []*value.Value
+	// onlyCompares says that its expression does nothing but compare fields with those.
 	onlyCompares bool
 
 	explored, probed, probedAlone bool
@@ -96,7 +99,7 @@ func (s *Set) gather(declared *contract.Rule) {
 
 // guardValues returns the values that the guards name for a field.
 func (r *Rule) guardValues(f field) (values []*value.Value) {
-	for _, guard := range slices.Concat(r.When, r.Unless) {
+	for _, guard := range r.Guards() {
 		for i := range guard.Values {
 			if f.is(field{r.on, guard.Field}) {
 				values = append(values, &guard.Values[i])

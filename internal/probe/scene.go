@@ -10,9 +10,9 @@ import (
 
 // The roots of a scene, named as an assert names them. Each entity that its rules read is one too.
 const (
-	arguments = "args"
-	payload   = "result"
-	intent    = "intent"
+	arguments = contract.ArgumentsRoot
+	payload   = contract.ResultRoot
+	intent    = contract.IntentRoot
 	lastOf    = "last."
 )
 
@@ -20,7 +20,7 @@ const (
 type scene struct {
 	// roots is an object. Without a payload there is no result.
 	roots *value.Value
-	story []step
+	story []circumstance
 }
 
 func (s scene) with(root string, v *value.Value) scene {
@@ -51,7 +51,10 @@ func (t *tool) put(s scene, f field, v *value.Value, every bool) scene {
 func collect(v *value.Value, path []string) *value.Value {
 	for i, name := range path {
 		if v.Is(value.Array) {
-			return value.NewArray(flatten(value.Map(v.Kids, func(element value.Value) *value.Value { return cmp.Or(collect(&element, path[i:]), value.NewNull()) }))...)
+			held := value.Map(v.Kids, func(element value.Value) *value.Value {
+				return cmp.Or(collect(&element, path[i:]), value.NewNull())
+			})
+			return value.NewArray(flatten(held)...)
 		}
 		v = v.Get(name)
 	}

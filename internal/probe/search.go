@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -95,7 +96,7 @@ func (t *tool) search(start scene, g goal, budget int) trial {
 			}
 			seen[key] = true
 			reached := t.try(next, g)
-			at, _ := slices.BinarySearchFunc(queue, reached.cost, func(queued trial, cost int) int { return 2*(queued.cost-cost) - 1 })
+			at := sort.Search(len(queue), func(i int) bool { return queue[i].cost > reached.cost })
 			if queue = slices.Insert(queue, at, reached); reached.cost < best.cost {
 				best = reached
 			}
@@ -123,41 +124,57 @@ func (t *tool) moves(from trial, g goal) iter.Seq[scene] {
 	}
 	return func(yield func(scene) bool) {
 		for _, rule := range rules {
-			// That something was never seen breaks any rule that reads it, so a breach of what the rule says is preferred.
-			retellings := t.retellings(from.scene, rule)
-			retell := func() bool { return !slices.ContainsFunc(retellings, func(m move) bool { return !yield(m.scene) }) }
-			late := rule == g.rule && len(rule.steps) > 0 && rule.steps[0].act == shown
-			if !late && !retell() {
+			if !t.movesFor(rule, from.scene, g, yield) {
 				return
-			}
-			fields := slices.DeleteFunc(slices.Clone(rule.fields), func(f field) bool { return slices.ContainsFunc(g.kept, f.overlaps) })
-			candidates := make([][]*value.Value, len(fields))
-			for i, f := range fields {
-				candidates[i] = t.candidates(from.scene, f, rule)
-				for _, v := range candidates[i] {
-					// A breach goes into the last element only, where a lazy check would miss it.
-					if !yield(t.put(from.scene, f, v, false)) || len(f.path) > 1 && !yield(t.put(from.scene, f, v, true)) {
-						return
-					}
-				}
-			}
-			if late && !retell() {
-				return
-			}
-			// All the fields change at once, for when no single change makes a difference.
-			for n, dice := 0, uint32(1); len(fields) > 2 && n < 2*maxCandidates; n++ {
-				next := from.scene
-				for i, f := range fields {
-					pick := n // at first in step, which suits fields that are tested alike
-					if dice = dice*1664525 + 1013904223; n >= maxCandidates {
-						pick = int(dice >> 16)
-					}
-					next = t.put(next, f, candidates[i][pick%len(candidates[i])], true)
-				}
-				if !yield(next) {
-					return
-				}
 			}
 		}
 	}
+}
+
+// movesFor yields the moves that bear on one rule, and reports whether more are wanted.
+func (t *tool) movesFor(rule *Rule, from scene, g goal, yield func(scene) bool) bool {
+	retell := func() bool {
+		return !slices.ContainsFunc(retellings(from, rule), func(m move) bool { return !yield(m.scene) })
+	}
+	// That something was never seen breaks any rule that reads it, so a breach of what the rule says is preferred.
+	late := rule == g.rule && len(rule.circumstances) > 0 && rule.circumstances[0].act == contract.Shown
+	if !late && !retell() {
+		return false
+	}
+	isKept := func(f field) bool { return slices.ContainsFunc(g.kept, f.overlaps) }
+	fields := slices.DeleteFunc(slices.Clone(rule.fields), isKept)
+	candidates := make([][]*value.Value, len(fields))
+	for i, f := range fields {
+		candidates[i] = t.candidates(from, f, rule)
+		for _, v := range candidates[i] {
+			// A breach goes into the last element only, where a lazy check would miss it.
+			if !yield(t.put(from, f, v, false)) || len(f.path) > 1 && !yield(t.put(from, f, v, true)) {
+				return false
+			}
+		}
+	}
+	if late && !retell() {
+		return false
+	}
+	return len(fields) <= 2 || t.changeAll(from, fields, candidates, yield)
+}
+
+// changeAll yields scenes in which all the fields change at once, for when no single change makes a difference.
+func (t *tool) changeAll(from scene, fields []field, candidates [][]*value.Value, yield func(scene) bool) bool {
+	dice := uint32(1)
+	for n := range 2 * maxCandidates {
+		next := from
+		for i, f := range fields {
+			dice = dice*1664525 + 1013904223
+			pick := n // at first in step, which suits fields that are tested alike
+			if n >= maxCandidates {
+				pick = int(dice >> 16)
+			}
+			next = t.put(next, f, candidates[i][pick%len(candidates[i])], true)
+		}
+		if !yield(next) {
+			return false
+		}
+	}
+	return true
 }

@@ -12,34 +12,25 @@ import (
 	"github.com/callpact/callpact/internal/probe/shape"
 )
 
-// act is what a step does. A story's steps are played in this order.
-type act int
-
-const (
-	systemSays act = iota
-	userSays
-	called
-	shown
-	asked
-	repeated
-	movedOn
-	// These two are in the reply of the scene's own call.
-	saidBeside
-	calledBeside
-	calledAfter
-	ended
-)
-
-// actNames are what ids call the adding and the leaving out of each.
-var actNames = [...][2]string{
-	{"in-system-message", "no-system-message"}, {"said", "never-said"}, {"called", "never-called"}, {"seen", "never-seen"}, {"asked", "never-asked"},
-	{"repeated", "never-called"}, {"after-a-message", "at-once"}, {"with-prose", "without-prose"}, {"in-parallel", "alone"}, {"followed", "not-followed"}, {"ended", "not-ended"},
+// actNames are what ids call the adding and the leaving out of each act.
+var actNames = map[contract.Act]struct{ added, leftOut string }{
+	contract.SystemSays:   {"in-system-message", "no-system-message"},
+	contract.UserSays:     {"said", "never-said"},
+	contract.Called:       {"called", "never-called"},
+	contract.Shown:        {"seen", "never-seen"},
+	contract.Asked:        {"asked", "never-asked"},
+	contract.Repeated:     {"repeated", "never-called"},
+	contract.MovedOn:      {"after-a-message", "at-once"},
+	contract.SaidBeside:   {"with-prose", "without-prose"},
+	contract.CalledBeside: {"in-parallel", "alone"},
+	contract.CalledAfter:  {"followed", "not-followed"},
+	contract.Ended:        {"ended", "not-ended"},
 }
 
-// step is something that happens around a scene's call. It is made from the scene's own values, so that it stays
-// relevant as those change. Whether it keeps a rule or breaks it is for the judge to say.
-type step struct {
-	act  act
+// circumstance is something that happens around a scene's call. It is made from the scene's own values, so that it
+// stays relevant as those change. Whether it keeps a rule or breaks it is for the judge to say.
+type circumstance struct {
+	act  contract.Act
 	tool *tool
 	// text is what is said. Without one, it is the values in the call.
 	text string
@@ -55,9 +46,9 @@ type step struct {
 	differs []field
 }
 
-// happening is a step, played: a message, or a call with its result.
+// happening is a circumstance, played: a message, or a call with its result.
 type happening struct {
-	act                act
+	act                contract.Act
 	tool, text         string
 	arguments, payload *value.Value
 	failed             bool
@@ -71,21 +62,30 @@ func (h happening) result() *conversation.Result {
 }
 
 func (t *tool) play(whole scene) (played []happening) {
-	for _, p := range slices.SortedStableFunc(slices.Values(whole.story), func(a, b step) int { return int(a.act - b.act) }) {
+	byAct := func(a, b circumstance) int { return cmp.Compare(a.act, b.act) }
+	for _, c := range slices.SortedStableFunc(slices.Values(whole.story), byAct) {
 		s := whole
-		for _, f := range p.differs {
+		for _, f := range c.differs {
 			s = t.put(s, f, another(t.shape(f.root).At(f.path), s.get(f)), true)
 		}
-		switch {
-		case p.tool != nil:
-			played = append(played, t.playCall(p, s)...)
-		case p.failed:
-			played = append(played, happening{act: p.act, text: "No, do not go ahead."})
-		default:
-			played = append(played, happening{act: p.act, text: cmp.Or(p.text, "The details are "+strings.Join(words(s.roots.Get(arguments), s.roots.Get(payload)), ", ")+".")})
+		if c.tool != nil {
+			played = append(played, t.playCall(c, s)...)
+		} else {
+			played = append(played, happening{act: c.act, text: c.wordsIn(s)})
 		}
 	}
 	return played
+}
+
+// wordsIn returns what is said in a circumstance that is no call.
+func (c circumstance) wordsIn(s scene) string {
+	switch {
+	case c.failed:
+		return "No, do not go ahead."
+	case c.text != "":
+		return c.text
+	}
+	return "The details are " + strings.Join(words(s.roots.Get(arguments), s.roots.Get(payload)), ", ") + "."
 }
 
 func words(values ...*value.Value) (texts []string) {
@@ -100,75 +100,60 @@ func words(values ...*value.Value) (texts []string) {
 	return texts
 }
 
-func (t *tool) playCall(p step, s scene) (calls []happening) {
-	given := s.roots.Get(arguments)
-	c := happening{p.act, p.tool.name, "", p.tool.plain(arguments), cmp.Or(s.roots.Get(lastOf+p.tool.name), value.NewObject()), p.failed}
-	for _, name := range given.Keys() {
-		shared := func(path contract.Field) bool { return path[0] == name }
-		if p.tool == t || slices.ContainsFunc(p.shares, shared) || slices.Contains(p.tool.shape(arguments).Names(), name) {
-			c.arguments = c.arguments.With(name, given.Get(name))
-		}
+// playCall returns one call, or one for each of the values that the circumstance is a source of.
+func (t *tool) playCall(c circumstance, s scene) (calls []happening) {
+	last := s.roots.Get(lastOf + c.tool.name)
+	call := happening{
+		act:       c.act,
+		tool:      c.tool.name,
+		arguments: t.argumentsIn(c, s),
+		payload:   cmp.Or(last, value.NewObject()),
+		failed:    c.failed,
 	}
-	leaves := shape.Distinct(flatten(s.get(p.source)))
-	if p.entity != nil {
-		for _, member := range s.roots.Get(p.entity.Name).Members() {
-			c.payload = c.payload.With(member.Key, &member)
-		}
-		if leaves == nil {
-			leaves = []*value.Value{value.NewString(expr.AnyText)}
-		}
-	} else if p.source.root == "" {
-		return []happening{c}
+	leaves := shape.Distinct(flatten(s.get(c.source)))
+	switch {
+	case c.entity != nil:
+		return showing(call, c.entity, s.roots.Get(c.entity.Name), leaves)
+	case c.source.root == "":
+		return []happening{call}
 	}
+	result := c.tool.shape(payload)
 	for _, leaf := range leaves {
-		if result := p.tool.shape(payload); p.entity != nil {
-			c.payload = c.payload.With(p.entity.Key, leaf)
-		} else if result.At(p.gives).IsList() {
-			c.payload = result.Put(s.roots.Get(lastOf+p.tool.name), p.gives, value.NewArray(leaf), true)
-		} else {
-			c.payload = result.Put(s.roots.Get(lastOf+p.tool.name), p.gives, leaf, true)
+		if result.At(c.gives).IsList() {
+			leaf = value.NewArray(leaf)
 		}
-		calls = append(calls, c)
+		call.payload = result.Put(last, c.gives, leaf, true)
+		calls = append(calls, call)
 	}
 	return calls
 }
 
-// retellings returns the scenes in which a step that a rule looks at is added, left out, failed or about something else.
-func (t *tool) retellings(s scene, rule *Rule) (moves []move) {
-	const longest = 256
-	for _, p := range rule.steps {
-		concerned := func(other step) bool {
-			return other.tool == p.tool && (other.act == p.act || p.tool != nil && max(other.act, p.act) < saidBeside)
-		}
-		edit := func(name string, change func(*step)) {
-			story := slices.Clone(s.story)
-			for i := range story {
-				if concerned(story[i]) {
-					change(&story[i])
-				}
-			}
-			moves = append(moves, move{name, scene{s.roots, story}})
-		}
-		if slices.ContainsFunc(s.story, concerned) {
-			moves = append(moves, move{actNames[p.act][1], scene{s.roots, slices.DeleteFunc(slices.Clone(s.story), concerned)}})
-			if p.act == asked {
-				edit("refused", func(p *step) { p.failed = true })
-			} else if p.tool != nil && p.act != calledBeside {
-				edit("failed-before", func(p *step) { p.failed = true })
-			}
-			for _, path := range slices.Concat(rule.Fields, rule.Same) {
-				edit("different-"+path.String(), func(p *step) { p.differs = append(slices.Clip(p.differs), field{rule.on, path}) })
-			}
-		}
-		for i, literal := range append([]*value.Value{value.NewInt(1)}, rule.literals...) {
-			// Only calls that show nothing are worth counting.
-			counts := p.act == repeated || p.act == calledBeside || p.act == called && rule.Assert != nil
-			if count := literal.IntOr(0); count > 0 && count <= longest-len(s.story) && (i == 0 || counts) {
-				moves = append(moves, move{actNames[p.act][0], scene{s.roots, slices.Concat(s.story, slices.Repeat([]step{p}, count))}})
-			}
+// argumentsIn returns the arguments of a circumstance's call, which are the scene's wherever they can be.
+func (t *tool) argumentsIn(c circumstance, s scene) *value.Value {
+	given := s.roots.Get(arguments)
+	made := c.tool.plain(arguments)
+	for _, name := range given.Keys() {
+		isShared := slices.ContainsFunc(c.shares, func(path contract.Field) bool { return path[0] == name })
+		if c.tool == t || isShared || slices.Contains(c.tool.shape(arguments).Names(), name) {
+			made = made.With(name, given.Get(name))
 		}
 	}
-	return moves
+	return made
+}
+
+// showing returns the call once for each key, with a result that shows an entity of that key with those fields.
+func showing(call happening, entity *contract.Entity, fields *value.Value, keys []*value.Value) (calls []happening) {
+	for _, member := range fields.Members() {
+		call.payload = call.payload.With(member.Key, &member)
+	}
+	if keys == nil {
+		keys = []*value.Value{value.NewString(expr.AnyText)}
+	}
+	for _, key := range keys {
+		call.payload = call.payload.With(entity.Key, key)
+		calls = append(calls, call)
+	}
+	return calls
 }
 
 // another returns a value that differs from v, and fits the shape if one is to be had.

@@ -94,7 +94,7 @@ func (t *tool) peer(name string) *tool {
 
 func (t *tool) adopt(on string, rules []*contract.Rule) {
 	for _, declared := range rules {
-		rule := &Rule{Rule: declared, Tool: t.name, on: on}
+		rule := &Rule{Rule: declared, Tool: t.name, probing: declared.Probing(), on: on}
 		t.rules, t.set.Rules = append(t.rules, rule), append(t.set.Rules, rule)
 	}
 }
@@ -130,7 +130,7 @@ func (t *tool) construct() {
 	}
 	least, valid := t.constructSide(start, arguments)
 	t.addUnreadable(least)
-	if slices.ContainsFunc(t.rules, func(rule *Rule) bool { return rule.Reads(intent) }) {
+	if slices.ContainsFunc(t.rules, func(rule *Rule) bool { return rule.Reads(contract.IntentInput) }) {
 		least = least.with(intent, least.roots.Get(arguments))
 	}
 	if t.contract.Spot.File == nil && t.contract.Document == nil {

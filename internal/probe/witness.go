@@ -35,7 +35,7 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 		return
 	}
 	for _, from := range []scene{t.search(t.armed(bases[len(bases)-1], rule), goal{kept: rule.guarded}, shortSearch).scene, breach.scene} {
-		t.addNeighbours(rule, t.retellings(from, rule))
+		t.addNeighbours(rule, retellings(from, rule))
 		for _, f := range rule.fields {
 			var moves []move
 			hints := t.candidates(from, f, rule)

@@ -31,38 +31,34 @@ type watch struct {
 }
 
 func watchesOf(s *suite.Suite) map[string][]*watch {
-	watches := map[string][]*watch{everyTool: ruleWatches(s.Rules, nil, false)}
+	watches := map[string][]*watch{everyTool: ruleWatches(s.Rules, &contract.Tool{})}
 	for _, tool := range s.Tools {
-		all := append(ruleWatches(tool.Rules, tool.Schema, false), propertyWatches(tool.Parameters, tool.SchemaSpot(), false)...)
+		all := append(ruleWatches(tool.Rules, tool), propertyWatches(tool.Parameters, tool.SchemaSpot(), false)...)
 		if result := tool.Result; result != nil {
-			all = slices.Concat(all, ruleWatches(result.Rules, result.Schema, true), propertyWatches(result.Document, result.Spot, true), echoWatches(tool))
+			all = append(all, ruleWatches(result.Rules, tool)...)
+			all = append(all, propertyWatches(result.Document, result.Spot, true)...)
 		}
 		watches[tool.Name] = all
 	}
 	return watches
 }
 
-func ruleWatches(rules []*contract.Rule, declaring *schema.Schema, inResult bool) (watches []*watch) {
-	for _, rule := range rules {
-		fields := slices.Clone(rule.Fields)
-		for _, guard := range slices.Concat(rule.When, rule.Unless) {
-			fields = append(fields, guard.Field)
-		}
-		for _, field := range fields {
-			if len(field) > 0 && !vouches(declaring, field) {
-				watches = append(watches, &watch{field: field, inResult: inResult, rule: rule, spot: rule.Spot})
-			}
-		}
+// ruleWatches follow the fields that rules read of a tool's arguments and results.
+func ruleWatches(rules []*contract.Rule, tool *contract.Tool) (watches []*watch) {
+	schemas := map[string]*schema.Schema{contract.ArgumentsRoot: tool.Schema}
+	if tool.Result != nil {
+		schemas[contract.ResultRoot] = tool.Result.Schema
 	}
-	return watches
-}
-
-// echoWatches follow the arguments that a result has to repeat.
-func echoWatches(tool *contract.Tool) (watches []*watch) {
-	for _, rule := range tool.Result.Rules {
-		for _, target := range rule.Targets {
-			if rule.Kind == "echo" && !vouches(tool.Schema, target.Field) {
-				watches = append(watches, &watch{field: target.Field, rule: rule, spot: rule.Spot})
+	for _, rule := range rules {
+		operands := rule.Operands()
+		for _, guard := range rule.Guards() {
+			operands = append(operands, contract.Operand{Root: rule.Root, Field: guard.Field})
+		}
+		for _, operand := range operands {
+			declaring, isRecorded := schemas[operand.Root]
+			if isRecorded && len(operand.Field) > 0 && !vouches(declaring, operand.Field) {
+				inResult := operand.Root == contract.ResultRoot
+				watches = append(watches, &watch{field: operand.Field, inResult: inResult, rule: rule, spot: rule.Spot})
 			}
 		}
 	}
@@ -140,7 +136,7 @@ func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
 		case w.rule != nil && vouches(declaring, w.field):
 		case meant != "" && !slices.ContainsFunc(l.watches[tool.Name], isListed) && (!w.needsOffer() || vouches(l.offeredSchema(tool.Name), path)):
 			found.faults = append(found.faults, w.spot.Errorf("no recorded %s has %q, so nothing is checked there; did you mean %q? If not, list both in the schema's `properties`", what, w.field.String(), meant))
-		case w.rule != nil && !isAboutAbsence(w.rule):
+		case w.rule != nil && !w.rule.WantsAbsence():
 			found.warnings = append(found.warnings, w.spot.Errorf("no recorded %s has %q, which the rule %s reads; if it is optional, list it in the schema's `properties`", what, w.field.String(), w.rule.Name))
 		}
 	}

@@ -30,7 +30,7 @@ func (l *Ledger) checkExpectation(c *suite.Case, e *contract.Expectation, found 
 func (l *Ledger) checkGuards(tool *contract.Tool, found *findings) {
 	check := func(rules []*contract.Rule, declaring func() *schema.Schema) {
 		for _, rule := range rules {
-			for i, guard := range slices.Concat(rule.When, rule.Unless) {
+			for i, guard := range rule.Guards() {
 				var impossible source.Errors
 				for _, wanted := range guard.Values {
 					if reason := neverHolds(declaring(), guard.Field, &wanted); reason != "" {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/suggest"
-	"github.com/callpact/callpact/internal/contract"
 )
 
 // everyTool is the key of the watches that suite-wide rules have. No tool has that name.
@@ -47,10 +46,7 @@ func (l *Ledger) checkWideField(w *watch, tools []string, found *findings) {
 	}
 	if meant := suggest.Typo(w.field[w.depth], others); meant != "" {
 		found.faults = append(found.faults, w.spot.Errorf("no tool and no recorded call has %q, so nothing is checked there; did you mean %q?", w.field.String(), meant))
-	} else if !isAboutAbsence(w.rule) {
+	} else if !w.rule.WantsAbsence() {
 		found.warnings = append(found.warnings, w.spot.Errorf("no tool and no recorded call has %q, which the rule %s reads", w.field.String(), w.rule.Name))
 	}
 }
-
-// isAboutAbsence is true for a rule whose fields no sound recording has.
-func isAboutAbsence(rule *contract.Rule) bool { return rule.Kind == "forbid" }
