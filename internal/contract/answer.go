@@ -32,7 +32,8 @@ func (c *Contract) AnswerSchema() *value.Value {
 // WithTools returns the contract for those tools alone.
 func (c *Contract) WithTools(tools []*Tool) Contract {
 	narrowed := *c
-	narrowed.Tools, narrowed.toolByName = nil, nil
+	narrowed.Tools = nil
+	narrowed.toolByName = nil
 	for _, tool := range tools {
 		narrowed.AddTool(tool)
 	}
@@ -42,7 +43,8 @@ func (c *Contract) WithTools(tools []*Tool) Contract {
 // Beside returns the contract with those tools as well, each in the place of any of its name.
 func (c *Contract) Beside(tools []*Tool) Contract {
 	widened := *c
-	widened.Tools, widened.toolByName = slices.Clip(c.Tools), maps.Clone(c.toolByName)
+	widened.Tools = slices.Clip(c.Tools)
+	widened.toolByName = maps.Clone(c.toolByName)
 	for _, tool := range tools {
 		widened.AddTool(tool)
 	}

@@ -80,6 +80,7 @@ func (c *Catalog) Reserve(entries int) { c.kinds = make(map[string]value.Kind, e
 // Add adds an entry, unless it is there.
 func (c *Catalog) Add(kind value.Kind, text string) {
 	if !c.Spells(text) {
-		c.kinds[text], c.Entries = kind, append(c.Entries, text)
+		c.kinds[text] = kind
+		c.Entries = append(c.Entries, text)
 	}
 }

@@ -46,7 +46,8 @@ func (c *Contract) AddTool(tool *Tool) {
 	if c.toolByName == nil {
 		c.toolByName = map[string]*Tool{}
 	}
-	c.Tools, c.toolByName[tool.Name] = append(c.Tools, tool), tool
+	c.Tools = append(c.Tools, tool)
+	c.toolByName[tool.Name] = tool
 }
 
 // ToolUse is one place that names a tool.

@@ -214,7 +214,9 @@ func (l *evidenceList) add(text string, place evidence, position int) {
 
 // addNew is add for a list whose owner knows which texts it has.
 func (l *evidenceList) addNew(text string, place evidence, position int) {
-	l.texts, l.places, l.positions = append(l.texts, text), append(l.places, place), append(l.positions, position)
+	l.texts = append(l.texts, text)
+	l.places = append(l.places, place)
+	l.positions = append(l.positions, position)
 }
 
 // before returns the latest of those from before a position: few enough that a search of them has a fixed cost.
@@ -229,7 +231,8 @@ func (l *evidenceList) before(position int) evidenceList {
 func nearest(text string, lists ...evidenceList) (hint string, place evidence) {
 	var all evidenceList
 	for _, list := range lists {
-		all.texts, all.places = append(all.texts, list.texts...), append(all.places, list.places...)
+		all.texts = append(all.texts, list.texts...)
+		all.places = append(all.places, list.places...)
 	}
 	closest := suggest.Nearest(text, all.texts)
 	if closest == "" {

@@ -82,7 +82,9 @@ const findingsPerRule = 20
 func (e *evaluation) run(rules []*Rule) []Finding {
 	for _, rule := range rules {
 		if rule.kind.judged == e.now && !e.Skip[rule] {
-			e.rule, e.first, e.steps = rule, len(e.findings), 0
+			e.rule = rule
+			e.first = len(e.findings)
+			e.steps = 0
 			rule.kind.check(e)
 		}
 	}

@@ -40,7 +40,8 @@ func (r *Reader) Names(entities, lets *value.Value) {
 		declare(&entry)
 	}
 	for _, entry := range r.Mapping(lets).Members() {
-		if declare(&entry); !expr.IsName(entry.Key) {
+		declare(&entry)
+		if !expr.IsName(entry.Key) {
 			r.Fail(&entry, "an expression cannot use the name %q; write it with letters, digits and _", entry.Key)
 		}
 		c.Lets = append(c.Lets, &Let{Name: entry.Key, Spot: r.Spot(&entry), Meaning: &entry})
@@ -51,7 +52,8 @@ func (r *Reader) Names(entities, lets *value.Value) {
 		if let.Meaning.Kind != value.String { // a YAML list or mapping is a constant
 			text = let.Meaning.JSON()
 		}
-		if let.Program, err = c.env.Let(let.Name, text); err != nil {
+		let.Program, err = c.env.Let(let.Name, text)
+		if err != nil {
 			r.Fail(let.Meaning, "`%s` is not valid CEL: %v%s", let.Name, err, r.variablesHint(err))
 		}
 	}

@@ -163,7 +163,8 @@ func pairsOf(example string, target func(r ruleReader, pair *value.Value) Target
 		}
 		// Sorted, so that the default name does not depend on the layout.
 		for _, pair := range body.SortedMembers() {
-			r.rule.Fields, r.rule.Targets = append(r.rule.Fields, r.subject(pair.Key, &pair)), append(r.rule.Targets, target(r, &pair))
+			r.rule.Fields = append(r.rule.Fields, r.subject(pair.Key, &pair))
+			r.rule.Targets = append(r.rule.Targets, target(r, &pair))
 		}
 	}
 }

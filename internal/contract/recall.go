@@ -152,12 +152,16 @@ func (l lastResults) Member(tool string) expr.Value {
 
 // shownBy returns the call whose result gave what an assert read at that path, or nil.
 func (e *evaluation) shownBy(path []string) *Earlier {
-	entity, key, field := e.Contract.Entity(path[0]), "", path[1:]
+	entity := e.Contract.Entity(path[0])
+	key := ""
+	field := path[1:]
 	switch {
 	case path[0] == "last" && len(path) > 1:
 		return lastResults{&e.Past}.call(path[1])
 	case path[0] == "seen" && len(path) > 2:
-		entity, key, field = e.Contract.Entity(path[1]), path[2], path[3:]
+		entity = e.Contract.Entity(path[1])
+		key = path[2]
+		field = path[3:]
 	case entity != nil:
 		key = keyText(gather(e.Arguments, entity.By))
 	default:

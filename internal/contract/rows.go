@@ -41,7 +41,8 @@ func (c cell) leaves(visit func(cell)) {
 }
 
 func (c cell) element(index int) cell {
-	c.prefix, c.written = c.pathTo(c.depth)+"["+strconv.Itoa(index)+"]", c.depth
+	c.prefix = c.pathTo(c.depth) + "[" + strconv.Itoa(index) + "]"
+	c.written = c.depth
 	c.value = c.value.At(index)
 	return c
 }
@@ -60,8 +61,10 @@ func (e *evaluation) rows(fields []Field, visit func([]cell)) {
 		row = append(row, cell{value: e.root, field: guard.Field})
 	}
 	e.expand(row, func(row []cell) {
-		own, guarded := row[:len(fields)], row[len(fields):]
-		when, unless := guarded[:len(rule.When)], guarded[len(rule.When):]
+		own := row[:len(fields)]
+		guarded := row[len(fields):]
+		when := guarded[:len(rule.When)]
+		unless := guarded[len(rule.When):]
 		if allHold(rule.When, when) && (len(unless) == 0 || !allHold(rule.Unless, unless)) {
 			e.noteApplied(own)
 			visit(own)
@@ -115,11 +118,13 @@ func (e *evaluation) expand(row []cell, visit func([]cell)) {
 	}
 	next := make([]cell, len(row))
 	for index := range array.Kids {
-		if e.steps++; e.steps > limits.RuleCost || e.full() {
+		e.steps++
+		if e.steps > limits.RuleCost || e.full() {
 			return
 		}
 		for i, c := range row {
-			if next[i] = c; c.value == array && c.depth < len(c.field) {
+			next[i] = c
+			if c.value == array && c.depth < len(c.field) {
 				next[i] = c.element(index)
 			}
 		}

@@ -150,7 +150,8 @@ func (e *evaluation) worded(operands []expr.Operand) (values string, turn int) {
 		if operand.Value == nil {
 			part = strings.TrimSuffix(part, "null") + "absent"
 		} else if call := e.shownBy(operand.Names); call != nil {
-			part, turn = part+" "+call.evidence().String(), max(turn, call.Turn)
+			part = part + " " + call.evidence().String()
+			turn = max(turn, call.Turn)
 		}
 		parts = append(parts, part)
 	}

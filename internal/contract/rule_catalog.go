@@ -89,7 +89,8 @@ func (e *evaluation) Member(catalog string, v *value.Value) (bool, error) {
 		key := [2]string{catalog, v.JSON()}
 		answer, known := e.looked[key]
 		if !known {
-			if answer.found, answer.err = lookup(v); e.looked == nil {
+			answer.found, answer.err = lookup(v)
+			if e.looked == nil {
 				e.looked = map[[2]string]looked{}
 			}
 			e.looked[key] = answer

@@ -34,7 +34,8 @@ func (r ruleReader) readConfirmed(body *value.Value) {
 		return
 	}
 	var err error
-	if r.rule.pattern, err = regexp.Compile(text[1 : len(text)-1]); err != nil {
+	r.rule.pattern, err = regexp.Compile(text[1 : len(text)-1])
+	if err != nil {
 		r.Fail(body, "%v; write the pattern in RE2 syntax", err)
 	}
 }

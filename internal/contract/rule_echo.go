@@ -31,7 +31,8 @@ func echoOperands(rule *Rule) []Operand {
 
 func (e *evaluation) echo() {
 	for i, target := range e.rule.Targets {
-		asked, field := gather(e.Arguments, target.Field), e.rule.Fields[i]
+		asked := gather(e.Arguments, target.Field)
+		field := e.rule.Fields[i]
 		if !asked.Given() {
 			continue
 		}

@@ -199,7 +199,8 @@ func (e *evaluation) offered(target *Target) (evidenceList, string) {
 			}
 		}, func(source Target) {
 			if all.lacking == nil {
-				all.lacking, all.path = call, source.Field
+				all.lacking = call
+				all.path = source.Field
 			}
 		})
 	})[""], &offers{})

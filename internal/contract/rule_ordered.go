@@ -59,7 +59,8 @@ func compare(a, b *value.Value) (order int, comparable bool) {
 	if a.Kind == value.Number && b.Kind == value.Number {
 		return value.CompareNumbers(a.Text, b.Text), true
 	}
-	x, y := parseMoment(a.Str()), parseMoment(b.Str())
+	x := parseMoment(a.Str())
+	y := parseMoment(b.Str())
 	switch {
 	case x.hasDate && y.hasDate && x.hasClock != y.hasClock:
 		// A bare date has no zone, so it is set against the day that the timestamp itself names.

@@ -35,7 +35,8 @@ func (r ruleReader) readState(body *value.Value) {
 	for _, pair := range body.SortedMembers() {
 		path := r.field(pair.Key, &pair).field
 		entity := r.entity(path[0], &pair)
-		if paths = append(paths, pair.Key); entity == nil {
+		paths = append(paths, pair.Key)
+		if entity == nil {
 			continue
 		}
 		target := Target{Entity: entity, Field: path[1:], Values: guardValues(&pair)}
@@ -45,7 +46,8 @@ func (r ruleReader) readState(body *value.Value) {
 			r.Fail(&pair, "%q has no value to take, so this rule can never hold; list some", pair.Key)
 		}
 		r.entityField(entity, target.Field, &pair)
-		rule.Fields, rule.Targets = append(rule.Fields, r.naming(entity, &pair)), append(rule.Targets, target)
+		rule.Fields = append(rule.Fields, r.naming(entity, &pair))
+		rule.Targets = append(rule.Targets, target)
 	}
 	rule.Name = cmp.Or(rule.Name, "state:"+strings.Join(paths, ","))
 }
@@ -62,7 +64,8 @@ func (e *evaluation) checkState(key cell, target Target) {
 	if e.full() {
 		return
 	}
-	entity, field := target.Entity, target.Field
+	entity := target.Entity
+	field := target.Field
 	known := e.Past.recall(entity, keyText(key.value))
 	if known == nil {
 		words, place := e.Past.unseen(entity, key.value)

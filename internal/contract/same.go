@@ -12,7 +12,8 @@ import (
 
 // readPeers reads one or more tools that a rule turns on, and the arguments in `same`.
 func (r ruleReader) readPeers(body *value.Value) {
-	rule, same := r.rule, source.OneOrMore(r.entry.Get("same"))
+	rule := r.rule
+	same := source.OneOrMore(r.entry.Get("same"))
 	if len(source.OneOrMore(body)) == 0 {
 		r.WrongType(body, "a tool, or a list of tools")
 	}

@@ -23,13 +23,16 @@ func (r *Reader) SuiteRules(list *value.Value) {
 
 // readReach reads which tools a suite-wide rule is for, and reports one that could apply to none.
 func (r ruleReader) readReach() {
-	rule, c, listed := r.rule, r.Contract, r.entry.Get("tools")
+	rule := r.rule
+	c := r.Contract
+	listed := r.entry.Get("tools")
 	if listed != nil && len(source.OneOrMore(listed)) == 0 {
 		r.Fail(listed, "`tools` is empty, so this rule applies to nothing; list some, or remove it to mean every tool")
 	}
 	for _, item := range source.OneOrMore(listed) {
 		pattern := r.Text(&item)
-		switch rule.Tools = append(rule.Tools, pattern); {
+		rule.Tools = append(rule.Tools, pattern)
+		switch {
 		case !glob.IsPattern(pattern):
 			r.Tool(pattern, &item)
 		case !c.Partial && !c.Open && !slices.ContainsFunc(c.Tools, func(t *Tool) bool { return glob.Fits(pattern, t.Name) }):
@@ -55,7 +58,8 @@ func (r *Rule) CheckReach(schemas map[string]*schema.Schema) error {
 			if !glob.Any(r.Tools, tool) {
 				continue
 			}
-			if lacks = declaring != nil && !declaring.Names(use.field); !lacks {
+			lacks = declaring != nil && !declaring.Names(use.field)
+			if !lacks {
 				break
 			}
 			for depth := range use.field {

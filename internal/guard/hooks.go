@@ -20,7 +20,8 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 		calls[i] = wire.NewCall(entry.Get("name").Str(), entry.Get("arguments"))
 		calls[i].ID = entry.Get("id").Str()
 	}
-	subject, last := calls[len(calls)-1], lastReply(events)
+	subject := calls[len(calls)-1]
+	last := lastReply(events)
 	answers := func(e conversation.Event) bool { return e.Kind == conversation.ToolResult && e.CallID == subject.ID }
 	if last >= 0 && !slices.ContainsFunc(events[last:], answers) {
 		reply, place := &events[last], -1

@@ -149,9 +149,11 @@ func (t *tool) settleSchema(declared *contract.Tool, support int) {
 	case len(t.schemas) > 0:
 		t.parameters, _ = value.Parse(slices.Min(slices.Collect(maps.Keys(t.schemas))))
 	case support > 0:
-		t.parameters, t.inferred = t.arguments.schema(support >= fewConversations), true
+		t.parameters = t.arguments.schema(support >= fewConversations)
+		t.inferred = true
 	}
-	if t.declared, _ = judge.Compile(conversation.Tool{Parameters: t.parameters}, true); t.declared == nil {
+	t.declared, _ = judge.Compile(conversation.Tool{Parameters: t.parameters}, true)
+	if t.declared == nil {
 		t.parameters = nil
 	}
 }

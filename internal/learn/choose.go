@@ -62,7 +62,10 @@ func (r *Rule) suits(t *tally) bool {
 
 // sum totals the evidence of the rule's tools.
 func (r *Rule) sum() {
-	r.Held, r.Calls, r.Conversations, r.Exceptions = 0, 0, 0, nil
+	r.Held = 0
+	r.Calls = 0
+	r.Conversations = 0
+	r.Exceptions = nil
 	for _, tool := range r.Tools {
 		t := r.trial.byTool[tool]
 		r.Calls += t.calls

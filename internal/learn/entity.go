@@ -39,7 +39,8 @@ func (p *proposal) entity(key, by string) *entity {
 	needsFrom := strings.EqualFold(key, "id") || p.count[fact{kind: mentioned, key: key}] > 0
 	for _, f := range p.byKind[showed] {
 		if f.key == key && !slices.Contains(e.shownBy, f.tool) && p.showsWhatIsNamed(f, by) {
-			e.shownBy, needsFrom = append(e.shownBy, f.tool), needsFrom || f.is != ""
+			e.shownBy = append(e.shownBy, f.tool)
+			needsFrom = needsFrom || f.is != ""
 		}
 	}
 	e.declaration = value.NewObject("key", key)
@@ -51,10 +52,13 @@ func (p *proposal) entity(key, by string) *entity {
 	}
 	for _, known := range p.known.Entities {
 		if known.Key == key && known.By.String() == by {
-			e.name, e.declaration, e.isKnown = known.Name, known.Meaning, true
+			e.name = known.Name
+			e.declaration = known.Meaning
+			e.isKnown = true
 		}
 	}
-	if p.entities = append(p.entities, e); !e.isKnown {
+	p.entities = append(p.entities, e)
+	if !e.isKnown {
 		e.name = p.freeName(strings.Join(noun(by), "_"))
 	}
 	return e

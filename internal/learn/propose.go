@@ -125,7 +125,8 @@ func (p *proposal) takesIdentifiers(tool string) bool {
 func (p *proposal) add(tool string, r Rule) {
 	i := slices.IndexFunc(p.rules, func(other *Rule) bool { return value.Equal(other.Body, r.Body) })
 	if i < 0 {
-		i, p.rules = len(p.rules), append(p.rules, &r)
+		i = len(p.rules)
+		p.rules = append(p.rules, &r)
 	}
 	if !slices.Contains(p.rules[i].Tools, tool) {
 		p.rules[i].Tools = append(p.rules[i].Tools, tool)

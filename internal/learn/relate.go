@@ -33,7 +33,8 @@ func relate(c *observedCall, id identifier, object *value.Value, note func(argum
 }
 
 func relations(argument, member *value.Value, isID bool) (found []string) {
-	left, right := "args."+argument.Key, "%s."+member.Key
+	left := "args." + argument.Key
+	right := "%s." + member.Key
 	switch {
 	case isID && member.Kind < value.Array:
 		if value.Equal(argument, member) {

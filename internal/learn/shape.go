@@ -28,7 +28,8 @@ func (s *shape) add(v *value.Value) {
 		s.items.add(&v.Kids[i])
 	}
 	for i, member := range v.Members() {
-		if s.isMap = s.isMap || !isPlainName(member.Key); s.isMap {
+		s.isMap = s.isMap || !isPlainName(member.Key)
+		if s.isMap {
 			return
 		}
 		if s.members == nil {
@@ -47,7 +48,8 @@ func (s *shape) schema(enough bool) *value.Value {
 	given := 0
 	for kind, count := range s.kinds {
 		if count > 0 {
-			types, given = append(types, value.Kind(kind).String()), given+count
+			types = append(types, value.Kind(kind).String())
+			given = given + count
 		}
 	}
 	schema := value.NewObject("type", types)
@@ -68,7 +70,8 @@ func (s *shape) schema(enough bool) *value.Value {
 		for _, count := range member.kinds[value.Null+1:] {
 			times += count
 		}
-		if properties = properties.With(name, member.schema(enough)); enough && times == s.kinds[value.Object] {
+		properties = properties.With(name, member.schema(enough))
+		if enough && times == s.kinds[value.Object] {
 			required = append(required, name)
 		}
 	}

@@ -135,7 +135,8 @@ func isBound(relation string) bool { return strings.Contains(relation, " <= ") }
 // hasWiderSource reports whether some other result nearly always gives a field's values too. That they are also
 // the entity's own may then be only what people mostly choose.
 func (p *proposal) hasWiderSource(field string, e *entity) bool {
-	facts, total := slices.DeleteFunc(slices.Clone(p.byKind[cameFrom]), func(f fact) bool { return f.field != field }), 0
+	facts := slices.DeleteFunc(slices.Clone(p.byKind[cameFrom]), func(f fact) bool { return f.field != field })
+	total := 0
 	for _, f := range facts {
 		total += p.count[f]
 	}

@@ -69,7 +69,8 @@ func (p *proposal) try(conversations Source, hide *redact.Redactor) error {
 
 // contract returns the candidates as the suite's reader takes them. Each is named by its number.
 func (p *proposal) contract() (*contract.Contract, error) {
-	entities, rules := value.NewObject(), value.NewArray()
+	entities := value.NewObject()
+	rules := value.NewArray()
 	for _, e := range p.entities {
 		entities = entities.With(e.name, e.declaration)
 	}

@@ -35,7 +35,8 @@ func checkRequiredAreDeclared(t *subject, object *field) {
 		if name.Str() == "" || slices.Contains(declared, name.Text) || object.has("patternProperties") {
 			continue
 		}
-		path, suggestion := join(object.path, name.Text), `declare it under "properties"`
+		path := join(object.path, name.Text)
+		suggestion := `declare it under "properties"`
 		if near := suggest.Nearest(name.Text, declared); near != "" {
 			suggestion = "write " + near + ", if that is the one that you mean"
 		}

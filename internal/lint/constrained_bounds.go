@@ -38,7 +38,8 @@ func wishedBounds(f *field, text string) *wish {
 			keywords = append(keywords, `"`+keyword+`": `+strings.ReplaceAll(end.bound.number, ",", ""))
 		}
 	}
-	if w.keywords = strings.Join(keywords, ", "); w.keywords == "" {
+	w.keywords = strings.Join(keywords, ", ")
+	if w.keywords == "" {
 		return nil
 	}
 	return &w
@@ -59,7 +60,8 @@ func statedBounds(text string) (lower, upper *bound) {
 		wording := strings.ToLower(m[1] + m[2])
 		return &bound{m[0], m[3] + m[4], following(m[0]), wording == "<" || wording == ">" || wording == "less than" || wording == "greater than"}
 	}
-	lower, upper = read(lowerWording().FindStringSubmatch(text)), read(upperWording().FindStringSubmatch(text))
+	lower = read(lowerWording().FindStringSubmatch(text))
+	upper = read(upperWording().FindStringSubmatch(text))
 	if upper != nil && lower != nil && strings.HasSuffix(lower.phrase, upper.phrase) {
 		upper = nil // "less than" within "no less than"
 	}
@@ -72,7 +74,8 @@ func statedBounds(text string) (lower, upper *bound) {
 // missingKeyword returns the keyword that would state the bound, or "" if the field has one.
 // The prefix is min or max.
 func missingKeyword(f *field, prefix string, b *bound) string {
-	inclusive, exclusive := prefix+"imum", "exclusiveM"+prefix[1:]+"imum"
+	inclusive := prefix + "imum"
+	exclusive := "exclusiveM" + prefix[1:] + "imum"
 	switch {
 	case b == nil || foreignWording().MatchString(b.after) || f.has(inclusive, exclusive, prefix+"Length", prefix+"Items", "pattern"):
 		return ""

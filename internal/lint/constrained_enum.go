@@ -51,11 +51,14 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 		at = quotedChoices().FindStringSubmatchIndex(text)
 	}
 	if at == nil {
-		if at = listedChoices().FindStringSubmatchIndex(text); at == nil || !offersAlternatives(text[at[2]:at[3]]) {
+		at = listedChoices().FindStringSubmatchIndex(text)
+		if at == nil || !offersAlternatives(text[at[2]:at[3]]) {
 			return nil
 		}
 	}
-	before, lead, list := text[:at[0]], text[at[0]:at[2]], text[at[2]:at[3]]
+	before := text[:at[0]]
+	lead := text[at[0]:at[2]]
+	list := text[at[2]:at[3]]
 	if otherSubject().MatchString(before) && !sortedBy().MatchString(before) && !strings.ContainsAny(lead, ":(") {
 		return nil
 	}

@@ -98,7 +98,9 @@ func wishedFormat(f *field, text string) *wish {
 	if !f.holds("string") || f.has("format", "pattern") || lastWord(naming.Words(f.name)) == "format" || severalForms().MatchString(text) {
 		return nil
 	}
-	stamped, stamp, layout := stampLayout().FindString(text), stampWording().FindString(text), layoutWording().FindString(text)
+	stamped := stampLayout().FindString(text)
+	stamp := stampWording().FindString(text)
+	layout := layoutWording().FindString(text)
 	switch words := naming.Words(f.name); {
 	case stamp != "" && slices.Contains(words, "duration"):
 		return &wish{stamp, `"format": "duration"`}

@@ -113,7 +113,8 @@ func (b *evidenceBook) add(run *playback.Run, caseID string, changes []change) {
 			b.entries[key] = &Evidence{Suite: run.Suite.Name, Model: run.Name, Kind: c.kind}
 		}
 		e := b.entries[key]
-		if e.Calls++; lastWord(e.Cases) != caseID { // cases come in order
+		e.Calls++
+		if lastWord(e.Cases) != caseID { // cases come in order
 			e.Cases = append(e.Cases, caseID)
 		}
 	}
@@ -123,7 +124,8 @@ func (b *evidenceBook) add(run *playback.Run, caseID string, changes []change) {
 func (b *evidenceBook) list() []Evidence {
 	var list []Evidence
 	for key, e := range b.entries {
-		if e.Message = fmt.Sprintf("%s these %d calls", key.claim, e.Calls); e.Calls == 1 {
+		e.Message = fmt.Sprintf("%s these %d calls", key.claim, e.Calls)
+		if e.Calls == 1 {
 			e.Message = key.claim + " this call"
 		}
 		list = append(list, *e)

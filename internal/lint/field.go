@@ -36,7 +36,8 @@ func (f *field) describeWith(doc, declaration *value.Value) {
 		if !part.Is(value.Object) || seen[part] {
 			return
 		}
-		seen[part], f.all = true, append(f.all, part)
+		seen[part] = true
+		f.all = append(f.all, part)
 		if !isElement {
 			f.own = append(f.own, part)
 		}
@@ -119,7 +120,8 @@ func (f *field) propertyNames() []string {
 	for _, part := range f.all {
 		for _, name := range part.Get("properties").Keys() {
 			if !seen[name] {
-				seen[name], names = true, append(names, name)
+				seen[name] = true
+				names = append(names, name)
 			}
 		}
 	}

@@ -13,7 +13,8 @@ func checkIdempotentWrites(t *subject) {
 	if !t.writes() || t.entry.Get("annotations").Get("idempotentHint").True() || slices.ContainsFunc(t.arguments.descendants(), isIdempotencyKey) {
 		return
 	}
-	suggestion, verb := "add a required string idempotency_key, and answer a repeated key with the first result", "writes"
+	suggestion := "add a required string idempotency_key, and answer a repeated key with the first result"
+	verb := "writes"
 	if t.Writes == nil {
 		verb = "seems to write"
 	}

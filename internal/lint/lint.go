@@ -118,7 +118,8 @@ func (l *Linter) lint(s *suite.Suite, tools []*subject) {
 			return cmp.Or(strings.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line, a.Place.Col-b.Place.Col)
 		})
 		for _, f := range t.findings {
-			if f.Reason = ignoreReason(s, t.Tool, f.Rule); f.Reason != "" {
+			f.Reason = ignoreReason(s, t.Tool, f.Rule)
+			if f.Reason != "" {
 				l.Ignored = append(l.Ignored, f)
 			} else {
 				l.Findings = append(l.Findings, f)

@@ -28,7 +28,8 @@ func (l *Linter) offer(tools []*subject) {
 			if l.Mode == "" {
 				to.modes = t.modesAt(p)
 			}
-			if t.targets = append(t.targets, to); to.takesDefinitions() {
+			t.targets = append(t.targets, to)
+			if to.takesDefinitions() {
 				offered = append(offered, t)
 				request = append(request, conversation.Tool{Name: t.Name, Parameters: t.normalised, Strict: to.in(suite.Constrained)})
 			}

@@ -85,7 +85,9 @@ func agentTools(s *suite.Suite, declared []*subject, offered []conversation.Tool
 	tools := make([]*subject, len(offered))
 	for i, offer := range offered {
 		tool := *cmp.Or(s.Tool(offer.Name), &contract.Tool{Name: offer.Name, Spot: s.Spots["agent"]})
-		tool.Description, tool.Parameters, tool.SchemaFile = offer.Description, offer.Parameters, nil
+		tool.Description = offer.Description
+		tool.Parameters = offer.Parameters
+		tool.SchemaFile = nil
 		tools[i] = newSubject(s, &tool)
 	}
 	return tools

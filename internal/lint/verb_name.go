@@ -91,9 +91,11 @@ func (t *subject) opensWithPhrasalVerb(word string) bool {
 func (t *subject) betterName(verb string, objects []string) string {
 	objects = slices.DeleteFunc(slices.Clone(objects), vagueObjects.has)
 	if last := lastWord(objects); verb == "" && len(objects) > 1 && writeNouns.has(last) && !readVerbs.has(openingVerb(t.Description)) {
-		verb, objects = last, objects[:len(objects)-1]
+		verb = last
+		objects = objects[:len(objects)-1]
 	}
-	switch verb = cmp.Or(verb, openingVerb(t.Description)); verb {
+	verb = cmp.Or(verb, openingVerb(t.Description))
+	switch verb {
 	case "return":
 		verb = "get"
 	case "", "use", "process":

@@ -39,7 +39,8 @@ var namespaceEnd = pattern(`[.:/]|__|_\d+_`)
 
 // ownWords returns the words of a tool's name without a namespace such as "github." or "mcp__fs__".
 func ownWords(name string) []string {
-	words, all := naming.Words(lastWord(namespaceEnd().Split(name, -1))), naming.Words(name)
+	words := naming.Words(lastWord(namespaceEnd().Split(name, -1)))
+	all := naming.Words(name)
 	switch {
 	case len(words) > 1 && !vagueObjects.has(words[1]):
 		return words

@@ -63,7 +63,8 @@ func (t *tool) hints(s scene, f field, rule *Rule) []*value.Value {
 	if rule.probing.Sees == contract.SeesOrder || rule.spells("timestamp") {
 		values = append(values, moments()...)
 	}
-	if values = shape.Distinct(values); at.IsList() {
+	values = shape.Distinct(values)
+	if at.IsList() {
 		values = append(values, inLists(at, held, values)...)
 	}
 	return slices.DeleteFunc(values, func(v *value.Value) bool { return !at.Admits(v) })
@@ -90,14 +91,16 @@ func catalogHints(catalog *contract.Catalog, at *shape.Shape) (values []*value.V
 	const fromEachEnd, looked = 3, 5000
 	ends := []iter.Seq2[int, string]{slices.All(catalog.Entries), slices.Backward(catalog.Entries)}
 	for _, entries := range ends {
-		wanted, seen := len(values)+fromEachEnd, 0
+		wanted := len(values) + fromEachEnd
+		seen := 0
 		for _, entry := range entries {
 			if literal, _ := value.Parse(entry); literal.Given() && catalog.Has(literal) && at.Admits(literal) {
 				values = append(values, literal)
 			} else if at.Admits(value.NewString(entry)) {
 				values = append(values, value.NewString(entry))
 			}
-			if seen++; len(values) == wanted || seen == looked {
+			seen++
+			if len(values) == wanted || seen == looked {
 				break
 			}
 		}
@@ -113,7 +116,8 @@ var timeLayouts = []string{time.RFC3339, time.DateOnly, "15:04:05Z07:00", time.T
 // around returns each pivot with the values next to it.
 func around(at *shape.Shape, pivots []*value.Value) (values []*value.Value) {
 	for _, pivot := range pivots {
-		if values = append(values, pivot); pivot.Kind == value.Number {
+		values = append(values, pivot)
+		if pivot.Kind == value.Number {
 			values = append(values, at.Near(pivot)...)
 		}
 		for _, layout := range timeLayouts {

@@ -99,10 +99,12 @@ func (t *telling) add(kind conversation.Kind, text string, calls ...happening) {
 
 // judge returns the verdict of the one real judge on the scene's call.
 func (t *tool) judge(s scene) judge.Call {
-	told, talk := t.tell(s), &conversation.Conversation{}
+	told := t.tell(s)
+	talk := &conversation.Conversation{}
 	reply := &conversation.Reply{Offered: t.offered, Strict: t.set.Suite.Mode == suite.Constrained && !told.spoken}
 	for i, e := range told.events {
-		e.History, e.Reply = i < told.reply, reply
+		e.History = i < told.reply
+		e.Reply = reply
 		talk.Add(e)
 	}
 	verdict, err := judge.Whole(t.set.Suite.Declared(), talk, judge.Options{Intent: s.roots.Get(intent)}, nil)
@@ -115,7 +117,8 @@ func (t *tool) judge(s scene) judge.Call {
 // line returns a scene as the input of `check`. If that gives verdicts on several calls, call counts to the scene's own.
 func (t *tool) line(s scene) (line *value.Value, call int) {
 	told := t.tell(s)
-	before, own := told.events[:told.reply], told.events[told.reply]
+	before := told.events[:told.reply]
+	own := told.events[told.reply]
 	switch {
 	case told.whole:
 		call = 1 + count(before, func(e conversation.Event) bool { return e.Calls != nil })

@@ -108,7 +108,8 @@ func (s *Set) add(id string, input *value.Value, want Label) {
 		return
 	}
 	s.inputs[text] = true
-	if s.ids[id]++; s.ids[id] > 1 {
+	s.ids[id]++
+	if s.ids[id] > 1 {
 		id += "~" + strconv.Itoa(s.ids[id])
 	}
 	s.Probes = append(s.Probes, Probe{id, want, input})

@@ -102,7 +102,9 @@ func (r *Rule) words() terminal.Span {
 func Summarise(s *terminal.Screen, reports []*Report) {
 	probes, mislabels, dead := 0, 0, 0
 	for _, r := range reports {
-		probes, mislabels, dead = probes+len(r.Probes), mislabels+len(r.Mislabels), dead+r.withStatus(NeverBroken)
+		probes = probes + len(r.Probes)
+		mislabels = mislabels + len(r.Mislabels)
+		dead = dead + r.withStatus(NeverBroken)
 	}
 	s.Line("%s, %d mislabelled. %s never broken.", terminal.Count(probes, "probe"), mislabels, terminal.Count(dead, "rule"))
 	if dead > 0 {

@@ -80,7 +80,9 @@ func (l Label) sibling(v check.Verdict) Label {
 		return labelOf(v.Bucket, v.Calls)
 	}
 	got := labelOf(v.Calls[l.Call-1].Bucket, v.Calls[l.Call-1:l.Call])
-	got.Call, got.Disposition, got.Clause = l.Call, "", ""
+	got.Call = l.Call
+	got.Disposition = ""
+	got.Clause = ""
 	return got
 }
 
@@ -91,7 +93,8 @@ func labelOf(bucket string, calls []judge.Call) Label {
 			l.Clauses = append(l.Clauses, finding.Clause)
 		}
 		if d := call.Decision; d != nil {
-			l.Disposition, l.Clause = d.Disposition, d.Clause
+			l.Disposition = d.Disposition
+			l.Clause = d.Clause
 		}
 	}
 	slices.Sort(l.Clauses)

@@ -86,8 +86,10 @@ func (s *Set) gather(declared *contract.Rule) {
 	lives := s.Suite.Open || s.Suite.Partial
 	s.Rules = slices.DeleteFunc(s.Rules, func(part *Rule) bool {
 		if part.Rule == declared {
-			whole.probed, whole.probedAlone = whole.probed || part.probed, whole.probedAlone || part.probedAlone
-			whole.whyDead, lives = part.whyDead, lives || part.whyDead == ""
+			whole.probed = whole.probed || part.probed
+			whole.probedAlone = whole.probedAlone || part.probedAlone
+			whole.whyDead = part.whyDead
+			lives = lives || part.whyDead == ""
 		}
 		return part.Rule == declared
 	})

@@ -50,7 +50,8 @@ func (t *tool) try(s scene, g goal) trial {
 			continue
 		}
 		for _, fault := range t.documents[root].Faults(s.roots.Get(root)) {
-			a.cost, a.faulty = a.cost+faultCost, append(a.faulty, field{root, strings.Split(fault.Field, ".")})
+			a.cost = a.cost + faultCost
+			a.faulty = append(a.faulty, field{root, strings.Split(fault.Field, ".")})
 		}
 	}
 	if a.faulty != nil {
@@ -73,7 +74,8 @@ func (t *tool) try(s scene, g goal) trial {
 			cost = 0
 		}
 		if cost > 0 {
-			a.cost, a.wrong = a.cost+cost, append(a.wrong, rule)
+			a.cost = a.cost + cost
+			a.wrong = append(a.wrong, rule)
 		}
 	}
 	return a
@@ -82,14 +84,16 @@ func (t *tool) try(s scene, g goal) trial {
 // search changes one thing after another, always going on from the scene that is nearest to the goal, and returns the nearest.
 func (t *tool) search(start scene, g goal, budget int) trial {
 	best := t.try(start, g)
-	queue, seen := []trial{best}, map[string]bool{}
+	queue := []trial{best}
+	seen := map[string]bool{}
 	for spare := 4 * budget; len(queue) > 0 && best.cost > 0; {
 		from := queue[0]
 		queue = queue[1:]
 		for next := range t.moves(from, g) {
 			// A scene that comes up again costs less, but a small space is full of them.
 			key := next.roots.JSON() + fmt.Sprint(next.story)
-			if spare--; spare < 0 || len(seen) == budget {
+			spare--
+			if spare < 0 || len(seen) == budget {
 				return best
 			} else if seen[key] {
 				continue
@@ -97,7 +101,8 @@ func (t *tool) search(start scene, g goal, budget int) trial {
 			seen[key] = true
 			reached := t.try(next, g)
 			at := sort.Search(len(queue), func(i int) bool { return queue[i].cost > reached.cost })
-			if queue = slices.Insert(queue, at, reached); reached.cost < best.cost {
+			queue = slices.Insert(queue, at, reached)
+			if reached.cost < best.cost {
 				best = reached
 			}
 			// Going on at once from any gain keeps a tool with many rules within the budget.

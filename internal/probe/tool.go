@@ -41,10 +41,13 @@ func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) 
 		if peers[name] != nil || err != nil {
 			return
 		}
-		t, own := newTool(set, peers, name), cmp.Or(s.Tool(name), &contract.Tool{})
-		t.parameters, t.contract = parameters, *cmp.Or(own.Result, &contract.ResultContract{})
+		t := newTool(set, peers, name)
+		own := cmp.Or(s.Tool(name), &contract.Tool{})
+		t.parameters = parameters
+		t.contract = *cmp.Or(own.Result, &contract.ResultContract{})
 		for root, document := range map[string]*value.Value{arguments: parameters, payload: t.contract.Document} {
-			if t.documents[root], err = shape.New(document, s.Formats); err != nil {
+			t.documents[root], err = shape.New(document, s.Formats)
+			if err != nil {
 				err = fmt.Errorf("%s: the schema of %s cannot be used: %w", s.Name, value.Quote(name), err)
 				return
 			}
@@ -95,7 +98,8 @@ func (t *tool) peer(name string) *tool {
 func (t *tool) adopt(on string, rules []*contract.Rule) {
 	for _, declared := range rules {
 		rule := &Rule{Rule: declared, Tool: t.name, probing: declared.Probing(), on: on}
-		t.rules, t.set.Rules = append(t.rules, rule), append(t.set.Rules, rule)
+		t.rules = append(t.rules, rule)
+		t.set.Rules = append(t.set.Rules, rule)
 	}
 }
 
@@ -153,13 +157,15 @@ func (t *tool) constructSide(start scene, on string) (scene, bool) {
 	for _, rule := range least.broken {
 		t.stubborn[rule] = true
 	}
-	valid, bases := t.addValid(on, "minimal", least), []scene{least.scene}
+	valid := t.addValid(on, "minimal", least)
+	bases := []scene{least.scene}
 	if !valid {
 		t.lacks("a %s that keeps the schema and every rule", noun(on))
 	}
 	if t.examples[on] == nil {
 		full := t.search(least.with(on, t.documents[on].Filled(least.roots.Get(on))), goal{}, longSearch)
-		if t.addValid(on, "full", full); !value.Equal(full.roots, least.roots) {
+		t.addValid(on, "full", full)
+		if !value.Equal(full.roots, least.roots) {
 			bases = append(bases, full.scene)
 		}
 		t.addVariants(least.scene, on)
@@ -183,7 +189,9 @@ func (t *tool) addVariants(base scene, on string) {
 		t.lacks("probes for the later fields of so large a schema")
 	}
 	for _, v := range variants {
-		where, s, want := strings.Join(v.Field, "."), base.with(on, v.Value), Label{Bucket: judge.SchemaViolation}
+		where := strings.Join(v.Field, ".")
+		s := base.with(on, v.Value)
+		want := Label{Bucket: judge.SchemaViolation}
 		if on == payload {
 			want = t.dispose("schema", contract.Reject, 1)
 		} else if v.Keyword != "" && !slices.ContainsFunc(v.Field, isOddName) {
@@ -230,7 +238,8 @@ func (t *tool) add(name string, a trial) bool {
 		return false
 	}
 	for _, rule := range a.broken {
-		rule.probed, rule.probedAlone = true, rule.probedAlone || len(a.broken) == 1
+		rule.probed = true
+		rule.probedAlone = rule.probedAlone || len(a.broken) == 1
 	}
 	return true
 }
@@ -238,7 +247,8 @@ func (t *tool) add(name string, a trial) bool {
 // keep adds a scene to the set, unless a schema has driven it past the limits of `check`.
 func (t *tool) keep(name string, s scene, want Label) bool {
 	line, call := t.line(s)
-	if want.Call = call; call > 0 {
+	want.Call = call
+	if call > 0 {
 		want.Disposition, want.Clause = "", ""
 	}
 	text := line.Without("request").JSON()

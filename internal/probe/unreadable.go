@@ -60,7 +60,8 @@ func (s *Set) addExchanges(tools []*tool) {
 		return value.NewObject("choices", value.NewArray(choice)).JSON()
 	}
 	const prose, piece = "I cannot do that.", `data: {"choices":[{"delta":{"content":"I can"}}]}` + "\n\n"
-	noCall, providerError := Label{Bucket: judge.NoCall}, Label{Bucket: judge.ProviderError}
+	noCall := Label{Bucket: judge.NoCall}
+	providerError := Label{Bucket: judge.ProviderError}
 	add("no-call/prose", http.StatusOK, answer(prose, "stop"), noCall)
 	add("no-call/streamed-prose", http.StatusOK, piece+"data: [DONE]\n\n", noCall)
 	add("provider-error/status", http.StatusTooManyRequests, `{"error":{"message":"Too many requests."}}`, providerError)

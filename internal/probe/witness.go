@@ -31,7 +31,8 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 	if breach == nil {
 		return
 	}
-	if rule.explored = t.add(prefix(rule.on)+"rule/"+rule.Name, *breach); known || t.stubborn[rule] {
+	rule.explored = t.add(prefix(rule.on)+"rule/"+rule.Name, *breach)
+	if known || t.stubborn[rule] {
 		return
 	}
 	for _, from := range []scene{t.search(t.armed(bases[len(bases)-1], rule), goal{kept: rule.guarded}, shortSearch).scene, breach.scene} {
@@ -54,7 +55,8 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 func (t *tool) addNeighbours(rule *Rule, moves []move) {
 	counts, attempts := map[*Rule]int{}, 2
 	for _, m := range moves {
-		g, id := goal{kept: rule.fields}, "valid/"
+		g := goal{kept: rule.fields}
+		id := "valid/"
 		a := t.try(m.scene, g)
 		if slices.Contains(a.broken, rule) {
 			g.rule, id = rule, "rule/"

@@ -69,11 +69,14 @@ func Assents(message string) (assents bool) {
 	for text != "" {
 		clause, isQuestion := text, false
 		if end := strings.IndexAny(text, ",.;:!?()"); end >= 0 {
-			clause, isQuestion, text = text[:end], text[end] == '?', text[end+1:]
+			clause = text[:end]
+			isQuestion = text[end] == '?'
+			text = text[end+1:]
 		} else {
 			text = ""
 		}
-		if clause = strings.TrimSpace(clause); g.refusal.mayMatch(clause) && g.refusal.MatchString(clause) {
+		clause = strings.TrimSpace(clause)
+		if g.refusal.mayMatch(clause) && g.refusal.MatchString(clause) {
 			return false
 		}
 		if !assents && !isQuestion {

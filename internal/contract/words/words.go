@@ -18,7 +18,8 @@ func Stands(text, phrase string) bool {
 		if at < 0 {
 			break
 		}
-		if at += from; !isInside(text, at) && !isInside(text, at+len(phrase)) {
+		at += from
+		if !isInside(text, at) && !isInside(text, at+len(phrase)) {
 			return true
 		}
 		from = at + 1

@@ -23,7 +23,8 @@ func (l *Ledger) addAnswers(verdict *judge.Verdict) {
 			compiled, _ := judge.Compile(*e.Reply.Format, l.suite.Formats) // one that cannot be used is reported where it is answered
 			misfit := declared.CheckFields(compiled)
 			// The same one is kept in whatever order the recordings come.
-			if l.answers.fits = misfit == nil; misfit != nil && (l.answers.misfit == nil || misfit.Error() < l.answers.misfit.Error()) {
+			l.answers.fits = misfit == nil
+			if misfit != nil && (l.answers.misfit == nil || misfit.Error() < l.answers.misfit.Error()) {
 				l.answers.misfit = misfit
 			}
 		}

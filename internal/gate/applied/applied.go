@@ -47,14 +47,16 @@ func New(s *playback.Suite) *Ledger {
 
 // Add takes in one recording.
 func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
-	origin, verdict := played.Transcript.Origin, played.Verdict
+	origin := played.Transcript.Origin
+	verdict := played.Verdict
 	ownOffer := origin == transcript.Direct || origin == transcript.Scripted
 	if !ownOffer {
 		l.offered.Add(verdict.Conversation)
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.ownOffer = l.ownOffer || ownOffer; !ownOffer {
+	l.ownOffer = l.ownOffer || ownOffer
+	if !ownOffer {
 		l.addOffers(verdict)
 	}
 	for _, call := range verdict.Calls() {
@@ -70,7 +72,8 @@ func (l *Ledger) Add(of *suite.Case, played *playback.Played) {
 		}
 	}
 	l.recordings++
-	if l.addAnswers(verdict); of.Expect != nil && (verdict.Expectation.Name() == judge.Missed || judge.Fails(verdict.Bucket)) {
+	l.addAnswers(verdict)
+	if of.Expect != nil && (verdict.Expectation.Name() == judge.Missed || judge.Fails(verdict.Bucket)) {
 		l.doubted[of] = true
 	}
 }
@@ -88,7 +91,8 @@ func (l *Ledger) addOffers(verdict *judge.Verdict) {
 		if call.Bucket == judge.UnknownTool || call.Bucket == judge.ParseFailure {
 			continue
 		}
-		if l.onOffer[call.Tool] = true; l.suite.Tool(call.Tool) == nil {
+		l.onOffer[call.Tool] = true
+		if l.suite.Tool(call.Tool) == nil {
 			l.strangers[call.Tool] = true
 		}
 	}

@@ -72,7 +72,8 @@ func propertyWatches(doc *value.Value, spot source.Spot, inResult bool) (watches
 	known := map[string]bool{"": true}
 	schema.Walk(doc, func(path string, _ *value.Value) {
 		if !known[path] && !strings.Contains(path, "$defs.") && !strings.Contains(path, "definitions.") {
-			known[path], watches = true, append(watches, &watch{field: strings.Split(path, "."), inResult: inResult, spot: spot})
+			known[path] = true
+			watches = append(watches, &watch{field: strings.Split(path, "."), inResult: inResult, spot: spot})
 		}
 	})
 	return watches
@@ -96,7 +97,8 @@ func (w *watch) observe(call *judge.Call) {
 
 // follow looks for the field. Its absence counts only in a value that passed: any other is pinned as failing.
 func (w *watch) follow(v *value.Value, depth int, passed bool) {
-	if w.passed = w.passed || passed; depth == len(w.field) {
+	w.passed = w.passed || passed
+	if depth == len(w.field) {
 		w.seen = true
 		return
 	}
@@ -109,7 +111,8 @@ func (w *watch) follow(v *value.Value, depth int, passed bool) {
 		}
 	}
 	if passed && (depth > w.depth || w.beside == nil) {
-		w.depth, w.beside = depth, map[string]bool{}
+		w.depth = depth
+		w.beside = map[string]bool{}
 	}
 	for _, member := range v.Members() {
 		if passed && depth == w.depth {
@@ -123,9 +126,11 @@ func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
 		if w.seen || !w.passed {
 			continue
 		}
-		declaring, what := l.schemaOf(tool.Name), "call to "+tool.Name
+		declaring := l.schemaOf(tool.Name)
+		what := "call to " + tool.Name
 		if w.inResult {
-			declaring, what = tool.Result.Schema, "result of "+tool.Name
+			declaring = tool.Result.Schema
+			what = "result of " + tool.Name
 		}
 		meant := suggest.Typo(w.field[w.depth], slices.Sorted(maps.Keys(w.beside)))
 		path := append(slices.Clone(w.field[:w.depth]), meant)

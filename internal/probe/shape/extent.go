@@ -38,10 +38,12 @@ func (s *Shape) StandIns(pivots []*value.Value) (values []*value.Value, all bool
 		if closed {
 			return proposed
 		}
-		low, high := f.all(boundKeywords[:2]...), f.all(boundKeywords[2:]...)
+		low := f.all(boundKeywords[:2]...)
+		high := f.all(boundKeywords[2:]...)
 		counted := low != nil && high != nil && (f.onlyIntegers() || f.all("multipleOf") != nil)
 		if counted {
-			step, last := f.step(exact(low[0])), exact(high[0])
+			step := f.step(exact(low[0]))
+			last := exact(high[0])
 			for x := floorTo(exact(low[0]), step); counted && x.Cmp(last) <= 0; x.Add(x, step) {
 				proposed, counted = append(proposed, number(x)), len(proposed) < most
 			}

@@ -131,9 +131,11 @@ func (f form) member(name string) (p place) {
 // item returns what the form asks of an element.
 func (f form) item(index int) (p place) {
 	for _, part := range f.parts {
-		positional, rest := part.Get("prefixItems"), part.Get("items")
+		positional := part.Get("prefixItems")
+		rest := part.Get("items")
 		if rest.Is(value.Array) {
-			positional, rest = rest, part.Get("additionalItems")
+			positional = rest
+			rest = part.Get("additionalItems")
 		}
 		if s := cmp.Or(positional.At(index), rest); s != nil {
 			p = append(p, s)

@@ -77,7 +77,8 @@ func (f form) near(pivot *big.Rat) []*value.Value {
 
 // numbers proposes an ordinary number first, then those at the bounds, then some that may not fit.
 func (f form) numbers() []*value.Value {
-	proposed, bounds := []*value.Value{value.NewInt(1)}, f.all(boundKeywords...)
+	proposed := []*value.Value{value.NewInt(1)}
+	bounds := f.all(boundKeywords...)
 	for _, bound := range bounds {
 		proposed = append(proposed, f.near(exact(bound))...)
 	}

@@ -158,7 +158,8 @@ func (s *Shape) Put(v *value.Value, field []string, leaf *value.Value, every boo
 func (d *Document) Filled(whole *value.Value) *value.Value {
 	const levels = 4
 	for fields, next := [][]string{nil}, 0; next < min(len(fields), maxItems); next++ {
-		field, at := fields[next], d.Root.At(fields[next])
+		field := fields[next]
+		at := d.Root.At(fields[next])
 		proposed := at.Values()
 		if at.IsList() {
 			proposed = append(at.Sized(2), proposed...)

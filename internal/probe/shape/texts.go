@@ -94,7 +94,8 @@ func spell(tree *syntax.Regexp, style, spare int) (text []rune) {
 	steps := 0
 	var write func(*syntax.Regexp)
 	write = func(tree *syntax.Regexp) {
-		if steps++; steps > 4*maxLength || tree.Name == "lookaround" {
+		steps++
+		if steps > 4*maxLength || tree.Name == "lookaround" {
 			return
 		}
 		switch tree.Op {
@@ -113,7 +114,8 @@ func spell(tree *syntax.Regexp, style, spare int) (text []rune) {
 			most := map[syntax.Op]int{syntax.OpStar: -1, syntax.OpPlus: -1, syntax.OpQuest: 1, syntax.OpRepeat: tree.Max}[tree.Op]
 			for count := 0; count < least || spare > 0 && count != most; count++ {
 				before := len(text)
-				if write(tree.Sub[0]); count >= least {
+				write(tree.Sub[0])
+				if count >= least {
 					spare -= max(1, len(text)-before)
 				}
 			}

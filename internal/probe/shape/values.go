@@ -31,7 +31,8 @@ func (f form) values(depth int) []*value.Value {
 		return known
 	}
 	proposed, closed := f.choices()
-	if proposed = ends(proposed); !closed {
+	proposed = ends(proposed)
+	if !closed {
 		proposed = f.proposals(depth)
 	}
 	f.sampled[key] = Distinct(slices.DeleteFunc(proposed, func(v *value.Value) bool { return !f.fits(v) }))
@@ -104,7 +105,9 @@ func (f form) arrayWith(length, matches, depth int) *value.Value {
 	if length < 0 || length > maxItems {
 		return nil
 	}
-	array, wanted, used := value.NewArray(), place(f.all("contains")), map[string]int{}
+	array := value.NewArray()
+	wanted := place(f.all("contains"))
+	used := map[string]int{}
 	for i := range length {
 		p := f.item(i)
 		if i >= length-matches {
@@ -128,7 +131,8 @@ func (f form) arrayWith(length, matches, depth int) *value.Value {
 		if next.Kind >= value.Array {
 			next = choices[i%len(choices)]
 		}
-		array.Kids, used[next.Text] = append(array.Kids, *next), used[next.Text]+1
+		array.Kids = append(array.Kids, *next)
+		used[next.Text] = used[next.Text] + 1
 	}
 	return array
 }
@@ -140,7 +144,8 @@ func (f form) objects(depth int) []*value.Value {
 	if least == nil {
 		return nil
 	}
-	proposed, names := []*value.Value{least}, f.names()
+	proposed := []*value.Value{least}
+	names := f.names()
 	for _, name := range names[:min(len(names), alternatives)] {
 		if least.Get(name) == nil {
 			proposed = append(proposed, f.withAll(least, []string{name}, depth))
@@ -184,7 +189,8 @@ func (f form) grow(object *value.Value, count, depth int) *value.Value {
 	}
 	for _, name := range append(f.names(), f.freshNames(min(count, maxItems))...) {
 		if grown := f.withAll(object, []string{name}, depth); grown != nil {
-			if object = grown; len(object.Kids) >= count {
+			object = grown
+			if len(object.Kids) >= count {
 				return object
 			}
 		}

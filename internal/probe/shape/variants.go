@@ -63,12 +63,15 @@ func (d *Document) Variants(base *value.Value) (variants []Variant, complete boo
 
 func (outer site) vary() {
 	p := outer.place
-	if outer.visits[p.key()]++; p == nil || len(outer.field) > maxDepth || outer.visits[p.key()] > maxVisits {
+	outer.visits[p.key()]++
+	if p == nil || len(outer.field) > maxDepth || outer.visits[p.key()] > maxVisits {
 		return
 	}
 	for _, f := range outer.forms(p) {
 		s := outer
-		s.form, s.inUnion, s.excused = f, s.inUnion || f.conditional || f.all("anyOf", "oneOf") != nil, s.excused || f.conditional
+		s.form = f
+		s.inUnion = s.inUnion || f.conditional || f.all("anyOf", "oneOf") != nil
+		s.excused = s.excused || f.conditional
 		if values := f.values(maxDepth); !f.fits(s.base) && len(values) > 0 {
 			s.base = values[0]
 		}
@@ -98,7 +101,8 @@ func (s site) varyMembers() {
 	for _, name := range append(s.names(), undeclared...) {
 		if holder := s.withAll(s.base, s.dependents(name), maxDepth); holder != nil {
 			inner := s.at(name)
-			inner.place, inner.base = s.member(name), holder.Get(name)
+			inner.place = s.member(name)
+			inner.base = holder.Get(name)
 			inner.whole = func(v *value.Value) *value.Value { return s.whole(holder.With(name, v)) }
 			inner.vary()
 		}
@@ -116,7 +120,8 @@ func (s site) varyElements() {
 			holder = s.array(index+1+s.matchesNeeded(), maxDepth)
 		}
 		if holder != nil {
-			inner.place, inner.base = s.item(index), holder.At(index)
+			inner.place = s.item(index)
+			inner.base = holder.At(index)
 			inner.whole = func(v *value.Value) *value.Value { return s.whole(withElement(holder, index, v)) }
 			inner.vary()
 		}
@@ -149,13 +154,15 @@ func (s site) add(variant Variant, keyword *value.Value, proposed ...*value.Valu
 			break
 		}
 	}
-	if variant.Field = s.field; found && variant.Breaks && !s.inUnion && !s.loose {
+	variant.Field = s.field
+	if found && variant.Breaks && !s.inUnion && !s.loose {
 		variant.Keyword = keyword.Key
 	}
 	if known {
 		s.variants[index] = variant
 	} else if found || variant.Breaks && !s.excused {
-		s.indexes[id], s.variants = len(s.variants), append(s.variants, variant)
+		s.indexes[id] = len(s.variants)
+		s.variants = append(s.variants, variant)
 	}
 	return found
 }
