@@ -4,11 +4,14 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate/outcome"
 )
@@ -52,6 +55,48 @@ func TestTheManualHasEveryKeyOfASuite(t *testing.T) {
 		}
 	}
 	mustBeCurrent(t, "keys.md", page)
+}
+
+// The table under each topic's heading is made from the kinds' own entries.
+func TestTheManualHasEveryKindOfRule(t *testing.T) {
+	tables := map[string]string{}
+	for i, entry := range contract.Manual() {
+		if kind := contract.RuleKinds[i]; entry.Holds == "" || len(entry.Forms) == 0 {
+			t.Fatalf("the manual entry of %s needs a form, and to say when it holds", kind)
+		}
+		holds := strings.TrimSpace(entry.Holds + " " + entry.Details)
+		tables[entry.Topic] += fmt.Sprintf("| `%s` | %s |\n", strings.Join(entry.Forms, "`, `"), holds)
+	}
+	page := readPage(t, filepath.Join(testkit.Root(), "docs", "rules.md"))
+	const head = "| Rule | Holds when |\n|---|---|\n"
+	for topic, rows := range tables {
+		heading := "\n## " + topic + "\n\n" + head
+		before, table, found := strings.Cut(page, heading)
+		if !found {
+			t.Fatalf("docs/rules.md needs a table of rules under the heading %q", topic)
+		}
+		_, after, _ := strings.Cut("\n"+table, "\n\n")
+		page = before + heading + rows + "\n" + after
+	}
+	if count := strings.Count(page, head); count != len(tables) {
+		t.Errorf("docs/rules.md has %d tables of rules, and the kinds have %d topics", count, len(tables))
+	}
+	mustBeCurrent(t, "rules.md", page)
+}
+
+func TestTheManualSaysWhichKindsTakeEachOption(t *testing.T) {
+	keys := value.MustParse(suite.EditorSchema()).Get("definitions").Get("rule").Get("properties")
+	for _, option := range contract.RuleKeys {
+		kinds := contract.KindsWith(option)
+		if kinds == nil {
+			continue
+		}
+		opening, _, _ := strings.Cut(keys.Get(option).Get("description").Str(), ":")
+		named := strings.Fields(strings.NewReplacer("With ", "", ",", "", " and ", " ").Replace(opening))
+		if !slices.Equal(named, kinds) {
+			t.Errorf("the editor schema says that %s is for %v, but %v take it", option, named, kinds)
+		}
+	}
 }
 
 // shapeOf says in words what a schema accepts.
