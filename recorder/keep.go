@@ -8,25 +8,38 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/internal/workspace/recorded"
+	"github.com/callpact/callpact/internal/workspace/storable"
 )
 
 var errDisk = errors.New("recording stopped")
 
-// keep writes a transcript, unless the one that it would replace means the same.
-func (s *session) keep(task *Task, t *transcript.Transcript) error {
-	judged, err := recorded.Judge(t, s.Suite.Suite, task.slot.Case)
+// Task returns what a case gives a model, with its secrets: a conversation is judged before it is redacted.
+func (s *session) Task(c *suite.Case, scripted bool) *value.Value {
+	unredacted := *s.Suite
+	unredacted.Redactor = nil
+	return unredacted.Task(c, scripted)
+}
+
+// keep judges, redacts and writes a transcript, unless the one that it would replace means the same.
+func (s *session) keep(task *Task, raw *transcript.Transcript) error {
+	stored, err := storable.Make(raw, s.Suite.Suite, task.slot.Case)
 	if err != nil {
 		return err
 	}
-	task.Bucket = judged.Bucket
-	s.noticeEndings(task, judged)
+	t := stored.Transcript
+	if t.Origin == transcript.Agent {
+		recorded.Finish(t, nil)
+	}
+	task.Bucket = stored.Verdict.Bucket
+	s.noticeEndings(task, stored.Verdict)
 	if task.slot.File != "" {
 		old, err := s.Load(transcript.FileName(task.Case, task.Sample))
-		if err == nil && task.Reason == "forced" && s.meansTheSame(old, t, task, judged) {
+		if err == nil && task.Reason == "forced" && !old.Exposed && s.meansTheSame(old, t, task, stored.Verdict) {
 			task.Outcome = Unchanged
 			return nil
 		}

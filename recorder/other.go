@@ -58,11 +58,7 @@ func (t *tap) forwardOther(r *http.Request, to proxy.Destination) (*http.Respons
 	}
 	defer t.inFlight.Done()
 	s := t.session
-	for _, secret := range append(request.Secrets, redact.HeaderCredentials(r.Header)...) {
-		if !strings.Contains(t.task.JSON(), secret) { // what the case itself says must stay in the conversation
-			s.secrets.Add(secret)
-		}
-	}
+	t.learn(append(request.Secrets, redact.HeaderCredentials(r.Header)...))
 	ctx, cancel := context.WithTimeout(t.ctx, cmp.Or(s.options.Timeout, 10*time.Minute))
 	defer cancel()
 	response, judge, err := s.upstream.OpenOther(ctx, r, request)
@@ -74,24 +70,37 @@ func (t *tap) forwardOther(r *http.Request, to proxy.Destination) (*http.Respons
 	if err != nil {
 		o.err = fmt.Errorf("%s %s: %w", o.Method, o.Path, err)
 	}
-	if t.settleOther(o, len(request.Plain)); err != nil {
+	t.settleOther(o, len(request.Plain))
+	if err != nil {
 		return nil, errors.New(s.redactor().Text(o.err.Error()))
 	}
 	if to.Door != "" {
-		response.Body = io.NopCloser(strings.NewReader(s.redactor().Body(o.Body))) // it may echo the key
+		response.Body = io.NopCloser(strings.NewReader(s.keys().Body(o.Body))) // it may echo the key
 		return response, nil
 	}
-	answer, _ := value.ParseLenient(o.Body)
-	s.secrets.Add(append(redact.Credentials(answer), redact.HeaderCredentials(response.Header)...)...)
+	t.learn(append(redact.Record{}.Credentials(o.Body), redact.HeaderCredentials(response.Header)...))
 	s.secrets.AddResponse(response.Header)
-	o.Header, response.Body = keptHeaders(response.Header), io.NopCloser(strings.NewReader(o.Body))
+	o.Header = keptHeaders(response.Header)
+	response.Body = io.NopCloser(strings.NewReader(o.Body))
 	return response, nil
+}
+
+// learn takes secrets, but for what the case itself says, which must stay in the conversation.
+func (t *tap) learn(secrets []string) {
+	for _, secret := range secrets {
+		if !strings.Contains(t.task.JSON(), secret) {
+			t.session.secrets.Add(secret)
+		}
+	}
 }
 
 // keptHeaders leaves out cookies, and what is about one connection or moment.
 func keptHeaders(header http.Header) http.Header {
 	kept := header.Clone()
-	for _, name := range []string{"Set-Cookie", "Content-Type", "Content-Length", "Date", "Server", "Connection", "Keep-Alive", "Transfer-Encoding", "Alt-Svc"} {
+	for _, name := range []string{
+		"Set-Cookie", "Content-Type", "Content-Length", "Date", "Server",
+		"Connection", "Keep-Alive", "Transfer-Encoding", "Alt-Svc",
+	} {
 		kept.Del(name)
 	}
 	return kept
@@ -158,8 +167,7 @@ func (s *session) openService(ctx context.Context, original *http.Request, o *pr
 
 // keepOthers adds them to a recording whose turns are those exchanges.
 func (t *tap) keepOthers(recording *transcript.Transcript, turns []*exchange) error {
-	// A replay takes any text where one of these was, so it does not matter that they differ between machines.
-	hide := redact.New(redact.Environment(), nil)
+	variables := redact.Environment()
 	for i, o := range t.others {
 		if o.err != nil {
 			if !slices.ContainsFunc(t.others[i+1:], func(later *other) bool { return later.Path == o.Path && value.Equal(later.Request, o.Request) }) {
@@ -176,13 +184,38 @@ func (t *tap) keepOthers(recording *transcript.Transcript, turns []*exchange) er
 				running = append(running, x.reply.Calls...)
 			}
 		}
-		if o.Tool = o.MadeBy(running); o.Counted() == nil {
-			o.Path, o.Query, o.Request = hide.Text(o.Path), hide.Value(o.Query), hide.Value(o.Request)
+		o.Tool = o.MadeBy(running)
+		if o.Counted() == nil {
+			o.hideVariables(variables, turns)
 		}
 		recording.AppendOther(o.Other)
 	}
-	recording.KeepsOthers = len(recording.Others)+len(t.session.Services) > 0 || recording.OwnModels
 	return nil
+}
+
+// hideVariables takes the values of secret variables out of the request, and out of the answer unless a model saw them.
+// A replay takes any text where one was in a request, so it does not matter that they differ between machines.
+func (o *other) hideVariables(secrets []string, turns []*exchange) {
+	hide := redact.New(secrets, nil)
+	o.Path = hide.Text(o.Path)
+	o.Query = hide.Value(o.Query)
+	o.Request = hide.Value(o.Request)
+	var unseen []string
+	answer := o.Body + fmt.Sprint(o.Header)
+	for _, secret := range secrets {
+		one := redact.New([]string{secret}, nil)
+		saw := func(x *exchange) bool { return one.Value(x.Request) != x.Request }
+		if one.Text(answer) != answer && !slices.ContainsFunc(turns, saw) {
+			unseen = append(unseen, secret)
+		}
+	}
+	hide = redact.New(unseen, nil)
+	o.Body = hide.Data(o.Body)
+	for _, texts := range o.Header {
+		for i, text := range texts {
+			texts[i] = hide.Text(text)
+		}
+	}
 }
 
 // othersEssence is what counts of a transcript's others, in whatever order they came.
@@ -193,5 +226,5 @@ func (s *session) othersEssence(t *transcript.Transcript) *value.Value {
 		fingerprints = append(fingerprints, s.Volatile.Mask(said).Fingerprint())
 	}
 	slices.Sort(fingerprints)
-	return value.NewObject("kept", t.KeepsOthers, "others", fingerprints)
+	return value.NewStrings(fingerprints)
 }

@@ -143,11 +143,12 @@ func (r *Run) Record(ctx context.Context, done func(*Task)) error {
 		return err
 	}
 	s.Store.Sweep(s.Folder)
-	if count, err := s.Store.Scrub(); err != nil {
-		return err
-	} else if count > 0 && s.options.Notice != nil {
-		s.options.Notice(fmt.Sprintf("%s: took what `redact` matches out of the transcripts (%d); `callpact accept` takes it out of the goldens, and git's history still has it", s.Suite.Name, count))
-	}
+	unscrubbed := s.scrub()
+	return errors.Join(r.recordTasks(ctx, done), unscrubbed)
+}
+
+func (r *Run) recordTasks(ctx context.Context, done func(*Task)) error {
+	s := r.session
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	if s.HasTests() && !s.IsShadow() {
@@ -197,6 +198,9 @@ func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 	}
 	return s.askDirectly(ctx, task.slot.Case)
 }
+
+// keys hides the secrets that were learnt so far, and leaves what `redact` matches. It is for what an agent is sent.
+func (s *session) keys() *redact.Redactor { return s.secrets.Redactor(nil) }
 
 func (s *session) redactor() *redact.Redactor { return s.secrets.Redactor(s.Redact) }
 

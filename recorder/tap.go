@@ -18,7 +18,6 @@ import (
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/traffic/proxy"
-	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // failedRequests ends an agent that retries for ever.
@@ -120,7 +119,7 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 		response.Header.Set("X-Should-Retry", "false")
 	}
 	response.Header.Del("Content-Length")
-	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.redactor().Body(x.Body))), -1
+	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.keys().Body(x.Body))), -1
 	return response, nil
 }
 
@@ -152,7 +151,8 @@ func (t *tap) settle(x *exchange, err error) {
 	defer t.inFlight.Done()
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if x.err = err; err != nil {
+	x.err = err
+	if err != nil {
 		t.answered--
 	}
 	if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) {
@@ -177,7 +177,15 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 		return nil, stopped
 	}
 	s := t.session
-	recording := &transcript.Transcript{Model: s.Name, Origin: transcript.Agent, Recorded: now(), Task: t.task, CutShort: t.cutShort, OwnModels: s.ownModels}
+	recording := &transcript.Transcript{
+		Model:       s.Name,
+		Origin:      transcript.Agent,
+		Recorded:    now(),
+		Task:        t.task,
+		CutShort:    t.cutShort,
+		OwnModels:   s.ownModels,
+		KeepsOthers: true,
+	}
 	mode := suite.Native // an agent asks for strict decoding by itself
 	if s.Mode == suite.Prompted {
 		mode = s.Mode
@@ -192,7 +200,7 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 	if err := t.keepOthers(recording, turns); err != nil {
 		return nil, err
 	}
-	recorded.Finish(recording, s.redactor())
+	recording.Seal(s.redactor())
 	switch {
 	case len(recording.Turns) == 0 && agentErr == nil:
 		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")

@@ -25,26 +25,28 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 	for _, task := range r.Tasks {
 		planned[task.slot.Key()], samples = task, append(samples, task.Sample)
 	}
+	names := proxy.NewTestNames(s.Suite.Suite)
 	hold := func(t *proxy.Test, sample int) {
-		key := goldenfile.Key{Case: t.ID, Sample: sample}
+		id := names.Of(t)
+		key := goldenfile.Key{Case: id, Sample: sample}
 		mutex.Lock()
 		task, wanted := planned[key]
 		earlier, repeated := tried[key]
 		mutex.Unlock()
-		kept, recorded := replay.TestRecording(s.Run, t.ID, sample)
+		kept, recorded := replay.TestRecording(s.Run, id, sample)
 		switch {
 		case repeated && earlier.Err == nil: // another worker's setup of a fixture gets the same answers
 			slot := earlier.slot
-			slot.File = transcript.FileName(t.ID, sample)
+			slot.File = transcript.FileName(id, sample)
 			_, _ = replay.PlaySlot(t.In(ctx), s.Run, slot, replay.Options{})
 			return
 		case !wanted && recorded:
 			_, _ = replay.PlaySlot(t.In(ctx), s.Run, kept, replay.Options{}) // planning has judged it
 			return
-		case repeated, !wanted && !s.mayRecord(t.ID):
+		case repeated, !wanted && !s.mayRecord(id):
 			return
 		case !wanted:
-			task = Task{Case: t.ID, Sample: sample, Reason: "missing", slot: playback.Slot{Case: new(s.TestCase(t.ID)), Sample: sample}}
+			task = Task{Case: id, Sample: sample, Reason: "missing", slot: playback.Slot{Case: new(s.TestCase(id)), Sample: sample}}
 		}
 		recording, err := s.askAgent(t.In(ctx), task.slot.Case)
 		if t.Skipped() || !wanted && !t.Asked() {
@@ -63,7 +65,8 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		if tried[key] = task; !wanted {
+		tried[key] = task
+		if !wanted {
 			r.Tasks = append(r.Tasks, task)
 		}
 		if done != nil {

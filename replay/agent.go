@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/traffic/proxy"
 	"github.com/callpact/callpact/internal/workspace/playback"
@@ -17,7 +18,8 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	}
 	player := newPlayer(r.Suite, p.Transcript)
 	printed, err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
-	if p.Unkept = player.unkeptRequests(); p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
+	p.Unkept = player.unkeptRequests()
+	if p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
 		r.note(playback.Cause{What: "the agent fails without an answer to a request that was not recorded", Diff: p.Unkept, Spot: r.Spots["agent"]})
 		return
 	}
@@ -26,10 +28,12 @@ func (r *playing) rerunAgent(ctx context.Context) {
 		p.Failure = err
 		return
 	}
-	if p.Stale = player.causes(); len(p.Stale) > 0 {
+	p.Stale = player.causes()
+	if len(p.Stale) > 0 {
 		r.noteBreaks(func(e *conversation.Event) {
-			if now, differs := player.today[e.Text]; differs {
-				e.Text, e.IsError = now.Text, now.IsError
+			if now, differs := player.today[player.unnumbered(e.Text)]; differs {
+				e.Text = redact.NumberedLike(e.Text, now.Text)
+				e.IsError = now.IsError
 			}
 		})
 		return
@@ -42,8 +46,11 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	}
 	shifted := map[int]*conversation.Result{}
 	for _, e := range p.Verdict.Conversation.Events {
-		if now, differs := player.shifted[[2]string{e.CallID, e.Text}]; differs && e.Kind == conversation.ToolResult {
-			shifted[e.Call] = conversation.ResultOfText(now.Text, now.IsError)
+		if e.Kind != conversation.ToolResult {
+			continue
+		}
+		if now, differs := player.shifted[[2]string{e.CallID, player.unnumbered(e.Text)}]; differs {
+			shifted[e.Call] = conversation.ResultOfText(redact.NumberedLike(e.Text, now.Text), now.IsError)
 		}
 	}
 	r.holdVolatile(shifted)

@@ -22,7 +22,9 @@ import (
 // recordedOther returns one of the exchanges that are not judged, with all of its request.
 func (p *player) recordedOther(index int) *transcript.Other {
 	o := p.recorded.Others[index]
-	o.Request = p.recorded.OtherRequest(index)
+	// An earlier release may have kept what is known as a credential today.
+	o.Request, _ = o.WithoutCredentials(p.recorded.OtherRequest(index))
+	o.Query, _ = redact.Query(o.Query)
 	return &o
 }
 

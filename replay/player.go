@@ -51,10 +51,18 @@ const shownMisses = 100
 
 // newPlayer returns a player for one run of the agent.
 func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
+	matching := ignoringNumbers(s, t)
 	p := &player{
-		suite: s, recorded: t, then: newReader(s, t), now: newReader(s, t),
-		served: make([]bool, len(t.Turns)), servedOthers: make([]bool, len(t.Others)), waiting: map[string][]int{}, waitingOthers: map[string][]int{},
-		today: map[string]conversation.Event{}, shifted: map[[2]string]conversation.Event{},
+		suite:         s,
+		recorded:      t,
+		then:          newReader(matching, t),
+		now:           newReader(matching, t),
+		served:        make([]bool, len(t.Turns)),
+		servedOthers:  make([]bool, len(t.Others)),
+		waiting:       map[string][]int{},
+		waitingOthers: map[string][]int{},
+		today:         map[string]conversation.Event{},
+		shifted:       map[[2]string]conversation.Event{},
 	}
 	for i := range t.Turns {
 		key := p.then.key(t.Exchange(i))
@@ -63,7 +71,8 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 	for i := range t.Others {
 		meaning := p.then.otherMeaning(p.recordedOther(i), true)
 		key := meaning.Fingerprint()
-		if p.waitingOthers[key] = append(p.waitingOthers[key], i); redact.Shows(meaning.JSON()) {
+		p.waitingOthers[key] = append(p.waitingOthers[key], i)
+		if redact.Shows(meaning.JSON()) {
 			p.redacted = append(p.redacted, i)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/traffic/proxy"
@@ -26,6 +27,8 @@ type TestSurvey struct {
 }
 
 type survey struct {
+	names *proxy.TestNames
+
 	mutex sync.Mutex
 	// asks tells, of each test that ran to its end, whether it is a case.
 	asks       map[string]bool
@@ -40,7 +43,7 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 	if len(runs) == 0 {
 		runs = []string{suite.OwnModels}
 	}
-	v := &survey{asks: map[string]bool{}, failures: map[string]error{}}
+	v := &survey{names: proxy.NewTestNames(s.Suite), asks: map[string]bool{}, failures: map[string]error{}}
 	var collections []proxy.Collection
 	for _, name := range runs {
 		run, err := s.Plan(name)
@@ -55,7 +58,7 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 		}
 	}
 	var found TestSurvey
-	gone := goneFrom(collections)
+	gone := goneFrom(v.names.In(collections))
 	for _, id := range s.CaseIDs() {
 		if _, ran := v.asks[id]; !ran && !gone(id) {
 			v.asks[id], found.NotRun = true, append(found.NotRun, id)
@@ -78,9 +81,10 @@ func TestRecording(run *playback.Run, id string, sample int) (playback.Slot, boo
 }
 
 func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sample int) {
+	id := v.names.Of(t)
 	var played *playback.Played
 	var err error
-	slot, recorded := TestRecording(run, t.ID, sample)
+	slot, recorded := TestRecording(run, id, sample)
 	if recorded {
 		played, err = PlaySlot(t.In(ctx), run, slot, Options{})
 	}
@@ -92,15 +96,15 @@ func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sam
 		v.err = err
 	case t.Skipped(), t.Blocked() && v.unrecorded && !t.Asked():
 	case recorded && (t.Asked() || failure != nil):
-		v.asks[t.ID] = true
+		v.asks[id] = true
 		if slot.Sample == sample {
 			run.KeepTested(slot.Key(), played)
 		}
 		v.unrecorded = v.unrecorded || t.Shared && len(played.Stale) > 0
 	default:
-		v.asks[t.ID], v.unrecorded = v.asks[t.ID] || t.Asked(), v.unrecorded || t.Shared && t.Asked()
+		v.asks[id], v.unrecorded = v.asks[id] || t.Asked(), v.unrecorded || t.Shared && t.Asked()
 		if failure != nil && !t.Asked() && !t.Shared {
-			v.failures[t.ID] = failure
+			v.failures[id] = failure
 		}
 	}
 }
@@ -123,6 +127,6 @@ func goneFrom(collections []proxy.Collection) func(id string) bool {
 		file, _, _ := strings.Cut(id, "::")
 		file, _, _ = strings.Cut(file, " > ")
 		_, err := os.Stat(filepath.Join(collections[0].Root, file))
-		return read[file] || errors.Is(err, os.ErrNotExist)
+		return read[file] || errors.Is(err, os.ErrNotExist) && !redact.Shows(file)
 	}
 }

@@ -56,7 +56,8 @@ func (r *playing) rerunTools(ctx context.Context) {
 					return
 				}
 			}
-			if today[callsBefore+run.Call] = again.differing; again.shifted != nil {
+			today[callsBefore+run.Call] = again.differing
+			if again.shifted != nil {
 				shifted[callsBefore+run.Call] = again.shifted
 			}
 		}
@@ -98,7 +99,11 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 		}
 	}
 	exempt := r.Volatile.And(tool.Volatile)
-	then, now := run.Attempts[index].Without("elapsed_ms"), r.Redactor.Value(result.Value()).Without("elapsed_ms")
+	stored := run.Attempts[index].Without("elapsed_ms")
+	then, now := stored, r.Redactor.Value(result.Value()).Without("elapsed_ms")
+	if r.played.Transcript.MayBeNumbered {
+		then = redact.Unnumbered(stored)
+	}
 	// The contract sees the recorded call, so only the ids that earlier results gave are put back.
 	asGiven := now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
 	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
@@ -108,9 +113,9 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 			before, after = before.Get("payload"), after.Get("payload")
 		}
 		r.note(playback.Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
-		r.differing = conversation.ResultOf(now)
+		r.differing = conversation.ResultOf(numberedLike(stored, now))
 	} else if tool.Result != nil && !exempt.IsEmpty() && !value.Equal(then, asGiven) {
-		r.shifted = conversation.ResultOf(asGiven)
+		r.shifted = conversation.ResultOf(numberedLike(stored, asGiven))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package transcripts
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -9,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/atomicfile"
-	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/base/printable"
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -21,80 +22,142 @@ import (
 	"github.com/callpact/callpact/internal/workspace/scaffold"
 )
 
-// Count is what an import did for one model.
-type Count struct {
-	Model string
-	// Skipped had a transcript already, which is never overwritten.
-	Imported, Skipped int
+func (im *importer) transcripts() *transcript.Store {
+	store := im.workspace.Store(im.name)
+	store.Hide = im.hide()
+	return store
 }
 
-// write adds the cases to the suite of that name, making it if need be, and saves the transcripts.
-func (im *importer) write(w workspace.Workspace, name string) ([]Count, error) {
-	if len(im.conversations) == 0 {
-		return nil, errors.New("the input holds nothing to import; give a log, a cassette with requests to a model, or `check` lines")
-	}
-	if slices.ContainsFunc(im.conversations, func(c imported) bool { return c.Model == suite.ScriptModel }) {
-		return nil, errors.New("the scripted run, and no other, is named script; name this one with --model")
-	}
+// inSuite returns the workspace's name for a file in the suite's folder.
+func (im *importer) inSuite(file string) string { return path.Join(workspace.Cases, im.name, file) }
+
+// write adds the cases to the suite, making it if need be, and then saves the transcripts, so that none is an orphan.
+func (im *importer) write() error {
 	if im.adopts {
-		if err := im.adopt(w, name); err != nil {
-			return nil, err
-		}
-	}
-	if err := im.writeCases(w, name); err != nil {
-		return nil, err
-	}
-	var counts []Count
-	store := w.Store(name)
-	for _, c := range im.conversations {
-		index := slices.IndexFunc(counts, func(count Count) bool { return count.Model == c.Model })
-		if index < 0 {
-			index, counts = len(counts), append(counts, Count{Model: c.Model})
-		}
-		if _, err := os.Stat(store.Path(filename.Name(c.Model), transcript.FileName(c.id, 1))); err == nil {
-			counts[index].Skipped++
-		} else if err := store.Save(c.Transcript, c.id, 1); err != nil {
-			return counts, err
-		} else {
-			counts[index].Imported++
-		}
-	}
-	return counts, nil
-}
-
-func (im *importer) writeCases(w workspace.Workspace, name string) error {
-	var lines strings.Builder
-	seen := map[string]bool{}
-	for _, c := range im.conversations {
-		if !seen[c.id] && (im.into == nil || im.into.Case(c.id) == nil) {
-			lines.WriteString(value.NewObject("id", c.id, "prompt", suite.Literal(c.Task.Get("prompt").Str()), "intent", c.intent).JSON() + "\n")
-		}
-		seen[c.id] = true
-	}
-	if im.into == nil {
-		_, err := im.newSuite(path.Join(workspace.Cases, name), lines.String()).Write(w)
-		return err
-	}
-	if lines.Len() == 0 {
-		return nil
-	}
-	list := slices.IndexFunc(im.into.CaseFiles, func(file string) bool { return strings.HasSuffix(file, ".jsonl") })
-	if list < 0 {
-		// The suite's own file is the user's to edit, so the cases wait beside it.
-		if _, err := (scaffold.Files{path.Join(workspace.Cases, name, suite.ImportedCases): lines.String()}).Write(w); err != nil {
+		if err := im.adopt(im.workspace, im.name); err != nil {
 			return err
 		}
-		if !im.into.Open && !im.listsImported {
-			im.remaining = "Add this line to " + path.Join(workspace.Cases, name, suite.FileName) + ": cases_from: " + suite.ImportedCases
-		}
-		return nil
 	}
-	encoding := im.into.CaseEncodings[list]
-	file, err := encoding.Read(im.into.CaseFiles[list], w.Name(im.into.CaseFiles[list]))
+	if err := im.writeCases(); err != nil {
+		return err
+	}
+	store := im.transcripts()
+	for _, c := range im.conversations {
+		if c.fate != known {
+			if err := store.Save(c.Transcript, c.id, 1); err != nil {
+				return err
+			}
+		}
+		im.count(c)
+	}
+	return nil
+}
+
+func (im *importer) count(c *imported) {
+	index := slices.IndexFunc(im.counts, func(count Count) bool { return count.Model == c.Model })
+	if index < 0 {
+		index = len(im.counts)
+		im.counts = append(im.counts, Count{Model: c.Model})
+	}
+	switch count := &im.counts[index]; c.fate {
+	case known:
+		count.Skipped++
+	case grown:
+		count.Grown++
+		count.Imported++
+	default:
+		count.Imported++
+	}
+}
+
+func (im *importer) writeCases() error {
+	lines, err := im.newCases()
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(im.into.CaseFiles[list], encoding.Marked(strings.TrimRight(file.Text, "\n")+"\n"+lines.String()))
+	if im.into == nil {
+		_, err := im.newSuite(im.inSuite(""), lines).Write(im.workspace)
+		return err
+	}
+	if list := im.caseList(); list != "" {
+		return im.appendCases(list, lines)
+	}
+	// The suite's own file is the user's to edit, so the cases wait beside it.
+	list := im.workspace.Path(im.inSuite(suite.ImportedCases))
+	if err := im.appendCases(list, lines); err != nil {
+		return err
+	}
+	if _, err := os.Stat(list); err == nil && !im.into.Open && !im.listsImported {
+		im.remaining = "Add this line to " + im.inSuite(suite.FileName) + ": cases_from: " + suite.ImportedCases
+	}
+	return nil
+}
+
+// caseList returns the path of the suite's list that takes imported cases, or "".
+func (im *importer) caseList() string {
+	for _, file := range im.into.CaseFiles {
+		if strings.HasSuffix(file, ".jsonl") {
+			return file
+		}
+	}
+	return ""
+}
+
+// waitingCases returns the ids of the imported cases that the suite does not list yet.
+func (im *importer) waitingCases() (ids []string, err error) {
+	if im.into == nil || im.caseList() != "" {
+		return nil, nil
+	}
+	text, err := im.readList(im.workspace.Path(im.inSuite(suite.ImportedCases)))
+	for line := range strings.Lines(text) {
+		if entry, err := value.Parse(line); err == nil { // a broken line is reported once the suite lists it
+			ids = append(ids, entry.Get("id").Str())
+		}
+	}
+	return ids, err
+}
+
+// newCases returns a line for each case that the suite lacks.
+func (im *importer) newCases() (string, error) {
+	waiting, err := im.waitingCases()
+	seen := map[string]bool{}
+	for _, id := range waiting {
+		seen[id] = true
+	}
+	var lines strings.Builder
+	for _, c := range im.conversations {
+		if !seen[c.id] && (im.into == nil || im.into.Case(c.id) == nil) {
+			prompt := suite.Literal(c.Task.Get("prompt").Str())
+			lines.WriteString(value.NewObject("id", c.id, "prompt", prompt, "intent", c.intent).JSON() + "\n")
+		}
+		seen[c.id] = true
+	}
+	return lines.String(), err
+}
+
+func (im *importer) appendCases(list, lines string) error {
+	if lines == "" {
+		return nil
+	}
+	text, err := im.readList(list)
+	if err != nil {
+		return err
+	}
+	if text != "" {
+		return atomicfile.Write(list, strings.TrimRight(text, "\n")+"\n"+lines)
+	}
+	return atomicfile.Write(list, lines)
+}
+
+// readList gives "" for one that is not there yet.
+func (im *importer) readList(list string) (string, error) {
+	file, err := source.Read(list, im.workspace.Name(list))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	return file.Text, nil
 }
 
 func (im *importer) newSuite(folder, cases string) scaffold.Files {
@@ -111,17 +174,23 @@ func (im *importer) newSuite(folder, cases string) scaffold.Files {
 		if _, err := judge.Compile(tool, true); err != nil || !offered.Agree(tool.Name) {
 			tool.Parameters = nil
 		}
-		tools.Kids = append(tools.Kids, *value.NewObject("name", tool.Name, "description", value.UnlessZero(tool.Description), "parameters", tool.Parameters))
+		entry := value.NewObject(
+			"name", tool.Name,
+			"description", value.UnlessZero(tool.Description),
+			"parameters", tool.Parameters,
+		)
+		tools.Kids = append(tools.Kids, *entry)
 		if first == nil {
 			first = &contract.Tool{Name: tool.Name, Parameters: tool.Parameters}
 		}
 	}
 	files, text := scaffold.Files{folder + "/cases.jsonl": cases}, scaffold.Header
 	system := im.conversations[0].system
-	if system != "" && !slices.ContainsFunc(im.conversations, func(c imported) bool { return c.system != system }) {
+	if system != "" && !slices.ContainsFunc(im.conversations, func(c *imported) bool { return c.system != system }) {
 		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"
 	}
-	if text += "cases_from: cases.jsonl\n"; first == nil {
+	text += "cases_from: cases.jsonl\n"
+	if first == nil {
 		text += "tools: []\n"
 	} else {
 		const downToEachProperty = 4

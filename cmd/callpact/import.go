@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/printable"
-	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
 	"github.com/callpact/callpact/transcripts"
@@ -26,11 +25,17 @@ var importVerb = verb{
 				return outcome.Failed, errors.New("there is nothing to import; name files or folders, or pipe JSON Lines in")
 			}
 			imported, err := transcripts.Import(in.dir, options, args...)
-			if err != nil {
-				return outcome.Failed, err
-			}
 			in.notePassedOver(imported.PassedOver)
-			return reportImport(in, imported.Suite, imported.Runs, imported.Remaining)
+			if len(imported.Runs) > 0 && !in.wantsJSON() {
+				imported.Print(in.out)
+			}
+			switch {
+			case err != nil:
+				return outcome.Failed, err
+			case in.wantsJSON():
+				return in.finishJSON(outcome.Clean, imported.Value())
+			}
+			return outcome.Clean, nil
 		}
 	},
 }
@@ -45,21 +50,4 @@ func (in *invocation) notePassedOver(files []string) {
 		}
 		fmt.Fprintf(in.stderr, "Passed over %s with no conversation: %s\n", terminal.Count(len(files), "file"), printable.Line(names))
 	}
-}
-
-func reportImport(in *invocation, name string, counts []transcripts.Count, remaining string) (outcome.Status, error) {
-	if in.wantsJSON() {
-		return in.finishJSON(outcome.Clean, value.NewObject("suite", name, "remaining", value.UnlessZero(remaining), "runs", value.Map(counts, func(c transcripts.Count) *value.Value {
-			return value.NewObject("model", c.Model, "imported", c.Imported, "skipped", c.Skipped)
-		})))
-	}
-	for _, c := range counts {
-		in.out.Line("%s  imported %s", terminal.Bold.Sprintf("%s  %s", name, c.Model), terminal.Count(c.Imported, "transcript"))
-		if c.Skipped > 0 {
-			in.out.Line("  skipped %d whose ids already have a transcript; if they are other recordings, give them other ids or another --suite", c.Skipped)
-		}
-	}
-	in.out.Block("", remaining)
-	in.out.Line("Pin their verdicts with: callpact accept %s", terminal.Argument(name))
-	return outcome.Clean, nil
 }

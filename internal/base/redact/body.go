@@ -113,7 +113,7 @@ func (e *envelope) editJoined(fragments []literal) {
 		var own []edit
 		for len(edits) > 0 && (edits[0].start < end || edits[0].end == end) {
 			next := &edits[0]
-			own = append(own, edit{next.start - start, min(next.end, end) - start, next.with})
+			own = append(own, edit{next.start - start, min(next.end, end) - start, next.with, next.hides})
 			if next.end > end {
 				next.start, next.with = end, ""
 				break

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -9,108 +8,58 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// seenByModel are the members that hold a conversation or a schema. A `password` there is the
-// task's own, and verdicts depend on it.
-var seenByModel = []string{
-	"messages", "input", "contents", "system", "instructions", "system_instruction", "systemInstruction", "prompt", "description",
-	"properties", "arguments", "args", "content", "output", "result", "choices", "candidates",
-}
-
-// Credentials returns the secrets that a request's body carries for the provider's own use, such as
+// Credentials returns the secrets that a request to a model carries outside its conversation, such as
 // the token, the headers and the URL's password of a remote MCP server.
-func Credentials(request *value.Value) (secrets []string) {
-	withoutCredentials(request, "", &secrets)
-	return secrets
+func Credentials(request *value.Value) []string {
+	s := search{scope: modelRequest}
+	s.value(request, place{})
+	return s.secrets
 }
 
 // Request returns a request without its Credentials, wherever they stand. So it stays the same when they change.
 func Request(request *value.Value) *value.Value {
-	var secrets []string
-	request = withoutCredentials(request, "", &secrets)
-	return New(secrets, nil).Value(request)
+	bare, _ := without(request, modelRequest)
+	return bare
 }
 
-// withoutCredentials returns v itself if it has none. within is the key of the object around it.
-func withoutCredentials(v *value.Value, within string, secrets *[]string) *value.Value {
-	if v.Is(value.String) {
-		if text := withoutCredential(v, within, secrets); text != v.Text {
-			return value.NewString(text)
-		}
-	}
-	if v == nil || slices.Contains(seenByModel, v.Key) {
-		return v
-	}
-	var kids []value.Value
-	for i := range v.Kids {
-		if kid := withoutCredentials(&v.Kids[i], v.Key, secrets); kid != &v.Kids[i] {
-			if kids == nil {
-				kids = slices.Clone(v.Kids)
-			}
-			kids[i] = kid.Named(kids[i].Key)
-		}
-	}
-	if kids == nil {
-		return v
-	}
-	changed := &value.Value{Kind: v.Kind, Kids: kids}
-	changed.Text = changed.JSON()
-	return changed
+// ServiceRequest is Request and Credentials for a body that holds no conversation, so that no part is spared.
+func ServiceRequest(body *value.Value) (bare *value.Value, secrets []string) {
+	return without(body, serviceData)
 }
 
-func withoutCredential(v *value.Value, within string, secrets *[]string) string {
-	if v.Text == "" || slices.Contains(seenByModel, v.Key) {
-		return v.Text
-	}
-	inHeaders := strings.HasSuffix(strings.ToLower(within), "headers") || within == "authentication" || within == "auth"
-	if namesCredential(v.Key) || inHeaders && looksSecret(v.Key) {
-		if v.Text != mark {
-			*secrets = append(*secrets, headerSecrets("authorization", v.Text)...)
-		}
-		return mark
-	}
-	text := v.Text
-	for _, secret := range addressSecrets(text) {
-		*secrets = append(*secrets, secret)
-		text = strings.NewReplacer(":"+secret+"@", ":"+mark+"@", "/"+secret+"@", "/"+mark+"@", "="+secret, "="+mark).Replace(text)
-	}
-	return text
+func without(v *value.Value, in scope) (bare *value.Value, secrets []string) {
+	s := search{scope: in}
+	bare = s.value(v, place{})
+	return New(s.secrets, nil).Value(bare), s.secrets
 }
 
-// namesCredential is narrower than looksSecret, since a body also has `prompt_cache_key` and `eos_token`.
-func namesCredential(name string) bool {
-	name = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
-	return name == "token" || slices.ContainsFunc([]string{
-		"apikey", "accesskey", "secretkey", "privatekey", "secret", "password", "authorization", "credential", "credentials", "connectionstring",
-		"authorizationtoken", "authtoken", "accesstoken", "apitoken", "bearertoken", "refreshtoken", "sessiontoken",
-	}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+// Record is a way to search a text that is kept beside a conversation: a service's answer, a log or a name.
+type Record struct {
+	// IsLog says that the text holds the conversation too.
+	IsLog bool
+	// Said, if set, reports whether the conversation has a text. What only may be a credential is then the task's own.
+	Said func(text string) bool
 }
 
-// addressSecrets returns a URL's password and the values of its secret parameters, both as written and decoded.
-func addressSecrets(text string) (secrets []string) {
-	_, rest, isURL := strings.Cut(text, "://")
-	if !isURL || strings.ContainsAny(text, " \n") {
-		return nil
+func (r Record) search() *search {
+	if r.IsLog {
+		return &search{scope: logRecords, said: r.Said}
 	}
-	add := func(secret string) {
-		if secret != "" && secret != mark {
-			secrets = append(secrets, secret)
-		}
-		if plain, err := url.QueryUnescape(secret); err == nil && plain != secret {
-			secrets = append(secrets, plain)
-		}
-	}
-	rest, query, _ := strings.Cut(rest, "?")
-	authority, _, _ := strings.Cut(rest, "/")
-	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
-		add(authority[strings.IndexByte(authority[:at], ':')+1 : at])
-	}
-	for pair := range strings.SplitSeq(query, "&") {
-		if name, secret, _ := strings.Cut(pair, "="); looksSecret(name) || name == "sig" {
-			add(secret)
-		}
-	}
-	return secrets
+	return &search{scope: serviceData, said: r.Said}
 }
+
+// Credentials returns those in JSON, a form, XML, a URL or plain text, to be taken out wherever they are echoed.
+func (r Record) Credentials(text string) []string {
+	s := r.search()
+	s.text(text, place{})
+	return s.secrets
+}
+
+// Without returns the text with a mark in the place of each credential, however short that is.
+func (r Record) Without(text string) string { return apply(text, r.search().text(text, place{})) }
+
+// Name returns an id without credentials, and without what r matches.
+func (r *Redactor) Name(id string) string { return r.Text(Record{}.Without(id)) }
 
 // Environment returns the secrets of this process: variables named as such, and the passwords in URLs.
 // They differ between machines, so they are for what is printed, never for what is judged or compared.
@@ -118,10 +67,13 @@ func Environment() (secrets []string) {
 	for _, entry := range os.Environ() {
 		name, text, _ := strings.Cut(entry, "=")
 		name = strings.ToUpper(name)
-		if namesCredential(name) || strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") {
+		isFolder := slices.Contains([]string{"PWD", "OLDPWD"}, name)
+		if namesCredential(name) && !isFolder || endsInAny(name, []string{"_KEY", "_TOKEN"}) {
 			secrets = append(secrets, strings.Trim(text, "\"' \t\r\n"))
 		}
-		secrets = append(secrets, addressSecrets(text)...)
+		if strings.Contains(text, "://") {
+			secrets = append(secrets, Record{}.Credentials(text)...)
+		}
 	}
 	return secrets
 }

@@ -4,17 +4,33 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // edit replaces text[start:end].
 type edit struct {
 	start, end int
 	with       string
+	// hides is the whole match, of which the text may have only a fragment.
+	hides string
 }
+
+func hiding(text string, start, end int) edit {
+	return edit{start: start, end: end, with: mark, hides: text[start:end]}
+}
+
+// hidingNumber makes a string of the number at that offset.
+func hidingNumber(offset int, number *value.Value) edit {
+	return edit{start: offset, end: offset + len(number.Text), with: `"` + mark + `"`, hides: number.Text}
+}
+
+// applier makes edits, as apply does.
+type applier func(text string, edits []edit) string
 
 // settle edits a text until nothing matches, since one edit can open a new match, as at a word
 // boundary. It ends because a mark is never edited.
-func settle(text string, find func(string) []edit) string {
+func settle(text string, find func(string) []edit, apply applier) string {
 	for {
 		edits := find(text)
 		if len(edits) == 0 {
@@ -45,10 +61,14 @@ func merge(edits []edit) []edit {
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	merged := edits[:0]
 	for _, e := range edits {
-		if last := len(merged) - 1; last >= 0 && e.start < merged[last].end {
-			merged[last].end = max(merged[last].end, e.end)
-		} else {
+		switch last := len(merged) - 1; {
+		case last < 0 || e.start >= merged[last].end:
 			merged = append(merged, e)
+		case e.start == merged[last].start && e.end > merged[last].end:
+			merged[last] = e
+		case e.end > merged[last].end:
+			merged[last].end = e.end
+			merged[last].hides += e.hides
 		}
 	}
 	return merged

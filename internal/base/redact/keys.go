@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -32,7 +33,7 @@ func (k *keyEditor) edits(key string) []edit {
 	}
 	for k.taken[apply(key, edits)] {
 		k.clashes++
-		edits[0].with = numberedMark(k.clashes + 1)
+		edits[0].with = fmt.Sprintf("[redacted %d]", k.clashes+1)
 	}
 	k.taken[apply(key, edits)], k.chosen[key] = true, slices.Clone(edits)
 	return edits

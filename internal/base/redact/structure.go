@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -9,6 +10,9 @@ import (
 // stringEdits redacts a string that may hold JSON, as a call's arguments and a prompted answer do.
 // A model's verdict must not turn on it, so that JSON is neither broken nor mended.
 func (r *Redactor) stringEdits(text string) []edit {
+	if isEventStream(text) { // as a log quotes one
+		return r.bodyEdits(text)
+	}
 	anywhere := r.textEdits(text)
 	if len(anywhere) == 0 && len(r.patterns) == 0 { // an anchored pattern may still match a part
 		return nil
@@ -27,9 +31,13 @@ func (r *Redactor) stringEdits(text string) []edit {
 	edits = merge(edits)
 	if len(edits) > 0 && isStrictJSON(apply(text, edits)) && !isStrictJSON(text) {
 		// The fault was within a match. Trailing text stands in for it.
-		edits = append(edits, edit{len(text), len(text), mark})
+		edits = append(edits, edit{start: len(text), end: len(text), with: mark})
 	}
 	return edits
+}
+
+func isEventStream(text string) bool {
+	return strings.HasPrefix(text, "data: {") || strings.HasPrefix(text, "event:") && strings.Contains(text, "\ndata: {")
 }
 
 func isStrictJSON(text string) bool {
@@ -71,7 +79,7 @@ func (r *Redactor) appendValueEdits(edits []edit, d document, v *value.Value, of
 		return append(edits, l.locate(r.stringEdits(l.contents()))...)
 	case value.Number:
 		if len(r.textEdits(v.Text)) > 0 {
-			return append(edits, edit{d.start + offset, d.start + offset + len(v.Text), `"` + mark + `"`})
+			return append(edits, hidingNumber(d.start+offset, v))
 		}
 	case value.Array:
 		for i := range v.Kids {

@@ -93,13 +93,6 @@ func urlSecrets(u *url.URL) []string {
 	return secrets
 }
 
-func looksSecret(headerName string) bool {
-	name := strings.ToLower(headerName)
-	return slices.ContainsFunc(
-		[]string{"auth", "cookie", "credential", "jwt", "key", "pass", "secret", "session", "signature", "token"},
-		func(word string) bool { return strings.Contains(name, word) })
-}
-
 // headerSecrets returns a secret header's value, and the parts of it that a server may echo alone.
 func headerSecrets(name, text string) []string {
 	if !looksSecret(name) || text == "" {

@@ -11,11 +11,14 @@ import (
 )
 
 // learnSecrets takes those of an interaction, whose exchange is nil if it is not a model's.
-// A tool's own traffic gives only its authorization: its query and cookies may well be a call's arguments.
+// A tool's own traffic gives only the keys in its headers: its query and cookies may well be a call's arguments.
 func (r *reader) learnSecrets(in interaction, x *wire.Exchange) {
 	sent := in.request.headers
 	if x == nil {
-		r.secrets.AddRequest(nil, http.Header{"Authorization": sent.Values("Authorization")})
+		sent = sent.Clone()
+		sent.Del("Cookie")
+		sent.Del("Referer")
+		r.secrets.Add(redact.HeaderCredentials(sent)...)
 		return
 	}
 	address, _ := url.Parse(in.url)

@@ -12,16 +12,18 @@ import (
 // Append adds a turn: a request that held those items after its context's, and the response.
 // Only what no earlier request had is stored.
 func (t *Transcript) Append(context *Context, items []value.Value, response wire.Response) *Turn {
-	turn, at := Turn{Context: context, Response: response}, (*prefix)(nil)
 	if t.prefixes == nil {
-		t.prefixes = map[step]*prefix{}
+		t.prefixes = map[longerPrefix]*prefix{}
 	}
+	turn := Turn{Context: context, Response: response}
+	var at *prefix
 	for i := range items {
-		next := step{at, items[i].Text}
+		next := longerPrefix{at, items[i].Text}
 		if items[i].Kind != value.Object || next.item == "" {
 			next.item = items[i].JSON()
 		}
-		if at = t.prefixes[next]; at != nil {
+		at = t.prefixes[next]
+		if at != nil {
 			turn.Base, turn.Keep = at.turn, i+1
 		} else {
 			at = &prefix{}
@@ -31,13 +33,15 @@ func (t *Transcript) Append(context *Context, items []value.Value, response wire
 	}
 	turn.Add = slices.Clone(items[turn.Keep:])
 	t.Turns = append(t.Turns, turn)
+	t.isRedacted = false
 	return &t.Turns[len(t.Turns)-1]
 }
 
 // prefix is how some request's items began, with the latest turn that began so.
 type prefix struct{ turn int }
 
-type step struct {
+// longerPrefix is a prefix with one more item.
+type longerPrefix struct {
 	after *prefix
 	item  string
 }
@@ -45,7 +49,14 @@ type step struct {
 // Observe appends an exchange that someone else's program made, in a suite of that mode.
 func (t *Transcript) Observe(x wire.Exchange, mode string) *Turn {
 	shared, items := Split(x.Codec, x.Request)
-	return t.Append(&Context{Protocol: x.Codec.Name(), Model: x.Model, Style: protocol.StyleOf(mode, x.Codec, x.Request), Stream: x.Stream, Request: shared}, items, x.Response)
+	context := &Context{
+		Protocol: x.Codec.Name(),
+		Model:    x.Model,
+		Style:    protocol.StyleOf(mode, x.Codec, x.Request),
+		Stream:   x.Stream,
+		Request:  shared,
+	}
+	return t.Append(context, items, x.Response)
 }
 
 // Split parts someone else's request into what a context holds and the conversation's own items.
@@ -59,23 +70,24 @@ func Split(codec wire.Codec, request *value.Value) (shared *value.Value, items [
 		return request.With(codec.ItemsKey(), value.NewNull()), []value.Value{*conversation}
 	}
 	system := 0
-	for role := conversation.At(0).Get("role").Str(); role == "system" || role == "developer"; role = conversation.At(system).Get("role").Str() {
+	for instructs(conversation.At(system)) {
 		system++
 	}
-	return request.With(codec.ItemsKey(), &value.Value{Kind: value.Array, Kids: conversation.Kids[:system]}), conversation.Kids[system:]
+	instructions := &value.Value{Kind: value.Array, Kids: conversation.Kids[:system]}
+	return request.With(codec.ItemsKey(), instructions), conversation.Kids[system:]
 }
 
-// Seal makes a transcript ready to be stored: it takes out secrets, counts tokens and names the contexts.
-func (t *Transcript) Seal(hide *redact.Redactor) {
-	hide = hide.With(t.credentials())
-	t.redact(hide)
-	sealed := map[*Context]*Context{}
+func instructs(message *value.Value) bool {
+	role := message.Get("role").Str()
+	return role == "system" || role == "developer"
+}
+
+// Seal ends a recording. It counts the tokens, and notes the secrets that were learnt in making it.
+// They stay until it is Redacted, so that it can first be judged as it came.
+func (t *Transcript) Seal(secrets *redact.Redactor) {
+	t.secrets = t.secrets.And(secrets)
 	for i := range t.Turns {
 		turn := &t.Turns[i]
-		if sealed[turn.Context] == nil {
-			sealed[turn.Context] = turn.Context.Sealed(hide)
-		}
-		turn.Context = sealed[turn.Context]
 		reply := turn.Context.Codec().Decode(turn.Status, turn.Body)
 		turn.InputTokens, turn.OutputTokens = reply.InputTokens, reply.OutputTokens
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
@@ -89,7 +90,10 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 			d.fail(hash, "its context, "+contextFolder+"/"+value.Shorten(hash.Text, 40)+".json, is missing and must be committed with it")
 		}
 	}
-	if d.readOthers(t, root); d.err != nil {
+	d.readOthers(t, root)
+	isNumbered := func(turn Turn) bool { return turn.Context != nil && turn.Context.mayBeNumbered }
+	t.MayBeNumbered = redact.MayBeNumbered(file.Text) || slices.ContainsFunc(t.Turns, isNumbered)
+	if d.err != nil {
 		return nil, d.err
 	}
 	return t, nil
@@ -144,6 +148,7 @@ func DecodeContext(file *source.File, hash string) (*Context, error) {
 		Hash: hash, Protocol: root.Get("protocol").Str(), Model: root.Get("model").Str(), Style: wire.Style(root.Get("style").Str()),
 		Stream: root.Get("stream").True(), Flags: root.Get("flags"), Suite: root.Get("suite"), Request: d.need(root, "request", value.Object),
 	}
+	c.mayBeNumbered = redact.MayBeNumbered(file.Text)
 	if root.Fingerprint() != hash {
 		return nil, file.Errorf(0, "this context no longer matches its name, so it is not what the model saw; restore it from git, and make the edit in the suite")
 	}

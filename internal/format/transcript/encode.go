@@ -2,13 +2,10 @@ package transcript
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/conversation"
 )
 
 const everyLevel = -1
@@ -19,33 +16,23 @@ func (t *Transcript) Encode() string {
 	for i := range t.Turns {
 		turns.Kids = append(turns.Kids, *t.Turns[i].encode(i))
 	}
-	version, log := 1, (*value.Value)(nil)
+	var log *value.Value
 	if t.Log != "" {
 		log = encodeLog(t.Log)
 	}
-	if log != nil || t.Shadow != nil || t.KeepsOthers || t.OwnModels || t.hasRichTask() || slices.ContainsFunc(t.Turns, Turn.needsVersion2) {
-		version = 2
-	}
 	return value.NewObject(
-		"callpact", version, "model", t.Model, "origin", t.Origin, "own_models", value.UnlessZero(t.OwnModels), "recorded", value.UnlessZero(t.Recorded),
-		"task", value.Verbatim(t.Task.JSON()), "reached_max_turns", value.UnlessZero(t.CutShort), "log", log, "shadow", t.Shadow.encode(), "turns", turns, "others", t.encodeOthers(),
+		"callpact", Version,
+		"model", t.Model,
+		"origin", t.Origin,
+		"own_models", value.UnlessZero(t.OwnModels),
+		"recorded", value.UnlessZero(t.Recorded),
+		"task", value.Verbatim(t.Task.JSON()),
+		"reached_max_turns", value.UnlessZero(t.CutShort),
+		"log", log,
+		"shadow", t.Shadow.encode(),
+		"turns", turns,
+		"others", t.encodeOthers(),
 	).Indented(everyLevel) + "\n"
-}
-
-// hasRichTask reports whether the task is a test, or gave the model further turns, images, or a schema for its answer.
-func (t *Transcript) hasRichTask() bool {
-	hasParts := func(message value.Value) bool { return message.Get("parts") != nil }
-	return t.Task.Get("test") != nil || t.Task.Get("turns") != nil || t.Task.Get("parts") != nil || slices.ContainsFunc(t.Task.Get("earlier").Items(), hasParts) || t.Context().Suite.Get("answer") != nil
-}
-
-func (turn Turn) needsVersion2() bool {
-	return turn.History || slices.ContainsFunc(turn.Runs, func(run ToolRun) bool { return run.Source == FromLine || run.hasAttachments() })
-}
-
-func (run ToolRun) hasAttachments() bool {
-	return run.Source == FromServer && slices.ContainsFunc(run.Attempts, func(result value.Value) bool {
-		return result.Get("payload").Get(conversation.Attachments) != nil
-	})
 }
 
 func (turn *Turn) encode(index int) *value.Value {
@@ -55,14 +42,28 @@ func (turn *Turn) encode(index int) *value.Value {
 	}
 	var runs *value.Value
 	for _, run := range turn.Runs {
-		entry := value.NewObject("call", run.Call, "source", run.Source, "seen", value.UnlessZero(run.Seen), "attempts", oneToALine(run.Attempts))
+		entry := value.NewObject(
+			"call", run.Call,
+			"source", run.Source,
+			"seen", value.UnlessZero(run.Seen),
+			"attempts", oneToALine(run.Attempts),
+		)
 		runs = &value.Value{Kind: value.Array, Kids: append(runs.Items(), *entry)}
 	}
 	bodyKey, body := encodeBody(turn.Body)
 	return value.NewObject(
-		"context", turn.Context.Hash, "history", value.UnlessZero(turn.History), "base", value.UnlessZero(base), "keep", value.UnlessZero(turn.Keep), "add", oneToALine(turn.Add),
-		"status", turn.Status, "content_type", turn.ContentType, bodyKey, body,
-		"input_tokens", turn.InputTokens, "output_tokens", turn.OutputTokens, "elapsed_ms", int(turn.Elapsed.Milliseconds()), "results", runs,
+		"context", turn.Context.Hash,
+		"history", value.UnlessZero(turn.History),
+		"base", value.UnlessZero(base),
+		"keep", value.UnlessZero(turn.Keep),
+		"add", oneToALine(turn.Add),
+		"status", turn.Status,
+		"content_type", turn.ContentType,
+		bodyKey, body,
+		"input_tokens", turn.InputTokens,
+		"output_tokens", turn.OutputTokens,
+		"elapsed_ms", int(turn.Elapsed.Milliseconds()),
+		"results", runs,
 	)
 }
 
@@ -79,7 +80,8 @@ func encodeBody(body string) (key string, encoded *value.Value) {
 	if !utf8.ValidString(body) {
 		return "body_base64", value.NewString(base64.StdEncoding.EncodeToString([]byte(body)))
 	}
-	if v, err := value.Parse(body); err == nil && v.Kind == value.Object && v.Text == body && !strings.ContainsAny(body, "\r\n") {
+	v, err := value.Parse(body)
+	if err == nil && v.Kind == value.Object && v.Text == body && !strings.ContainsAny(body, "\r\n") {
 		return "body", value.Verbatim(body)
 	}
 	var lines []string
@@ -93,6 +95,7 @@ func encodeBody(body string) (key string, encoded *value.Value) {
 	return "body_lines", value.NewStrings(lines)
 }
 
+// content has a version of its own, which is part of the hash, and has not changed.
 func (c *Context) content() *value.Value {
 	return value.NewObject(
 		"callpact", 1, "protocol", c.Protocol, "model", c.Model, "style", string(c.Style), "stream", c.Stream,
@@ -100,10 +103,10 @@ func (c *Context) content() *value.Value {
 	)
 }
 
-// Sealed returns the context as it is stored: without secrets, and with its hash.
-func (c Context) Sealed(hide *redact.Redactor) *Context {
-	c.redact(hide)
-	c.Hash, c.exposed = c.content().Fingerprint(), false
+// named returns a copy with its hash.
+func (c Context) named() *Context {
+	c.Hash = c.content().Fingerprint()
+	c.exposed = false
 	return &c
 }
 

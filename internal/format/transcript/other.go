@@ -60,6 +60,7 @@ func (t *Transcript) AppendOther(o Other) {
 		}
 	}
 	t.Others = append(t.Others, o)
+	t.isRedacted = false
 }
 
 // OtherRequest rebuilds the body of an other, counted from 0.
@@ -100,16 +101,14 @@ func (o *Other) MadeBy(running []conversation.Call) string {
 	return ""
 }
 
-func (o *Other) redact(hide *redact.Redactor) (found bool) {
-	before := *o
-	o.Path, o.Query, o.Request, o.Body = hide.Text(o.Path), hide.Value(o.Query), hide.Value(o.Request), hide.Body(o.Body)
-	for _, texts := range o.Header {
-		for i, text := range texts {
-			texts[i] = hide.Text(text)
-			found = found || texts[i] != text
-		}
+func (o *Other) headerNames() []string { return slices.Sorted(maps.Keys(o.Header)) }
+
+// WithoutCredentials returns the body of such a request without them, and those.
+func (o *Other) WithoutCredentials(body *value.Value) (bare *value.Value, secrets []string) {
+	if o.Provider != "" || o.Counted() != nil {
+		return redact.Request(body), redact.Credentials(body)
 	}
-	return found || o.Path != before.Path || o.Query != before.Query || o.Request != before.Request || o.Body != before.Body
+	return redact.ServiceRequest(body)
 }
 
 // encodeOthers gives nothing for a transcript that does not keep them.
@@ -125,7 +124,7 @@ func (t *Transcript) encodeOthers() *value.Value {
 	}
 	return value.Map(t.Others, func(o Other) *value.Value {
 		var header *value.Value
-		for _, name := range slices.Sorted(maps.Keys(o.Header)) {
+		for _, name := range o.headerNames() {
 			header = header.With(name, value.NewStrings(o.Header[name]))
 		}
 		bodyKey, body := encodeBody(o.Body)
@@ -139,7 +138,9 @@ func (t *Transcript) encodeOthers() *value.Value {
 }
 
 func (d *decoder) readOthers(t *Transcript, root *value.Value) {
-	if t.OwnModels, t.KeepsOthers = root.Get("own_models").True(), root.Get("others") != nil; !t.KeepsOthers {
+	t.OwnModels = root.Get("own_models").True()
+	t.KeepsOthers = root.Get("others") != nil
+	if !t.KeepsOthers {
 		return
 	}
 	for i, entry := range d.need(root, "others", value.Array).Kids {

@@ -1,107 +1,181 @@
 package transcript
 
 import (
-	"os"
+	"slices"
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
-// credentials returns those in the bodies of someone else's requests.
-func (t *Transcript) credentials() (secrets []string) {
-	for _, turn := range t.Turns {
-		if turn.Context.Suite == nil {
-			secrets = append(secrets, redact.Credentials(turn.Context.Request)...)
-		}
-	}
-	if t.Log != "" {
-		record, _ := value.ParseLenient(t.Log)
-		secrets = append(secrets, redact.Credentials(record)...)
-	}
-	return secrets
+// Redaction says how a transcript is to lose its secrets.
+type Redaction struct {
+	// Hide, which may be nil, is applied with what the transcript was sealed with, and with its own credentials.
+	Hide *redact.Redactor
+	Form redact.Form
+	// Conversation is the transcript's. Without it, a password that is the task's own may go too.
+	Conversation *conversation.Conversation
 }
 
-// redact takes secrets out of all but the task and the contexts, and reports whether there were any.
-func (t *Transcript) redact(hide *redact.Redactor) (found bool) {
+// Redacted returns the transcript as it is stored, and the numbering for whatever is stored with it.
+func (t *Transcript) Redacted(how Redaction) (*Transcript, *redact.Numbering) {
+	record := redact.Record{IsLog: t.Log != "", Said: t.saidIn(how.Conversation)}
+	hide := how.Hide.And(t.secrets).And(redact.New(t.credentials(record), nil))
+	stored := t.clone()
+	stored.mapContexts((*Context).withoutCredentials)
+	numbering := stored.number(hide, how.Form)
+	stored.dropCredentials(record)
+	stored.mapContexts((*Context).named)
+	stored.isRedacted = true
+	return stored, numbering
+}
+
+// number redacts all of a transcript. The contexts come first, so that conversations can still share them.
+func (t *Transcript) number(hide *redact.Redactor, form redact.Form) *redact.Numbering {
 	if hide == nil {
-		return false
+		return hide.Numbering(form, "")
 	}
-	text := func(old, fresh string) string { found = found || old != fresh; return fresh }
-	data := func(old *value.Value) *value.Value {
-		fresh := hide.Value(old)
-		found = found || old != fresh
-		return fresh
-	}
-	for i := range t.Turns {
-		turn := &t.Turns[i]
-		turn.Add = data(&value.Value{Kind: value.Array, Kids: turn.Add}).Kids
-		turn.ContentType, turn.Body = text(turn.ContentType, hide.Text(turn.ContentType)), text(turn.Body, hide.Body(turn.Body))
-		for _, run := range turn.Runs {
-			for j, attempt := range run.Attempts {
-				run.Attempts[j] = *data(attempt.Without("elapsed_ms")).With("elapsed_ms", attempt.Get("elapsed_ms"))
-			}
+	existing := t.Encode()
+	t.mapContexts(func(c *Context) *Context {
+		existing += c.content().JSON()
+		return c
+	})
+	numbering := hide.Numbering(form, existing)
+	// What the suite said is compared with today's suite, as a Redactor gives that.
+	fromSuite := t.Origin != Imported
+	t.mapContexts(func(c *Context) *Context {
+		if fromSuite && c.Suite != nil {
+			return c.hidden(&hiding{marks: hide})
 		}
+		hidden := c.hidden(&hiding{marks: numbering})
+		if t.OwnModels {
+			hidden.Model = numbering.Text(c.Model)
+		}
+		return hidden
+	})
+	if fromSuite {
+		t.Task = hide.Patterns().Value(t.Task)
+	} else {
+		t.Task = numbering.Value(t.Task)
+	}
+	t.hide(&hiding{marks: numbering})
+	t.MayBeNumbered = true
+	return numbering
+}
+
+// hiding is one pass over a transcript, which notes whether it changed anything.
+type hiding struct {
+	marks interface {
+		Text(string) string
+		Body(string) string
+		Data(string) string
+		Value(*value.Value) *value.Value
+	}
+	found bool
+}
+
+func (h *hiding) note(old, fresh string) string {
+	h.found = h.found || old != fresh
+	return fresh
+}
+
+func (h *hiding) text(text string) string { return h.note(text, h.marks.Text(text)) }
+func (h *hiding) body(body string) string { return h.note(body, h.marks.Body(body)) }
+func (h *hiding) data(text string) string { return h.note(text, h.marks.Data(text)) }
+
+func (h *hiding) value(v *value.Value) *value.Value {
+	fresh := h.marks.Value(v)
+	h.found = h.found || fresh != v
+	return fresh
+}
+
+func (h *hiding) items(items []value.Value) []value.Value {
+	return h.value(&value.Value{Kind: value.Array, Kids: items}).Kids
+}
+
+// hide redacts all but the task and the contexts.
+func (t *Transcript) hide(h *hiding) {
+	for i := range t.Turns {
+		t.Turns[i].hide(h)
 	}
 	for i := range t.Others {
-		found = t.Others[i].redact(hide) || found
+		t.Others[i].hide(h)
 	}
-	t.Shadow.redact(data)
-	t.Log = text(t.Log, hide.Body(t.Log))
-	return found
+	if t.Shadow != nil {
+		for i, step := range t.Shadow.Steps {
+			t.Shadow.Steps[i].Before = h.items(step.Before)
+		}
+	}
+	t.Log = h.data(t.Log)
 }
 
-// redact is Transcript.redact for a context, whose hash it leaves. Credentials do not count as found:
-// a recording that holds some is still current.
-func (c *Context) redact(hide *redact.Redactor) (found bool) {
-	if c.Suite == nil {
-		c.Request = redact.Request(c.Request)
-	}
-	before := *c
-	c.Flags, c.Suite, c.Request = hide.Value(c.Flags), hide.Value(c.Suite), hide.Value(c.Request)
-	return c.Flags != before.Flags || c.Suite != before.Suite || c.Request != before.Request
-}
-
-// conceal redacts a transcript that was just read, so that nothing made from it can show what its file should not hold.
-func (t *Transcript) conceal(hide *redact.Redactor) {
-	task := hide.Value(t.Task)
-	t.Exposed, t.Task = t.redact(hide) || task != t.Task, task
-	for _, turn := range t.Turns {
-		t.Exposed = t.Exposed || turn.Context.exposed
+func (turn *Turn) hide(h *hiding) {
+	turn.Add = h.items(turn.Add)
+	turn.ContentType = h.text(turn.ContentType)
+	turn.Body = h.body(turn.Body)
+	for _, run := range turn.Runs {
+		for i, attempt := range run.Attempts {
+			run.Attempts[i] = *h.value(attempt.Without("elapsed_ms")).With("elapsed_ms", attempt.Get("elapsed_ms"))
+		}
 	}
 }
 
-// Scrub rewrites every Exposed transcript, removes the contexts that were, and returns how many transcripts there were.
-func (s *Store) Scrub() (count int, err error) {
-	if s.Hide == nil {
-		return 0, nil
-	}
-	folders, err := s.Folders()
-	if err != nil {
-		return 0, err
-	}
-	for _, folder := range folders {
-		files, err := s.Files(folder)
-		if err != nil {
-			return count, err
+func (o *Other) hide(h *hiding) {
+	o.Tool = h.text(o.Tool)
+	o.Path = h.text(o.Path)
+	o.Query = h.value(o.Query)
+	o.Request = h.value(o.Request)
+	o.ContentType = h.text(o.ContentType)
+	o.Body = h.data(o.Body)
+	for _, name := range o.headerNames() {
+		for i, text := range o.Header[name] {
+			o.Header[name][i] = h.text(text)
 		}
-		for _, file := range files {
-			// A broken file is replay's to report.
-			if t, err := s.Load(folder, file); err == nil && t.Exposed {
-				t.Seal(nil)
-				if err := s.write(t, s.Path(folder, file)); err != nil {
-					return count, err
-				}
-				count++
-			}
+		if h.text(name) != name { // a mark is no name for a header
+			delete(o.Header, name)
 		}
 	}
-	unused, _ := s.UnusedContexts(func(string) bool { return false }) // none, while a file is broken
-	for hash, path := range unused {
-		if c, _ := s.context(hash); c != nil && c.exposed {
-			if err := os.Remove(path); err != nil {
-				return count, err
-			}
+}
+
+// hidden returns a redacted copy, with the same hash.
+func (c Context) hidden(h *hiding) *Context {
+	c.Flags = h.value(c.Flags)
+	c.Suite = h.value(c.Suite)
+	c.Request = h.value(c.Request)
+	return &c
+}
+
+// clone returns a copy that can be redacted while the transcript stays as it is.
+func (t *Transcript) clone() *Transcript {
+	c := *t
+	c.prefixes = nil
+	c.Turns = slices.Clone(t.Turns)
+	for i := range c.Turns {
+		runs := slices.Clone(c.Turns[i].Runs)
+		for j := range runs {
+			runs[j].Attempts = slices.Clone(runs[j].Attempts)
 		}
+		c.Turns[i].Runs = runs
 	}
-	return count, nil
+	c.Others = slices.Clone(t.Others)
+	for i := range c.Others {
+		c.Others[i].Header = c.Others[i].Header.Clone()
+	}
+	if t.Shadow != nil {
+		c.Shadow = new(*t.Shadow)
+		c.Shadow.Steps = slices.Clone(t.Shadow.Steps)
+	}
+	return &c
+}
+
+// mapContexts replaces each context, once however many turns share it.
+func (t *Transcript) mapContexts(change func(*Context) *Context) {
+	changed := map[*Context]*Context{}
+	for i := range t.Turns {
+		old := t.Turns[i].Context
+		if changed[old] == nil {
+			changed[old] = change(old)
+		}
+		t.Turns[i].Context = changed[old]
+	}
 }

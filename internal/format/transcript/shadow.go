@@ -76,7 +76,8 @@ func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
 	s := &Shadowing{Run: d.need(v, "run", value.String).Text, Recording: v.Get("recording").Str(), Total: d.need(v, "total", value.Number).IntOr(0)}
 	for _, entry := range d.need(v, "steps", value.Array).Kids {
 		step := Step{entry.Get("turn").IntOr(0), entry.Get("replies").IntOr(0), d.need(&entry, "before", value.Array).Kids}
-		if s.Steps = append(s.Steps, step); step.Turn < 1 || step.Replies < 1 {
+		s.Steps = append(s.Steps, step)
+		if step.Turn < 1 || step.Replies < 1 {
 			d.fail(&entry, "`turn` and `replies` do not count from 1")
 		}
 		for _, event := range step.Before {
@@ -89,15 +90,4 @@ func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
 		d.fail(v, "`shadow` does not have one step for each turn")
 	}
 	return s
-}
-
-// redact passes each step's history through hide. The steps are copied, since a recorder goes on with its own.
-func (s *Shadowing) redact(hide func(*value.Value) *value.Value) {
-	if s == nil {
-		return
-	}
-	s.Steps = slices.Clone(s.Steps)
-	for i, step := range s.Steps {
-		s.Steps[i].Before = hide(&value.Value{Kind: value.Array, Kids: step.Before}).Kids
-	}
 }

@@ -25,7 +25,8 @@ const (
 type Store struct {
 	// Dir is the folder, and Name is what messages call it.
 	Dir, Name string
-	// Hide, which may be nil, is applied to all that is read, since its patterns may be newer than the files.
+	// Hide, which may be nil, is applied to all that is written, and to all that is read,
+	// since its patterns may be newer than the files.
 	Hide     *redact.Redactor
 	contexts sync.Map // hash → func() (*Context, error)
 }
@@ -87,15 +88,19 @@ func (s *Store) NameOf(folder, file string) string { return s.Name + "/" + folde
 
 // Load reads a transcript and its contexts.
 func (s *Store) Load(folder, name string) (*Transcript, error) {
-	file, err := source.ReadSmall(s.Path(folder, name), s.NameOf(folder, name))
-	if err != nil {
-		return nil, err
-	}
-	t, err := Decode(file, s.context)
+	t, err := s.read(folder, name)
 	if err == nil && s.Hide != nil {
 		t.conceal(s.Hide)
 	}
 	return t, err
+}
+
+func (s *Store) read(folder, name string) (*Transcript, error) {
+	file, err := source.ReadSmall(s.Path(folder, name), s.NameOf(folder, name))
+	if err != nil {
+		return nil, err
+	}
+	return Decode(file, s.context)
 }
 
 func (s *Store) context(hash string) (*Context, error) {
@@ -118,10 +123,14 @@ func (s *Store) readContext(hash string) (*Context, error) {
 		return nil, err
 	}
 	c, err := DecodeContext(file, hash)
-	if err == nil {
-		c.exposed = c.redact(s.Hide)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	h := &hiding{marks: s.Hide}
+	c = c.withoutCredentials()
+	c.hidden(h)
+	c.exposed = h.found
+	return c, nil
 }
 
 // Save writes a transcript atomically, after any context that it needs.
@@ -129,7 +138,11 @@ func (s *Store) Save(t *Transcript, caseID string, sample int) error {
 	return s.write(t, s.Path(filename.Name(t.Model), FileName(caseID, sample)))
 }
 
+// write is the one way to disk, so it redacts whatever has not been.
 func (s *Store) write(t *Transcript, file string) error {
+	if !t.isRedacted {
+		t, _ = t.Redacted(Redaction{Hide: s.Hide})
+	}
 	for _, turn := range t.Turns {
 		path := s.Path(contextFolder, turn.Context.Hash+extension)
 		if _, err := os.Stat(path); err != nil {

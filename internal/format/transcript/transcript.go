@@ -5,13 +5,14 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Version is the newest transcript format that this build reads. A file states the oldest that can hold it.
-const Version = 2
+// Version is the transcript format that this build writes. It reads the earlier ones too.
+const Version = 3
 
 // Who held a conversation.
 const (
@@ -46,8 +47,12 @@ type Transcript struct {
 
 	// Exposed says that its files hold text which its Store hid in reading them.
 	Exposed bool
+	// MayBeNumbered is false where it is known to have no numbered mark of a secret.
+	MayBeNumbered bool
 
-	prefixes map[step]*prefix
+	prefixes   map[longerPrefix]*prefix
+	secrets    *redact.Redactor
+	isRedacted bool
 }
 
 // Turn is one request, its response, and the results of the calls in it.
@@ -101,7 +106,7 @@ type Context struct {
 	// Request is the request without the case's own conversation.
 	Request *value.Value
 
-	exposed bool
+	exposed, mayBeNumbered bool
 }
 
 // Codec returns the context's protocol.
@@ -150,7 +155,13 @@ func (t *Transcript) Context() *Context {
 // Exchange rebuilds a turn, counted from 0.
 func (t *Transcript) Exchange(turn int) wire.Exchange {
 	c := t.Turns[turn].Context
-	return wire.Exchange{Codec: c.Codec(), Model: c.Model, Request: t.Request(turn), Stream: c.Stream, Response: t.Turns[turn].Response}
+	return wire.Exchange{
+		Codec:    c.Codec(),
+		Model:    c.Model,
+		Request:  t.Request(turn),
+		Stream:   c.Stream,
+		Response: t.Turns[turn].Response,
+	}
 }
 
 // Attempts returns the stored results of a call, counted from 0.

@@ -14,7 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-var bare = BareContext(AuthoredProtocol, "m", wire.Tools).Sealed(nil)
+var bare = BareContext(AuthoredProtocol, "m", wire.Tools).named()
 
 func decode(text string) (*Transcript, error) {
 	file, err := source.Decode("f", text)

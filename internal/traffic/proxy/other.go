@@ -71,7 +71,14 @@ func (q *Requests) ReadOther(r *http.Request, to Destination) (*OtherRequest, *h
 	if err != nil {
 		return nil, Refusal(http.StatusBadRequest, err.Error())
 	}
-	o := &OtherRequest{Other: transcript.Other{Service: to.Service, Provider: to.Door, Method: r.Method, Path: to.Path, FromRoot: to.FromRoot}, Raw: raw, Plain: plain}
+	o := &OtherRequest{Raw: raw, Plain: plain}
+	o.Other = transcript.Other{
+		Service:  to.Service,
+		Provider: to.Door,
+		Method:   r.Method,
+		Path:     to.Path,
+		FromRoot: to.FromRoot,
+	}
 	parameters := r.URL.Query()
 	if to.Service == "" {
 		parameters.Del("key")
@@ -84,7 +91,9 @@ func (q *Requests) ReadOther(r *http.Request, to Destination) (*OtherRequest, *h
 	if body == nil {
 		body = bodyValue(r.Header.Get("Content-Type"), plain)
 	}
-	o.Request, o.Secrets = redact.Request(body), append(o.Secrets, redact.Credentials(body)...)
+	bare, secrets := o.WithoutCredentials(body)
+	o.Request = bare
+	o.Secrets = append(o.Secrets, secrets...)
 	return o, nil
 }
 
