@@ -58,6 +58,7 @@ test-clients:
 	internal/dev/clients/run.sh $(if $(REPLAYS),-replays $(REPLAYS))
 	internal/dev/clients/traces/run.sh
 	internal/dev/guards/run.sh
+	internal/dev/snippets/run.sh
 
 test-install:
 	@sh internal/dev/release/test-install.sh

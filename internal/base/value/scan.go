@@ -15,8 +15,9 @@ type reading struct {
 	repeated string
 }
 
-// scanner builds values straight from a text, several times as fast as from a decoder's tokens, and parsing is
-// most of what callpact does. It only knows that a text is not JSON; explain says why.
+// scanner builds values straight from a text, since parsing is most of what callpact does. BenchmarkParse shows it
+// 1.6 to 1.8 times as fast as building them from jsontext's tokens. It only knows that a text is not JSON;
+// explain says why.
 type scanner struct {
 	reading
 	text       string
