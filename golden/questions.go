@@ -66,7 +66,7 @@ func (q *questions) compare(then, now recording) {
 	if old.Protocol == fresh.Protocol {
 		q.note("the settings", q.settings(old), q.settings(fresh), q.run.Spots["settings"])
 	}
-	before, after := stepsOf(then.talk), stepsOf(now.talk)
+	before, after := roundsOf(then.talk), roundsOf(now.talk)
 	// Once the replies part, the messages and results that follow differ for that reason.
 	for i := range min(len(before), len(after)) {
 		if !fromSuite {
@@ -105,7 +105,9 @@ func (q *questions) settings(c *transcript.Context) *value.Value {
 	case c.Request == nil:
 		return nil
 	}
-	rest := redact.Request(c.Request).Without("model", "tools", "system", "instructions", "systemInstruction", "system_instruction", c.Codec().ItemsKey())
+	traits := c.Codec().Traits()
+	rest := redact.Request(c.Request).Without("model", traits.ToolsKey, c.Codec().ItemsKey())
+	rest = rest.Without(traits.InstructionKeys...)
 	return q.run.Volatile.Mask(protocol.Bare(rest))
 }
 
@@ -146,8 +148,8 @@ func (q *questions) keptTools(then, now []conversation.Tool) {
 }
 
 // offeredIn returns each tool as it was first offered.
-func offeredIn(steps []step) (tools []conversation.Tool) {
-	for _, s := range steps {
+func offeredIn(rounds []round) (tools []conversation.Tool) {
+	for _, s := range rounds {
 		for _, tool := range s.offered {
 			if toolIndex(tools, tool.Name) < 0 {
 				tools = append(tools, tool)
@@ -161,18 +163,18 @@ func bareSchema(tool conversation.Tool) *value.Value {
 	return protocol.Bare(value.NewObject("parameters", tool.Parameters)).Get("parameters")
 }
 
-// step is what came before one reply, with that reply. The last has only what followed the end.
-type step struct {
+// round is what came before one reply, with that reply. The last has only what followed the end.
+type round struct {
 	said    map[conversation.Kind]string
 	results []conversation.Event
 	offered []conversation.Tool
 	answer  string
 }
 
-func stepsOf(talk *conversation.Conversation) []step {
-	steps, tools := []step{{said: map[conversation.Kind]string{}}}, []string{""}
+func roundsOf(talk *conversation.Conversation) []round {
+	rounds, tools := []round{{said: map[conversation.Kind]string{}}}, []string{""}
 	for _, e := range talk.Events {
-		s, written := &steps[len(steps)-1], ""
+		s, written := &rounds[len(rounds)-1], ""
 		for _, call := range e.Calls {
 			tools, written = append(tools, call.Tool), written+call.Tool+" "+cmp.Or(call.Arguments, value.NewString(call.Raw)).Canonical()
 		}
@@ -183,18 +185,18 @@ func stepsOf(talk *conversation.Conversation) []step {
 			slices.SortStableFunc(s.results, func(a, b conversation.Event) int { return a.Call - b.Call })
 		case e.Kind == conversation.Assistant && !e.History:
 			s.answer, s.offered = cmp.Or(written, "prose "+e.Text), cmp.Or(e.Reply, &conversation.Reply{}).Offered
-			steps = append(steps, step{said: map[conversation.Kind]string{}})
+			rounds = append(rounds, round{said: map[conversation.Kind]string{}})
 		case s.said[e.Kind] == "":
 			s.said[e.Kind] = e.Text + written
 		default:
 			s.said[e.Kind] += "\n" + e.Text + written
 		}
 	}
-	return steps
+	return rounds
 }
 
 // messages compares what a program sent before a turn.
-func (q *questions) messages(turn int, then, now step) {
+func (q *questions) messages(turn int, then, now round) {
 	if then.answer == "" || now.answer == "" {
 		return
 	}
@@ -203,7 +205,7 @@ func (q *questions) messages(turn int, then, now step) {
 		subjects[conversation.User] = fmt.Sprintf("the user's message before turn %d", turn)
 	}
 	for kind, subject := range subjects {
-		text := func(s step) *value.Value {
+		text := func(s round) *value.Value {
 			return q.run.Volatile.Mask(value.NewString(s.said[conversation.Kind(kind)]))
 		}
 		q.note(subject, text(then), text(now), source.Spot{})
@@ -211,7 +213,7 @@ func (q *questions) messages(turn int, then, now step) {
 	q.tools(then.offered, now.offered)
 }
 
-func (q *questions) results(then, now step) {
+func (q *questions) results(then, now round) {
 	for i := range min(len(then.results), len(now.results)) {
 		if then.results[i].Call != now.results[i].Call {
 			return

@@ -24,13 +24,13 @@ type reader struct {
 	// served are the values that today's responses held in the place of recorded ones.
 	served []volatile.Alias
 
-	arranger protocol.Arranger
+	arranger *wire.Arranger
 	// fingerprints are those of the items' meanings, since every request repeats the earlier ones.
 	fingerprints map[*value.Value]string
 }
 
 func newReader(s *playback.Suite, t *transcript.Transcript) *reader {
-	r := &reader{suite: s, volatile: s.Volatile, mask: newResultMask(s), ownModels: t.OwnModels, fingerprints: map[*value.Value]string{}}
+	r := &reader{suite: s, volatile: s.Volatile, mask: newResultMask(s), ownModels: t.OwnModels, arranger: protocol.NewArranger(), fingerprints: map[*value.Value]string{}}
 	if len(s.Services) > 0 { // a client's error often quotes the URL
 		r.volatile = r.volatile.And(proxy.Addresses())
 	}
@@ -73,10 +73,12 @@ func (r *reader) asRecorded(v *value.Value) *value.Value {
 // parts returns the meaning of a request without its items, and those, arranged.
 func (r *reader) parts(x wire.Exchange) (shared *value.Value, items []*value.Value) {
 	shared, raw := transcript.Split(x.Codec, r.mask.apply(x).Request)
-	items, _ = r.arranger.Arrange(raw)
+	items, _ = r.arranger.Arrange(x.Codec, raw)
 	request := protocol.Bare(r.suite.Redactor.Value(shared))
 	// A volatile field's value may change, but not its place in a tool's schema.
-	shared = r.plain(request.Without("model", "tools")).With("tools", r.volatile.Patterns().Mask(request.Get("tools")))
+	toolsKey := x.Codec.Traits().ToolsKey
+	tools := r.volatile.Patterns().Mask(request.Get(toolsKey))
+	shared = r.plain(request.Without("model", toolsKey)).With(toolsKey, tools)
 	if r.ownModels {
 		shared = shared.With("model", value.NewString(r.suite.Redactor.Text(x.Model)))
 	}
@@ -118,7 +120,7 @@ func (r *reader) key(x wire.Exchange) string { return value.Hash(strings.Join(r.
 // results returns those in a request's last items, in the order of their calls, with nothing masked.
 func (r *reader) results(x wire.Exchange, last int) []conversation.Event {
 	_, raw := transcript.Split(x.Codec, x.Request)
-	items, ids := r.arranger.Arrange(raw)
+	items, ids := r.arranger.Arrange(x.Codec, raw)
 	tail := r.suite.Redactor.Value(value.NewArray(items[max(0, len(items)-last):]...))
 	results := slices.DeleteFunc(x.Codec.Messages(tail.Kids), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
 	for i, result := range results {

@@ -1,4 +1,4 @@
-// Package mock is a model for tests. It speaks the five protocols, plain and streamed, from canned answers.
+// Package mock is a model for tests. It speaks every protocol, plain and streamed, from canned answers.
 //
 // The answers map a part of the first user message to that conversation's turns. A turn is a step or a
 // list of steps: {tool, arguments}, {tool, raw}, {text}, {status, body}, or {either: [turns]}, which takes
@@ -41,13 +41,6 @@ func (m *Model) TakeRequests() (requests []string) {
 	return requests
 }
 
-type call struct{ id, tool, arguments string }
-
-type answer struct {
-	model, text string
-	calls       []call
-}
-
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	request, text, refusal := new(proxy.Requests).Read(r)
 	answers, err := m.Answers()
@@ -63,26 +56,42 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, turn.Get("body").JSON())
 		return
 	}
-	a := answer{model: request.Request.Get("model").Str()}
+	rendering := request.Codec.Render(answerOf(turn, request.Request.Get("model").Str(), serial))
+	if !request.Stream {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, rendering.Plain)
+		return
+	}
+	w.Header().Set("Content-Type", rendering.StreamType)
+	for _, frame := range rendering.Frames {
+		_, _ = io.WriteString(w, frame)
+		_ = http.NewResponseController(w).Flush()
+	}
+}
+
+func answerOf(turn *value.Value, model string, serial int) wire.Answer {
+	answer := wire.Answer{Model: model, InputTokens: 20, OutputTokens: 5, Signature: "c2lnbmVk", Cut: halves}
 	if !turn.Is(value.Array) {
 		turn = value.NewArray(turn)
 	}
-	for i, step := range turn.Kids {
-		if a.text += step.Get("text").Str(); step.Get("tool") != nil {
-			arguments := step.Get("raw").Str()
-			if step.Get("raw") == nil {
-				arguments = step.Get("arguments").Without().JSON()
-			}
-			a.calls = append(a.calls, call{fmt.Sprintf("call_%d_%d", serial, i), step.Get("tool").Str(), arguments})
+	for i, part := range turn.Kids {
+		answer.Text += part.Get("text").Str()
+		if part.Get("tool") == nil {
+			continue
 		}
-	}
-	contentType, pieces := render(request.Codec.Name(), request.Stream, a)
-	w.Header().Set("Content-Type", contentType)
-	for _, piece := range pieces {
-		if _, _ = io.WriteString(w, piece); request.Stream {
-			_ = http.NewResponseController(w).Flush()
+		arguments := part.Get("raw").Str()
+		if part.Get("raw") == nil {
+			arguments = part.Get("arguments").Without().JSON()
 		}
+		id := fmt.Sprintf("call_%d_%d", serial, i)
+		answer.Calls = append(answer.Calls, conversation.Call{ID: id, Tool: part.Get("tool").Str(), Raw: arguments})
 	}
+	return answer
+}
+
+func halves(text string) []string {
+	runes := []rune(text)
+	return []string{string(runes[:len(runes)/2]), string(runes[len(runes)/2:])}
 }
 
 // choose picks the turn for a request, and a number that differs every time, as a real server's ids do.
@@ -93,10 +102,11 @@ func (m *Model) choose(answers *value.Value, request wire.Exchange, text string)
 		m.rotation = map[string]int{}
 	}
 	m.rotation[""]++
-	_, prompt := conversation.Prompt(wire.Messages(request.Codec, request.Request))
+	events := wire.Messages(request.Codec, request.Request)
+	_, prompt := conversation.Prompt(events)
 	for _, turns := range answers.Members() {
 		if turn == nil && strings.Contains(prompt, turns.Key) {
-			turn = turns.At(turnsSoFar(request))
+			turn = turns.At(turnsSoFar(events))
 		}
 	}
 	if either := turn.Get("either").Items(); len(either) > 0 {
@@ -109,11 +119,10 @@ func (m *Model) choose(answers *value.Value, request wire.Exchange, text string)
 	return turn, m.rotation[""]
 }
 
-func turnsSoFar(request wire.Exchange) (turns int) {
+func turnsSoFar(events []conversation.Event) (turns int) {
 	wasModel := false
-	for _, item := range request.Request.Get(request.Codec.ItemsKey()).Items() {
-		role := item.Get("role").Str()
-		isModel := role == "assistant" || role == "model" || item.Get("type").Str() == "function_call"
+	for _, e := range events {
+		isModel := e.Kind == conversation.Assistant
 		if isModel && !wasModel {
 			turns++
 		}

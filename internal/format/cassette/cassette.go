@@ -74,12 +74,14 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *
 	}
 	request, _ := value.ParseLenient(strings.TrimPrefix(sent, "\uFEFF"))
 	model := cmp.Or(request.Get("model").Str(), protocol.ModelInPath(in.url))
-	// Other services have paths such as /messages too, but none has those of these two protocols.
-	certain := codec.Name() == "openai-chat" || codec.Name() == "gemini"
+	// Other services have paths such as /messages too.
+	traits := codec.Traits()
+	hasItems := request.Get(codec.ItemsKey()) != nil
+	hasPrompt := traits.StoredPromptKey != "" && request.Get(traits.StoredPromptKey) != nil
 	switch {
-	case certain && !request.Is(value.Object):
+	case traits.OwnPath && !request.Is(value.Object):
 		return nil, r.fault(cmp.Or(in.request.content, entry), "the body of this request to a model is not a JSON object, so its tools are unknown; record it again with request bodies kept")
-	case !certain && (model == "" || request.Get(codec.ItemsKey()) == nil && request.Get("prompt") == nil):
+	case !traits.OwnPath && (model == "" || !hasItems && !hasPrompt):
 		return nil, nil
 	}
 	status, known := in.status.Int()
@@ -91,7 +93,10 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *
 		return nil, fault
 	}
 	return &wire.Exchange{
-		Codec: codec, Model: model, Request: request, Stream: request.Get("stream").True(),
+		Codec:    codec,
+		Model:    model,
+		Request:  request,
+		Stream:   wire.SaysStream(request),
 		Response: wire.Response{Status: status, ContentType: in.response.contentType, Body: body},
 	}, nil
 }

@@ -37,10 +37,7 @@ var Doors = []Door{
 const nameGemini = "gemini"
 
 // DoorOf returns the provider whose own protocol that is.
-func DoorOf(codec wire.Codec) string {
-	name, _, _ := strings.Cut(codec.Name(), "-")
-	return name
-}
+func DoorOf(codec wire.Codec) string { return codec.Traits().Provider }
 
 func doorNamed(name string) Door {
 	if i := slices.IndexFunc(Doors, func(d Door) bool { return d.Name == name }); i >= 0 {
@@ -60,8 +57,9 @@ func Behind(door string, codec wire.Codec, name string) Model {
 	for _, variable := range doorNamed(door).URLs {
 		p.URLVars = append(p.URLVars, variable[0])
 	}
-	if door == nameOpenAI && p.Protocol == protocolResponses {
-		p.Name = protocolResponses
+	// A provider's further protocol may be listed as a provider of its own.
+	if codec != nil && DoorOf(codec) == door && byName(p.Protocol) != nil {
+		p.Name = p.Protocol
 	}
 	return Model{&p, name}
 }
@@ -70,7 +68,7 @@ func Behind(door string, codec wire.Codec, name string) Model {
 func (m Model) Over(codec wire.Codec) (Model, bool) {
 	p := *m.Provider
 	p.Protocol = codec.Name()
-	return Model{&p, m.Name}, p.Protocol == m.Provider.Protocol || p.Name == nameGemini && DoorOf(codec) == nameGemini
+	return Model{&p, m.Name}, p.Protocol == m.Provider.Protocol || slices.Contains(p.alsoSpeaks, p.Protocol)
 }
 
 // Fatal marks a fault that every other case would meet too.

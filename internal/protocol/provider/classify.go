@@ -54,8 +54,8 @@ func classify(codec wire.Codec, request string, r wire.Response) (kind, complain
 	if reply.Broken {
 		return kindTransient, complaint{status: r.Status, message: reply.Error}
 	}
-	c := readComplaint(r, reply.Error)
-	if codec.Name() == protocolChat && c.status/100 == 4 && !isTransient(c.status) && c.says(responsesNeeded) {
+	c := readComplaint(codec, r, reply.Error)
+	if codec.Traits().Successor != "" && c.status/100 == 4 && !isTransient(c.status) && c.says(responsesNeeded) {
 		return kindResponses, c
 	}
 	return classifyComplaint(c, request), c

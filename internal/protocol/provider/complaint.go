@@ -24,14 +24,14 @@ type complaint struct {
 // longestComplaint bounds the text that is searched for known wordings.
 const longestComplaint = 16 << 10
 
-func readComplaint(r wire.Response, message string) complaint {
+func readComplaint(codec wire.Codec, r wire.Response, message string) complaint {
 	c := complaint{status: r.Status, message: message}
 	whole, _ := value.ParseLenient(r.Body)
 	if isSuccess(r.Status) {
-		c.report = errorEvent(whole, r.Body)
+		c.report = errorEvent(codec, whole, r.Body)
 		whole = c.report
 	} else {
-		c.report = cmp.Or(errorEvent(whole, r.Body), whole)
+		c.report = cmp.Or(errorEvent(codec, whole, r.Body), whole)
 	}
 	texts := appendTexts(nil, cmp.Or(whole, c.report))
 	if !strings.HasPrefix(message, "{") && !strings.HasPrefix(message, "[") { // raw JSON would bring back the echoes
@@ -45,7 +45,7 @@ func readComplaint(r wire.Response, message string) complaint {
 }
 
 // errorEvent returns the last error object of a plain or streamed body.
-func errorEvent(whole *value.Value, body string) *value.Value {
+func errorEvent(codec wire.Codec, whole *value.Value, body string) *value.Value {
 	var events []value.Value
 	switch {
 	case whole.Is(value.Array):
@@ -62,7 +62,7 @@ func errorEvent(whole *value.Value, body string) *value.Value {
 		}
 	}
 	for _, event := range slices.Backward(events) {
-		for _, report := range []*value.Value{event.Get("error"), event.Get("response").Get("error"), event.Get("choices").At(0).Get("error")} {
+		for _, report := range []*value.Value{event.Get("error"), codec.NestedError(&event)} {
 			if report.Is(value.Object) {
 				return report
 			}

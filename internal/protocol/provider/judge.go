@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -115,8 +116,8 @@ func (c *Client) parameterRemedy(name string) string {
 	switch {
 	case name == "stream":
 		return "record without --stream"
-	case name == "max_tokens" && c.model.Provider.Name == nameAnthropic:
-		return "max_tokens cannot be left out: give another value with `--param max_tokens=N`"
+	case slices.Contains(c.codec.Traits().RequiredKeys, name):
+		return fmt.Sprintf("%s cannot be left out: give another value with `--param %[1]s=N`", name)
 	}
 	return fmt.Sprintf("leave it out with `--param %s=null`, or with `params: {%[1]s: null}` in the suite's `models` entry", name)
 }

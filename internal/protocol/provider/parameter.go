@@ -7,14 +7,28 @@ import (
 	"unicode"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
+// These are the keys of every protocol, since a gateway complains in the terms of the server behind it.
 var (
 	// conversationKeys hold one case's own content, so a fault in them is no parameter's.
-	conversationKeys = []string{"messages", "contents", "input"}
-	essentialKeys    = []string{"model", "tools", "system", "instructions", "systemInstruction"}
-	// parameterGroups are where Ollama and Gemini keep their parameters.
-	parameterGroups = []string{"options", "generationConfig"}
+	conversationKeys = itemsKeys()
+	essentialKeys    = protocol.All().Gather(func(t *wire.Traits) []string {
+		return append([]string{"model", t.ToolsKey}, t.InstructionKeys...)
+	})
+	parameterGroups = protocol.All().Gather(func(t *wire.Traits) []string { return t.GroupKeys })
+)
+
+func itemsKeys() (keys []string) {
+	for _, codec := range protocol.All() {
+		keys = append(keys, codec.ItemsKey())
+	}
+	return keys
+}
+
+var (
 	// everydayWords are parameters too. They count only where a server points at them.
 	everydayWords = []string{"n", "user", "text", "format", "stop", "store", "include", "stream"}
 	// otherNames are what errors call some parameters, folded.

@@ -23,11 +23,12 @@ type Provider struct {
 	// Local marks a server that the user runs, which needs no key.
 	Local bool
 
-	keyHeader string // "" is Authorization, with a bearer token
-	tokenVar  string // holds a bearer token, which is sent beside the key or in its place
-	headers   map[string]string
-	apiPath   string // what its URL variable leaves out
-	start     string // how a local server is started
+	alsoSpeaks []string // the protocols that an agent may ask it in
+	keyHeader  string   // "" is Authorization, with a bearer token
+	tokenVar   string   // holds a bearer token, which is sent beside the key or in its place
+	headers    map[string]string
+	apiPath    string // what its URL variable leaves out
+	start      string // how a local server is started
 }
 
 // The providers that have rules of their own.
@@ -56,7 +57,7 @@ var providers = []*Provider{
 	{
 		Name: "gemini", Protocol: "gemini", BaseURL: "https://generativelanguage.googleapis.com",
 		KeyVars: []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"}, URLVars: []string{"GOOGLE_GEMINI_BASE_URL"},
-		Constrained: wire.StrictTools, keyHeader: "X-Goog-Api-Key",
+		Constrained: wire.StrictTools, keyHeader: "X-Goog-Api-Key", alsoSpeaks: []string{"gemini", "gemini-interactions"},
 	},
 	{
 		Name: nameOllama, Protocol: "ollama", BaseURL: "http://localhost:11434",

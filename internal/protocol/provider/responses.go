@@ -5,10 +5,7 @@ import (
 	"fmt"
 )
 
-const (
-	protocolChat      = "openai-chat"
-	protocolResponses = "openai-responses"
-)
+const protocolResponses = "openai-responses"
 
 // NeedsResponses reports whether an error says that the model must be asked over Responses, and not Chat Completions.
 func NeedsResponses(err error) bool {

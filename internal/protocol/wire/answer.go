@@ -8,45 +8,53 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// AskedFormat reads what a request, in any protocol, asks of a reply's text: whether it is JSON, and under which schema.
+// Format is the JSON that a request asks a reply's text to be.
+type Format struct {
+	// Schema is nil if any JSON will do.
+	Schema *value.Value
+	Strict bool
+}
+
+// StatedFormat reads a format that is given by its type, as most protocols do. It is nil for one that is not JSON.
+func StatedFormat(stated *value.Value) *Format {
+	switch cmp.Or(stated.Str(), stated.Get("type").Str()) {
+	case "json_schema", "json_object", "json":
+		stated = cmp.Or(Member(stated, "json_schema"), stated)
+		return &Format{Schema: stated.Get("schema"), Strict: stated.Get("strict").True()}
+	}
+	return nil
+}
+
+// Answer returns the contract of the answer, if there is a schema, and whether the answer is JSON.
 // A schema that carries calls asks for no answer.
-func AskedFormat(request *value.Value) (format *conversation.Tool, isJSON bool) {
-	stated := cmp.Or(member(request, "response_format", "output_format", "format"), member(request.Get("text"), "format"), member(request.Get("output_config"), "format"))
-	config := member(request, "generationConfig", "generation_config", "config")
-	var schema *value.Value
-	switch kind := cmp.Or(stated.Str(), stated.Get("type").Str()); {
-	case member(config, "responseMimeType", "response_mime_type").Str() == "application/json":
-		schema = member(config, "responseJsonSchema", "response_json_schema", "responseSchema", "response_schema")
-	case kind == "json_schema" || kind == "json_object" || kind == "json" || stated.Get("mime_type").Str() == "application/json":
-		stated = cmp.Or(member(stated, "json_schema"), stated)
-		schema = stated.Get("schema")
-	case request.Get("format").Is(value.Object):
-		schema = request.Get("format")
-	default:
-		return nil, false
-	}
-	if !schema.Is(value.Object) {
+func (f *Format) Answer() (format *conversation.Tool, isJSON bool) {
+	switch {
+	case !f.Schema.Is(value.Object):
 		return nil, true
-	} else if carriesCalls(schema) {
+	case carriesCalls(f.Schema):
 		return nil, false
 	}
-	return &conversation.Tool{Name: "the answer", Parameters: schema, Strict: stated.Get("strict").True()}, true
+	return &conversation.Tool{Name: "the answer", Parameters: f.Schema, Strict: f.Strict}, true
 }
 
 func carriesCalls(schema *value.Value) bool {
 	fields := schema.Get("properties")
-	names := member(member(fields, nameKeys...), "const", "enum")
-	return fields.Get("tool_calls") != nil || fields.Get("tool") != nil && fields.Get("arguments") != nil || names != nil && fields.Get("arguments") != nil ||
-		slices.ContainsFunc(member(schema, "anyOf", "oneOf").Items(), func(option value.Value) bool { return carriesCalls(&option) })
+	namesTool := fields.Get("tool") != nil || Member(Member(fields, nameKeys...), "const", "enum") != nil
+	if fields.Get("tool_calls") != nil || namesTool && fields.Get("arguments") != nil {
+		return true
+	}
+	options := Member(schema, "anyOf", "oneOf").Items()
+	return slices.ContainsFunc(options, func(option value.Value) bool { return carriesCalls(&option) })
 }
 
 // Final returns what the reply says to the user, without its reasoning or the style's wrapping. Where JSON
 // is wanted, it first takes back the calls that were only guessed at in a text that is JSON.
 func (r *Reply) Final(style Style, wantsJSON bool, offered func(string) bool) string {
-	if len(r.Calls) > 0 && (!wantsJSON || slices.ContainsFunc(r.Calls, func(call conversation.Call) bool { return !isGuess(call, offered) })) {
+	stands := func(call conversation.Call) bool { return !wantsJSON || !isGuess(call, offered) }
+	if slices.ContainsFunc(r.Calls, stands) {
 		return ""
 	}
-	text := trimSpace(withoutReasoning(r.Text))
+	text := TrimSpace(withoutReasoning(r.Text))
 	if !wantsJSON && style != SchemaText {
 		return text
 	}
@@ -65,17 +73,9 @@ func (r *Reply) Final(style Style, wantsJSON bool, offered func(string) bool) st
 }
 
 func isGuess(call conversation.Call, offered func(string) bool) bool {
-	return call.Fault != nil && (call.Fault.Code == conversation.FaultNoCallObject || call.Fault.Code == conversation.FaultInText && !offered(call.Tool))
-}
-
-// openAIFormat returns the members of OpenAI's json_schema format, or nil.
-func (s Setup) openAIFormat() *value.Value {
-	switch format := s.replyFormat(); {
-	case format == nil:
-		return nil
-	case s.Style == SchemaText:
-		return value.NewObject("name", "reply", "strict", true, "schema", format)
-	default:
-		return value.NewObject("name", "answer", "strict", s.Style == StrictTools, "schema", openAIStrict.schemaFor(conversation.Tool{Parameters: format}, s.Style))
+	if call.Fault == nil {
+		return false
 	}
+	code := call.Fault.Code
+	return code == conversation.FaultNoCallObject || code == conversation.FaultInText && !offered(call.Tool)
 }

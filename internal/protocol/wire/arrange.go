@@ -9,141 +9,90 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// unseenKeys are the members of a request that no model reads.
-var unseenKeys = []string{
-	"user", "user_id", "safety_identifier", "metadata", "labels", "client_metadata", "request_id", "requestId", "session_id", "trace_id",
-	"prompt_cache_key", "prompt_cache_retention", "cache_salt", "cache_control", "keep_alive",
+// Link is a call or a result within an item.
+type Link struct {
+	IsResult bool
+	// ID and Tool are "" where the item has none. IDKey names the member for the ID.
+	ID, IDKey, Tool string
+	// List and Index place it in the item, unless it is the item itself.
+	List  string
+	Index int
+	// Wrapper is the member of that entry which holds it, if any.
+	Wrapper string
 }
 
-// Bare returns a request without what no model reads, and with its tools and each `required` in one order.
-func Bare(request *value.Value) *value.Value {
-	request = request.Without(unseenKeys...)
-	for i, part := range request.Kids {
-		request.Kids[i] = sortedLists(withoutCacheMarks(&part, 2).Named(part.Key))
-	}
-	return request
+// LinkIn returns the link of an object that has its id under that key.
+func LinkIn(holder *value.Value, idKey string, isResult bool) Link {
+	return Link{IsResult: isResult, ID: holder.Get(idKey).Str(), IDKey: idKey, Tool: holder.Get("name").Str()}
 }
 
-// withoutCacheMarks looks no deeper than blocks go, since below them a key of that name is the user's own.
-func withoutCacheMarks(v *value.Value, depth int) *value.Value {
-	switch {
-	case depth == 0:
-	case v.Is(value.Array):
-		return value.Map(v.Kids, func(kid value.Value) *value.Value { return withoutCacheMarks(&kid, depth) })
-	case v.Get("content").Is(value.Array):
-		return v.Without("cache_control").With("content", withoutCacheMarks(v.Get("content"), depth-1))
-	case v.Is(value.Object):
-		return v.Without("cache_control")
-	}
-	return v
+// At returns the link as that of an entry in one of the item's lists.
+func (l Link) At(list string, index int) Link {
+	l.List = list
+	l.Index = index
+	return l
 }
 
-func sortedLists(v value.Value) value.Value {
-	v.Kids = slices.Clone(v.Kids)
-	for i, kid := range v.Kids {
-		v.Kids[i] = sortedLists(kid)
-	}
-	if v.Kind == value.Array && slices.Contains([]string{"required", "tools", "functionDeclarations", "function_declarations"}, v.Key) {
-		name := func(v *value.Value) string {
-			return v.Str() + cmp.Or(member(v, "function", "custom"), v).Get("name").Str()
-		}
-		slices.SortFunc(v.Kids, func(a, b value.Value) int {
-			if order := strings.Compare(name(&a), name(&b)); order != 0 {
-				return order
-			}
-			return strings.Compare(a.Canonical(), b.Canonical())
-		})
-	}
-	return v
-}
-
-// Arranger takes out of a conversation's items what differs between two runs of one program: calls are numbered in the
-// place of their ids, and the results of parallel calls stand in the order of those. The zero value is ready.
+// Arranger takes out of a conversation's items what differs between two runs of one program: calls are
+// numbered in the place of their ids, and the results of parallel calls stand in the order of those.
 type Arranger struct {
+	stripper *Stripper
 	// items are kept by their text, since every request repeats the earlier ones.
-	items map[string]*arrangedItem
+	items map[Codec]map[string]*arrangedItem
+}
+
+// NewArranger returns one that also takes out the marks that the stripper knows.
+func NewArranger(s *Stripper) *Arranger {
+	return &Arranger{stripper: s, items: map[Codec]map[string]*arrangedItem{}}
 }
 
 type arrangedItem struct {
-	links []link
+	links []Link
 	// forms are kept by the labels of the links.
 	forms map[string]*value.Value
 }
 
-// link is a call or a result within an item.
-type link struct {
-	isResult bool
-	id, tool string
-	// list and index place it in the item, unless it is the item itself. wrapper is the member that then holds it, if any.
-	list, wrapper, idKey string
-	index                int
-}
-
-func linksOf(item *value.Value) (links []link) {
-	add := func(holder *value.Value, l link) {
-		switch kind := holder.Get("type").Str(); {
-		case holder.Get("role").Str() == "tool":
-			l.isResult, l.idKey = true, "tool_call_id"
-		case kind == "tool_result":
-			l.isResult, l.idKey = true, "tool_use_id"
-		case holder.Get("call_id") != nil:
-			l.isResult, l.idKey = !strings.HasSuffix(kind, "_call"), "call_id"
-		case kind == "tool_use", kind == "function_call", l.list == "tool_calls":
-			l.idKey = "id"
-		default:
-			wrapped := member(holder, "functionCall", "function_call", "functionResponse", "function_response")
-			if wrapped == nil || l.list != "parts" {
-				return
-			}
-			holder, l.wrapper, l.idKey, l.isResult = wrapped, wrapped.Key, "id", strings.HasSuffix(wrapped.Key, "esponse")
-		}
-		l.id, l.tool = holder.Get(l.idKey).Str(), cmp.Or(member(holder, "name", "tool_name"), holder.Get("function").Get("name")).Str()
-		links = append(links, l)
+// Arrange returns the items, and the id that each label stands for. An item that is arranged as before
+// is the same pointer.
+func (a *Arranger) Arrange(c Codec, items []value.Value) (arranged []*value.Value, ids map[string]string) {
+	if a.items[c] == nil {
+		a.items[c] = map[string]*arrangedItem{}
 	}
-	add(item, link{})
-	for _, list := range []string{"tool_calls", "content", "parts"} {
-		for i, part := range item.Get(list).Items() {
-			add(&part, link{list: list, index: i})
-		}
-	}
-	return links
-}
-
-// Arrange returns the items, and the id that each label stands for. An item that is arranged as before is the same pointer.
-func (a *Arranger) Arrange(items []value.Value) (arranged []*value.Value, ids map[string]string) {
-	if a.items == nil {
-		a.items = map[string]*arrangedItem{}
-	}
+	known := a.items[c]
 	n := numbering{ids: map[string]string{}, labels: map[string]string{}, unanswered: map[string][]string{}}
-	ranks, firstResult := map[*value.Value]string{}, 0
-	sortResults := func() {
-		slices.SortStableFunc(arranged[firstResult:], func(a, b *value.Value) int { return strings.Compare(ranks[a], ranks[b]) })
-	}
+	ranks := map[*value.Value]string{}
+	byRank := func(a, b *value.Value) int { return strings.Compare(ranks[a], ranks[b]) }
+	firstResult := 0
 	for i := range items {
-		text := items[i].Text
-		if items[i].Kind != value.Object || text == "" {
-			text = items[i].JSON()
-		}
-		item := a.items[text]
-		if item == nil {
-			item = &arrangedItem{linksOf(&items[i]), map[string]*value.Value{}}
-			a.items[text] = item
-		}
+		item := recall(known, c, &items[i])
 		labels := n.label(item.links)
 		key := strings.Join(labels, "\n")
 		if item.forms[key] == nil {
-			item.forms[key] = relabelled(&items[i], item.links, labels)
+			item.forms[key] = relabelled(a.stripper.withoutMarks(&items[i], blockDepth), item.links, labels)
 		}
-		if len(item.links) > 0 && item.links[0].isResult && item.links[0].list == "" {
+		if len(item.links) > 0 && item.links[0].IsResult && item.links[0].List == "" {
 			ranks[item.forms[key]] = labels[0]
 		} else {
-			sortResults()
+			slices.SortStableFunc(arranged[firstResult:], byRank)
 			firstResult = i + 1
 		}
 		arranged = append(arranged, item.forms[key])
 	}
-	sortResults()
+	slices.SortStableFunc(arranged[firstResult:], byRank)
 	return arranged, n.ids
+}
+
+func recall(known map[string]*arrangedItem, c Codec, item *value.Value) *arrangedItem {
+	text := item.Text
+	if item.Kind != value.Object || text == "" {
+		text = item.JSON()
+	}
+	arranged := known[text]
+	if arranged == nil {
+		arranged = &arrangedItem{links: c.Links(item), forms: map[string]*value.Value{}}
+		known[text] = arranged
+	}
+	return arranged
 }
 
 type numbering struct {
@@ -154,55 +103,64 @@ type numbering struct {
 }
 
 // label names each link. A result whose call is not in the request keeps its id, which the server must then have made.
-func (n *numbering) label(links []link) (labels []string) {
+func (n *numbering) label(links []Link) (labels []string) {
 	for _, l := range links {
-		label := cmp.Or(n.labels[l.id], l.id)
-		if !l.isResult {
+		label := cmp.Or(n.labels[l.ID], l.ID)
+		if !l.IsResult {
 			if n.answering {
 				clear(n.unanswered)
 			}
 			label = fmt.Sprintf("call %04d", len(n.ids)+1)
-			n.ids[label], n.labels[l.id], n.unanswered[l.tool] = l.id, label, append(n.unanswered[l.tool], label)
-		} else if waiting := n.unanswered[l.tool]; l.id == "" && len(waiting) > 0 {
-			label, n.unanswered[l.tool] = waiting[0], waiting[1:]
+			n.ids[label], n.labels[l.ID], n.unanswered[l.Tool] = l.ID, label, append(n.unanswered[l.Tool], label)
+		} else if waiting := n.unanswered[l.Tool]; l.ID == "" && len(waiting) > 0 {
+			label, n.unanswered[l.Tool] = waiting[0], waiting[1:]
 		}
-		labels, n.answering = append(labels, label), l.isResult
+		labels, n.answering = append(labels, label), l.IsResult
 	}
 	return labels
 }
 
-func relabelled(item *value.Value, links []link, labels []string) *value.Value {
-	item = new(*withoutCacheMarks(item, 2))
-	if item.Get("role") != nil || item.Get("call_id") != nil {
+func relabelled(original *value.Value, links []Link, labels []string) *value.Value {
+	item := new(*original)
+	if item.Get("role") != nil || len(links) > 0 && links[0].List == "" && links[0].IDKey != "id" {
 		item = item.Without("id") // the item's own, which some clients make up
 	}
 	lists := map[string][]value.Value{}
-	var results []int
 	for i, l := range links {
 		holder := item
-		if l.list != "" {
-			if lists[l.list] == nil {
-				lists[l.list] = slices.Clone(item.Get(l.list).Kids)
+		if l.List != "" {
+			if lists[l.List] == nil {
+				lists[l.List] = slices.Clone(item.Get(l.List).Kids)
 			}
-			if holder = &lists[l.list][l.index]; l.isResult {
-				results = append(results, i)
-			}
+			holder = &lists[l.List][l.Index]
 		}
-		if label := value.NewString(labels[i]); l.id != "" && l.wrapper != "" {
-			*holder = *holder.With(l.wrapper, holder.Get(l.wrapper).With(l.idKey, label))
-		} else if l.id != "" {
-			*holder = *holder.With(l.idKey, label)
+		if label := value.NewString(labels[i]); l.ID != "" && l.Wrapper != "" {
+			*holder = *holder.With(l.Wrapper, holder.Get(l.Wrapper).With(l.IDKey, label))
+		} else if l.ID != "" {
+			*holder = *holder.With(l.IDKey, label)
 		}
 	}
-	var inOrder []value.Value
-	for _, i := range slices.SortedStableFunc(slices.Values(results), func(a, b int) int { return strings.Compare(labels[a], labels[b]) }) {
-		inOrder = append(inOrder, lists[links[i].list][links[i].index])
-	}
-	for at, i := range results {
-		lists[links[i].list][links[i].index] = inOrder[at]
-	}
+	sortResults(lists, links, labels)
 	for key, parts := range lists {
 		item = item.With(key, &value.Value{Kind: value.Array, Kids: parts})
 	}
 	return item
+}
+
+// sortResults puts the results in an item's lists in the order of their labels, and leaves the rest in place.
+func sortResults(lists map[string][]value.Value, links []Link, labels []string) {
+	var results []int
+	for i, l := range links {
+		if l.IsResult && l.List != "" {
+			results = append(results, i)
+		}
+	}
+	byLabel := func(a, b int) int { return strings.Compare(labels[a], labels[b]) }
+	var inOrder []value.Value
+	for _, i := range slices.SortedStableFunc(slices.Values(results), byLabel) {
+		inOrder = append(inOrder, lists[links[i].List][links[i].Index])
+	}
+	for at, i := range results {
+		lists[links[i].List][links[i].Index] = inOrder[at]
+	}
 }

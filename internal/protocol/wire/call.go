@@ -11,11 +11,11 @@ import (
 
 // NewCall judges arguments as they came in an envelope: an object, a string of JSON, or nothing.
 func NewCall(tool string, arguments *value.Value) conversation.Call {
-	return nativeCall("", tool, argumentText(arguments))
+	return NativeCall("", tool, ArgumentText(arguments))
 }
 
-// argumentText returns what the model wrote, whether or not the server wrapped it in a string.
-func argumentText(arguments *value.Value) string {
+// ArgumentText returns what the model wrote, whether or not the server wrapped it in a string.
+func ArgumentText(arguments *value.Value) string {
 	switch {
 	case !arguments.Given():
 		return ""
@@ -25,36 +25,29 @@ func argumentText(arguments *value.Value) string {
 	return arguments.JSON()
 }
 
-// nativeCall judges a native call, in which servers have several spellings for no arguments.
-func nativeCall(id, tool, raw string) conversation.Call {
+// NativeCall judges a native call, in which servers have several spellings for no arguments.
+func NativeCall(id, tool, raw string) conversation.Call {
 	call := conversation.Call{ID: id, Tool: tool, Raw: raw}
-	switch trimmed := trimSpace(raw); {
+	switch trimmed := TrimSpace(raw); {
 	case tool == "":
-		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: "the call names no tool"}
+		call.Fault = newFault(conversation.FaultMissing, "the call names no tool")
 	case trimmed == "" || trimmed == "null":
 		call.Arguments = value.NewObject()
 	default:
 		call.Arguments, call.Fault = parseArguments(raw)
 	}
 	if call.Fault != nil {
-		call.Raw = validUnicode(raw)
+		call.Raw = ValidUnicode(raw)
 	}
 	return call
 }
 
-// freeFormCall is a call to one of OpenAI's custom tools, whose input is a text and not JSON.
-func freeFormCall(id, tool, input string) conversation.Call {
-	call := nativeCall(id, tool, value.NewObject("input", input).JSON())
-	call.FreeForm = true
-	return call
-}
-
-// argumentsIn is argumentText for a member of an envelope, with any bad Unicode kept.
-func argumentsIn(parent *value.Value, key string) string {
+// ArgumentsIn is ArgumentText for a member of an envelope, with any bad Unicode kept.
+func ArgumentsIn(parent *value.Value, key string) string {
 	if arguments := parent.Get(key); !arguments.Is(value.String) {
-		return argumentText(arguments)
+		return ArgumentText(arguments)
 	}
-	return writtenString(parent, key)
+	return WrittenString(parent, key)
 }
 
 func parseArguments(raw string) (*value.Value, *conversation.Fault) {
@@ -72,20 +65,26 @@ func parseArguments(raw string) (*value.Value, *conversation.Fault) {
 }
 
 func notObject(arguments *value.Value) *conversation.Fault {
-	return &conversation.Fault{Code: conversation.FaultNotObject, Message: "the arguments must be a JSON object, not " + arguments.Brief()}
+	return newFault(conversation.FaultNotObject, "the arguments must be a JSON object, not "+arguments.Brief())
 }
 
 func tooLong() *conversation.Fault {
-	return &conversation.Fault{Code: "limit", Message: fmt.Sprintf("the arguments are longer than the limit of %d bytes", limits.ArgumentBytes)}
+	return newFault("limit", fmt.Sprintf("the arguments are longer than the limit of %d bytes", limits.ArgumentBytes))
 }
 
 func syntaxFault(subject string, err error) *conversation.Fault {
 	cause := err.(*value.SyntaxError)
-	return &conversation.Fault{Code: cause.Code, Message: subject + ": " + cause.Message}
+	return newFault(cause.Code, subject+": "+cause.Message)
 }
 
 const jsonSpace = " \t\r\n"
 
-func trimSpace(text string) string { return strings.Trim(text, jsonSpace) }
+// TrimSpace trims JSON's white space.
+func TrimSpace(text string) string { return strings.Trim(text, jsonSpace) }
 
-func skipSpace(text string) string { return strings.TrimLeft(text, jsonSpace) }
+// SkipSpace is TrimSpace for the start alone.
+func SkipSpace(text string) string { return strings.TrimLeft(text, jsonSpace) }
+
+func newFault(code, message string) *conversation.Fault {
+	return &conversation.Fault{Code: code, Message: message}
+}

@@ -7,8 +7,8 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// member returns the first of an object's members, among several spellings, that is given.
-func member(object *value.Value, keys ...string) *value.Value {
+// Member returns the first of an object's members, among several spellings, that is given.
+func Member(object *value.Value, keys ...string) *value.Value {
 	for _, key := range keys {
 		if found := object.Get(key); found.Given() {
 			return found
@@ -17,83 +17,73 @@ func member(object *value.Value, keys ...string) *value.Value {
 	return nil
 }
 
-// listOf returns an array's items. Clients and servers also put a lone object where a list belongs.
-func listOf(v *value.Value) []value.Value {
+// ListOf returns an array's items. Clients and servers also put a lone object where a list belongs.
+func ListOf(v *value.Value) []value.Value {
 	if v.Is(value.Object) {
 		return []value.Value{*v}
 	}
 	return v.Items()
 }
 
-// textOf returns the visible text of a member that is a string or a list of parts.
-func textOf(parent *value.Value, key string) string {
+// TextOf returns the visible text of a member that is a string or a list of parts.
+func TextOf(parent *value.Value, key string) string {
 	content := parent.Get(key)
 	if !content.Is(value.Array) && !content.Is(value.Object) {
-		return writtenString(parent, key)
+		return WrittenString(parent, key)
 	}
-	return partsText(listOf(content))
+	return PartsText(ListOf(content))
 }
 
-func partsText(parts []value.Value) string {
-	var text fragments
+// PartsText joins the visible text of parts. Gateways mix the protocols' kinds of part, so all share one list.
+func PartsText(parts []value.Value) string {
+	var text Fragments
 	for i := range parts {
 		switch part := &parts[i]; part.Get("type").Str() {
 		case "", "text", "input_text", "output_text":
 			if !part.Get("thought").True() {
-				text.add(part.Str() + writtenString(part, "text"))
+				text.Add(part.Str() + WrittenString(part, "text"))
 			}
 		case "refusal":
-			text.add(part.Get("refusal").Str())
+			text.Add(part.Get("refusal").Str())
 		}
 	}
 	return text.String()
 }
 
-// resultText returns a tool result's content, as JSON if it is not text.
-func resultText(parent *value.Value, key string) string {
+// ResultText returns a tool result's content, as JSON if it is not text.
+func ResultText(parent *value.Value, key string) string {
 	content := parent.Get(key)
 	if !content.Given() || content.Kind == value.String {
 		return content.Str()
 	}
-	if text := partsText(content.Items()); text != "" && content.At(0).Get("type") != nil {
-		return validUnicode(text)
+	if text := PartsText(content.Items()); text != "" && content.At(0).Get("type") != nil {
+		return ValidUnicode(text)
 	}
 	return content.JSON()
 }
 
-func roleMessage(role, text string) *value.Value {
+// RoleMessage is an item with a role and a text.
+func RoleMessage(role, text string) *value.Value {
 	return value.NewObject("role", role, "content", text)
 }
 
-// declaredTool reads a tool's declaration, in any protocol. Built-in tools may have no name.
-func declaredTool(tools []conversation.Tool, declaration *value.Value) []conversation.Tool {
+// AppendTool reads a tool's declaration, in any protocol. Built-in tools may have no name.
+func AppendTool(tools []conversation.Tool, declaration *value.Value) []conversation.Tool {
 	name := declaration.Get("name").Str()
 	if name == "" {
 		return tools
 	}
-	schema := member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
+	schema := Member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
 	return append(tools, conversation.Tool{Name: name, Description: declaration.Get("description").Str(), Parameters: schema, Strict: declaration.Get("strict").True()})
 }
 
-// freeFormInput is the schema of what freeFormCall gives.
-var freeFormInput = value.MustParse(`{"type": "object", "properties": {"input": {"type": "string"}}, "required": ["input"], "additionalProperties": false}`)
-
-// openAITool reads an entry of OpenAI's `tools`, where a custom tool takes a text and no JSON.
-func openAITool(tools []conversation.Tool, entry *value.Value) []conversation.Tool {
-	declaration := cmp.Or(member(entry, "function", "custom"), entry)
-	if entry.Get("type").Str() == "custom" && member(declaration, "parameters", "input_schema") == nil {
-		declaration = declaration.With("parameters", freeFormInput)
-	}
-	return declaredTool(tools, declaration)
-}
-
-// declarationOf writes a tool with a schema under that key.
-func declarationOf(t conversation.Tool, schemaKey string, schema *value.Value) *value.Value {
+// Declaration writes a tool with a schema under that key.
+func Declaration(t conversation.Tool, schemaKey string, schema *value.Value) *value.Value {
 	return value.NewObject("name", t.Name, "description", value.UnlessZero(t.Description), schemaKey, schema)
 }
 
-// objectSchema returns the tool's parameters in a form that servers take: they all want an object's.
-func objectSchema(t conversation.Tool) *value.Value {
+// ObjectSchema returns the tool's parameters in a form that servers take: they all want an object's.
+func ObjectSchema(t conversation.Tool) *value.Value {
 	if len(t.Parameters.Members()) == 0 {
 		return value.NewObject("type", "object", "properties", value.NewObject())
 	}
@@ -101,4 +91,26 @@ func objectSchema(t conversation.Tool) *value.Value {
 		return t.Parameters.With("type", value.NewString("object"))
 	}
 	return t.Parameters
+}
+
+// JoinedMember joins the string that each piece has under a key. It is nil if none has one.
+func JoinedMember(pieces []value.Value, key string) *value.Value {
+	var text Fragments
+	seen := false
+	for i := range pieces {
+		seen = seen || pieces[i].Get(key).Is(value.String)
+		text.Add(WrittenString(&pieces[i], key))
+	}
+	if !seen {
+		return nil
+	}
+	return value.NewString(ValidUnicode(text.String()))
+}
+
+// LastMember returns the last member that any piece gives under a key.
+func LastMember(pieces []value.Value, key string) (last *value.Value) {
+	for i := range pieces {
+		last = cmp.Or(Member(&pieces[i], key), last)
+	}
+	return last
 }

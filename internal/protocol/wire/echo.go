@@ -9,26 +9,34 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// echo is a call as it goes back to the server, with its outcome.
-type echo struct {
+// Echo is a call as it goes back to the server, with its outcome.
+type Echo struct {
 	Outcome
-	id, tool  string
-	arguments *value.Value // {} if they cannot be read, which many servers would refuse
-	call      *conversation.Call
+	ID, Tool  string
+	Arguments *value.Value // {} if they cannot be read, which many servers would refuse
+	Call      *conversation.Call
 }
 
-// argumentText returns the arguments as the model wrote them, if they can go back that way.
-func (e *echo) argumentText() string {
-	if e.call.Fault == nil && strings.HasPrefix(skipSpace(e.call.Raw), "{") {
-		return e.call.Raw
+// GivenID returns the ID only if the call came with one, for servers that match results by their order.
+func (e *Echo) GivenID() *value.Value {
+	if e.Call.ID == "" {
+		return nil
 	}
-	return e.arguments.JSON()
+	return value.NewString(e.ID)
 }
 
-// continueNative splits a reply's calls into those that the protocol can carry, which write turns
+// ArgumentText returns the arguments as the model wrote them, if they can go back that way.
+func (e *Echo) ArgumentText() string {
+	if e.Call.Fault == nil && strings.HasPrefix(SkipSpace(e.Call.Raw), "{") {
+		return e.Call.Raw
+	}
+	return e.Arguments.JSON()
+}
+
+// ContinueNative splits a reply's calls into those that the protocol can carry, which write turns
 // into items, and the rest, whose outcomes follow as a user message.
-func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*value.Value) []*value.Value {
-	var echoes []echo
+func ContinueNative(c Codec, r Reply, outcomes []Outcome, write func([]Echo) []*value.Value) []*value.Value {
+	var echoes []Echo
 	var notes []string
 	taken, salt := map[string]bool{"": true}, value.Hash(r.body)
 	for i := range r.Calls {
@@ -37,15 +45,21 @@ func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*
 			notes = append(notes, outcomeNote(call, outcomeAt(outcomes, i)))
 			continue
 		}
-		e := echo{outcomeAt(outcomes, i), call.ID, call.Tool, cmp.Or(call.Arguments, value.NewObject()), call}
-		if taken[e.id] {
+		e := Echo{
+			Outcome:   outcomeAt(outcomes, i),
+			ID:        call.ID,
+			Tool:      call.Tool,
+			Arguments: cmp.Or(call.Arguments, value.NewObject()),
+			Call:      call,
+		}
+		if taken[e.ID] {
 			// Nine letters and digits is the one form of id that every server takes, Mistral's too.
-			e.id = "c" + value.Hash(salt + strconv.Itoa(i) + call.Tool + call.Raw)[:8]
+			e.ID = "c" + value.Hash(salt + strconv.Itoa(i) + call.Tool + call.Raw)[:8]
 		}
 		if r.offers != nil && !r.offers(call.Tool) { // servers refuse some characters in a name
-			e.tool = strings.Map(nameRune, e.tool)
+			e.Tool = strings.Map(nameRune, e.Tool)
 		}
-		taken[e.id], echoes = true, append(echoes, e)
+		taken[e.ID], echoes = true, append(echoes, e)
 	}
 	if echoes == nil {
 		return ContinueText(c, r, outcomes)
@@ -61,10 +75,10 @@ func continueNative(c Codec, r Reply, outcomes []Outcome, write func([]echo) []*
 // message, then the outcomes of its calls as the user's.
 func ContinueText(c Codec, r Reply, outcomes []Outcome) []*value.Value {
 	said := r.Text
-	if trimSpace(said) == "" && r.isReported() {
+	if TrimSpace(said) == "" && r.isReported() {
 		said = r.Calls[0].Raw
 	}
-	if trimSpace(said) == "" {
+	if TrimSpace(said) == "" {
 		said = "(no reply)" // servers refuse an empty message, and some chat templates two in a row from the user
 	}
 	items := []*value.Value{c.Message("assistant", said)}
@@ -107,16 +121,16 @@ func nameRune(r rune) rune {
 	return '_'
 }
 
-// echoTurn rewrites the pieces of a turn in their order, which signatures depend on. A call's
+// EchoTurn rewrites the pieces of a turn in their order, which signatures depend on. A call's
 // piece gives way to its echo, and any other to what keep returns for it. A reply that no server
 // sent has no pieces, so its text and calls are simply listed.
-func echoTurn(r Reply, echoes []echo, text *value.Value, write func(*echo) *value.Value, keep func(*value.Value) *value.Value) []*value.Value {
+func EchoTurn(r Reply, echoes []Echo, text *value.Value, write func(*Echo) *value.Value, keep func(*value.Value) *value.Value) []*value.Value {
 	var pieces []*value.Value
-	if r.turn == nil && trimSpace(r.Text) != "" {
+	if r.Turn == nil && TrimSpace(r.Text) != "" {
 		pieces = append(pieces, text)
 	}
-	for i := range r.turn {
-		if piece := &r.turn[i]; len(echoes) > 0 && echoes[0].call.Source == piece {
+	for i := range r.Turn {
+		if piece := &r.Turn[i]; len(echoes) > 0 && echoes[0].Call.Source == piece {
 			pieces, echoes = append(pieces, write(&echoes[0])), echoes[1:]
 		} else if kept := keep(piece); kept != nil {
 			pieces = append(pieces, kept)

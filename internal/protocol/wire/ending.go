@@ -1,16 +1,15 @@
 package wire
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// endingOf reads a stop reason. Gateways pass one protocol's words on in another, so all share one list.
+// EndingOf reads a stop reason. Gateways pass one protocol's words on in another, so all share one list.
 // A word that it lacks gives otherwise.
-func endingOf(reason string, otherwise conversation.Ending) conversation.Ending {
+func EndingOf(reason string, otherwise conversation.Ending) conversation.Ending {
 	word, _, _ := strings.Cut(strings.ToLower(reason), ":")
 	switch word {
 	case "":
@@ -32,30 +31,28 @@ func endingOf(reason string, otherwise conversation.Ending) conversation.Ending 
 	return otherwise
 }
 
-func (r *Reply) end(reason string, otherwise conversation.Ending) {
-	r.Ending, r.reason = endingOf(reason, otherwise), reason
+// End sets the Ending from the provider's word for it.
+func (r *Reply) End(reason string, otherwise conversation.Ending) {
+	r.Ending, r.reason = EndingOf(reason, otherwise), reason
 }
 
 // Trouble words an ending that was not the model's own, with the provider's reason.
-func (r *Reply) Trouble() string { return r.Ending.Trouble() + " (" + excerpt(r.reason) + ")" }
+func (r *Reply) Trouble() string { return r.Ending.Trouble() + " (" + Excerpt(r.reason) + ")" }
 
 // isEmptied reports whether the reply was ended before it had a call or any text but reasoning.
 func (r *Reply) isEmptied() bool {
-	return r.Ending.Trouble() != "" && len(r.Calls) == 0 && trimSpace(withoutReasoning(r.written)) == ""
+	return r.Ending.Trouble() != "" && len(r.Calls) == 0 && TrimSpace(withoutReasoning(r.written)) == ""
 }
 
-// endTokens is the most that Ollama counts for a model that wrote only the end of its turn.
-const endTokens = 4
-
-// noteDropped adds the call that Ollama's parser swallowed, which shows only in the count of tokens.
+// noteDropped adds the call that the server's parser swallowed, which shows only in the count of tokens.
 func (r *Reply) noteDropped() {
-	if !r.fromOllama || len(r.Calls) > 0 || trimSpace(r.written) != "" || r.OutputTokens <= endTokens ||
-		joinedMember(r.turn, "thinking").Str()+joinedMember(r.turn, "reasoning").Str() != "" {
+	if !r.Swallowed || len(r.Calls) > 0 {
 		return
 	}
 	r.Ending = conversation.Dropped
-	message := fmt.Sprintf("the model wrote %d tokens and none came, so %s; %s", r.OutputTokens, r.Ending.Trouble(), r.Ending.Remedy())
-	r.Calls = []conversation.Call{{Fault: &conversation.Fault{Code: conversation.FaultDropped, Message: message}}}
+	message := fmt.Sprintf("the model wrote %d tokens and none came, so %s; %s",
+		r.OutputTokens, r.Ending.Trouble(), r.Ending.Remedy())
+	r.Calls = []conversation.Call{{Fault: newFault(conversation.FaultDropped, message)}}
 }
 
 // voidCalls fails the calls that the ending leaves unfit to run, however well they read.
@@ -68,7 +65,7 @@ func (r *Reply) voidCalls() {
 		case conversation.Discarded, conversation.Filtered, conversation.NoCapacity:
 			r.void(call, conversation.FaultDiscarded)
 		case conversation.Capped:
-			if i == len(r.Calls)-1 && (r.endsInCall || call.Fault != nil) {
+			if i == len(r.Calls)-1 && (r.EndsInCall || call.Fault != nil) {
 				r.void(call, conversation.FaultCut)
 			}
 		}
@@ -85,19 +82,12 @@ func (r *Reply) void(call *conversation.Call, code string) {
 	call.Arguments, call.Fault = nil, &fault
 }
 
-// endsInOpenCall reports whether the last call's text does not show by itself that it is whole:
+// EndsInOpenCall reports whether the last call's text does not show by itself that it is whole:
 // its arguments have not begun, or are free-form.
-func endsInOpenCall(calls []conversation.Call) bool {
+func EndsInOpenCall(calls []conversation.Call) bool {
 	if len(calls) == 0 {
 		return false
 	}
 	last := calls[len(calls)-1]
-	return trimSpace(last.Raw) == "" || last.FreeForm
-}
-
-// geminiReasons are the finish reasons that Gemini's REST transport may give by number.
-var geminiReasons = map[string]string{"1": "STOP", "2": "MAX_TOKENS", "3": "SAFETY", "4": "RECITATION"}
-
-func (r *Reply) endAsGemini(reason string) {
-	r.end(cmp.Or(geminiReasons[reason], reason), conversation.Interrupted)
+	return TrimSpace(last.Raw) == "" || last.FreeForm
 }

@@ -9,9 +9,9 @@ import (
 	jsonschema "github.com/callpact/callpact/internal/contract/schema"
 )
 
-// replyFormat returns the schema of a SchemaText reply, which is one call or an answer as far as
+// ReplyFormat returns the schema of a SchemaText reply, which is one call or an answer as far as
 // tool_choice allows each. With native calls it is the answer's, if any.
-func (s Setup) replyFormat() *value.Value {
+func (s Setup) ReplyFormat() *value.Value {
 	if s.Style == Text {
 		return nil
 	} else if s.Style != SchemaText {
@@ -23,7 +23,7 @@ func (s Setup) replyFormat() *value.Value {
 	for i, tool := range s.Tools {
 		if choice == "auto" || choice == "required" || choice == tool.Name {
 			name := value.NewObject("type", "string", "const", tool.Name)
-			arguments := nested(objectSchema(tool), "tool"+strconv.Itoa(i+1), definitions)
+			arguments := nested(ObjectSchema(tool), "tool"+strconv.Itoa(i+1), definitions)
 			options = append(options, closedObject(value.NewObject("tool", name, "arguments", arguments)))
 		}
 	}

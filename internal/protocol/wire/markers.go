@@ -56,7 +56,7 @@ func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 		tools = pythonCall(answer, offered)
 	}
 	var calls []conversation.Call
-	raw, fault := validUnicode(trimSpace(answer)), &conversation.Fault{Code: conversation.FaultInText, Message: "the call was written in the text of the reply, and not made as a tool call"}
+	raw, fault := ValidUnicode(TrimSpace(answer)), newFault(conversation.FaultInText, "the call was written in the text of the reply, and not made as a tool call")
 	for _, tool := range tools[:min(len(tools), mostCallsInText)] {
 		calls = append(calls, conversation.Call{Tool: tool, Raw: raw, Fault: fault})
 	}
@@ -86,10 +86,10 @@ func markedCalls(text string, markers []string, read func(rest string, startsLin
 
 // openedCall tells a call after a marker from a sentence that only mentions the marker.
 func openedCall(rest string, startsLine bool, offered func(string) bool) (tool string, isCall bool) {
-	rest = skipSpace(rest)
+	rest = SkipSpace(rest)
 	switch {
 	case rest == "" || strings.HasPrefix(rest, "</"):
-		return "", startsLine && !strings.Contains(trimSpace(rest), " ")
+		return "", startsLine && !strings.Contains(TrimSpace(rest), " ")
 	case strings.Contains("{[<", rest[:1]) || strings.HasPrefix(rest, "```"):
 		tool, _ = sniff(rest, "name")
 		return tool, true
@@ -98,7 +98,7 @@ func openedCall(rest string, startsLine bool, offered func(string) bool) (tool s
 	if name == "" || name[0] == '.' {
 		return "", false
 	}
-	next := skipSpace(tail)
+	next := SkipSpace(tail)
 	hasArguments := tail != "" && strings.Contains("([", tail[:1]) || next != "" && strings.Contains("{<", next[:1])
 	if hasArguments || offered(name) {
 		return name, true
@@ -110,7 +110,7 @@ func openedCall(rest string, startsLine bool, offered func(string) bool) (tool s
 // too, so one that is not offered counts only behind a marker, or when the text is nothing else.
 func jsonCalls(text string, marked bool, offered func(string) bool) (tools []string) {
 	whole := unfenced(text)
-	alone := opensContainer(whole) && new(nesting).feed(whole) == len(whole)
+	alone := opensContainer(whole) && new(Nesting).Feed(whole) == len(whole)
 	for candidate := range objectsIn(text) {
 		if !strings.Contains(candidate, "name") && !strings.Contains(candidate, "tool") && !strings.Contains(candidate, "function") {
 			continue
@@ -150,12 +150,12 @@ func jsonCall(object *value.Value) (tool string, onlyACall bool) {
 	if object.Get("description") != nil && object.Get("arguments") == nil {
 		return "", false // a tool's definition
 	}
-	if member(object, argumentKeys...) == nil {
+	if Member(object, argumentKeys...) == nil {
 		return "", false
 	}
 	others := object.Without("type", "id").Members()
 	onlyACall = len(others) == 2 && (object.Get("arguments") != nil || object.Get("parameters").Is(value.Object))
-	return member(object, nameKeys...).Str(), onlyACall
+	return Member(object, nameKeys...).Str(), onlyACall
 }
 
 func brokenJSONCall(text string) (tool string) {

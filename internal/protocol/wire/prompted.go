@@ -16,10 +16,10 @@ func Preamble(tools []conversation.Tool, style Style, answer *value.Value) strin
 	text.WriteString("You can call these tools. The arguments of each must fit its JSON Schema.\n")
 	for _, tool := range tools {
 		text.WriteString("\n" + tool.Name)
-		if description := trimSpace(tool.Description); description != "" {
+		if description := TrimSpace(tool.Description); description != "" {
 			text.WriteString(": " + description)
 		}
-		text.WriteString("\narguments: " + objectSchema(tool).JSON() + "\n")
+		text.WriteString("\narguments: " + ObjectSchema(tool).JSON() + "\n")
 	}
 	text.WriteString("\nTo call a tool, reply with only this JSON object:\n" + callForm + "\n")
 	switch text.WriteString("If no tool fits, or the task is done, reply "); {
@@ -54,7 +54,7 @@ func PromptedCalls(text string, later bool) []conversation.Call {
 	case later:
 		return nil
 	}
-	return []conversation.Call{{Raw: validUnicode(text), Fault: &conversation.Fault{Code: conversation.FaultNoCallObject, Message: "the reply holds no object of the form " + callForm}}}
+	return []conversation.Call{{Raw: ValidUnicode(text), Fault: newFault(conversation.FaultNoCallObject, "the reply holds no object of the form "+callForm)}}
 }
 
 func promptedCall(text string) (call conversation.Call, tried bool) {
@@ -64,7 +64,7 @@ func promptedCall(text string) (call conversation.Call, tried bool) {
 	}
 	object, err := value.Parse(text)
 	if err != nil {
-		return conversation.Call{Tool: name, Raw: validUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
+		return conversation.Call{Tool: name, Raw: ValidUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
 	}
 	tool, arguments := object.Get("tool"), object.Get("arguments")
 	call = conversation.Call{Tool: tool.Str(), Raw: text}
@@ -72,9 +72,9 @@ func promptedCall(text string) (call conversation.Call, tried bool) {
 	case tool == nil || call.Tool == "" && arguments == nil:
 		return conversation.Call{}, false
 	case call.Tool == "":
-		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: `"tool" must be the name of a tool, not ` + tool.Brief()}
+		call.Fault = newFault(conversation.FaultMissing, `"tool" must be the name of a tool, not `+tool.Brief())
 	case arguments == nil:
-		call.Fault = &conversation.Fault{Code: conversation.FaultMissing, Message: `the call has no "arguments": write it as ` + callForm}
+		call.Fault = newFault(conversation.FaultMissing, `the call has no "arguments": write it as `+callForm)
 	case arguments.Kind != value.Object:
 		call.Raw, call.Fault = arguments.JSON(), notObject(arguments)
 	case len(arguments.Text) > limits.ArgumentBytes:
@@ -93,10 +93,10 @@ func isAnswer(text string) bool {
 
 // unfenced returns what is inside a text that is one Markdown code block, and else the text.
 func unfenced(text string) string {
-	text = trimSpace(text)
+	text = TrimSpace(text)
 	if inside, fenced := strings.CutPrefix(text, "```"); fenced {
 		_, inside = cutName(inside) // the language
-		return trimSpace(strings.TrimSuffix(inside, "```"))
+		return TrimSpace(strings.TrimSuffix(inside, "```"))
 	}
 	return text
 }

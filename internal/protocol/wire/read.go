@@ -17,13 +17,13 @@ func Read(c Codec, style Style, status int, body string, later bool, offered fun
 	case style.InText():
 		// A native call answers no prompt of this style, but it is not the prose that ends a talk.
 		mayEnd := (later || style == SchemaText && isAnswer(reply.written)) && len(reply.Calls) == 0
-		reply.Calls, reply.endsInCall = PromptedCalls(reply.written, mayEnd), false
+		reply.Calls, reply.EndsInCall = PromptedCalls(reply.written, mayEnd), false
 	case len(reply.Calls) > 0:
 		reply.offers = offered
 	default:
 		reply.Calls = callsLeftIn(reply.written, offered)
-		if reply.Calls == nil && reply.announced {
-			reply.Calls = []conversation.Call{{Fault: &conversation.Fault{Code: conversation.FaultMissing, Message: "the finish reason announces a tool call, and none came"}}}
+		if reply.Calls == nil && reply.Announced {
+			reply.Calls = []conversation.Call{{Fault: newFault(conversation.FaultMissing, "the finish reason announces a tool call, and none came")}}
 		}
 		reply.noteDropped()
 	}
@@ -42,7 +42,7 @@ func StyleOf(mode string, codec Codec, request *value.Value) Style {
 		return Text
 	case mode != "constrained":
 		return Tools
-	case codec != nil && request.Get("tools") == nil && (codec.Name() == "ollama" || request.Get("response_format") != nil):
+	case codec != nil && request.Get(codec.Traits().ToolsKey) == nil && codec.ConstrainsText(request):
 		return SchemaText
 	}
 	return StrictTools

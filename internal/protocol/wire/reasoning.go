@@ -45,7 +45,7 @@ func withoutReasoning(text string) string {
 			} else if strings.HasPrefix(text[i:], tag.open) && !neverClosed[t] {
 				length := strings.Index(text[i:], tag.close)
 				if neverClosed[t] = length < 0; neverClosed[t] {
-					if trimSpace(text[from:i]) == "" {
+					if TrimSpace(text[from:i]) == "" {
 						return kept.String() // it ran out of tokens while thinking
 					}
 					continue

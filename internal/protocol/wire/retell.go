@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -23,11 +22,12 @@ type Retelling struct {
 	tools []string
 }
 
-// foreignSignature is what Gemini documents for a call that it did not make. It refuses one without any.
-const foreignSignature = "skip_thought_signature_validator"
+// ForeignSignature is what Gemini's models take, in any protocol, on a call that they did not make.
+// They refuse one without any.
+const ForeignSignature = "skip_thought_signature_validator"
 
 // Add appends events. Servers want each call answered at once, so one whose result does not follow it is
-// said to have none, and a result that comes later, or answers no call, comes as the user's words.
+// Said to have none, and a result that comes later, or answers no call, comes as the user's words.
 func (r *Retelling) Add(events []conversation.Event) {
 	for len(events) > 0 {
 		end := 1
@@ -37,7 +37,7 @@ func (r *Retelling) Add(events []conversation.Event) {
 		rest := events[:end]
 		if events[0].Kind == conversation.Assistant {
 			rest = r.addReply(events[0], rest[1:])
-			if len(events) == 1 && len(events[0].Calls) == 0 && trimSpace(events[0].Text) != "" {
+			if len(events) == 1 && len(events[0].Calls) == 0 && TrimSpace(events[0].Text) != "" {
 				r.add(r.Codec.Message("user", "(go on)")) // only the instructions changed, and servers want the user to end
 			}
 		}
@@ -48,7 +48,7 @@ func (r *Retelling) Add(events []conversation.Event) {
 					tool = r.tools[e.Call-1]
 				}
 				e.Text = outcomeNote(&conversation.Call{Tool: tool}, r.Told(e))
-			} else if trimSpace(e.Text) == "" {
+			} else if TrimSpace(e.Text) == "" {
 				e.Text = "(no text)" // servers refuse an empty message
 			}
 			r.add(r.Codec.Message("user", e.Text))
@@ -63,10 +63,10 @@ func (r *Retelling) add(items ...*value.Value) {
 
 // addReply adds a reply with its results, and returns the other events that follow it.
 func (r *Retelling) addReply(e conversation.Event, following []conversation.Event) (rest []conversation.Event) {
-	if len(e.Calls) == 0 && trimSpace(e.Text) == "" {
+	if len(e.Calls) == 0 && TrimSpace(e.Text) == "" {
 		return following
 	}
-	if len(r.Items) == 0 && (r.Codec == anthropic{} || r.Codec == gemini{}) { // which want the user to begin
+	if len(r.Items) == 0 && r.Codec.Traits().UserBegins {
 		r.add(r.Codec.Message("user", "(the conversation begins)"))
 	}
 	first, outcomes := len(r.tools)+1, slices.Repeat([]Outcome{{Text: "(no result was recorded)"}}, len(e.Calls))
@@ -84,7 +84,7 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 		r.tools = append(r.tools, call.Tool)
 		reply.Calls = append(reply.Calls, r.foreignCall(call, first+i, i == 0))
 		if r.Setup.Style.InText() && isNative(&call) {
-			reply.Text = trimSpace(reply.Text + "\n" + value.NewObject("tool", call.Tool, "arguments", cmp.Or(call.Arguments, value.NewObject())).JSON())
+			reply.Text = TrimSpace(reply.Text + "\n" + value.NewObject("tool", call.Tool, "arguments", cmp.Or(call.Arguments, value.NewObject())).JSON())
 		}
 	}
 	if r.Setup.Style.InText() {
@@ -99,12 +99,6 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 // other servers refuse, so it gets its number in nine letters and digits, which all take.
 func (r *Retelling) foreignCall(call conversation.Call, number int, leads bool) conversation.Call {
 	plain := conversation.Call{ID: fmt.Sprintf("call%05d", number), Tool: call.Tool, Arguments: call.Arguments, Fault: call.Fault}
-	if r.Codec == (gemini{}) {
-		if plain.ID = ""; leads {
-			plain.Source = value.NewObject("thoughtSignature", foreignSignature)
-		}
-	} else if leads && strings.Contains(r.Setup.Model, "gemini") {
-		plain.Source = value.NewObject("extra_content", value.NewObject("google", value.NewObject("thought_signature", foreignSignature)))
-	}
+	r.Codec.Adopt(&plain, r.Setup.Model, leads)
 	return plain
 }

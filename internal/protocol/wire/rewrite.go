@@ -9,8 +9,8 @@ import (
 
 // RewriteArguments returns a plain or streamed response whose native calls have the arguments that change gives.
 // Arguments that came in pieces come whole in the first of those. If none changes, the body is the same bytes.
-func RewriteArguments(body string, change func(arguments *value.Value) *value.Value) string {
-	r := rewriter{change: change, lanes: map[string]*lane{}}
+func (c Codecs) RewriteArguments(body string, change func(arguments *value.Value) *value.Value) string {
+	r := rewriter{codecs: c, indexKeys: c.Gather(func(t *Traits) []string { return t.IndexKeys }), change: change, lanes: map[string]*lane{}}
 	if whole, err := value.ParseLenient(body); err == nil {
 		if r.walk(whole, ""); r.changed {
 			return whole.JSON()
@@ -38,8 +38,10 @@ func RewriteArguments(body string, change func(arguments *value.Value) *value.Va
 
 // rewriter changes values that it has parsed itself, in place.
 type rewriter struct {
-	change  func(*value.Value) *value.Value
-	changed bool
+	codecs    Codecs
+	indexKeys []string
+	change    func(*value.Value) *value.Value
+	changed   bool
 	// lanes hold the arguments that are not whole yet, by the indexes around them.
 	lanes map[string]*lane
 }
@@ -50,13 +52,12 @@ type lane struct {
 }
 
 func (r *rewriter) walk(v *value.Value, indexes string) {
-	if index := member(v, "index", "output_index"); index != nil {
+	if index := Member(v, r.indexKeys...); index != nil {
 		indexes += " " + index.Text
 	}
 	for i := range v.Kids {
 		kid := &v.Kids[i]
-		holdsArguments := slices.Contains([]string{"arguments", "args", "input", "partial_json"}, kid.Key) ||
-			kid.Key == "delta" && v.Get("type").Str() == "response.function_call_arguments.delta"
+		holdsArguments := slices.ContainsFunc(r.codecs, func(c Codec) bool { return c.HoldsArguments(v, kid) })
 		switch {
 		case holdsArguments && kid.Kind == value.Object:
 			if fresh := r.change(kid); !value.Equal(kid, fresh) {
@@ -76,7 +77,7 @@ func (r *rewriter) join(piece *value.Value, indexes string) {
 	}
 	l := r.lanes[indexes]
 	l.text.WriteString(piece.Text)
-	if l.pieces = append(l.pieces, piece); !strings.HasSuffix(trimSpace(piece.Text), "}") {
+	if l.pieces = append(l.pieces, piece); !strings.HasSuffix(TrimSpace(piece.Text), "}") {
 		return
 	}
 	arguments, err := value.Parse(l.text.String())
@@ -90,14 +91,4 @@ func (r *rewriter) join(piece *value.Value, indexes string) {
 		}
 		l.pieces[0].Text, r.changed = fresh.JSON(), true
 	}
-}
-
-// Counted returns the protocol of the request whose tokens a path counts, or nil.
-func Counted(urlPath string) Codec {
-	for suffix, codec := range map[string]Codec{"/messages/count_tokens": anthropic{}, "/responses/input_tokens": responses{}, ":countTokens": gemini{}} {
-		if strings.HasSuffix(urlPath, suffix) {
-			return codec
-		}
-	}
-	return nil
 }

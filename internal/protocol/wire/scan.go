@@ -18,17 +18,20 @@ func stringEnd(text string, start int) int {
 	return len(text)
 }
 
-// nesting follows the brackets of JSON that may come in pieces. It checks no grammar.
-type nesting struct {
-	depth                     int
-	inString, escaped, closed bool
+// Nesting follows the brackets of JSON that may come in pieces. It checks no grammar.
+type Nesting struct {
+	// Closed says that the outermost bracket has closed.
+	Closed bool
+
+	depth             int
+	inString, escaped bool
 }
 
-// feed reads until the outermost bracket closes, and returns how many bytes that took.
-func (n *nesting) feed(text string) int {
+// Feed reads until the outermost bracket closes, and returns how many bytes that took.
+func (n *Nesting) Feed(text string) int {
 	for i := range len(text) {
 		switch c := text[i]; {
-		case n.closed:
+		case n.Closed:
 			return i
 		case n.escaped:
 			n.escaped = false
@@ -40,7 +43,7 @@ func (n *nesting) feed(text string) int {
 			n.depth++
 		case c == '}' || c == ']':
 			n.depth--
-			n.closed = n.depth <= 0
+			n.Closed = n.depth <= 0
 		}
 	}
 	return len(text)
@@ -74,7 +77,7 @@ func opensObject(text string) bool {
 	if !found {
 		return false
 	}
-	rest = skipSpace(rest)
+	rest = SkipSpace(rest)
 	return rest != "" && (rest[0] == '"' || rest[0] == '\'')
 }
 
@@ -90,7 +93,7 @@ func objectEnd(text string) (end int, closed bool) {
 			continue
 		case '"':
 			after := stringEnd(text, i)
-			if rest := skipSpace(text[after:]); rest != "" && !strings.Contains(":,}]", rest[:1]) {
+			if rest := SkipSpace(text[after:]); rest != "" && !strings.Contains(":,}]", rest[:1]) {
 				// A string that was left open ends at the first quote of the next object.
 				if inside := strings.TrimRight(text[:after-1], jsonSpace); strings.HasSuffix(inside, "{") && len(inside) > i {
 					return len(inside) - 1, false
@@ -126,11 +129,11 @@ func sniff(text, key string) (name string, found bool) {
 		if before == "" || after == "" || !isQuote(before[len(before)-1]) || !isQuote(after[0]) {
 			continue
 		}
-		rest, isKey := strings.CutPrefix(skipSpace(after[1:]), ":")
+		rest, isKey := strings.CutPrefix(SkipSpace(after[1:]), ":")
 		if !isKey {
 			continue
 		}
-		if rest = skipSpace(rest); rest != "" && isQuote(rest[0]) {
+		if rest = SkipSpace(rest); rest != "" && isQuote(rest[0]) {
 			if name, tail := cutName(rest[1:]); strings.HasPrefix(tail, rest[:1]) {
 				return name, true
 			}

@@ -9,42 +9,38 @@ import (
 	"github.com/callpact/callpact/internal/protocol/refusal"
 )
 
-// strictSubset is the part of JSON Schema that a provider can enforce. It refuses a schema with
+// StrictSubset is the part of JSON Schema that a provider can enforce. It refuses a schema with
 // anything more, so the rest moves into descriptions, where the model still reads it. What could
 // only be sent by ruling out sound arguments stays as it is, for refusal.Find to name.
-type strictSubset struct {
-	keywords, formats []string
-	// requireAll says that every property must be required; null then stands for an absent one.
-	requireAll bool
-	// bareEnums says that an enum may have no list of types beside it.
-	bareEnums bool
+type StrictSubset struct {
+	// Keywords and Formats are those beyond what every subset has.
+	Keywords, Formats []string
+	// RequireAll says that every property must be required; null then stands for an absent one.
+	RequireAll bool
+	// BareEnums says that an enum may have no list of types beside it.
+	BareEnums bool
 }
 
 var (
 	strictKeywords = []string{"type", "title", "description", "enum", "const", "properties", "required", "items", "anyOf", "$ref", "$defs", "definitions"}
 	strictFormats  = []string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
-
-	openAIStrict = strictSubset{
-		keywords:   []string{"pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems"},
-		requireAll: true,
-	}
-	anthropicStrict = strictSubset{keywords: []string{"default"}, formats: []string{"uri"}, bareEnums: true}
 )
 
-// schemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
-func (s strictSubset) schemaFor(tool conversation.Tool, style Style) *value.Value {
+// SchemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
+func (s StrictSubset) SchemaFor(tool conversation.Tool, style Style) *value.Value {
 	if style != StrictTools {
-		return objectSchema(tool)
+		return ObjectSchema(tool)
 	}
-	return s.narrow(objectSchema(tool))
+	return s.Narrow(ObjectSchema(tool))
 }
 
-func (s strictSubset) narrow(schema *value.Value) *value.Value {
+// Narrow returns a schema in the terms of the subset.
+func (s StrictSubset) Narrow(schema *value.Value) *value.Value {
 	doc := jsonschema.Flatten(schema)
 	return withoutUnusedDefinitions(s.narrowPart(&merger{doc: doc}, doc, true))
 }
 
-func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *value.Value {
+func (s StrictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *value.Value {
 	if !schema.Is(value.Object) {
 		return schema
 	}
@@ -52,7 +48,7 @@ func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *va
 	if fact, _ := refusal.Unclosable(schema, isTop); fact != "" {
 		return schema
 	}
-	if s.bareEnums && schema.Get("enum") != nil && schema.Get("type").Is(value.Array) {
+	if s.BareEnums && schema.Get("enum") != nil && schema.Get("type").Is(value.Array) {
 		schema = schema.Without("type")
 	}
 	isObject := refusal.IsObject(schema)
@@ -65,11 +61,11 @@ func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *va
 		}
 		schema = schema.With("additionalProperties", value.NewBool(false))
 	}
-	if isObject && s.requireAll {
+	if isObject && s.RequireAll {
 		schema = jsonschema.NullOptionals(schema)
 		schema = schema.With("required", value.NewObject("names", schema.Get("properties").Keys()).Get("names"))
 	}
-	if ref := schema.Get("$ref"); ref != nil && len(schema.Kids) > 1 && member(schema, "anyOf", "$defs", "definitions") == nil {
+	if ref := schema.Get("$ref"); ref != nil && len(schema.Kids) > 1 && Member(schema, "anyOf", "$defs", "definitions") == nil {
 		schema = schema.Without("$ref").With("anyOf", value.NewArray(value.NewObject("$ref", ref))) // a reference must stand alone
 	}
 	return schema
@@ -78,7 +74,7 @@ func (s strictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *va
 // simplified says the same in keywords that are in every subset, where it can.
 func simplified(schema *value.Value) *value.Value {
 	schema = withoutTuple(schema.Without("$schema", "$id", "$comment"))
-	if options := schema.Get("oneOf"); options != nil && member(schema, "anyOf", "properties") == nil {
+	if options := schema.Get("oneOf"); options != nil && Member(schema, "anyOf", "properties") == nil {
 		schema = schema.Without("oneOf").With("anyOf", options)
 	}
 	if schema.Get("type") != nil {
@@ -118,7 +114,7 @@ func withoutTuple(schema *value.Value) *value.Value {
 	return schema.With("items", value.NewObject("anyOf", &value.Value{Kind: value.Array, Kids: options}))
 }
 
-func (s strictSubset) describeTheRest(schema *value.Value) *value.Value {
+func (s StrictSubset) describeTheRest(schema *value.Value) *value.Value {
 	kept, rest := value.NewObject(), value.NewObject()
 	for _, keyword := range schema.Members() {
 		if s.enforces(schema, &keyword) {
@@ -130,13 +126,13 @@ func (s strictSubset) describeTheRest(schema *value.Value) *value.Value {
 	if len(rest.Kids) == 0 {
 		return kept
 	}
-	return kept.With("description", value.NewString(trimSpace(kept.Get("description").Str()+" "+rest.JSON())))
+	return kept.With("description", value.NewString(TrimSpace(kept.Get("description").Str()+" "+rest.JSON())))
 }
 
-func (s strictSubset) enforces(schema, keyword *value.Value) bool {
+func (s StrictSubset) enforces(schema, keyword *value.Value) bool {
 	switch {
 	case keyword.Key == "format":
-		return slices.Contains(strictFormats, keyword.Str()) || slices.Contains(s.formats, keyword.Str())
+		return slices.Contains(strictFormats, keyword.Str()) || slices.Contains(s.Formats, keyword.Str())
 	case keyword.Key == "anyOf" && schema.Get("properties") != nil:
 		return false // these are conditions on the properties, and cannot each be closed
 	case keyword.Key == "pattern" && refusal.HasLookaround(keyword.Str()):
@@ -144,5 +140,5 @@ func (s strictSubset) enforces(schema, keyword *value.Value) bool {
 	case keyword.Key == "minItems" && keyword.IntOr(2) <= 1:
 		return true
 	}
-	return slices.Contains(strictKeywords, keyword.Key) || slices.Contains(s.keywords, keyword.Key)
+	return slices.Contains(strictKeywords, keyword.Key) || slices.Contains(s.Keywords, keyword.Key)
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// writtenString returns a string member of a parsed object. The lenient parser puts U+FFFD for bad
+// WrittenString returns a string member of a parsed object. The lenient parser puts U+FFFD for bad
 // Unicode, which would mend a model's lone surrogate and spoil a character that a stream cut in
 // two. So such a string is read again from its source, and stays invalid UTF-8.
-func writtenString(parent *value.Value, key string) string {
+func WrittenString(parent *value.Value, key string) string {
 	member := parent.Get(key)
 	if text := member.Str(); !strings.Contains(text, "\uFFFD") || parent.Text == "" {
 		return text
@@ -69,32 +69,39 @@ func joinSurrogates(text string) string {
 	return string(out)
 }
 
-func validUnicode(text string) string {
+// ValidUnicode puts U+FFFD for what is not UTF-8.
+func ValidUnicode(text string) string {
 	if utf8.ValidString(text) {
 		return text
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
-// fragments is a text that comes in pieces. Most come in one, which is not copied.
-type fragments struct {
+// Fragments is a text that comes in pieces. Most come in one, which is not copied.
+type Fragments struct {
 	only   string
 	joined []byte
 }
 
-func (f *fragments) add(piece string) {
+// Add appends a piece.
+func (f *Fragments) Add(piece string) {
 	switch {
 	case piece == "":
-	case f.empty():
+	case f.Empty():
 		f.only = piece
 	default:
-		f.joined, f.only = append(append(f.joined, f.only...), piece...), ""
+		f.joined = append(append(f.joined, f.only...), piece...)
+		f.only = ""
 	}
 }
 
-func (f *fragments) empty() bool { return f.only == "" && f.joined == nil }
+// SumsUpTo reports whether several pieces have come, and join to that text.
+func (f *Fragments) SumsUpTo(text string) bool { return f.joined != nil && text == string(f.joined) }
 
-func (f *fragments) String() string {
+// Empty reports whether no text has come.
+func (f *Fragments) Empty() bool { return f.only == "" && f.joined == nil }
+
+func (f *Fragments) String() string {
 	if f.joined == nil {
 		return f.only
 	}

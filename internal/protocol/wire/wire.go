@@ -1,10 +1,9 @@
-// Package wire writes requests and reads responses in the six protocols that models are served
-// over. It never touches the network. It tolerates a server's odd envelope, and never mends what
-// a model wrote.
+// Package wire holds what the protocols have in common: the Codec that each implements, the Decoder
+// that drives it, and the parts that codecs are built from. It never touches the network. It
+// tolerates a server's odd envelope, and never mends what a model wrote.
 package wire
 
 import (
-	"strings"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -59,15 +58,19 @@ type Reply struct {
 	InputTokens, OutputTokens int
 	Ending                    conversation.Ending
 
-	body      string
-	written   string        // Text with any bad Unicode still in it
-	turn      []value.Value // the pieces of the assistant's turn as the server sent them, for Continue
-	offers    func(tool string) bool
-	announced bool // the finish reason promised a call
+	// Turn holds the pieces of the assistant's turn as the server sent them, for Continue.
+	Turn []value.Value
+	// Announced says that the finish reason promised a call.
+	Announced bool
+	// EndsInCall says that the reply ends in a call that may lack its end, though it can be read.
+	EndsInCall bool
+	// Swallowed says that the server counted tokens, and passed none of them on.
+	Swallowed bool
 
-	reason     string // the provider's word for the Ending
-	endsInCall bool   // the reply ends in a call that may lack its end, though it can be read
-	fromOllama bool
+	body    string
+	written string // Text with any bad Unicode still in it
+	reason  string // the provider's word for the Ending
+	offers  func(tool string) bool
 }
 
 // Setup is everything about a request but its conversation.
@@ -99,81 +102,4 @@ type Dialect struct {
 type Outcome struct {
 	Text    string
 	IsError bool
-}
-
-// Codec is one protocol.
-type Codec interface {
-	Name() string
-	// Path is what the provider's SDK appends to its base URL.
-	Path(model string, stream bool) string
-	// Serves reports whether a URL's path, whatever its prefix, asks for an answer in this protocol.
-	Serves(path string) bool
-	// ItemsKey names the member of a request that lists the conversation.
-	ItemsKey() string
-	// Envelope is the request before any user message. Its list of items holds only the system
-	// item, if the protocol keeps that there. Styles whose calls are in text send no tools.
-	Envelope(s Setup) *value.Value
-	// Message is an item of plain text, for the role user or assistant.
-	Message(role, text string) *value.Value
-	// Illustrated is a user's item with images.
-	Illustrated(parts []conversation.Part) (*value.Value, error)
-	// Decode reads a plain or streamed body. It finds native calls only.
-	Decode(status int, body string) Reply
-	// Continue returns the items that follow a native reply: the assistant's turn as the provider
-	// needs it echoed, then the outcome of each of r.Calls.
-	Continue(r Reply, outcomes []Outcome) []*value.Value
-	// Offered returns the tools that a request offers.
-	Offered(request *value.Value) []conversation.Tool
-	// Instructions returns the system text that a request has outside its items.
-	Instructions(request *value.Value) string
-	// Messages reads a conversation's items, in order.
-	Messages(items []value.Value) []conversation.Event
-}
-
-var codecs = [...]Codec{chat{}, responses{}, anthropic{}, gemini{}, ollama{}, interactions{}}
-
-// ByName returns a protocol's codec, or nil.
-func ByName(protocol string) Codec {
-	for _, codec := range codecs {
-		if codec.Name() == protocol {
-			return codec
-		}
-	}
-	return nil
-}
-
-// Names returns the names of the protocols.
-func Names() []string {
-	names := make([]string, len(codecs))
-	for i, codec := range codecs {
-		names[i] = codec.Name()
-	}
-	return names
-}
-
-// ByPath returns the codec that a URL's path speaks, whatever its prefix, or nil.
-func ByPath(urlPath string) Codec {
-	path, _, _ := strings.Cut(urlPath, "?")
-	for _, codec := range codecs {
-		if codec.Serves(strings.TrimRight(path, "/")) {
-			return codec
-		}
-	}
-	return nil
-}
-
-// ModelInPath returns the model that a Gemini, Vertex or Azure path names, or "".
-func ModelInPath(urlPath string) string {
-	path, _, _ := strings.Cut(urlPath, "?")
-	if _, rest, found := strings.Cut(path, "/deployments/"); found {
-		deployment, _, _ := strings.Cut(rest, "/")
-		return deployment
-	}
-	if colon := strings.LastIndexByte(path, ':'); colon > strings.LastIndexByte(path, '/') {
-		if _, model, found := strings.Cut(path[:colon], "/models/"); found {
-			return model
-		}
-		return path[strings.LastIndexByte(path, '/')+1 : colon]
-	}
-	return ""
 }

@@ -36,8 +36,7 @@ func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response)
 	if body == nil {
 		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, "the request's body is not a JSON object; if it is compressed, say how in Content-Encoding")
 	}
-	streams := body.Get("stream").True() || strings.HasSuffix(r.URL.Path, ":streamGenerateContent") || codec.Name() == "ollama" && !body.Get("stream").Given()
-	return wire.Exchange{Codec: codec, Model: cmp.Or(protocol.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: streams}, text, nil
+	return wire.Exchange{Codec: codec, Model: cmp.Or(protocol.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: codec.Streams(r.URL.Path, body)}, text, nil
 }
 
 // NotKept is the response to a request for other than an answer, where only answers were recorded. An agent may have

@@ -1,0 +1,49 @@
+package wire
+
+import (
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/conversation"
+)
+
+// Answer is what a response is to say.
+type Answer struct {
+	Model, Text string
+	// Calls have an ID, a Tool and their Raw arguments, which are written as they are.
+	Calls                     []conversation.Call
+	InputTokens, OutputTokens int
+	// Signature goes with each call, in a protocol whose calls are signed.
+	Signature string
+	// Cut divides a text into the pieces of a stream. Nil leaves it whole.
+	Cut func(text string) []string
+}
+
+// Pieces returns a text as a stream is to carry it, in one piece or more.
+func (a Answer) Pieces(text string) []string {
+	if a.Cut == nil {
+		return []string{text}
+	}
+	return a.Cut(text)
+}
+
+// Rendering is one response, both plain and streamed.
+type Rendering struct {
+	// Plain is a body of JSON.
+	Plain string
+	// Frames are the stream, in the pieces that a server would flush.
+	Frames []string
+	// StreamType is the stream's content type.
+	StreamType string
+}
+
+// EventStream returns a rendering whose stream is server-sent events. One that has a `type` is named for it.
+func EventStream(plain *value.Value, events []*value.Value) Rendering {
+	rendering := Rendering{Plain: plain.JSON(), StreamType: "text/event-stream"}
+	for _, event := range events {
+		frame := "data: " + event.JSON() + "\n\n"
+		if name := event.Get("type").Str(); name != "" {
+			frame = "event: " + name + "\n" + frame
+		}
+		rendering.Frames = append(rendering.Frames, frame)
+	}
+	return rendering
+}
