@@ -3,7 +3,6 @@ package golden
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +20,7 @@ import (
 // and returns those that are. A nil choose takes all. The replay must have been made with Accepting.
 func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]string, error)) error {
 	for _, run := range g.Runs {
-		if run.HasGolden && run.Pinned == nil || slices.ContainsFunc(run.Cases, func(c outcome.Case) bool { return !c.Missing && c.Basis == nil }) {
+		if !keptEnough(run) {
 			return errors.New("this replay kept too little to accept its changes; set Options.Accepting")
 		}
 		keys := run.Acceptable()
@@ -30,11 +29,7 @@ func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]stri
 			if err != nil {
 				return err
 			}
-			slices.Sort(chosen)
-			keys = slices.DeleteFunc(keys, func(key goldenfile.Key) bool {
-				_, found := slices.BinarySearch(chosen, key.String())
-				return !found
-			})
+			keys = named(keys, chosen)
 		}
 		if err := accept(run, keys); err != nil {
 			return err
@@ -43,44 +38,69 @@ func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]stri
 	return nil
 }
 
+func keptEnough(run *outcome.Run) bool {
+	lacksGolden := run.HasGolden && run.Pinned == nil
+	lacksBasis := func(c outcome.Case) bool { return !c.Missing && c.Basis == nil }
+	return !lacksGolden && !slices.ContainsFunc(run.Cases, lacksBasis)
+}
+
+// named returns the keys that have one of those names.
+func named(keys []goldenfile.Key, names []string) []goldenfile.Key {
+	slices.Sort(names)
+	return slices.DeleteFunc(keys, func(key goldenfile.Key) bool {
+		_, found := slices.BinarySearch(names, key.String())
+		return !found
+	})
+}
+
 // accept writes a run's golden and its basis, and gives renamed cases' transcripts their new names.
 func accept(r *outcome.Run, keys []goldenfile.Key) error {
-	// Another accept may have written since the replay, or be about to. Where no lock can be had, only the first is seen.
-	if unlock, err := lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("callpact-accept-%d.lock", os.Getuid()))).Lock(); err == nil {
+	// Another accept may have written since the replay, or be about to. Without the lock, only the first is seen.
+	lock := lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("callpact-accept-%d.lock", os.Getuid())))
+	if unlock, err := lock.Lock(); err == nil {
 		defer unlock()
 	}
-	w, current := r.Plan.Workspace, *r
-	var err error
-	if current.Pinned, err = readGolden(workingTree{w}, r.Golden); err != nil {
+	tree := workingTree{r.Plan.Workspace}
+	pinned, err := readGolden(tree, r.Golden)
+	if err != nil {
 		return err
 	}
+	current := *r
+	current.Pinned = pinned
 	g := current.Accepted(keys)
 	if g == nil {
 		return nil
 	}
-	// A case that is left behind keeps its basis, so that its change still has its cause.
-	causes := newCauses(r.Suite, workingTree{w}, workspace.BasisName(r.Golden))
-	basis, held := goldenfile.Basis{}, r.Held()
-	maps.Copy(basis, causes.basis())
-	maps.DeleteFunc(basis, func(key goldenfile.Key, _ goldenfile.CaseBasis) bool { return g.Find(key) == nil })
-	for _, c := range r.Cases {
-		if pinned := g.Find(c.Key); pinned != nil && !held[c.Key] && pinned.Equal(&c.Entry) {
-			basis[c.Key] = *c.Basis
+	if text := g.String(); !goldenfile.SameText(tree.text(r.Golden), text) {
+		if err := atomicfile.Write(tree.Path(r.Golden), text); err != nil {
+			return err
 		}
 	}
-	if err := rewrite(w, r.Golden, g.String()); err != nil {
-		return err
-	}
-	if err := rewrite(w, workspace.BasisName(r.Golden), basis.Render(causes.today())); err != nil {
+	if err := writeBasis(tree, r, g); err != nil {
 		return err
 	}
 	return r.Plan.MoveRenamed(func(slot playback.Slot) bool { return g.Find(slot.Key()) != nil })
 }
 
-// rewrite leaves alone a file that says the same, whatever line ends a checkout gave it.
-func rewrite(w workspace.Workspace, name, text string) error {
-	if file, _ := (workingTree{w}).read(name); file != nil && file.Text == text {
-		return nil
+// writeBasis gives today's basis to each case that the golden pins as it is today. A case that is left behind keeps
+// its own, so that its change still has its cause.
+func writeBasis(tree workingTree, r *outcome.Run, g *goldenfile.Golden) error {
+	name := workspace.BasisName(r.Golden)
+	causes := newCauses(r.Suite, tree, name)
+	basis := goldenfile.Basis{}
+	for key, then := range causes.basis() {
+		if g.Find(key) != nil {
+			basis[key] = then
+		}
 	}
-	return atomicfile.Write(w.Path(name), text)
+	held := r.Held()
+	for _, c := range r.Cases {
+		if pinned := g.Find(c.Key); pinned != nil && !held[c.Key] && pinned.Equal(&c.Entry) {
+			basis[c.Key] = *c.Basis
+		}
+	}
+	if text := basis.Render(causes.today()); text != tree.text(name) {
+		return atomicfile.Write(tree.Path(name), text)
+	}
+	return nil
 }

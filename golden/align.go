@@ -9,6 +9,26 @@ import (
 // pair holds an index on each side, or -1.
 type pair struct{ old, now int }
 
+// of returns the pair's two calls, with an empty one for a side that has none.
+func (p pair) of(before, after []goldenfile.Call) (old, now *goldenfile.Call) {
+	old, now = &goldenfile.Call{}, &goldenfile.Call{}
+	if p.old >= 0 {
+		old = &before[p.old]
+	}
+	if p.now >= 0 {
+		now = &after[p.now]
+	}
+	return old, now
+}
+
+// number counts from 1 among today's calls, or the golden's if the call is gone.
+func (p pair) number() int {
+	if p.now < 0 {
+		return p.old + 1
+	}
+	return p.now + 1
+}
+
 // align pairs equal calls first, so that one inserted call does not shift all after it.
 // Between those it pairs calls to the same tool, and between those whatever is left, in order.
 func align(old, now []goldenfile.Call) []pair {
@@ -31,7 +51,8 @@ func alignBy(old, now []goldenfile.Call, from, to pair, keys []func(goldenfile.C
 	at := from
 	for _, gap := range lcs.DiffLines(keysOf(old[from.old:to.old]), keysOf(now[from.now:to.now])) {
 		start := pair{from.old + gap.Start, from.now + gap.ReplStart}
-		pairs, at = append(pairs, inOrder(at, start)...), pair{from.old + gap.End, from.now + gap.ReplEnd}
+		pairs = append(pairs, inOrder(at, start)...)
+		at = pair{from.old + gap.End, from.now + gap.ReplEnd}
 		pairs = append(pairs, alignBy(old, now, start, at, keys[1:])...)
 	}
 	return append(pairs, inOrder(at, to)...)

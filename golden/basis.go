@@ -6,29 +6,12 @@ import (
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
-
-// The kinds of part in a basis.
-const (
-	schemaPart       = "schema"
-	rulePart         = "rule"
-	catalogPart      = "catalog"
-	resultSchemaPart = "result-schema"
-	resultRulePart   = "result-rule"
-	policyPart       = "failure"
-	orderPart        = "order"
-	entityPart       = "entity"
-	letPart          = "let"
-	versionPart      = "version"
-)
-
-// everyTool owns the suite-wide rules in a basis.
-var everyTool = &contract.Tool{}
 
 // causes holds a run's basis and today's parts. A replay without changes never needs either.
 type causes struct {
@@ -44,85 +27,52 @@ func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
 		}
 		return nil
 	}
-	return &causes{s, sync.OnceValue(read), sync.OnceValue(func() *goldenfile.Parts { return partsOf(s) })}
+	today := func() *goldenfile.Parts { return partsOf(s) }
+	return &causes{suite: s, basis: sync.OnceValue(read), today: sync.OnceValue(today)}
 }
 
-func partsOf(s *suite.Suite) *goldenfile.Parts {
-	parts := goldenfile.Parts{{Kind: schemaPart, Name: "formats"}: strconv.FormatBool(s.Formats)}
-	addRules := func(kind string, tool *contract.Tool, rules []*contract.Rule) {
-		for _, rule := range rules {
-			// Unnamed rules may share a clause.
-			parts[goldenfile.Part{Kind: kind, Tool: tool.Name, Name: rule.Name}] += rule.Meaning.Fingerprint()
-			order := goldenfile.Part{Kind: orderPart, Tool: tool.Name}
-			parts[order] = value.Hash(parts[order] + rule.Name)
-		}
-	}
-	for _, catalog := range s.Catalogs {
-		parts[goldenfile.Part{Kind: catalogPart, Name: catalog.Name}] = catalog.Fingerprint()
-	}
-	for _, entity := range s.Entities {
-		parts[goldenfile.Part{Kind: entityPart, Name: entity.Name}] = entity.Meaning.Fingerprint()
-	}
-	for _, let := range s.Lets {
-		parts[goldenfile.Part{Kind: letPart, Name: let.Name}] = let.Meaning.Fingerprint()
-	}
-	addRules(rulePart, everyTool, s.Rules)
-	for _, tool := range s.Tools {
-		if s.Agent == nil {
-			parts[goldenfile.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()
-		}
-		addRules(rulePart, tool, tool.Rules)
-		contract := tool.Result
-		if contract == nil {
-			continue
-		}
-		addRules(resultRulePart, tool, contract.Rules)
-		for kind, stated := range map[string]*value.Value{resultSchemaPart: contract.Document, versionPart: contract.Version} {
-			if stated != nil {
-				parts[goldenfile.Part{Kind: kind, Tool: tool.Name}] = stated.Fingerprint()
-			}
-		}
-		for _, policy := range contract.FailuresMeaning.Members() {
-			parts[goldenfile.Part{Kind: policyPart, Tool: tool.Name, Name: policy.Key}] = policy.Fingerprint()
-		}
-	}
-	if s.Answer != nil {
-		parts[goldenfile.Part{Kind: answerPart}] = "pinned"
-		if addRules(rulePart, s.Answer, s.Answer.Rules); s.Answer.Parameters != nil {
-			parts[goldenfile.Part{Kind: schemaPart, Tool: s.Answer.Name}] = s.Answer.Parameters.Fingerprint()
-		}
-	}
-	for i := range s.Cases {
-		if c := &s.Cases[i]; c.Defined != nil {
-			for part, fingerprint := range *partsOf(&suite.Suite{Contract: contract.Contract{Tools: c.Defined}}) {
-				if part.Tool != "" {
-					parts[ownPart(c, part)] = fingerprint
-				}
-			}
-		}
-	}
-	addScriptParts(parts, s)
-	addFailedWhenParts(parts, s)
-	return &parts
-}
-
-// ownPart names a part of a tool that a case defines.
-func ownPart(c *suite.Case, part goldenfile.Part) goldenfile.Part {
-	part.Tool += " in " + c.ID
-	return part
-}
-
+// basisOf returns what a case's entry is made from today.
 func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.CaseBasis {
-	var raw, answers, results strings.Builder
-	raw.WriteString(played.Transcript.Log)
-	answers.WriteString(played.Transcript.Log)
-	if shadow := played.Transcript.Shadow; shadow != nil { // the history decides its verdicts too
-		raw.WriteString(shadow.Recording)
-		answers.WriteString(shadow.Recording)
+	answers, results := answersAndResults(played)
+	basis := goldenfile.CaseBasis{
+		Bytes:   short(rawBytes(played.Transcript)),
+		Answers: short(answers),
+		Results: short(results),
+		Parts:   c.today(),
 	}
+	if of.Expect != nil {
+		basis.Expectation = short(of.Expect.Meaning.Canonical())
+	}
+	if of.Intent != nil {
+		basis.Intent = short(of.Intent.Canonical())
+	}
+	return basis
+}
+
+// outsideTurns returns what decides a transcript's verdicts and is in none of its turns.
+func outsideTurns(t *transcript.Transcript) string {
+	if t.Shadow != nil {
+		return t.Log + t.Shadow.Recording
+	}
+	return t.Log
+}
+
+// rawBytes differs between any two recordings.
+func rawBytes(t *transcript.Transcript) string {
+	var raw strings.Builder
+	raw.WriteString(outsideTurns(t))
+	for _, turn := range t.Turns {
+		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))
+	}
+	return raw.String()
+}
+
+// answersAndResults differ only where the model's calls do, and where the tools' results do.
+func answersAndResults(played *playback.Played) (string, string) {
+	var answers, results strings.Builder
+	answers.WriteString(outsideTurns(played.Transcript))
 	unread := played.Verdict.Answers
 	for _, turn := range played.Transcript.Turns {
-		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))
 		if turn.History {
 			answers.WriteString(turn.Body)
 			continue
@@ -137,17 +87,11 @@ func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.Cas
 			answers.WriteString(call.Tool + call.Raw + "\n")
 			// As stored, so that reading a result in a better way is not taken for a new recording.
 			attempts := value.Value{Kind: value.Array, Kids: turn.Attempts(i)}
-			results.WriteString(conversation.ResultOf(attempts.At(len(attempts.Kids) - 1)).Value().Without("elapsed_ms").Canonical())
+			last := conversation.ResultOf(attempts.At(len(attempts.Kids) - 1))
+			results.WriteString(last.Value().Without("elapsed_ms").Canonical())
 		}
 	}
-	basis := goldenfile.CaseBasis{Bytes: short(raw.String()), Answers: short(answers.String()), Results: short(results.String()), Parts: c.today()}
-	if of.Expect != nil {
-		basis.Expectation = short(of.Expect.Meaning.Canonical())
-	}
-	if of.Intent != nil {
-		basis.Intent = short(of.Intent.Canonical())
-	}
-	return basis
+	return answers.String(), results.String()
 }
 
 // short is a fingerprint that only has to tell two versions of one case apart.

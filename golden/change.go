@@ -12,6 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
+// kindOf names the step between two states of one axis, of which one is good. "" is no state.
 func kindOf(before, after, good string) string {
 	switch {
 	case before == "":
@@ -26,18 +27,39 @@ func kindOf(before, after, good string) string {
 	return outcome.Changed
 }
 
-// wholeCase is the change for an entry that is new or removed. It shows the call that gave the bucket.
-func wholeCase(kind string, e *goldenfile.Entry, spot source.Spot) outcome.Change {
-	side := outcome.Side{State: e.Bucket()}
-	pinned := slices.Concat(e.Calls, e.Answers)
-	if i := slices.IndexFunc(pinned, func(call goldenfile.Call) bool { return call.Bucket == side.State }); i >= 0 {
-		side = verdictSide(&pinned[i])
+// newCase is the change for an entry that the golden lacks.
+func newCase(e *goldenfile.Entry, spot source.Spot) outcome.Change {
+	return outcome.Change{
+		Key:    e.Key,
+		Axis:   outcome.BucketAxis,
+		Kind:   outcome.New,
+		After:  caseSide(e),
+		Causes: []outcome.Cause{{Name: outcome.RecordingCause, Detail: "the recording is new"}},
+		Spot:   spot,
 	}
-	change := outcome.Change{Key: e.Key, Axis: outcome.BucketAxis, Kind: kind, After: side, Causes: []outcome.Cause{{Name: outcome.RecordingCause, Detail: "the recording is new"}}, Spot: spot}
-	if kind == outcome.Removed {
-		change.Before, change.After, change.Causes[0].Detail = side, outcome.Side{}, "the case or its recording is gone"
+}
+
+// removedCase is the change for an entry that only the golden has.
+func removedCase(e *goldenfile.Entry, spot source.Spot) outcome.Change {
+	return outcome.Change{
+		Key:    e.Key,
+		Axis:   outcome.BucketAxis,
+		Kind:   outcome.Removed,
+		Before: caseSide(e),
+		Causes: []outcome.Cause{{Name: outcome.RecordingCause, Detail: "the case or its recording is gone"}},
+		Spot:   spot,
 	}
-	return change
+}
+
+// caseSide shows the call that gave a case its bucket.
+func caseSide(e *goldenfile.Entry) outcome.Side {
+	bucket := e.Bucket()
+	for _, call := range slices.Concat(e.Calls, e.Answers) {
+		if call.Bucket == bucket {
+			return verdictSide(&call)
+		}
+	}
+	return outcome.Side{State: bucket}
 }
 
 func verdictSide(c *goldenfile.Call) outcome.Side {
@@ -55,69 +77,153 @@ func decisionSide(c *goldenfile.Call) outcome.Side {
 	return side
 }
 
+// comparison sets today's entry for a case beside the golden's.
+type comparison struct {
+	before, after *goldenfile.Entry
+	verdict       *judge.Verdict
+	// why is nil where the basis does not know the case.
+	why *explainer
+}
+
 // compare lists how a case differs from its entry in the golden, which may be nil.
-func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *playback.Played) (changes []outcome.Change) {
+func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *playback.Played) []outcome.Change {
 	if before == nil {
-		return []outcome.Change{wholeCase(outcome.New, &after.Entry, after.Source.Spot)}
+		return []outcome.Change{newCase(&after.Entry, after.Source.Spot)}
 	}
-	why, calls := c.explainer(before.Key, after.Source, played), played.Verdict.Calls()
-	add := func(change outcome.Change) {
-		change.Key, change.Spot = after.Key, after.Source.Spot
+	sides := comparison{
+		before:  before,
+		after:   &after.Entry,
+		verdict: played.Verdict,
+		why:     c.explainer(before.Key, after.Source, played),
+	}
+	changes := slices.Concat(sides.callChanges(), sides.answerChanges())
+	if !before.SameExpectation(&after.Entry) {
+		changes = append(changes, sides.expectationChange())
+	}
+	if change, differs := c.compareStdout(before.Stdout, after.Stdout, sides.why); differs {
 		changes = append(changes, change)
 	}
-	for _, pair := range align(before.Calls, after.Calls) {
-		old, now, judged, number := &goldenfile.Call{}, &goldenfile.Call{}, judge.Call{}, pair.old+1
-		if pair.old >= 0 {
-			old = &before.Calls[pair.old]
-		}
-		if pair.now >= 0 {
-			now, number = &after.Calls[pair.now], pair.now+1
-		}
-		if pair.now >= 0 && pair.now < len(calls) {
-			judged = calls[pair.now]
-		}
-		if !old.SameVerdict(now) {
-			add(outcome.Change{
-				Axis: outcome.BucketAxis, Kind: callKind(old, now, before, &after.Entry), Call: number, Before: verdictSide(old), After: verdictSide(now),
-				Findings: append(slices.Clip(judged.Findings), providerErrors(now, played.Verdict)...), Causes: why.ofVerdict(old, now),
-			})
-		}
-		// A call that came or went with an accepted result, or with none, needs no second line.
-		if quiet := (pair.old < 0 || pair.now < 0) && slices.Contains([]string{contract.Accept, goldenfile.Unseen}, decisionSide(old).State+decisionSide(now).State); !old.SameDecision(now) && !quiet {
-			add(outcome.Change{
-				Axis: outcome.DispositionAxis, Kind: kindOf(decisionSide(old).State, decisionSide(now).State, contract.Accept), Call: number,
-				Before: decisionSide(old), After: decisionSide(now), Findings: reasons(judged.Decision), Causes: why.ofDecision(old, now),
-			})
-		}
-	}
-	for _, change := range answerChanges(before, &after.Entry, played.Verdict, why) {
-		add(change)
-	}
-	if before.Expectation != after.Expectation || !slices.Equal(before.Misses, after.Misses) {
-		add(outcome.Change{
-			Axis: outcome.ExpectationAxis, Kind: kindOf(before.Expectation, after.Expectation, judge.Met),
-			Before: outcome.Side{State: before.Expectation, Clauses: before.Misses}, After: outcome.Side{State: after.Expectation, Clauses: after.Misses},
-			Findings: cmp.Or(played.Verdict.Expectation, &judge.Outcome{}).Misses, Causes: why.ofExpectation(),
-		})
-	}
-	if change, differs := c.compareStdout(before.Stdout, after.Stdout, why); differs {
-		add(change)
-	}
-	looksGood := func(c outcome.Change) bool { return c.After.State == judge.Valid || c.After.State == contract.Accept }
-	if i := slices.IndexFunc(changes, looksGood); i >= 0 && len(before.Misses) > 0 && len(after.Misses) > 0 {
-		changes[i].StillMisses = played.Verdict.Expectation.Misses
+	sides.noteStillMisses(changes)
+	for i := range changes {
+		changes[i].Key = after.Key
+		changes[i].Spot = after.Source.Spot
 	}
 	return changes
 }
 
-// callKind is kindOf, but a failing call that comes or goes takes the case's own kind,
-// where that leaves or enters valid.
-func callKind(old, now *goldenfile.Call, before, after *goldenfile.Entry) string {
-	kind, ofCase := kindOf(old.Bucket, now.Bucket, judge.Valid), kindOf(before.Bucket(), after.Bucket(), judge.Valid)
-	if kind == outcome.New && now.Bucket != judge.Valid && ofCase == outcome.Regressed || kind == outcome.Removed && old.Bucket != judge.Valid && ofCase == outcome.Fixed {
+// callChanges lists how the calls differ, in their buckets and in their results' dispositions.
+func (c comparison) callChanges() (changes []outcome.Change) {
+	calls := c.verdict.Calls()
+	for _, pair := range align(c.before.Calls, c.after.Calls) {
+		old, now := pair.of(c.before.Calls, c.after.Calls)
+		var judged judge.Call
+		if pair.now >= 0 && pair.now < len(calls) {
+			judged = calls[pair.now]
+		}
+		if !old.SameVerdict(now) {
+			changes = append(changes, outcome.Change{
+				Axis:     outcome.BucketAxis,
+				Kind:     c.callKind(old, now),
+				Call:     pair.number(),
+				Before:   verdictSide(old),
+				After:    verdictSide(now),
+				Findings: slices.Concat(judged.Findings, providerErrors(now, c.verdict)),
+				Causes:   c.why.ofVerdict(old, now),
+			})
+		}
+		before, after := decisionSide(old), decisionSide(now)
+		// A call that came or went with an accepted result, or with none, needs no second line.
+		cameOrWent := pair.old < 0 || pair.now < 0
+		state := cmp.Or(before.State, after.State)
+		if old.SameDecision(now) || cameOrWent && (state == contract.Accept || state == goldenfile.Unseen) {
+			continue
+		}
+		changes = append(changes, outcome.Change{
+			Axis:     outcome.DispositionAxis,
+			Kind:     kindOf(before.State, after.State, contract.Accept),
+			Call:     pair.number(),
+			Before:   before,
+			After:    after,
+			Findings: reasons(judged.Decision),
+			Causes:   c.why.ofDecision(old, now),
+		})
+	}
+	return changes
+}
+
+// callKind is kindOf, but a failing call that comes or goes takes the case's own kind, where that leaves or enters
+// valid.
+func (c comparison) callKind(old, now *goldenfile.Call) string {
+	kind := kindOf(old.Bucket, now.Bucket, judge.Valid)
+	ofCase := kindOf(c.before.Bucket(), c.after.Bucket(), judge.Valid)
+	brokeCase := kind == outcome.New && now.Bucket != judge.Valid && ofCase == outcome.Regressed
+	mendedCase := kind == outcome.Removed && old.Bucket != judge.Valid && ofCase == outcome.Fixed
+	if brokeCase || mendedCase {
 		return ofCase
 	}
 	return kind
+}
+
+// answerChanges lists how the structured answers differ.
+func (c comparison) answerChanges() (changes []outcome.Change) {
+	judged := c.verdict.Structured()
+	if len(judged) != len(c.after.Answers) { // only those that fail are pinned
+		judged = slices.DeleteFunc(judged, func(answer judge.Call) bool { return answer.Bucket == judge.Valid })
+	}
+	for _, pair := range align(c.before.Answers, c.after.Answers) {
+		old, now := pair.of(c.before.Answers, c.after.Answers)
+		if old.SameVerdict(now) {
+			continue
+		}
+		change := outcome.Change{
+			Axis:   outcome.BucketAxis,
+			Kind:   c.answerKind(old, now),
+			Before: verdictSide(old),
+			After:  verdictSide(now),
+			Causes: c.why.ofAnswer(old, now),
+		}
+		if pair.now >= 0 {
+			change.Findings = judged[pair.now].Findings
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// answerKind is callKind for a structured answer, whose case may be sound without any call.
+func (c comparison) answerKind(old, now *goldenfile.Call) string {
+	kind := kindOf(old.Bucket, now.Bucket, judge.Valid)
+	switch {
+	case kind == outcome.New && now.Bucket != judge.Valid && !judge.Fails(c.before.Bucket()):
+		return outcome.Regressed
+	case kind == outcome.Removed && old.Bucket != judge.Valid && !judge.Fails(c.after.Bucket()):
+		return outcome.Fixed
+	}
+	return kind
+}
+
+func (c comparison) expectationChange() outcome.Change {
+	return outcome.Change{
+		Axis:     outcome.ExpectationAxis,
+		Kind:     kindOf(c.before.Expectation, c.after.Expectation, judge.Met),
+		Before:   outcome.Side{State: c.before.Expectation, Clauses: c.before.Misses},
+		After:    outcome.Side{State: c.after.Expectation, Clauses: c.after.Misses},
+		Findings: cmp.Or(c.verdict.Expectation, &judge.Outcome{}).Misses,
+		Causes:   c.why.ofExpectation(),
+	}
+}
+
+// noteStillMisses keeps a change that ends well from hiding that the case misses its expectation, as it did before.
+func (c comparison) noteStillMisses(changes []outcome.Change) {
+	if len(c.before.Misses) == 0 || len(c.after.Misses) == 0 {
+		return
+	}
+	for i, change := range changes {
+		if change.After.State == judge.Valid || change.After.State == contract.Accept {
+			changes[i].StillMisses = c.verdict.Expectation.Misses
+			return
+		}
+	}
 }
 
 func providerErrors(call *goldenfile.Call, c *judge.Verdict) (findings []contract.Finding) {

@@ -26,7 +26,8 @@ func addFailedWhenParts(parts goldenfile.Parts, s *suite.Suite) {
 
 // addFailedWhen adds what decides whether that tool's results have failed, where it differs. "" is any tool.
 func (e *explainer) addFailedWhen(name string) {
-	part, spot := goldenfile.Part{Kind: failedWhenPart, Tool: name}, e.suite.Spot
+	part := goldenfile.Part{Kind: failedWhenPart, Tool: name}
+	spot := e.suite.Spot
 	if tool := e.suite.Tool(name); tool != nil && tool.FailedWhen != nil {
 		spot = tool.FailedWhen.Spot
 	}
@@ -34,7 +35,8 @@ func (e *explainer) addFailedWhen(name string) {
 		e.addPart(part, outcome.RuleCause, "`failed_when` of "+name, spot)
 	}
 	if name == "" || (*e.then.Parts)[part] == "" || (*e.now.Parts)[part] == "" {
-		e.addPart(goldenfile.Part{Kind: failedWhenPart}, outcome.RuleCause, "the suite's `failed_when`", cmp.Or(e.suite.Spots["failed_when"], e.suite.Spot))
+		suiteSpot := cmp.Or(e.suite.Spots["failed_when"], e.suite.Spot)
+		e.addPart(goldenfile.Part{Kind: failedWhenPart}, outcome.RuleCause, "the suite's `failed_when`", suiteSpot)
 	}
 }
 

@@ -4,7 +4,6 @@ package golden
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/callpact/callpact/cases"
@@ -47,6 +46,9 @@ type Options struct {
 	WithoutGoldens bool
 }
 
+// isFiltered reports whether some runs or cases are left out.
+func (o Options) isFiltered() bool { return len(o.Models)+len(o.Cases) > 0 }
+
 // Gate is a replay, compared with the goldens.
 type Gate struct{ *outcome.Report }
 
@@ -66,40 +68,23 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 		return nil, err
 	}
 	defer goldens.close()
-	found := &outcome.Report{Root: w.Root, Base: options.Base}
-	var allRuns []string
-	for _, s := range suites {
-		names, fault := addSuite(ctx, found, s, goldens, options)
-		if allRuns, err = append(allRuns, names...), errors.Join(err, fault); ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
+	gate := &replaying{
+		report:  &outcome.Report{Root: w.Root, Base: options.Base},
+		goldens: goldens,
+		options: options,
 	}
-	if err != nil {
+	if err := gate.addSuites(ctx, suites); err != nil {
 		return nil, err
 	}
-	if len(options.Suites) == 0 {
-		found.Retired = append(found.Retired, selectedGoldens(goldens, goldensOfGoneSuites(goldens, suites), options)...)
-	}
-	if found.Status() == outcome.Clean {
-		found.Notices = append(found.Notices, narrowed(options)...)
-	}
-	if err := checkModelFilter(allRuns, options.Models); err != nil {
-		return nil, err
-	}
-	if len(found.Runs)+len(found.Unrecorded) == 0 {
-		return nil, errors.New("--model and --case select no recording together; widen one of them")
-	}
-	if len(options.Suites)+len(options.Models)+len(options.Cases) == 0 {
-		found.Strays = strayFolders(w, suites)
-		found.Orphans = append(found.Orphans, found.Strays...)
-	}
-	return &Gate{found}, nil
+	gate.addLeftovers(suites)
+	return &Gate{gate.report}, nil
 }
 
 // Result returns the exit code and the reports.
 func (g *Gate) Result() Result {
 	var text, document strings.Builder
-	found := g.Report
-	_ = errors.Join(report.Text(&text, found, report.Options{}), report.JSON(&document, found, report.Options{})) // a Builder takes everything
-	return Result{int(found.Status()), text.String(), document.String()}
+	// A Builder takes everything.
+	_ = report.Text(&text, g.Report, report.Options{})
+	_ = report.JSON(&document, g.Report, report.Options{})
+	return Result{ExitCode: int(g.Status()), Report: text.String(), JSON: document.String()}
 }

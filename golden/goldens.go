@@ -47,6 +47,14 @@ func (w workingTree) readIn(encoding source.Encoding, name string) (*source.File
 	return file, err
 }
 
+// text returns a file without the line ends that a checkout gave it, or "" if it cannot be read.
+func (w workingTree) text(name string) string {
+	if file, _ := w.read(name); file != nil {
+		return file.Text
+	}
+	return ""
+}
+
 func (workingTree) close() {}
 
 func readGolden(from goldens, name string) (*goldenfile.Golden, error) {
@@ -62,7 +70,8 @@ func unmatchedGoldens(from goldens, suiteName string, runs []string) (names []st
 	folder := workspace.Golden + "/" + suiteName
 	for _, file := range from.list(folder) {
 		name := folder + "/" + file
-		if strings.HasSuffix(name, workspace.GoldenExtension) && !slices.ContainsFunc(runs, func(run string) bool { return workspace.GoldenName(suiteName, run) == name }) {
+		owns := func(run string) bool { return workspace.GoldenName(suiteName, run) == name }
+		if strings.HasSuffix(name, workspace.GoldenExtension) && !slices.ContainsFunc(runs, owns) {
 			names = append(names, name)
 		}
 	}
@@ -77,7 +86,8 @@ func ownerOf(from goldens, suiteName, name string) string {
 	return ""
 }
 
-// goldensOfGoneSuites returns the goldens at a revision whose suite is not among those. In the working tree they are orphans.
+// goldensOfGoneSuites returns the goldens at a revision whose suite is not among those. In the working tree
+// they are orphans.
 func goldensOfGoneSuites(from goldens, suites []*playback.Suite) (names []string) {
 	base, isRevision := from.(*revision)
 	if !isRevision {
@@ -85,7 +95,8 @@ func goldensOfGoneSuites(from goldens, suites []*playback.Suite) (names []string
 	}
 	for _, name := range base.names {
 		isKept := func(s *playback.Suite) bool { return path.Dir(name) == workspace.Golden+"/"+s.Name }
-		if isGolden, _ := path.Match(workspace.Golden+"/*/*"+workspace.GoldenExtension, name); isGolden && !slices.ContainsFunc(suites, isKept) {
+		isGolden, _ := path.Match(workspace.Golden+"/*/*"+workspace.GoldenExtension, name)
+		if isGolden && !slices.ContainsFunc(suites, isKept) {
 			names = append(names, name)
 		}
 	}
@@ -94,7 +105,7 @@ func goldensOfGoneSuites(from goldens, suites []*playback.Suite) (names []string
 
 // selectedGoldens returns those of the named goldens that pin something which the filters select.
 func selectedGoldens(from goldens, names []string, options Options) []string {
-	if len(options.Models)+len(options.Cases) == 0 {
+	if !options.isFiltered() {
 		return names
 	}
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {

@@ -16,15 +16,16 @@ import (
 	"github.com/callpact/callpact/internal/workspace"
 )
 
-// checksNothing are the keys of a suite and of a tool that are no part of a contract, or whose edits make recordings stale.
-var checksNothing = strings.Fields(`callpact name description system settings mode timeouts server agent tests services redact
-	lint_ignore cases cases_from models tools fixtures writes result rules`)
+// checksNothing are the keys of a suite and of a tool that are no part of a contract, or whose edits make recordings
+// stale.
+var checksNothing = strings.Fields(`callpact name description system settings mode timeouts server agent tests services
+	redact lint_ignore cases cases_from models tools fixtures writes result rules`)
 
 // exempting are the keys that loosen a contract by being added.
 var exempting = []string{"volatile", "formats", "failed_when"}
 
-// contractEdits lists what was removed from a suite's contract or changed in it since the base, since loosening one flips no verdict.
-// It compares the files as they are written, so a suite that no longer loads serves too.
+// contractEdits lists what was removed from a suite's contract or changed in it since the base, since loosening one
+// flips no verdict. It compares the files as they are written, so a suite that no longer loads serves too.
 func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 	file, _ := base.read(workspace.Cases + "/" + s.Name + "/" + suite.FileName)
 	if file == nil {
@@ -47,7 +48,8 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 	}
 	for _, model := range then.Get("models").Items() {
 		name, _ := suite.ModelName(model.Get("model").Str())
-		if name = cmp.Or(model.Get("as").Str(), name); model.Get("must_pass").True() && !cmp.Or(s.Listed(name), &suite.Model{}).MustPass {
+		name = cmp.Or(model.Get("as").Str(), name)
+		if model.Get("must_pass").True() && !cmp.Or(s.Listed(name), &suite.Model{}).MustPass {
 			e.note("`must_pass` of "+name, model.Get("must_pass"), nil, now.Get("models"))
 		}
 	}
@@ -68,8 +70,10 @@ func casesAt(base goldens, suiteName string, root *value.Value) []value.Value {
 }
 
 func expectationEdits(then *value.Value, now *suite.Case) []outcome.Notice {
-	e, expect := edits{file: now.Spot.File}, cmp.Or(now.Expect, &contract.Expectation{Spot: now.Spot})
-	within, whole := &value.Value{Offset: expect.Spot.Offset}, expect.Meaning
+	e := edits{file: now.Spot.File}
+	expect := cmp.Or(now.Expect, &contract.Expectation{Spot: now.Spot})
+	within := &value.Value{Offset: expect.Spot.Offset}
+	whole := expect.Meaning
 	if expect.Turns != nil {
 		whole = whole.Without("turns")
 	}
@@ -78,7 +82,8 @@ func expectationEdits(then *value.Value, now *suite.Case) []outcome.Notice {
 	}
 	for i, turn := range then.Get("turns").Items() {
 		if turn.Get("expect").Given() {
-			e.note(fmt.Sprintf("the expectation of %s in user turn %d", now.ID, i+1), turn.Get("expect"), expect.Meaning.Get("turns").At(i), within)
+			subject := fmt.Sprintf("the expectation of %s in user turn %d", now.ID, i+1)
+			e.note(subject, turn.Get("expect"), expect.Meaning.Get("turns").At(i), within)
 		}
 	}
 	return e.found
@@ -92,6 +97,7 @@ func byName(list *value.Value, key string) map[string]*value.Value {
 	return entries
 }
 
+// edits collects the notices for one file.
 type edits struct {
 	file  *source.File
 	found []outcome.Notice
@@ -113,7 +119,8 @@ func (e *edits) rules(owner string, then []value.Value, section *value.Value) {
 	named := byName(section.Get("rules"), "name")
 	for _, rule := range then {
 		says := rule.Without("name", "message")
-		if slices.ContainsFunc(section.Get("rules").Items(), func(other value.Value) bool { return value.Equal(says, other.Without("name", "message")) }) {
+		saysTheSame := func(other value.Value) bool { return value.Equal(says, other.Without("name", "message")) }
+		if slices.ContainsFunc(section.Get("rules").Items(), saysTheSame) {
 			continue
 		}
 		if name := rule.Get("name").Str(); name != "" && named[name] != nil {
@@ -134,7 +141,9 @@ func (e *edits) note(subject string, then, now, within *value.Value) {
 		spot.Offset = within.Offset
 	}
 	if now.Given() {
-		notice.Message, notice.Diff, spot.Offset = subject+" changed", diff.Values(then, now), cmp.Or(now.Offset, spot.Offset)
+		notice.Message = subject + " changed"
+		notice.Diff = diff.Values(then, now)
+		spot.Offset = cmp.Or(now.Offset, spot.Offset)
 	}
 	notice.Place = spot.Place()
 	e.found = append(e.found, notice)

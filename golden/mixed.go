@@ -3,6 +3,7 @@ package golden
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/diff"
 	"github.com/callpact/callpact/internal/base/value"
@@ -16,9 +17,16 @@ type asked struct {
 	context *transcript.Context
 }
 
+func askedFor(t *transcript.Transcript) asked {
+	if t.Origin != transcript.Direct && t.Origin != transcript.Shadow {
+		return asked{}
+	}
+	return asked{when: strings.Clone(t.Recorded), context: t.Context()}
+}
+
 // markMixed makes stale each recording that was made under another --mode or --param than the run's latest.
 // Their verdicts are not one model's under one setting, and the next `record` would replace them.
-func (r *gating) markMixed(asides []*aside) {
+func (r *gating) markMixed() {
 	var latest asked
 	for _, a := range r.asked {
 		if a.context != nil && (latest.context == nil || a.when > latest.when) {
@@ -31,8 +39,9 @@ func (r *gating) markMixed(asides []*aside) {
 			causes[a.context] = r.otherFlags(a.context, latest.context)
 		}
 		if found := causes[a.context]; found != nil && !r.Cases[i].Stale {
-			asides[i] = cmp.Or(asides[i], &aside{})
-			asides[i].stale, r.Cases[i].Stale = slices.Clone(found), true
+			r.asides[i] = cmp.Or(r.asides[i], &aside{})
+			r.asides[i].stale = slices.Clone(found)
+			r.Cases[i].Stale = true
 		}
 	}
 }
@@ -40,11 +49,13 @@ func (r *gating) markMixed(asides []*aside) {
 func (r *gating) otherFlags(context, latest *transcript.Context) []playback.Cause {
 	inForce := func(c *transcript.Context) *value.Value {
 		meaning := r.Plan.Meaning(c.Flags)
-		params := playback.Overlay(playback.Overlay(meaning.Get("settings"), meaning.Get("params")), c.Flags.Get("params"))
+		params := playback.Overlay(meaning.Get("settings"), meaning.Get("params"))
+		params = playback.Overlay(params, c.Flags.Get("params"))
 		return value.NewObject("mode", meaning.Get("mode"), "params", params)
 	}
 	if then, now := inForce(context), inForce(latest); !value.Equal(then, now) {
-		return []playback.Cause{{What: "the run's latest recording was made with another --mode or --param", Diff: diff.Values(then, now)}}
+		const what = "the run's latest recording was made with another --mode or --param"
+		return []playback.Cause{{What: what, Diff: diff.Values(then, now)}}
 	}
 	return nil
 }

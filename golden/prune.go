@@ -3,7 +3,6 @@ package golden
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,8 +16,12 @@ import (
 
 // pruning is a list of files to remove, by the workspace's names for them.
 type pruning struct {
-	files     []string
 	workspace workspace.Workspace
+	// models select the runs to remove whole. Without any, only orphans go.
+	models []string
+	files  []string
+	// runNames are those of all suites so far, whether selected or not.
+	runNames []string
 }
 
 // Prune removes the orphans of the named suites (none: of the whole workspace) or,
@@ -28,22 +31,15 @@ func Prune(dir string, suites, models []string, dryRun bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pruning{}
-	var allRuns []string
+	p := &pruning{models: models}
 	var opened []*playback.Suite
 	for _, loaded := range found {
 		s := playback.Open(loaded.Suite)
-		p.workspace, opened = s.Workspace, append(opened, s)
-		if len(models) == 0 {
-			if _, err := surveyTests(context.Background(), s, nil); err != nil {
-				return nil, err
-			}
-		}
-		names, err := p.addSuite(s, models)
-		if err != nil {
+		opened = append(opened, s)
+		p.workspace = s.Workspace
+		if err := p.addSuite(s); err != nil {
 			return nil, err
 		}
-		allRuns = append(allRuns, names...)
 	}
 	if len(suites)+len(models) == 0 {
 		for _, folder := range strayFolders(p.workspace, opened) {
@@ -54,56 +50,78 @@ func Prune(dir string, suites, models []string, dryRun bool) ([]string, error) {
 	}
 	slices.Sort(p.files)
 	p.files = slices.Compact(p.files)
-	if err := checkModelFilter(allRuns, models); err != nil || dryRun {
+	if err := checkModelFilter(p.runNames, models); err != nil || dryRun {
 		return p.files, err
 	}
 	return p.files, p.apply()
 }
 
-func (p *pruning) addSuite(s *playback.Suite, models []string) ([]string, error) {
-	names, err := s.RunNames()
-	if err != nil {
-		return nil, err
-	}
-	tree, first := workingTree{p.workspace}, len(p.files)
-	for _, name := range names {
-		run, err := s.Plan(name)
-		_, shadowed := shadow.Split(name)
-		switch listed := s.Listed(name); {
-		case err != nil:
-			return nil, err
-		case len(models) == 0:
-			if shadowed != "" && len(run.Slots) == 0 {
-				p.addGolden(workspace.GoldenName(s.Name, name))
-			}
-			for _, file := range run.Orphans {
-				p.files = append(p.files, s.Store.NameOf(run.Folder, file))
-			}
-		case !playback.Selects(models, name) && (shadowed == "" || !playback.Selects(models, shadowed)): // a shadow goes with its run
-		case listed != nil:
-			return nil, listed.Spot.Errorf("the suite lists %s, so it must have a run; remove this entry first", name)
-		default:
-			p.addGolden(workspace.GoldenName(s.Name, name))
-			if err := p.addFolder(s.Store.Name + "/" + run.Folder); err != nil {
-				return nil, err
-			}
+func (p *pruning) addSuite(s *playback.Suite) error {
+	if len(p.models) == 0 {
+		// Only running the tests shows which of them are gone.
+		if _, err := surveyTests(context.Background(), s, nil); err != nil {
+			return err
 		}
 	}
+	names, err := s.RunNames()
+	if err != nil {
+		return err
+	}
+	p.runNames = append(p.runNames, names...)
+	first := len(p.files)
+	for _, name := range names {
+		if err := p.addRun(s, name); err != nil {
+			return err
+		}
+	}
+	tree := workingTree{p.workspace}
 	for _, golden := range unmatchedGoldens(tree, s.Name, names) {
 		owner := ownerOf(tree, s.Name, golden)
-		if names = append(names, owner); playback.Selects(models, owner) {
+		p.runNames = append(p.runNames, owner)
+		if playback.Selects(p.models, owner) {
 			p.addGolden(golden)
 		}
 	}
+	return p.addUnusedContexts(s, p.files[first:])
+}
+
+func (p *pruning) addRun(s *playback.Suite, name string) error {
+	run, err := s.Plan(name)
+	if err != nil {
+		return err
+	}
+	golden := workspace.GoldenName(s.Name, name)
+	if len(p.models) == 0 {
+		if run.IsShadow() && len(run.Slots) == 0 {
+			p.addGolden(golden)
+		}
+		for _, file := range run.Orphans {
+			p.files = append(p.files, s.Store.NameOf(run.Folder, file))
+		}
+		return nil
+	}
+	followsOne := run.IsShadow() && playback.Selects(p.models, shadow.Followed(name))
+	if !playback.Selects(p.models, name) && !followsOne {
+		return nil
+	}
+	if listed := s.Listed(name); listed != nil {
+		return listed.Spot.Errorf("the suite lists %s, so it must have a run; remove this entry first", name)
+	}
+	p.addGolden(golden)
+	return p.addFolder(s.Store.Name + "/" + run.Folder)
+}
+
+// addUnusedContexts adds the context files that no transcript needs once those files are gone.
+func (p *pruning) addUnusedContexts(s *playback.Suite, leaving []string) error {
 	doomed := map[string]bool{}
-	for _, name := range p.files[first:] {
+	for _, name := range leaving {
 		doomed[p.workspace.Path(name)] = true
 	}
 	unused, err := s.Store.UnusedContexts(func(path string) bool { return doomed[path] })
-	for path := range maps.Values(unused) {
+	for _, path := range unused {
 		p.files = append(p.files, p.workspace.Name(path))
 	}
-	return names, err
+	return err
 }
 
 func (p *pruning) addGolden(golden string) {
@@ -134,8 +152,10 @@ func (p *pruning) apply() error {
 		if err := os.Remove(p.workspace.Path(name)); err != nil {
 			return err
 		}
-		for folder := filepath.Dir(name); strings.ContainsAny(folder, `/\`) && os.Remove(p.workspace.Path(folder)) == nil; {
-			folder = filepath.Dir(folder)
+		for folder := filepath.Dir(name); strings.ContainsAny(folder, `/\`); folder = filepath.Dir(folder) {
+			if os.Remove(p.workspace.Path(folder)) != nil {
+				break // it is not empty
+			}
 		}
 	}
 	return nil

@@ -19,7 +19,8 @@ type earlier struct {
 	contexts sync.Map // hash → *transcript.Context
 }
 
-// load gives nil for a recording that the base lacks or that cannot be read, since only a cause's wording depends on it.
+// load gives nil for a recording that the base lacks or that cannot be read, since only a cause's wording depends
+// on it.
 func (e *earlier) load(name string) *transcript.Transcript {
 	file, _ := e.read(e.run.Store.NameOf(e.run.Folder, name))
 	if file == nil {
@@ -47,32 +48,19 @@ func (e *earlier) context(hash string) (*transcript.Context, error) {
 // explain replaces "the recording changed" with the edits that made the base's recording stale, and returns those.
 // Without a base, e is nil.
 func (e *earlier) explain(changes []outcome.Change, slot playback.Slot, played *playback.Played) []playback.Cause {
-	isVague := func(cause outcome.Cause) bool { return cause.Detail == recordingChanged }
-	if e == nil || !slices.ContainsFunc(changes, func(c outcome.Change) bool { return slices.ContainsFunc(c.Causes, isVague) }) {
+	hasVagueCause := func(c outcome.Change) bool { return slices.ContainsFunc(c.Causes, isVague) }
+	if e == nil || !slices.ContainsFunc(changes, hasVagueCause) {
 		return nil
 	}
-	then := e.load(slot.File)
-	if then == nil {
-		return nil
-	}
-	s := e.run.Suite.Suite
-	if then.Origin != transcript.Imported {
-		s = s.For(slot.Case)
-	}
-	talk, err := recorded.OfCase(then, s, slot.Case)
-	if err != nil {
+	then, found := e.recordingOf(slot)
+	if !found {
 		return nil
 	}
 	asked := questions{run: e.run, of: slot.Case}
-	asked.compare(recording{then, talk}, recording{played.Transcript, played.Verdict.Conversation})
-	var causes []outcome.Cause
-	for _, edit := range asked.edits {
-		causes = append(causes, outcome.Cause{Name: outcome.RecordingCause, Detail: edit.What, Spot: edit.Spot, IsEdit: true})
-	}
-	if causes = slices.Compact(causes); causes == nil && !asked.answeredOtherwise {
+	asked.compare(then, recording{played.Transcript, played.Verdict.Conversation})
+	causes := preciseCauses(&asked, slot)
+	if causes == nil {
 		return nil
-	} else if causes == nil {
-		causes = []outcome.Cause{{Name: outcome.RecordingCause, Detail: recordingChanged + ": the model answered the same request otherwise", Spot: slot.Case.Spot}}
 	}
 	for i := range changes {
 		if at := slices.IndexFunc(changes[i].Causes, isVague); at >= 0 {
@@ -80,4 +68,33 @@ func (e *earlier) explain(changes []outcome.Change, slot playback.Slot, played *
 		}
 	}
 	return asked.edits
+}
+
+func isVague(cause outcome.Cause) bool { return cause.Detail == recordingChanged }
+
+// recordingOf returns what the base has in a slot's file.
+func (e *earlier) recordingOf(slot playback.Slot) (then recording, found bool) {
+	t := e.load(slot.File)
+	if t == nil {
+		return recording{}, false
+	}
+	s := e.run.Suite.Suite
+	if t.Origin != transcript.Imported {
+		s = s.For(slot.Case)
+	}
+	talk, err := recorded.OfCase(t, s, slot.Case)
+	return recording{t, talk}, err == nil
+}
+
+// preciseCauses names the edits to what the model was asked or, without any, says that it answered otherwise.
+func preciseCauses(asked *questions, slot playback.Slot) (causes []outcome.Cause) {
+	for _, edit := range asked.edits {
+		cause := outcome.Cause{Name: outcome.RecordingCause, Detail: edit.What, Spot: edit.Spot, IsEdit: true}
+		causes = append(causes, cause)
+	}
+	if causes == nil && asked.answeredOtherwise {
+		const detail = recordingChanged + ": the model answered the same request otherwise"
+		return []outcome.Cause{{Name: outcome.RecordingCause, Detail: detail, Spot: slot.Case.Spot}}
+	}
+	return slices.Compact(causes)
 }

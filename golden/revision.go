@@ -34,12 +34,15 @@ func openRevision(ctx context.Context, root, typed string) (*revision, error) {
 	r := &revision{ctx: ctx, root: root, typed: typed, blobs: map[string]string{}}
 	commit, err := r.output("rev-parse", "--verify", "--end-of-options", typed+"^{commit}")
 	if err != nil {
-		return nil, fmt.Errorf("--base %s: %w; name a revision that this clone has, and in CI fetch it first (fetch-depth: 0)", typed, err)
+		return nil, fmt.Errorf("--base %s: %w; name a revision that this clone has, "+
+			"and in CI fetch it first (fetch-depth: 0)", typed, err)
 	}
-	listing, err := r.output("ls-tree", "-r", "-z", strings.TrimSpace(commit), "--", workspace.Golden, workspace.Cases, workspace.Transcripts)
+	listing, err := r.output("ls-tree", "-r", "-z", strings.TrimSpace(commit), "--",
+		workspace.Golden, workspace.Cases, workspace.Transcripts)
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		if about, name, found := strings.Cut(entry, "\t"); found {
-			r.names, r.blobs[name] = append(r.names, name), about[strings.LastIndex(about, " ")+1:]
+			r.names = append(r.names, name)
+			r.blobs[name] = about[strings.LastIndex(about, " ")+1:]
 		}
 	}
 	return r, err
@@ -81,21 +84,30 @@ func (r *revision) readIn(encoding source.Encoding, name string) (*source.File, 
 	return encoding.Decode(r.typed+":"+name, text)
 }
 
+func (r *revision) startReader() error {
+	reader := r.git("cat-file", "--batch")
+	ids, inErr := reader.StdinPipe()
+	objects, outErr := reader.StdoutPipe()
+	if err := errors.Join(inErr, outErr, reader.Start()); err != nil {
+		return err
+	}
+	r.reader = reader
+	r.ids = ids
+	r.objects = bufio.NewReader(objects)
+	return nil
+}
+
 func (r *revision) blob(id string) (string, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.reader == nil {
-		reader := r.git("cat-file", "--batch")
-		ids, inErr := reader.StdinPipe()
-		objects, outErr := reader.StdoutPipe()
-		if err := errors.Join(inErr, outErr, reader.Start()); err != nil {
+		if err := r.startReader(); err != nil {
 			return "", err
 		}
-		r.reader, r.ids, r.objects = reader, ids, bufio.NewReader(objects)
 	}
 	_, writeErr := fmt.Fprintln(r.ids, id)
 	head, err := r.objects.ReadString('\n')
-	if err = errors.Join(writeErr, err); err != nil {
+	if err := errors.Join(writeErr, err); err != nil {
 		return "", err
 	}
 	var size int

@@ -20,7 +20,8 @@ func addScriptParts(parts goldenfile.Parts, s *suite.Suite) {
 	forAll := slices.ContainsFunc(s.AllRules(), readsMessages) || toolReads(s.Answer)
 	for i := range s.Cases {
 		if c := &s.Cases[i]; c.Script != nil && (forAll || slices.ContainsFunc(c.Defined, toolReads)) {
-			parts[goldenfile.Part{Kind: messagesPart, Name: c.ID}] = value.NewArray(value.NewString(s.System), recorded.Task(c)).Fingerprint()
+			said := value.NewArray(value.NewString(s.System), recorded.Task(c))
+			parts[goldenfile.Part{Kind: messagesPart, Name: c.ID}] = said.Fingerprint()
 		}
 	}
 }

@@ -3,12 +3,10 @@ package golden
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate/applied"
 	"github.com/callpact/callpact/internal/gate/outcome"
@@ -16,107 +14,166 @@ import (
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
-func checkModelFilter(runs, typed []string) error {
-	slices.Sort(runs)
-	for _, text := range typed {
-		if slices.ContainsFunc(runs, func(run string) bool { return playback.Selects([]string{text}, run) }) {
-			continue
+// replaying is a workspace on its way through the gate.
+type replaying struct {
+	report  *outcome.Report
+	goldens goldens
+	options Options
+	// runNames are those of all suites so far, whether selected or not.
+	runNames []string
+}
+
+// addSuites replays the suites, and reports the faults of all of them at once.
+func (g *replaying) addSuites(ctx context.Context, suites []*playback.Suite) error {
+	var faults []error
+	for _, s := range suites {
+		faults = append(faults, g.addSuite(ctx, s))
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
-		if len(runs) == 0 {
-			return fmt.Errorf("the model %q matches no run, for nothing is recorded; record it with: callpact record --model %s", text, text)
-		}
-		return fmt.Errorf("the model %q matches no run%s", text, suggest.HintOrList(text, slices.Compact(runs)))
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	if err := checkModelFilter(g.runNames, g.options.Models); err != nil {
+		return err
+	}
+	if len(g.report.Runs)+len(g.report.Unrecorded) == 0 {
+		return errors.New("--model and --case select no recording together; widen one of them")
 	}
 	return nil
 }
 
-// addSuite replays a suite's selected runs, and returns the names of all its runs.
-func addSuite(ctx context.Context, report *outcome.Report, s *playback.Suite, goldens goldens, options Options) ([]string, error) {
+// addLeftovers adds what belongs to no suite, and says what a filter left unchecked.
+func (g *replaying) addLeftovers(suites []*playback.Suite) {
+	report := g.report
+	if len(g.options.Suites) == 0 {
+		gone := goldensOfGoneSuites(g.goldens, suites)
+		report.Retired = append(report.Retired, selectedGoldens(g.goldens, gone, g.options)...)
+	}
+	if len(g.options.Suites) == 0 && !g.options.isFiltered() {
+		report.Strays = strayFolders(suites[0].Workspace, suites)
+		report.Orphans = append(report.Orphans, report.Strays...)
+	}
+	if report.Status() == outcome.Clean {
+		g.notice(narrowed(g.options)...)
+	}
+}
+
+func (g *replaying) notice(notices ...outcome.Notice) {
+	g.report.Notices = append(g.report.Notices, notices...)
+}
+
+// addSuite replays a suite's selected runs.
+func (g *replaying) addSuite(ctx context.Context, s *playback.Suite) error {
 	names, err := s.RunNames()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := addTests(ctx, report, s, options); err != nil {
-		return nil, err
+	if err := g.addTests(ctx, s); err != nil {
+		return err
 	}
-	unfiltered := len(options.Models)+len(options.Cases) == 0
-	if !options.WithoutGoldens {
-		unmatched := unmatchedGoldens(goldens, s.Name, names)
-		if options.Base != "" {
-			report.Retired = append(report.Retired, selectedGoldens(goldens, unmatched, options)...)
-			report.Notices = append(report.Notices, contractEdits(s.Suite, goldens)...)
-		}
-		for _, name := range unmatched {
-			// A golden whose transcripts are all gone is a run with every case missing.
-			if run := ownerOf(goldens, s.Name, name); run != "" && options.Base == "" {
-				names = append(names, run)
-			} else if options.Base == "" && unfiltered {
-				report.Orphans = append(report.Orphans, name)
-			}
-		}
-		slices.Sort(names)
+	switch {
+	case g.options.WithoutGoldens:
+	case g.options.Base != "":
+		g.addSinceBase(s, names)
+	default:
+		names = g.withGoldensOwners(s, names)
 	}
-	report.Notices = append(report.Notices, warnings(s.Warnings)...)
+	g.runNames = append(g.runNames, names...)
+	g.notice(warnings(s.Warnings)...)
 	ledger := applied.New(s)
+	runs, err := g.addRuns(ctx, s, names, ledger)
+	if len(g.options.Models) == 0 {
+		addUnrecorded(g.report, s.Suite, runs, g.options.Cases)
+	}
+	if g.options.WithoutGoldens && (s.Agent == nil || g.options.isFiltered()) {
+		return err
+	}
+	g.notice(warnings(s.MisspeltElsewhere)...)
+	if err := errors.Join(s.Misspelt.Err(), err); err != nil {
+		return err
+	}
+	return g.checkApplied(ledger, runs)
+}
+
+// addSinceBase adds the runs that the suite has lost since the base, and the edits to its contract.
+func (g *replaying) addSinceBase(s *playback.Suite, runs []string) {
+	gone := unmatchedGoldens(g.goldens, s.Name, runs)
+	g.report.Retired = append(g.report.Retired, selectedGoldens(g.goldens, gone, g.options)...)
+	g.notice(contractEdits(s.Suite, g.goldens)...)
+}
+
+// withGoldensOwners adds the runs that have only a golden, and so have every case missing. A golden that is no run's
+// is an orphan.
+func (g *replaying) withGoldensOwners(s *playback.Suite, runs []string) []string {
+	for _, name := range unmatchedGoldens(g.goldens, s.Name, runs) {
+		if owner := ownerOf(g.goldens, s.Name, name); owner != "" {
+			runs = append(runs, owner)
+		} else if !g.options.isFiltered() {
+			g.report.Orphans = append(g.report.Orphans, name)
+		}
+	}
+	slices.Sort(runs)
+	return runs
+}
+
+// addRuns replays those of the named runs that are selected.
+func (g *replaying) addRuns(
+	ctx context.Context, s *playback.Suite, names []string, ledger *applied.Ledger,
+) ([]*outcome.Run, error) {
 	var runs []*outcome.Run
+	var faults []error
 	for _, name := range names {
-		if !playback.Selects(options.Models, name) {
+		if !playback.Selects(g.options.Models, name) {
 			continue
 		}
-		run, fault := replayRun(ctx, s, name, goldens, options, ledger)
-		if err = errors.Join(err, fault); fault != nil || len(run.Cases)+len(run.Changes) == 0 && !unfiltered {
-			continue
-		}
-		runs = append(runs, run)
-		for _, file := range run.Plan.Orphans {
-			if len(options.Cases) == 0 {
-				report.Orphans = append(report.Orphans, s.Store.NameOf(run.Plan.Folder, file))
-			}
+		run, err := g.replayRun(ctx, s, name, ledger)
+		if err != nil {
+			faults = append(faults, err)
+		} else if len(run.Cases)+len(run.Changes) > 0 || !g.options.isFiltered() {
+			runs = append(runs, run)
+			g.addOrphans(run.Plan)
 		}
 	}
-	report.Runs = append(report.Runs, runs...)
-	if len(options.Models) == 0 {
-		addUnrecorded(report, s.Suite, runs, options.Cases)
+	g.report.Runs = append(g.report.Runs, runs...)
+	return runs, errors.Join(faults...)
+}
+
+func (g *replaying) addOrphans(run *playback.Run) {
+	if len(g.options.Cases) > 0 {
+		return
 	}
-	if options.WithoutGoldens && (s.Agent == nil || !unfiltered) {
-		return names, err
+	for _, file := range run.Orphans {
+		g.report.Orphans = append(g.report.Orphans, run.Store.NameOf(run.Folder, file))
 	}
-	report.Notices = append(report.Notices, warnings(s.MisspeltElsewhere)...)
+}
+
+// checkApplied refuses a contract with a part that could apply to no recording.
+func (g *replaying) checkApplied(ledger *applied.Ledger, runs []*outcome.Run) error {
 	// Recordings that are stale or missing may lack what the suite has just gained.
 	incomplete := func(run *outcome.Run) bool { return run.Status() == outcome.Stale || run.Status() == outcome.Failed }
-	if err = errors.Join(s.Misspelt.Err(), err); err != nil || slices.ContainsFunc(runs, incomplete) {
-		return names, err
+	if slices.ContainsFunc(runs, incomplete) {
+		return nil
 	}
-	if !unfiltered {
+	var err error
+	if g.options.isFiltered() {
 		err = ledger.Widen()
 	}
 	doubts, faults := ledger.Check()
-	report.Notices = append(report.Notices, warnings(doubts)...)
-	return names, errors.Join(err, faults)
+	g.notice(warnings(doubts)...)
+	return errors.Join(err, faults)
 }
 
 func warnings(doubts source.Errors) (notices []outcome.Notice) {
 	for _, doubt := range doubts {
 		notices = append(notices, outcome.Notice{Kind: outcome.Warning, Message: doubt.Message, Place: doubt.Place})
 	}
-	return slices.CompactFunc(notices, func(a, b outcome.Notice) bool { return a.Message == b.Message && a.Place == b.Place })
+	same := func(a, b outcome.Notice) bool { return a.Message == b.Message && a.Place == b.Place }
+	return slices.CompactFunc(notices, same)
 }
 
-// narrowed says what --model and --case leave unchecked.
-func narrowed(options Options) []outcome.Notice {
-	var left []string
-	if len(options.Models) > 0 {
-		left = append(left, "runs other than "+strings.Join(options.Models, ", "))
-	}
-	if len(options.Cases) > 0 {
-		left = append(left, "cases other than "+strings.Join(options.Cases, ", "))
-	}
-	if left == nil {
-		return nil
-	}
-	return []outcome.Notice{{Kind: outcome.Narrowed, Message: strings.Join(left, "; ")}}
-}
-
+// addUnrecorded adds the selected cases that none of the runs covers.
 func addUnrecorded(report *outcome.Report, s *suite.Suite, runs []*outcome.Run, globs []string) {
 	if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return run.Tally.Cases == len(s.Cases) }) {
 		return
@@ -129,9 +186,11 @@ func addUnrecorded(report *outcome.Report, s *suite.Suite, runs []*outcome.Run, 
 	}
 	gap := outcome.Unrecorded{Suite: s}
 	for i := range s.Cases {
-		if c := &s.Cases[i]; covered[c] || !suite.Matches(globs, c.ID) {
+		c := &s.Cases[i]
+		if covered[c] || !suite.Matches(globs, c.ID) {
 			continue
-		} else if c.Pending != "" {
+		}
+		if c.Pending != "" {
 			gap.Pending = append(gap.Pending, c.ID)
 		} else {
 			gap.Cases = append(gap.Cases, c.ID)
@@ -144,14 +203,18 @@ func addUnrecorded(report *outcome.Report, s *suite.Suite, runs []*outcome.Run, 
 
 // strayFolders returns the folders of transcripts and goldens whose suite is gone or has no cases.
 func strayFolders(w workspace.Workspace, all []*playback.Suite) (strays []string) {
+	inUse := map[string]bool{}
+	for _, s := range all {
+		inUse[s.Name] = len(s.Cases) > 0 || s.HasTests()
+	}
+	// These folders may also hold source code, so only callpact's own files count.
+	isOurs := func(entry string) bool {
+		return entry == "_context" || strings.HasSuffix(entry, workspace.GoldenExtension)
+	}
 	for _, top := range []string{workspace.Transcripts, workspace.Golden} {
 		for _, name := range w.Entries(top) {
-			// These folders may also hold source code, so only callpact's own files count.
-			isOurs := func(entry string) bool {
-				return entry == "_context" || strings.HasSuffix(entry, workspace.GoldenExtension)
-			}
-			if !slices.ContainsFunc(all, func(s *playback.Suite) bool { return s.Name == name && (len(s.Cases) > 0 || s.HasTests()) }) && slices.ContainsFunc(w.Entries(top+"/"+name), isOurs) {
-				strays = append(strays, top+"/"+name)
+			if folder := top + "/" + name; !inUse[name] && slices.ContainsFunc(w.Entries(folder), isOurs) {
+				strays = append(strays, folder)
 			}
 		}
 	}

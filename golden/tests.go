@@ -23,30 +23,36 @@ func surveyTests(ctx context.Context, s *playback.Suite, models []string) (repla
 	if err != nil {
 		return replay.TestSurvey{}, err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		_, shadowed := shadow.Split(name)
-		return shadowed != "" || !playback.Selects(models, name)
-	})
+	names = slices.DeleteFunc(names, func(name string) bool { return shadow.Is(name) || !playback.Selects(models, name) })
 	return replay.SurveyTests(ctx, s, names)
 }
 
-func addTests(ctx context.Context, report *outcome.Report, s *playback.Suite, options Options) error {
+// addTests runs a suite's tests, and refuses a suite of tests that has nothing to check.
+func (g *replaying) addTests(ctx context.Context, s *playback.Suite) error {
 	if !s.HasTests() {
 		return nil
 	}
-	if !options.NoExec {
-		found, err := surveyTests(ctx, s, options.Models)
-		if err = errors.Join(err, found.Failures); err != nil {
+	if !g.options.NoExec {
+		found, err := surveyTests(ctx, s, g.options.Models)
+		if err := errors.Join(err, found.Failures); err != nil {
 			return err
 		}
-		if left := slices.DeleteFunc(found.NotRun, func(id string) bool { return !suite.Matches(options.Cases, id) }); len(left) > 0 {
-			const shown = 5
-			message := fmt.Sprintf("recorded tests were skipped or left out (%d), so only their recordings were judged: %s", len(left), strings.Join(left[:min(shown, len(left))], ", "))
-			report.Notices = append(report.Notices, outcome.Notice{Kind: outcome.Warning, Message: message, Place: s.Spots["tests"].Place()})
-		}
+		g.warnOfSkipped(s, found.NotRun)
 	}
 	if len(s.Cases) == 0 {
-		return s.Spots["tests"].Errorf("no test is recorded or asked a model, so nothing was checked; let the tests' clients take their base URL from the environment, and run: callpact record %s", s.Name)
+		return s.Spots["tests"].Errorf("no test is recorded or asked a model, so nothing was checked; "+
+			"let the tests' clients take their base URL from the environment, and run: callpact record %s", s.Name)
 	}
 	return nil
+}
+
+func (g *replaying) warnOfSkipped(s *playback.Suite, ids []string) {
+	const shown = 5
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !suite.Matches(g.options.Cases, id) })
+	if len(ids) == 0 {
+		return
+	}
+	message := fmt.Sprintf("recorded tests were skipped or left out (%d), so only their recordings were judged: %s",
+		len(ids), strings.Join(ids[:min(shown, len(ids))], ", "))
+	g.notice(outcome.Notice{Kind: outcome.Warning, Message: message, Place: s.Spots["tests"].Place()})
 }

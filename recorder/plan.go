@@ -26,9 +26,10 @@ import (
 // session is the work of recording one run of one suite.
 type session struct {
 	*playback.Run
-	// flags are the mode and params in force beyond the suite's, and remembered says that some came from earlier recordings.
+	// flags are the mode and params in force beyond the suite's.
 	flags, params *value.Value
-	remembered    bool
+	// remembered says that some of those came from earlier recordings.
+	remembered bool
 
 	options Options
 	// model is nil for the script, and with ownModels.
@@ -45,6 +46,13 @@ type session struct {
 	testFailures error
 }
 
+// The reasons for a task.
+const (
+	reasonMissing = "missing"
+	reasonStale   = "stale"
+	reasonForced  = "forced"
+)
+
 // existing is what planning keeps of a transcript.
 type existing struct {
 	origin, recorded string
@@ -53,10 +61,11 @@ type existing struct {
 	err              error
 }
 
+// plan finds the transcripts that one run of a suite needs.
 func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error) {
 	options.Jobs = max(options.Jobs, 1)
-	for _, warning := range s.Warnings {
-		if options.Notice != nil {
+	if options.Notice != nil {
+		for _, warning := range s.Warnings {
 			options.Notice("warning: " + warning.Error())
 		}
 	}
@@ -64,56 +73,90 @@ func plan(ctx context.Context, s *playback.Suite, options Options) (*Run, error)
 	if err != nil {
 		return nil, err
 	}
-	var survey replay.TestSurvey
-	if s.HasTests() {
-		if survey, err = replay.SurveyTests(ctx, s, []string{name}); err != nil {
-			return nil, err
-		} else if len(s.Cases) == 0 {
-			return nil, cmp.Or(survey.Failures, error(s.Spots["tests"].Errorf("no test asked a model; let their clients take the base URL from the environment")))
-		}
+	session, err := openSession(ctx, s, name, options)
+	if err != nil {
+		return nil, err
+	}
+	found, err := session.inspectAll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := session.settle(modelName, latestContext(found)); err != nil {
+		return nil, err
+	}
+	return session.work(found), nil
+}
+
+// openSession returns a session with a slot for each transcript that the options ask for.
+func openSession(ctx context.Context, s *playback.Suite, name string, options Options) (*session, error) {
+	survey, err := findTests(ctx, s, name)
+	if err != nil {
+		return nil, err
 	}
 	run, err := s.Plan(name)
 	if err != nil {
 		return nil, err
 	}
-	session := &session{Run: run, options: options, secrets: new(redact.Vault), testFailures: survey.Failures}
+	opened := &session{Run: run, options: options, secrets: new(redact.Vault), testFailures: survey.Failures}
 	for _, text := range options.Params {
-		if err := session.addParam(text); err != nil {
+		if err := opened.addParam(text); err != nil {
 			return nil, fmt.Errorf("--param: %w", err)
 		}
 	}
-	session.addSamples()
-	found := make([]existing, len(run.Slots))
-	if err := parallel.Each(ctx, min(options.Jobs, runtime.GOMAXPROCS(0)), len(found), func(i int) { found[i] = session.inspect(ctx, run.Slots[i]) }); err != nil {
-		return nil, err
+	opened.addSamples()
+	return opened, nil
+}
+
+// findTests gives a suite of tests its cases.
+func findTests(ctx context.Context, s *playback.Suite, run string) (replay.TestSurvey, error) {
+	if !s.HasTests() {
+		return replay.TestSurvey{}, nil
 	}
+	survey, err := replay.SurveyTests(ctx, s, []string{run})
+	switch {
+	case err != nil || len(s.Cases) > 0:
+		return survey, err
+	case survey.Failures != nil:
+		return survey, survey.Failures
+	}
+	const message = "no test asked a model; let their clients take the base URL from the environment"
+	return survey, s.Spots["tests"].Errorf(message)
+}
+
+// latestContext returns the context of the newest transcript that callpact recorded itself, or nil.
+func latestContext(found []existing) *transcript.Context {
 	var latest existing
 	for _, e := range found {
-		if e.err != nil {
-			return nil, e.err
+		if e.origin == transcript.Imported || e.context == nil {
+			continue
 		}
-		if e.origin != transcript.Imported && e.context != nil && (latest.context == nil || e.recorded > latest.recorded) {
+		if latest.context == nil || e.recorded > latest.recorded {
 			latest = e
 		}
 	}
-	if err := session.settle(modelName, latest.context); err != nil {
-		return nil, err
+	return latest.context
+}
+
+// work returns the run with a task for each selected slot that needs one. found goes with the slots, one to one.
+func (s *session) work(found []existing) *Run {
+	run := &Run{Suite: s.Suite.Name, Model: s.Name, session: s}
+	if s.remembered {
+		run.Remembered = s.flags.JSON()
 	}
-	planned := &Run{Suite: s.Name, Model: name, session: session}
-	if session.remembered {
-		planned.Remembered = session.flags.JSON()
-	}
-	for i, slot := range run.Slots {
-		if !suite.Matches(options.Cases, slot.Case.ID) {
+	for i, slot := range s.Slots {
+		if !suite.Matches(s.options.Cases, slot.Case.ID) {
 			continue
 		}
-		if reason := session.need(slot, found[i]); reason != "" {
-			planned.Tasks = append(planned.Tasks, Task{Case: slot.Case.ID, Sample: slot.Sample, slot: slot, Reason: reason})
-		} else if planned.Current++; found[i].origin == transcript.Imported {
-			planned.Imported++
+		if reason := s.need(slot, found[i]); reason != "" {
+			run.Tasks = append(run.Tasks, Task{Case: slot.Case.ID, Sample: slot.Sample, Reason: reason, slot: slot})
+			continue
+		}
+		run.Current++
+		if found[i].origin == transcript.Imported {
+			run.Imported++
 		}
 	}
-	return planned, nil
+	return run
 }
 
 // identify returns the run's name, and its model's where that is known without a recording.
@@ -123,14 +166,18 @@ func identify(s *playback.Suite, options Options) (run, model string, err error)
 	}
 	if options.Model == "" || options.Model == suite.OwnModels && s.Agent != nil {
 		model = suite.OwnModels
-	} else if model, err = suite.ModelName(options.Model); err != nil {
+	} else {
+		model, err = suite.ModelName(options.Model)
+	}
+	if err != nil {
 		return "", "", err
 	}
 	if options.As != "" && (options.As == suite.ScriptModel || model == suite.ScriptModel) {
 		return "", "", errors.New("the scripted run, and no other, is named script; drop --as")
 	}
 	if listed := s.Listed(options.As); listed != nil && listed.Model != model {
-		return "", "", listed.Spot.Errorf("the run %q is listed for %s, not %s; choose another name for --as", listed.Name, listed.Model, model)
+		return "", "", listed.Spot.Errorf("the run %q is listed for %s, not %s; choose another name for --as",
+			listed.Name, listed.Model, model)
 	}
 	if options.As == "" && options.Model != "" && (options.Model != model || model == suite.OwnModels) {
 		// A bare name may be one that --as gave earlier.
@@ -156,6 +203,21 @@ func (s *session) addSamples() {
 	s.SortSlots()
 }
 
+// inspectAll returns what is in each slot.
+func (s *session) inspectAll(ctx context.Context) ([]existing, error) {
+	found := make([]existing, len(s.Slots))
+	jobs := min(s.options.Jobs, runtime.GOMAXPROCS(0))
+	if err := parallel.Each(ctx, jobs, len(found), func(i int) { found[i] = s.inspect(ctx, s.Slots[i]) }); err != nil {
+		return nil, err
+	}
+	for _, e := range found {
+		if e.err != nil {
+			return nil, e.err
+		}
+	}
+	return found, nil
+}
+
 func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	if slot.File == "" {
 		return existing{}
@@ -165,33 +227,45 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	if err != nil {
 		return existing{err: err}
 	}
-	t, stale := p.Transcript, slices.ContainsFunc(p.Stale, func(cause playback.Cause) bool { return cause.What != playback.Exposed })
-	context := t.Context()
+	t := p.Transcript
+	found := existing{origin: t.Origin, recorded: t.Recorded, context: t.Context()}
 	if t.OwnModels {
-		context = &transcript.Context{Model: suite.OwnModels}
+		found.context = &transcript.Context{Model: suite.OwnModels}
 	}
 	// A program that fails on the recording gets its chance with a fresh one.
-	return existing{t.Origin, t.Recorded, context, stale || p.Failure != nil || s.owesResult(p), nil}
+	found.stale = slices.ContainsFunc(p.Stale, playback.Cause.NeedsRecording) || p.Failure != nil || s.owesResult(p)
+	return found
 }
 
+// need returns the reason to record a slot, or "".
 func (s *session) need(slot playback.Slot, e existing) string {
 	switch {
 	case slot.File == "":
-		return "missing"
+		return reasonMissing
 	case e.origin == transcript.Imported:
 		return ""
-	case e.stale || (e.origin == transcript.Direct || e.origin == transcript.Shadow) && !value.Equal(cmp.Or(e.context.Flags, value.NewObject()), s.flags):
-		return "stale"
+	case e.stale || s.hasOtherFlags(e):
+		return reasonStale
 	case s.options.Force:
-		return "forced"
+		return reasonForced
 	}
 	return ""
+}
+
+// hasOtherFlags reports whether callpact asked for a transcript under another --mode or --param than today's.
+func (s *session) hasOtherFlags(e existing) bool {
+	askedItself := e.origin == transcript.Direct || e.origin == transcript.Shadow
+	return askedItself && !value.Equal(cmp.Or(e.context.Flags, value.NewObject()), s.flags)
 }
 
 // owesResult reports whether a result contract has had no result to judge, and its tool could give one today.
 func (s *session) owesResult(played *playback.Played) bool {
 	return played.NeverRan && slices.ContainsFunc(played.Verdict.Calls(), func(call judge.Call) bool {
 		tool := s.Tool(call.Tool)
-		return call.Bucket == judge.Valid && call.Result == nil && tool != nil && tool.Result != nil && (&toolserver.Tools{Suite: s.Suite.Suite}).CanRun(tool)
+		if call.Bucket != judge.Valid || call.Result != nil || tool == nil || tool.Result == nil {
+			return false
+		}
+		tools := &toolserver.Tools{Suite: s.Suite.Suite}
+		return tools.CanRun(tool)
 	})
 }

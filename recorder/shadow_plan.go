@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,55 +16,77 @@ import (
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
-func (o Options) isShadow() bool {
-	_, of := shadow.Split(o.Model)
-	return o.Shadow != "" || of != ""
-}
+func (o Options) isShadow() bool { return o.Shadow != "" || shadow.Is(o.Model) }
 
 // planShadows is Plan for a shadow, in those of the suites that have the run to follow.
 func planShadows(ctx context.Context, suites []*playback.Suite, options Options) (runs []*Run, err error) {
-	if model, of := shadow.Split(options.Model); of != "" && options.Shadow == "" {
-		options.Model, options.Shadow = model, of
+	if options.Shadow == "" {
+		options.Model, options.Shadow = shadow.Split(options.Model)
 	}
 	if options.Model == "" || options.Model == suite.ScriptModel {
 		return nil, errors.New("--shadow needs a model to ask; give one with --model PROVIDER/NAME")
 	}
 	var known []string
+	found := false
 	for _, s := range suites {
 		names, err := s.RunNames()
 		if err != nil {
 			return nil, err
 		}
-		names = slices.DeleteFunc(names, func(name string) bool { return Options{Model: name}.isShadow() })
+		names = slices.DeleteFunc(names, shadow.Is)
 		known = append(known, names...)
-		if slices.Contains(names, options.Shadow) {
-			names = []string{options.Shadow}
-		}
-		names = slices.DeleteFunc(names, func(name string) bool { return !playback.Selects([]string{options.Shadow}, name) })
-		if len(names) > 1 {
-			return nil, fmt.Errorf("--shadow %q matches both %s and %s; name one run", options.Shadow, names[0], names[1])
-		} else if len(names) == 0 {
-			continue
-		}
-		run, err := planShadow(ctx, s, names[0], options)
+		followed, err := runToFollow(options.Shadow, names)
 		if err != nil {
 			return nil, err
-		} else if len(run.Tasks)+run.Current > 0 {
+		}
+		if followed == "" {
+			continue
+		}
+		found = true
+		run, err := planShadow(ctx, s, followed, options)
+		if err != nil {
+			return nil, err
+		}
+		if len(run.Tasks)+run.Current > 0 {
 			runs = append(runs, run)
 		}
 	}
-	if slices.Sort(known); !slices.ContainsFunc(known, func(name string) bool { return playback.Selects([]string{options.Shadow}, name) }) {
-		return nil, fmt.Errorf("--shadow takes a run that was recorded or imported, and there is no %q%s", options.Shadow, suggest.HintOrList(options.Shadow, slices.Compact(known)))
-	} else if len(runs) == 0 {
-		return nil, fmt.Errorf("%s answers no user in any selected case, so there is nothing to shadow; record it first, or widen --case", options.Shadow)
+	if !found {
+		slices.Sort(known)
+		return nil, fmt.Errorf("--shadow takes a run that was recorded or imported, and there is no %q%s",
+			options.Shadow, suggest.HintOrList(options.Shadow, slices.Compact(known)))
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s answers no user in any selected case, so there is nothing to shadow; "+
+			"record it first, or widen --case", options.Shadow)
 	}
 	return runs, nil
 }
 
+// runToFollow returns the one of the runs that --shadow means, or "".
+func runToFollow(typed string, runs []string) (string, error) {
+	if slices.Contains(runs, typed) {
+		return typed, nil
+	}
+	chosen := ""
+	for _, run := range runs {
+		if !playback.Selects([]string{typed}, run) {
+			continue
+		}
+		if chosen != "" {
+			return "", fmt.Errorf("--shadow %q matches both %s and %s; name one run", typed, chosen, run)
+		}
+		chosen = run
+	}
+	return chosen, nil
+}
+
 func planShadow(ctx context.Context, s *playback.Suite, of string, options Options) (*Run, error) {
 	// A shadow asks the model itself, even where an agent held the conversation.
-	direct, declared := *s, *s.Suite
-	direct.Suite, declared.Agent, options.Agent = &declared, nil, nil
+	direct := *s
+	direct.Suite = new(*s.Suite)
+	direct.Agent = nil
+	options.Agent = nil
 	options, err := nameShadow(&direct, of, options)
 	if err != nil {
 		return nil, err
@@ -84,8 +107,10 @@ func planShadow(ctx context.Context, s *playback.Suite, of string, options Optio
 // nameShadow returns the options with the model's full name, and the shadow's as As. A shadow's first recording takes
 // the mode and params that the model's own run remembers.
 func nameShadow(s *playback.Suite, of string, options Options) (Options, error) {
-	if earlier := contextOf(s, shadow.Name(options.Model, of)); earlier != nil && options.As == "" && s.Listed(options.Model) == nil {
-		options.Model, options.As = earlier.Model, shadow.Name(options.Model, of)
+	asTyped := shadow.Name(options.Model, of)
+	if earlier := contextOf(s, asTyped); earlier != nil && options.As == "" && s.Listed(options.Model) == nil {
+		options.Model = earlier.Model
+		options.As = asTyped
 		return options, nil
 	}
 	name, model, err := identify(s, options)
@@ -93,22 +118,30 @@ func nameShadow(s *playback.Suite, of string, options Options) (Options, error) 
 		return options, err
 	}
 	own := contextOf(s, name)
-	if model == "" && own != nil {
+	if model == "" && own == nil {
+		return options, fmt.Errorf("the run %q was imported, so no model is known for it; "+
+			"give --model a full name, PROVIDER/NAME", name)
+	}
+	if model == "" {
 		model = own.Model
-	} else if model == "" {
-		return options, fmt.Errorf("the run %q was imported, so no model is known for it; give --model a full name, PROVIDER/NAME", name)
 	}
-	if options.Model, options.As = model, shadow.Name(name, of); own == nil || options.Forget || contextOf(s, options.As) != nil {
-		return options, nil
-	}
-	var params []string
-	for _, param := range own.Flags.Get("params").Members() {
-		params = append(params, param.Key+"="+param.JSON())
-	}
-	if options.Params = append(params, options.Params...); options.Mode == "" {
-		options.Mode = own.Flags.Get("mode").Str()
+	options.Model = model
+	options.As = shadow.Name(name, of)
+	if own != nil && !options.Forget && contextOf(s, options.As) == nil {
+		options = options.over(own.Flags)
 	}
 	return options, nil
+}
+
+// over returns the options with a context's mode and params wherever they give none of their own.
+func (o Options) over(flags *value.Value) Options {
+	var params []string
+	for _, param := range flags.Get("params").Members() {
+		params = append(params, param.Key+"="+param.JSON())
+	}
+	o.Params = append(params, o.Params...)
+	o.Mode = cmp.Or(o.Mode, flags.Get("mode").Str())
+	return o
 }
 
 // contextOf returns a context of a run that callpact recorded, or nil.
@@ -126,17 +159,11 @@ func contextOf(s *playback.Suite, run string) *transcript.Context {
 // cost adds up the steps that the tasks have still to ask for.
 func (s *session) cost(tasks []Task) (cost shadow.Cost, err error) {
 	for _, task := range tasks {
-		original, err := s.Original(task.slot.Case)
+		job, err := s.shadowJob(task.slot.Case, s.earlierShadow(task.slot.File))
 		if err != nil {
 			return cost, err
 		}
-		_, done := s.finishedSteps(task.slot.File, original)
-		history := 0
-		for i, step := range original.Steps {
-			if history += len(value.NewObject("before", step.Before).JSON()); i >= done {
-				cost.Requests, cost.Bytes = cost.Requests+1, cost.Bytes+history+len(step.Tools.JSON())
-			}
-		}
+		cost.Add(job)
 	}
 	return cost, nil
 }

@@ -4,7 +4,6 @@
 package goldentest
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/callpact/callpact/golden"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/workspace"
 	"github.com/callpact/callpact/recorder"
@@ -35,10 +35,11 @@ type Agent func(ctx context.Context, client *http.Client, prompt string) error
 // With CALLPACT_RECORD=PROVIDER/NAME in the environment, it first records the cases that are missing or stale.
 func GateAgent(t *testing.T, dir, suiteName string, agent Agent) {
 	t.Helper()
+	suites := []string{suiteName}
 	if model := os.Getenv("CALLPACT_RECORD"); model != "" {
-		recordAgent(t, dir, recorder.Options{Model: model, Suites: []string{suiteName}, Agent: replay.Agent(agent)})
+		recordAgent(t, dir, recorder.Options{Model: model, Suites: suites, Agent: replay.Agent(agent)})
 	}
-	hold(t, dir, golden.Options{Suites: []string{suiteName}, Jobs: 1, Options: replay.Options{Agent: replay.Agent(agent)}})
+	hold(t, dir, golden.Options{Suites: suites, Jobs: 1, Options: replay.Options{Agent: replay.Agent(agent)}})
 }
 
 func recordAgent(t *testing.T, dir string, options recorder.Options) {
@@ -79,10 +80,15 @@ func assertGolden(t *testing.T, path string, run *outcome.Run) {
 		return // the report says what to do
 	}
 	sameLines := func(today, pinned []byte) bool {
-		return bytes.Equal(today, bytes.ReplaceAll(pinned, []byte("\r\n"), []byte("\n")))
+		return goldenfile.SameText(string(today), strings.ReplaceAll(string(pinned), "\r\n", "\n"))
 	}
-	holder := goldie.New(t, goldie.WithFixtureDir(filepath.Dir(path)), goldie.WithNameSuffix(workspace.GoldenExtension), goldie.WithEqualFn(sameLines))
-	holder.Assert(t, strings.TrimSuffix(filepath.Base(path), workspace.GoldenExtension), []byte(run.Accepted(run.Acceptable()).String()))
+	holder := goldie.New(t,
+		goldie.WithFixtureDir(filepath.Dir(path)),
+		goldie.WithNameSuffix(workspace.GoldenExtension),
+		goldie.WithEqualFn(sameLines),
+	)
+	today := run.Accepted(run.Acceptable()).String()
+	holder.Assert(t, strings.TrimSuffix(filepath.Base(path), workspace.GoldenExtension), []byte(today))
 }
 
 func must(t *testing.T, err error) {

@@ -1,4 +1,5 @@
-// Package shadow cuts one run's recording into the steps at which another model can be asked in its place.
+// Package shadow tries one model on another run's conversations. It cuts a recording into the steps at which the run
+// answered, asks the model at each of them, and says what that costs and when the answers are out of date.
 package shadow
 
 import "strings"
@@ -14,3 +15,12 @@ func Split(run string) (model, of string) {
 	model, of, _ = strings.Cut(run, separator)
 	return model, of
 }
+
+// Followed returns the run that a shadow follows, and "" for any other run.
+func Followed(run string) string {
+	_, of := Split(run)
+	return of
+}
+
+// Is reports whether a run is a shadow.
+func Is(run string) bool { return Followed(run) != "" }

@@ -40,10 +40,12 @@ func Open(dir string) (Workspace, error) {
 			return Workspace{at}, nil
 		}
 		if dir != "" {
-			return Workspace{}, fmt.Errorf("%s has no cases folder; point --dir at a workspace, or start one there with: callpact init", dir)
+			return Workspace{}, fmt.Errorf("%s has no cases folder; "+
+				"point --dir at a workspace, or start one there with: callpact init", dir)
 		}
 		if at == filepath.Dir(at) {
-			return Workspace{}, errors.New("no cases folder here or above; go to a workspace, name one with --dir, or start one with: callpact init")
+			return Workspace{}, errors.New("no cases folder here or above; " +
+				"go to a workspace, name one with --dir, or start one with: callpact init")
 		}
 	}
 }
@@ -93,18 +95,25 @@ func (w Workspace) Entries(folder string) []string {
 func (w Workspace) CheckReadable(folders ...string) error {
 	for _, top := range folders {
 		for _, name := range append([]string{""}, w.Entries(top)...) {
-			name = path.Join(top, name)
-			if _, err := os.Lstat(w.Path(name)); errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			info, err := os.Stat(w.Path(name))
-			if err == nil && info.IsDir() {
-				_, err = os.ReadDir(w.Path(name))
-			}
-			if err != nil {
-				return fmt.Errorf("%s: cannot be read: %w; mend its permissions or its link, or remove it", name, errors.Unwrap(err))
+			if err := w.checkReadable(path.Join(top, name)); err != nil {
+				return err
 			}
 		}
+	}
+	return nil
+}
+
+func (w Workspace) checkReadable(name string) error {
+	if _, err := os.Lstat(w.Path(name)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	info, err := os.Stat(w.Path(name))
+	if err == nil && info.IsDir() {
+		_, err = os.ReadDir(w.Path(name))
+	}
+	if err != nil {
+		const remedy = "mend its permissions or its link, or remove it"
+		return fmt.Errorf("%s: cannot be read: %w; %s", name, errors.Unwrap(err), remedy)
 	}
 	return nil
 }
@@ -120,7 +129,8 @@ func (w Workspace) SuiteNames() ([]string, error) {
 		if slices.Contains(files, suite.FileName) {
 			names = append(names, name)
 		} else if near := suggest.Nearest(suite.FileName, files); near != "" {
-			return nil, fmt.Errorf("%s/%s/%s: a suite's file is named %s; rename it", Cases, name, near, suite.FileName)
+			return nil, fmt.Errorf("%s/%s/%s: a suite's file is named %s; rename it",
+				Cases, name, near, suite.FileName)
 		}
 	}
 	return names, nil
@@ -133,7 +143,8 @@ func (w Workspace) Resolve(typed []string) ([]string, error) {
 		return nil, err
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf("%s holds no suite; add %s/NAME/%s, or start from an example with: callpact init", Cases, Cases, suite.FileName)
+		return nil, fmt.Errorf("%s holds no suite; add %s/NAME/%s, or start from an example with: callpact init",
+			Cases, Cases, suite.FileName)
 	}
 	if len(typed) == 0 {
 		return all, nil

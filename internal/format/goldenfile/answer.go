@@ -27,7 +27,8 @@ func answersOf(c *judge.Verdict, declared *contract.Contract) (answers []Call) {
 
 func (e *Entry) writeAnswers(out *strings.Builder) {
 	for _, answer := range e.Answers {
-		out.WriteString(strings.TrimSuffix("  answer "+answer.Bucket+" "+printable.JSON(answer.Arguments), " ") + "\n")
+		line := "  answer " + answer.Bucket + " " + printable.JSON(answer.Arguments)
+		writeLine(out, strings.TrimSuffix(line, " "))
 		if len(answer.Breaks) > 0 {
 			writeLine(out, "    breaks", answer.Breaks...)
 		}
@@ -36,7 +37,8 @@ func (e *Entry) writeAnswers(out *strings.Builder) {
 
 func (e *Entry) readAnswer(line string) (ok bool) {
 	answer := Call{Tool: contract.AnswerName}
-	if answer.Bucket, answer.Arguments, _ = strings.Cut(line, " "); answer.Arguments != "" {
+	answer.Bucket, answer.Arguments, _ = strings.Cut(line, " ")
+	if answer.Arguments != "" {
 		v, err := value.Parse(answer.Arguments)
 		if err != nil {
 			return false

@@ -32,30 +32,49 @@ type Basis map[Key]CaseBasis
 
 // Render returns the basis file. Cases that were accepted under other parts than today's keep those.
 func (b Basis) Render(today *Parts) string {
-	versions := []*Parts{today}
-	var head, cases strings.Builder
-	numbers := map[*Parts]int{today: 0}
+	versions := partVersions{list: []*Parts{today}, numbers: map[*Parts]int{today: 0}}
+	var cases strings.Builder
 	for _, key := range slices.SortedFunc(maps.Keys(b), Key.Compare) {
 		c := b[key]
-		if _, known := numbers[c.Parts]; !known {
-			if numbers[c.Parts] = slices.IndexFunc(versions, func(p *Parts) bool { return maps.Equal(*p, *c.Parts) }); numbers[c.Parts] < 0 {
-				numbers[c.Parts], versions = len(versions), append(versions, c.Parts)
-			}
-		}
-		writeLine(&cases, "case", key.Case, strconv.Itoa(key.Sample), strconv.Itoa(numbers[c.Parts]), c.Bytes, c.Answers, c.Results, c.Expectation, c.Intent)
+		writeLine(&cases, "case", key.Case, strconv.Itoa(key.Sample), strconv.Itoa(versions.number(c.Parts)),
+			c.Bytes, c.Answers, c.Results, c.Expectation, c.Intent)
 	}
+	var head strings.Builder
 	head.WriteString(basisHead)
-	for number, parts := range versions {
-		var lines []string
-		for part, fingerprint := range *parts {
-			var line strings.Builder
-			writeLine(&line, "part", strconv.Itoa(number), part.Kind, part.Tool, part.Name, fingerprint)
-			lines = append(lines, line.String())
-		}
-		slices.Sort(lines)
-		head.WriteString(strings.Join(lines, ""))
+	for number, parts := range versions.list {
+		head.WriteString(parts.render(number))
 	}
 	return head.String() + cases.String() + "end\n"
+}
+
+// partVersions numbers the different versions of a suite's parts.
+type partVersions struct {
+	list    []*Parts
+	numbers map[*Parts]int
+}
+
+func (v *partVersions) number(parts *Parts) int {
+	if number, known := v.numbers[parts]; known {
+		return number
+	}
+	number := slices.IndexFunc(v.list, func(other *Parts) bool { return maps.Equal(*other, *parts) })
+	if number < 0 {
+		number = len(v.list)
+		v.list = append(v.list, parts)
+	}
+	v.numbers[parts] = number
+	return number
+}
+
+func (p Parts) render(number int) string {
+	var lines []string
+	for part, fingerprint := range p {
+		var line strings.Builder
+		writeLine(&line, "part", strconv.Itoa(number), part.Kind, part.Tool, part.Name, fingerprint)
+		lines = append(lines, line.String())
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "")
 }
 
 // ParseBasis reads a basis. Since it only names causes, one that is not whole counts as absent.
@@ -63,7 +82,8 @@ func ParseBasis(file *source.File) Basis {
 	if !strings.HasPrefix(file.Text, basisHead) || !strings.HasSuffix(file.Text, "\nend\n") || file.Conflict() != nil {
 		return nil
 	}
-	basis, versions := Basis{}, map[string]*Parts{}
+	basis := Basis{}
+	versions := map[string]*Parts{}
 	partsOf := func(number string) *Parts {
 		if versions[number] == nil {
 			versions[number] = &Parts{}
@@ -76,7 +96,14 @@ func ParseBasis(file *source.File) Basis {
 			(*partsOf(w[1]))[Part{w[2], w[3], w[4]}] = w[5]
 		case len(w) == 9 && w[0] == "case":
 			sample, _ := strconv.Atoi(w[2])
-			basis[Key{w[1], sample}] = CaseBasis{w[4], w[5], w[6], w[7], w[8], partsOf(w[3])}
+			basis[Key{w[1], sample}] = CaseBasis{
+				Parts:       partsOf(w[3]),
+				Bytes:       w[4],
+				Answers:     w[5],
+				Results:     w[6],
+				Expectation: w[7],
+				Intent:      w[8],
+			}
 		}
 	}
 	return basis

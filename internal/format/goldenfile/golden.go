@@ -11,7 +11,7 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 )
 
-// Version is the newest golden format that this build reads. A file states the oldest that can hold it.
+// Version is the golden format that this build writes. It reads the earlier ones too.
 const Version = 2
 
 // Unseen stands in the place of a disposition where a result contract had no result to judge.
@@ -47,7 +47,8 @@ func (k Key) String() string {
 // Entry is what is pinned of one conversation.
 type Entry struct {
 	Key
-	// Calls end with a stand-in whose bucket is provider_error where the case has that, or else no_call if there are none.
+	// Calls end with a stand-in whose bucket is provider_error where the case has that, or else no_call if there
+	// are none.
 	Calls []Call
 	// Answers are the structured ones, with their values as Arguments.
 	Answers []Call
@@ -83,24 +84,7 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 		entry.Misses = clauses(c.Expectation.Misses)
 	}
 	for _, call := range c.Calls() {
-		pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool), Breaks: clauses(call.Findings)}
-		if call.Arguments != nil {
-			pinned.Arguments = call.Arguments.Sorted()
-		}
-		if call.Decision != nil {
-			pinned.Disposition, pinned.Clause = call.Decision.Disposition, strings.Clone(call.Decision.Clause)
-			if pinned.Clause == call.Result.Error && strings.Contains(pinned.Clause, " ") {
-				pinned.Clause = "error" // it is a sentence, and rewording it must not change a golden
-			}
-			if call.Result.Attempt > 1 {
-				pinned.Attempt = call.Result.Attempt
-			}
-		}
-		if call.Bucket == judge.Valid && call.Decision == nil {
-			tool := declared.Tool(call.Tool)
-			pinned.Unseen = tool != nil && tool.Result != nil
-		}
-		entry.Calls = append(entry.Calls, pinned)
+		entry.Calls = append(entry.Calls, callOf(&call, declared))
 	}
 	if c.Bucket == judge.ProviderError {
 		entry.Calls = append(entry.Calls, Call{Bucket: c.Bucket})
@@ -108,6 +92,27 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 		entry.Calls = []Call{{Bucket: judge.NoCall}}
 	}
 	return entry
+}
+
+func callOf(call *judge.Call, declared *contract.Contract) Call {
+	pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool), Breaks: clauses(call.Findings)}
+	if call.Arguments != nil {
+		pinned.Arguments = call.Arguments.Sorted()
+	}
+	if call.Decision == nil {
+		tool := declared.Tool(call.Tool)
+		pinned.Unseen = call.Bucket == judge.Valid && tool != nil && tool.Result != nil
+		return pinned
+	}
+	pinned.Disposition = call.Decision.Disposition
+	pinned.Clause = strings.Clone(call.Decision.Clause)
+	if pinned.Clause == call.Result.Error && strings.Contains(pinned.Clause, " ") {
+		pinned.Clause = "error" // it is a sentence, and rewording it must not change a golden
+	}
+	if call.Result.Attempt > 1 {
+		pinned.Attempt = call.Result.Attempt
+	}
+	return pinned
 }
 
 func clauses(findings []contract.Finding) (names []string) {
@@ -146,7 +151,15 @@ func (e *Entry) HasUnseen() bool {
 // Equal reports whether two entries pin the same.
 func (e *Entry) Equal(other *Entry) bool {
 	same := func(a, b Call) bool { return a.SameVerdict(&b) && a.SameDecision(&b) }
-	return slices.Equal(e.Stdout, other.Stdout) && e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses) && slices.EqualFunc(e.Calls, other.Calls, same) && slices.EqualFunc(e.Answers, other.Answers, same)
+	return slices.Equal(e.Stdout, other.Stdout) &&
+		e.SameExpectation(other) &&
+		slices.EqualFunc(e.Calls, other.Calls, same) &&
+		slices.EqualFunc(e.Answers, other.Answers, same)
+}
+
+// SameExpectation reports whether two entries agree on the expectation axis.
+func (e *Entry) SameExpectation(other *Entry) bool {
+	return e.Expectation == other.Expectation && slices.Equal(e.Misses, other.Misses)
 }
 
 // SameVerdict reports whether two calls agree on the bucket axis.
@@ -161,7 +174,10 @@ func (c *Call) SameCall(other *Call) bool {
 
 // SameDecision reports whether two calls agree on the disposition axis.
 func (c *Call) SameDecision(other *Call) bool {
-	return c.Disposition == other.Disposition && c.Clause == other.Clause && c.Attempt == other.Attempt && c.Unseen == other.Unseen
+	return c.Disposition == other.Disposition &&
+		c.Clause == other.Clause &&
+		c.Attempt == other.Attempt &&
+		c.Unseen == other.Unseen
 }
 
 // Find returns the entry with that key, or nil. The golden may be nil.
@@ -169,7 +185,8 @@ func (g *Golden) Find(key Key) *Entry {
 	if g == nil {
 		return nil
 	}
-	if i, found := slices.BinarySearchFunc(g.Entries, key, func(e Entry, key Key) int { return e.Compare(key) }); found {
+	compare := func(e Entry, key Key) int { return e.Compare(key) }
+	if i, found := slices.BinarySearchFunc(g.Entries, key, compare); found {
 		return &g.Entries[i]
 	}
 	return nil

@@ -12,41 +12,54 @@ import (
 
 const remedy = "restore the golden from git, or delete it and run callpact accept"
 
-// Parse reads a golden.
+// Parse reads a golden in any format up to Version.
 func Parse(file *source.File) (*Golden, error) {
 	if conflict := file.Conflict(); conflict != nil {
 		conflict.Message += ", then run callpact accept"
 		return nil, conflict
 	}
 	first, body, _ := strings.Cut(file.Text, "\n")
-	switch version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(first), "callpact golden ")); {
-	case err != nil || version < 1:
-		return nil, file.Errorf(0, "the file does not start with \"callpact golden 1\"; %s", remedy)
-	case version > Version:
-		return nil, file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact", version, Version)
+	if err := checkVersion(file, first); err != nil {
+		return nil, err
 	}
 	g := &Golden{Entries: make([]Entry, 0, strings.Count(body, "\ncase "))}
-	offset, ended := len(first)+1, false
+	offset := len(first) + 1
+	ended := false
 	for raw := range strings.Lines(body) {
 		switch line := strings.Trim(raw, " \t\n"); {
 		case line == "":
 		case line == "end" && !ended:
 			ended = true
 		case ended || !g.readLine(line):
-			return nil, file.Errorf(offset, "the line %s does not belong here; %s", value.NewString(line).Brief(), remedy)
+			shown := value.NewString(line).Brief()
+			return nil, file.Errorf(offset, "the line %s does not belong here; %s", shown, remedy)
 		}
 		offset += len(raw)
 	}
 	if !ended || g.Suite == "" || g.Model == "" || g.Tally == "" {
-		return nil, file.Errorf(len(file.Text), "the golden is not whole: it needs its suite, model, tally and end lines; %s", remedy)
+		const fault = "the golden is not whole: it needs its suite, model, tally and end lines"
+		return nil, file.Errorf(len(file.Text), "%s; %s", fault, remedy)
 	}
 	slices.SortStableFunc(g.Entries, func(a, b Entry) int { return a.Compare(b.Key) })
 	for i := 1; i < len(g.Entries); i++ {
 		if key := g.Entries[i].Key; key == g.Entries[i-1].Key {
-			return nil, file.Errorf(strings.LastIndex(file.Text, "case "+word(key.Case)), "the case %q is pinned twice; %s", key, remedy)
+			offset := strings.LastIndex(file.Text, "case "+word(key.Case))
+			return nil, file.Errorf(offset, "the case %q is pinned twice; %s", key, remedy)
 		}
 	}
 	return g, nil
+}
+
+func checkVersion(file *source.File, firstLine string) error {
+	version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(firstLine), "callpact golden "))
+	switch {
+	case err != nil || version < 1:
+		return file.Errorf(0, "the file does not start with \"callpact golden %d\"; %s", Version, remedy)
+	case version > Version:
+		return file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact",
+			version, Version)
+	}
+	return nil
 }
 
 func (g *Golden) readLine(line string) (ok bool) {
@@ -64,7 +77,8 @@ func (g *Golden) readLine(line string) (ok bool) {
 	case keyword == "model":
 		g.Model, _, ok = cutWord(rest)
 	case keyword == "tally":
-		g.Tally, ok = line, true
+		g.Tally = line
+		return true
 	}
 	return ok
 }
@@ -83,12 +97,7 @@ func cutKey(line string) (key Key, rest string, ok bool) {
 func (e *Entry) readLine(keyword, rest string) (ok bool) {
 	switch {
 	case slices.Contains(Buckets, keyword):
-		call := Call{Bucket: keyword}
-		if ok = rest == ""; !ok {
-			call.Tool, call.Arguments, ok = cutWord(rest)
-		}
-		e.Calls = append(e.Calls, call)
-		return ok && e.Calls[len(e.Calls)-1].readArguments()
+		ok = e.readCall(keyword, rest)
 	case keyword == "stdout":
 		var line string
 		line, rest, ok = cutWord(rest)
@@ -110,6 +119,18 @@ func (e *Entry) readLine(keyword, rest string) (ok bool) {
 	return ok
 }
 
+func (e *Entry) readCall(bucket, rest string) (ok bool) {
+	call := Call{Bucket: bucket}
+	if rest != "" {
+		call.Tool, call.Arguments, ok = cutWord(rest)
+		if !ok || !call.readArguments() {
+			return false
+		}
+	}
+	e.Calls = append(e.Calls, call)
+	return true
+}
+
 func (c *Call) readArguments() bool {
 	// Only escapes that were added for display need undoing.
 	if strings.Contains(c.Arguments, `\u`) {
@@ -121,7 +142,8 @@ func (c *Call) readArguments() bool {
 }
 
 func (c *Call) readResult(line string) bool {
-	if c.Unseen = line == Unseen; c.Unseen {
+	c.Unseen = line == Unseen
+	if c.Unseen {
 		return true
 	}
 	words, _ := cutWords(line)
@@ -132,6 +154,7 @@ func (c *Call) readResult(line string) bool {
 	if len(words) == 0 || len(words) > 2 {
 		return false
 	}
-	c.Disposition, c.Clause = words[0], strings.Join(words[1:], "")
+	c.Disposition = words[0]
+	c.Clause = strings.Join(words[1:], "")
 	return slices.Contains(contract.Dispositions, c.Disposition)
 }

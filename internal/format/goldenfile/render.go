@@ -2,7 +2,6 @@ package goldenfile
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 // String returns the golden's file.
 func (g *Golden) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "callpact golden %d\n", g.version())
+	fmt.Fprintf(&out, "callpact golden %d\n", Version)
 	writeLine(&out, "suite", g.Suite)
 	writeLine(&out, "model", g.Model)
 	out.WriteString(g.TallyLine() + "\n\n")
@@ -25,12 +24,11 @@ func (g *Golden) String() string {
 	return out.String()
 }
 
-// version returns the oldest format that can hold the golden.
-func (g *Golden) version() int {
-	if slices.ContainsFunc(g.Entries, func(e Entry) bool { return e.Stdout != nil || e.HasUnseen() || len(e.Answers) > 0 }) {
-		return 2
-	}
-	return 1
+// SameText reports whether two goldens' files differ in nothing but the format that they state.
+func SameText(a, b string) bool {
+	_, restOfA, _ := strings.Cut(a, "\n")
+	_, restOfB, _ := strings.Cut(b, "\n")
+	return restOfA == restOfB
 }
 
 func (e *Entry) write(out *strings.Builder) {
@@ -39,28 +37,34 @@ func (e *Entry) write(out *strings.Builder) {
 	} else {
 		writeLine(out, "case", e.Case)
 	}
-	for _, call := range e.Calls {
-		out.WriteString("  " + call.Bucket)
-		if call.Tool != "" || call.Arguments != "" {
-			out.WriteString(" " + word(call.Tool))
-		}
-		if call.Arguments != "" {
-			out.WriteString(" " + printable.JSON(call.Arguments))
-		}
-		if out.WriteByte('\n'); len(call.Breaks) > 0 {
-			writeLine(out, "    breaks", call.Breaks...)
-		}
-		if call.Disposition != "" {
-			call.writeResult(out)
-		} else if call.Unseen {
-			writeLine(out, "    result", Unseen)
-		}
+	for i := range e.Calls {
+		e.Calls[i].write(out)
 	}
-	if e.writeAnswers(out); e.Expectation != "" {
+	e.writeAnswers(out)
+	if e.Expectation != "" {
 		writeLine(out, "  expect "+e.Expectation, e.Misses...)
 	}
 	for _, line := range e.Stdout {
 		writeLine(out, "  stdout", line)
+	}
+}
+
+func (c *Call) write(out *strings.Builder) {
+	out.WriteString("  " + c.Bucket)
+	if c.Tool != "" || c.Arguments != "" {
+		out.WriteString(" " + word(c.Tool))
+	}
+	if c.Arguments != "" {
+		out.WriteString(" " + printable.JSON(c.Arguments))
+	}
+	out.WriteByte('\n')
+	if len(c.Breaks) > 0 {
+		writeLine(out, "    breaks", c.Breaks...)
+	}
+	if c.Disposition != "" {
+		c.writeResult(out)
+	} else if c.Unseen {
+		writeLine(out, "    result", Unseen)
 	}
 }
 

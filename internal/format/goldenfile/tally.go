@@ -36,7 +36,8 @@ func (t *Tally) Add(e *Entry) {
 	t.count(e.Bucket())
 	t.count(e.Expectation)
 	for i := range e.Calls {
-		if t.count(e.Calls[i].Disposition); !e.Calls[i].IsStandIn() {
+		t.count(e.Calls[i].Disposition)
+		if !e.Calls[i].IsStandIn() {
 			t.Calls++
 		}
 	}

@@ -35,11 +35,12 @@ func cutWord(line string) (name, rest string, ok bool) {
 
 func cutWords(line string) (names []string, ok bool) {
 	for line != "" {
-		var name string
-		if name, line, ok = cutWord(line); !ok {
+		name, rest, ok := cutWord(line)
+		if !ok {
 			return nil, false
 		}
 		names = append(names, name)
+		line = rest
 	}
 	return names, true
 }

@@ -31,7 +31,9 @@ func Start(root string, argv, env []string, stdin io.Reader, stdout io.Writer) (
 	p := &Program{command: exec.Command(argv[0], argv[1:]...), Exited: make(chan struct{})}
 	p.command.Dir = root
 	p.command.Env = append(provider.WithoutKeys(p.command.Environ()), env...)
-	p.command.Stdin, p.command.Stdout, p.command.Stderr = stdin, stdout, &p.stderr
+	p.command.Stdin = stdin
+	p.command.Stdout = stdout
+	p.command.Stderr = &p.stderr
 	// A child that outlives the program would otherwise hold its pipes, and Wait, open.
 	p.command.WaitDelay = 200 * time.Millisecond
 	isolate(p.command)
@@ -39,8 +41,8 @@ func Start(root string, argv, env []string, stdin io.Reader, stdout io.Writer) (
 		return nil, fmt.Errorf("cannot be started: %w; commands run from the workspace root", err)
 	}
 	go func() {
-		if p.ExitErr = p.command.Wait(); errors.Is(p.ExitErr, exec.ErrWaitDelay) {
-			p.ExitErr = nil
+		if err := p.command.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+			p.ExitErr = err
 		}
 		close(p.Exited)
 	}()
@@ -88,7 +90,8 @@ func (t *Tail) Write(p []byte) (int, error) {
 	t.kept = append(t.kept, p...)
 	if extra := len(t.kept) - keptBytes; extra > 0 {
 		// From the start of a line, so that a secret is not cut where redaction would miss it.
-		t.kept = t.kept[extra+bytes.IndexByte(t.kept[extra:len(t.kept)-1], '\n')+1:]
+		lineStart := bytes.IndexByte(t.kept[extra:len(t.kept)-1], '\n') + 1
+		t.kept = t.kept[extra+lineStart:]
 	}
 	return len(p), nil
 }

@@ -3,11 +3,14 @@ package playback
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/suggest"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
@@ -43,13 +46,41 @@ func (o *Offered) Add(talk *conversation.Conversation) {
 	}
 }
 
-// Tools returns one version of each tool, in order of name.
-func (o *Offered) Tools() (tools []conversation.Tool) {
-	for _, name := range slices.Sorted(maps.Keys(o.byName)) {
-		versions := o.byName[name]
-		tools = append(tools, versions[slices.Min(slices.Collect(maps.Keys(versions)))])
+func (o *Offered) names() []string { return slices.Sorted(maps.Keys(o.byName)) }
+
+// versions returns a tool's versions in a fixed order.
+func (o *Offered) versions(name string) (tools []conversation.Tool) {
+	for _, fingerprint := range slices.Sorted(maps.Keys(o.byName[name])) {
+		tools = append(tools, o.byName[name][fingerprint])
 	}
 	return tools
+}
+
+// Tools returns one version of each tool, in order of name.
+func (o *Offered) Tools() (tools []conversation.Tool) {
+	for _, name := range o.names() {
+		tools = append(tools, o.versions(name)[0])
+	}
+	return tools
+}
+
+// AnyVersion returns a tool that takes whatever one of its recorded versions takes.
+func (o *Offered) AnyVersion(name string) conversation.Tool {
+	versions := o.versions(name)
+	if len(versions) == 0 {
+		return conversation.Tool{}
+	}
+	var schemas []*value.Value
+	for i, tool := range versions {
+		if len(versions) == 1 || !tool.Parameters.Is(value.Object) {
+			return tool
+		}
+		// With an id of its own, each keeps the meaning of its references.
+		schemas = append(schemas, tool.Parameters.With("$id", value.NewString("urn:callpact:version:"+strconv.Itoa(i))))
+	}
+	tool := versions[len(versions)-1]
+	tool.Parameters = value.NewObject("anyOf", schemas)
+	return tool
 }
 
 // Check reports each tool that an agent's suite names and no request offers, and each field that no
@@ -59,22 +90,15 @@ func (o *Offered) Check(s *suite.Suite) error {
 		return nil
 	}
 	var faults source.Errors
-	names := slices.Sorted(maps.Keys(o.byName))
 	for _, use := range s.ToolUses {
 		if s.Partial && o.byName[use.Name] == nil {
-			faults = append(faults, use.Spot.Errorf("no recorded request of the agent offers a tool %q%s", use.Name, suggest.HintOrList(use.Name, names)))
+			hint := suggest.HintOrList(use.Name, o.names())
+			fault := use.Spot.Errorf("no recorded request of the agent offers a tool %q%s", use.Name, hint)
+			faults = append(faults, fault)
 		}
 	}
 	for _, tool := range s.Tools {
-		var fault error
-		for _, version := range slices.Sorted(maps.Keys(o.byName[tool.Name])) {
-			// A schema that cannot be compiled declares nothing, and is reported where it is called.
-			compiled, _ := judge.Compile(o.byName[tool.Name][version], s.Formats)
-			if fault = tool.CheckFields(compiled); fault == nil {
-				break
-			}
-		}
-		faults.Add(fault, tool.Spot)
+		faults.Add(o.checkFields(s, tool), tool.Spot)
 	}
 	if s.Partial {
 		o.checkReach(s, &faults)
@@ -82,23 +106,45 @@ func (o *Offered) Check(s *suite.Suite) error {
 	return faults.Err()
 }
 
+// checkFields is content if one version of a tool declares all the fields that its rules name.
+func (o *Offered) checkFields(s *suite.Suite, tool *contract.Tool) (fault error) {
+	for _, version := range o.versions(tool.Name) {
+		// A schema that cannot be compiled declares nothing, and is reported where it is called.
+		compiled, _ := judge.Compile(version, s.Formats)
+		fault = tool.CheckFields(compiled)
+		if fault == nil {
+			return nil
+		}
+	}
+	return fault
+}
+
 // checkReach reports each suite-wide rule whose glob or field fits nothing that was offered.
 func (o *Offered) checkReach(s *suite.Suite, faults *source.Errors) {
+	names := o.names()
 	for _, rule := range s.Rules {
-		var names []string
-		schemas := map[string]*schema.Schema{}
-		for _, tool := range o.Tools() {
-			if names, schemas[tool.Name] = append(names, tool.Name), nil; o.Agree(tool.Name) {
-				schemas[tool.Name], _ = judge.Compile(tool, s.Formats)
-			}
-		}
 		for _, pattern := range rule.Tools {
-			if glob.IsPattern(pattern) && !slices.ContainsFunc(names, func(name string) bool { return glob.Fits(pattern, name) }) {
-				*faults = append(*faults, rule.Spot.Errorf("%q matches no tool that a recorded request offers%s", pattern, suggest.HintOrList(pattern, names)))
+			fits := func(name string) bool { return glob.Fits(pattern, name) }
+			if glob.IsPattern(pattern) && !slices.ContainsFunc(names, fits) {
+				hint := suggest.HintOrList(pattern, names)
+				fault := rule.Spot.Errorf("%q matches no tool that a recorded request offers%s", pattern, hint)
+				*faults = append(*faults, fault)
 			}
 		}
-		faults.Add(rule.CheckReach(schemas), rule.Spot)
+		faults.Add(rule.CheckReach(o.schemas(s)), rule.Spot)
 	}
+}
+
+// schemas returns each tool's schema, or nil where it has several versions.
+func (o *Offered) schemas(s *suite.Suite) map[string]*schema.Schema {
+	schemas := map[string]*schema.Schema{}
+	for _, tool := range o.Tools() {
+		schemas[tool.Name] = nil
+		if o.Agree(tool.Name) {
+			schemas[tool.Name], _ = judge.Compile(tool, s.Formats)
+		}
+	}
+	return schemas
 }
 
 // Agree reports whether all requests that offer a tool give it the same schema.

@@ -1,15 +1,15 @@
 package playback
 
 import (
-	"cmp"
 	"os"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/shadow"
 )
 
 // Run is one model's recordings of a suite.
@@ -21,8 +21,10 @@ type Run struct {
 	// Orphans are the files that belong to no case that the run covers.
 	Orphans []string
 
-	contexts contextCauses
-	shadowed *shadowed
+	// contextCauses remembers the causes of each context, since thousands of transcripts share one.
+	contextCauses sync.Map
+	// followed is nil unless the run is a shadow.
+	followed *followed
 }
 
 // Slot is the place of one transcript.
@@ -65,10 +67,14 @@ func (s *Suite) Plan(name string) (*Run, error) {
 		return nil, err
 	}
 	r.SortSlots()
-	return r, r.keepToShadowed()
+	if shadow.Is(name) {
+		return r, r.keepToFollowed()
+	}
+	return r, nil
 }
 
-// For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run itself.
+// For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run
+// itself.
 func (r *Run) For(c *suite.Case) *Run {
 	if c.Tools == nil {
 		return r
@@ -80,7 +86,7 @@ func (r *Run) For(c *suite.Case) *Run {
 
 // SortSlots puts the slots in order.
 func (r *Run) SortSlots() {
-	slices.SortFunc(r.Slots, func(a, b Slot) int { return cmp.Or(strings.Compare(a.Case.ID, b.Case.ID), a.Sample-b.Sample) })
+	slices.SortFunc(r.Slots, func(a, b Slot) int { return a.Key().Compare(b.Key()) })
 }
 
 func (r *Run) fill(index, sample int, file string) {
@@ -112,7 +118,8 @@ func (r *Run) adoptRenamed() error {
 		}
 		first, sample := transcript.ParseFileName(file)
 		if task := t.Task.Fingerprint(); sample == 1 && len(waiting[task]) > 0 {
-			adopted[first], waiting[task] = waiting[task][0], waiting[task][1:]
+			adopted[first] = waiting[task][0]
+			waiting[task] = waiting[task][1:]
 		}
 		if index, ok := adopted[first]; ok {
 			r.fill(index, sample, file)
@@ -136,12 +143,14 @@ func (r *Run) Load(file string) (*transcript.Transcript, error) {
 // MoveRenamed gives the transcripts of renamed cases their new names, where it is ready for that.
 func (r *Run) MoveRenamed(ready func(Slot) bool) error {
 	for i, slot := range r.Slots {
-		if slot.Renamed() && ready(slot) {
-			r.Slots[i].File = transcript.FileName(slot.Case.ID, slot.Sample)
-			if err := os.Rename(r.Store.Path(r.Folder, slot.File), r.Store.Path(r.Folder, r.Slots[i].File)); err != nil {
-				return err
-			}
+		if !slot.Renamed() || !ready(slot) {
+			continue
 		}
+		file := transcript.FileName(slot.Case.ID, slot.Sample)
+		if err := os.Rename(r.Store.Path(r.Folder, slot.File), r.Store.Path(r.Folder, file)); err != nil {
+			return err
+		}
+		r.Slots[i].File = file
 	}
 	return nil
 }
@@ -153,9 +162,10 @@ func (r *Run) IsImported() (imported bool, err error) {
 			continue
 		}
 		t, err := r.Load(slot.File)
-		if imported = err == nil && t.Origin == transcript.Imported; !imported {
+		if err != nil || t.Origin != transcript.Imported {
 			return false, err
 		}
+		imported = true
 	}
 	return imported, nil
 }

@@ -21,9 +21,11 @@ type Played struct {
 	Unchecked bool
 	// NeverRan is set where a call that could run today has no recorded result.
 	NeverRan bool
-	// Stdout is what an agent printed, where the suite pins that. Unkept are its requests that got 404, as the recording holds only those for answers.
-	Stdout, Unkept []string
-	// Failure is set where one of them could not do its part.
+	// Stdout is what an agent printed, where the suite pins that.
+	Stdout []string
+	// Unkept are an agent's requests that got 404, as the recording holds only those for answers.
+	Unkept []string
+	// Failure is set where a server or an agent could not do its part.
 	Failure error
 }
 
@@ -34,50 +36,37 @@ func (r *Run) Read(slot Slot) (*Played, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Played{Transcript: t}
-	if p.Verdict, err = recorded.Judge(t, r.Suite.Suite, slot.Case); err != nil {
+	verdict, err := recorded.Judge(t, r.Suite.Suite, slot.Case)
+	if err != nil {
 		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
 	}
-	recorded.ConcealMessages(p.Verdict, r.Redactor)
-	if r.IsShadow() || t.Origin == transcript.Shadow {
-		return r.readShadow(p, slot.Case)
+	recorded.ConcealMessages(verdict, r.Redactor)
+	played := &Played{Transcript: t, Verdict: verdict}
+	switch {
+	case r.IsShadow() || t.Origin == transcript.Shadow:
+		played.Stale, err = r.staleShadow(t, slot.Case)
+	case t.Origin != transcript.Imported:
+		played.Stale = r.For(slot.Case).staleTranscript(t, slot.Case, verdict)
 	}
-	if t.Origin != transcript.Imported {
-		p.Stale = r.For(slot.Case).staleTranscript(t, slot.Case, p.Verdict)
+	if err != nil {
+		return nil, err
 	}
-	return p, nil
+	return played, nil
 }
 
-// Faults words everything that a conversation fails on, on all three axes.
-func Faults(c *judge.Verdict) (faults []string) {
-	for _, answer := range c.Answers {
-		if answer.Error != "" {
-			faults = append(faults, judge.ProviderError+": "+answer.Error)
-		}
-		calls := answer.Calls
-		if answer.Structured != nil {
-			calls = []judge.Call{*answer.Structured}
-		}
-		for _, call := range calls {
-			for _, finding := range call.Findings {
-				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", call.Bucket, call.Tool, finding.Clause, finding.Message))
-			}
-			if d := call.Decision; d != nil && d.Clause != "" && len(call.Findings) == 0 {
-				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", d.Disposition, call.Tool, d.Clause, d.Reason))
-			}
-		}
-	}
-	if c.Expectation != nil {
-		for _, miss := range c.Expectation.Misses {
-			faults = append(faults, "missed: "+miss.Message)
-		}
-	}
-	return faults
+// ReachedMaxTurns reports whether max_turns stopped a conversation. A suite that leaves it out asks for one reply,
+// and so misses nothing.
+func (r *Run) ReachedMaxTurns(t *transcript.Transcript) bool {
+	_, stated := r.Spots["max_turns"]
+	return t.CutShort && (stated || len(t.Turns) > 1)
 }
 
 // Each visits, in order, every slot of the suite that has a transcript.
 func (s *Suite) Each(visit func(*Run, Slot) error) error {
 	names, err := s.RunNames()
+	if err != nil {
+		return err
+	}
 	for _, name := range names {
 		run, err := s.Plan(name)
 		if err != nil {
@@ -92,7 +81,7 @@ func (s *Suite) Each(visit func(*Run, Slot) error) error {
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 // EachOf reads all transcripts of a suite that was loaded from anywhere. One outside a workspace has none.

@@ -4,45 +4,44 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/callpact/callpact/internal/base/diff"
-	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/shadow"
 )
 
-// shadowed is the run that a shadow follows.
-type shadowed struct {
+// followed is the run that a shadow follows.
+type followed struct {
 	*Run
 	// files are its first samples.
 	files map[*suite.Case]string
 }
 
-// keepToShadowed leaves a shadow only the cases that the run which it follows has answered. Its other files are orphans.
-func (r *Run) keepToShadowed() error {
-	_, of := shadow.Split(r.Name)
-	if of == "" {
-		return nil
+func (s *Suite) follow(name string) (*followed, error) {
+	run, err := s.Plan(name)
+	if err != nil {
+		return nil, err
 	}
-	run, err := r.Suite.Plan(of)
+	files := map[*suite.Case]string{}
+	for _, slot := range run.Slots {
+		if slot.Sample == 1 {
+			files[slot.Case] = slot.File
+		}
+	}
+	return &followed{run, files}, nil
+}
+
+// keepToFollowed leaves a shadow only the cases that the run which it follows has answered. Its other files are
+// orphans.
+func (r *Run) keepToFollowed() (err error) {
+	r.followed, err = r.follow(shadow.Followed(r.Name))
 	if err != nil {
 		return err
 	}
-	r.shadowed = &shadowed{run, map[*suite.Case]string{}}
-	for _, slot := range run.Slots {
-		if slot.Sample == 1 {
-			r.shadowed.files[slot.Case] = slot.File
-		}
-	}
 	var kept []Slot
 	for _, slot := range r.Slots {
-		wanted := r.shadowed.files[slot.Case] != ""
-		if wanted && slot.File == "" {
-			original, err := r.Original(slot.Case)
-			if err != nil {
-				return err
-			}
-			wanted = len(original.Steps) > 0
+		wanted, err := r.hasSteps(slot)
+		if err != nil {
+			return err
 		}
 		if wanted {
 			kept = append(kept, slot)
@@ -55,12 +54,24 @@ func (r *Run) keepToShadowed() error {
 	return nil
 }
 
+// hasSteps reports whether there is anything to shadow in a slot's case.
+func (r *Run) hasSteps(slot Slot) (bool, error) {
+	if r.followed.files[slot.Case] == "" {
+		return false, nil
+	}
+	if slot.File != "" {
+		return true, nil
+	}
+	original, err := r.Original(slot.Case)
+	return err == nil && len(original.Steps) > 0, err
+}
+
 // IsShadow reports whether the run answers the steps of another.
-func (r *Run) IsShadow() bool { return r.shadowed != nil }
+func (r *Run) IsShadow() bool { return r.followed != nil }
 
 // Original returns the recording that a shadow follows in one of its cases.
 func (r *Run) Original(c *suite.Case) (*shadow.Original, error) {
-	of := r.shadowed
+	of := r.followed
 	t, err := of.Load(of.files[c])
 	if err != nil {
 		return nil, err
@@ -73,29 +84,19 @@ func (r *Run) Original(c *suite.Case) (*shadow.Original, error) {
 	return original, nil
 }
 
-// Manner is the part of a context's Suite that says how a model is asked, whatever it is shown.
-func Manner(meaning *value.Value) *value.Value {
-	return value.NewObject("mode", meaning.Get("mode"), "settings", meaning.Get("settings"), "params", meaning.Get("params"))
-}
-
-// readShadow is the rest of Read for a shadow.
-func (r *Run) readShadow(p *Played, c *suite.Case) (*Played, error) {
-	t := p.Transcript
+// staleShadow is staleTranscript for a shadow.
+func (r *Run) staleShadow(t *transcript.Transcript, c *suite.Case) (causes []Cause, err error) {
 	if t.Origin != transcript.Shadow || !r.IsShadow() {
-		p.Stale = []Cause{{What: "the run's name and its recording disagree on whether it is a shadow"}}
-		return p, nil
+		return []Cause{{What: "the run's name and its recording disagree on whether it is a shadow"}}, nil
 	}
 	original, err := r.Original(c)
 	if err != nil {
 		return nil, err
 	}
-	if original.Fingerprint != t.Shadow.Recording {
-		p.Stale = append(p.Stale, Cause{What: "the recording of " + r.shadowed.Name + ", which it shadows, changed"})
-	} else if len(t.Turns) < t.Shadow.Total {
-		p.Stale = append(p.Stale, Cause{What: "`record` was stopped before the last step"})
+	if gap := original.Gap(t); gap != "" {
+		causes = append(causes, Cause{What: gap})
 	}
-	if then, now := Manner(t.Context().Suite), Manner(r.Redactor.Value(r.Meaning(t.Context().Flags))); !value.Equal(then, now) {
-		p.Stale = append(p.Stale, Cause{What: "the mode or the settings changed", Diff: diff.Values(then, now), Spot: r.Spots["settings"]})
-	}
-	return p, nil
+	then := shadow.Manner(t.Context().Suite)
+	now := shadow.Manner(r.Redactor.Value(r.Meaning(t.Context().Flags)))
+	return append(causes, changed("the mode or the settings", then, now, r.Spots["settings"])...), nil
 }

@@ -35,7 +35,7 @@ func Open(s *suite.Suite) *Suite {
 	if s.HasTests() {
 		s = s.WithTests(recordedTests(store))
 	}
-	return &Suite{s, w, store, store.Hide, new(sync.Map)}
+	return &Suite{Suite: s, Workspace: w, Store: store, Redactor: store.Hide, tested: new(sync.Map)}
 }
 
 // Need returns the case with that id.
@@ -76,7 +76,8 @@ func (s *Suite) RunNames() ([]string, error) {
 }
 
 func (s *Suite) misplaced(t *transcript.Transcript, folder, file string) error {
-	return fmt.Errorf("%s:1:1: this transcript is %s's, and it is in another model's folder; move it back to %s, or delete it",
+	return fmt.Errorf("%s:1:1: this transcript is %s's, and it is in another model's folder; "+
+		"move it back to %s, or delete it",
 		s.Store.NameOf(folder, file), t.Model, s.Store.NameOf(filename.Name(t.Model), ""))
 }
 

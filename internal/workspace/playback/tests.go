@@ -5,7 +5,7 @@ import (
 	"github.com/callpact/callpact/internal/format/transcript"
 )
 
-// recordedTests returns the ids of the tests that some run holds. A file that cannot be read is left for Plan to report.
+// recordedTests returns the ids of the tests that some run holds. Plan reports a file that cannot be read.
 func recordedTests(store *transcript.Store) (ids []string) {
 	folders, _ := store.Folders()
 	seen := map[string]bool{}
@@ -15,8 +15,13 @@ func recordedTests(store *transcript.Store) (ids []string) {
 			if seen[file] {
 				continue
 			}
-			if t, err := store.Load(folder, file); err == nil && transcript.FileName(t.Task.Get("test").Str(), 1) == file {
-				seen[file], ids = true, append(ids, t.Task.Get("test").Str())
+			t, err := store.Load(folder, file)
+			if err != nil {
+				continue
+			}
+			if id := t.Task.Get("test").Str(); transcript.FileName(id, 1) == file {
+				seen[file] = true
+				ids = append(ids, id)
 			}
 		}
 	}

@@ -27,30 +27,53 @@ func shadowed(t *transcript.Transcript, c *contract.Contract) *conversation.Conv
 				talk.Add(e)
 			}
 		}
-		turn := &t.Turns[i]
-		context := turn.Context
-		about := &conversation.Reply{
-			Model: context.Model, Strict: context.Style == wire.StrictTools, Offered: Tools(context.Suite.Get("offered")),
-			InputTokens: turn.InputTokens, OutputTokens: turn.OutputTokens, ElapsedMS: int(turn.Elapsed.Milliseconds()),
-			Shadows: conversation.Turns{First: step.Turn, Count: step.Replies},
-		}
-		if about.Strict && about.Offered != nil { // as they were adapted, with null for what is optional
-			about.Offered = context.Codec().Offered(context.Request)
-		}
-		offered := func(name string) bool {
-			return about.Offered == nil && c != nil && c.Tool(name) != nil ||
-				slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
-		}
-		reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, i > 0 || t.Task.Get("turns") != nil, offered)
-		if asked := context.Suite.Get("answer"); asked != nil {
-			if about.Format = (&conversation.Tool{Strict: about.Strict}); context.Suite.Get("offered") != nil {
-				about.Format.Parameters = asked
-			}
-		}
-		about.Error, about.Ending, about.Final = reply.Error, reply.Ending, reply.Final(context.Style, c != nil && c.Answer != nil, offered)
-		talk.Add(conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, Reply: about})
+		talk.Add(shadowReply(t, i, c))
 	}
 	return talk
+}
+
+// shadowReply reads the model's answer to one step.
+func shadowReply(t *transcript.Transcript, index int, c *contract.Contract) conversation.Event {
+	turn := &t.Turns[index]
+	context := turn.Context
+	about := aboutShadow(turn, t.Shadow.Steps[index])
+	offered := func(name string) bool {
+		if about.Offered == nil {
+			return c != nil && c.Tool(name) != nil
+		}
+		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
+	}
+	mayBeProse := index > 0 || t.Task.Get("turns") != nil
+	reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, mayBeProse, offered)
+	about.Error = reply.Error
+	about.Ending = reply.Ending
+	about.Final = reply.Final(context.Style, c != nil && c.Answer != nil, offered)
+	return conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, Reply: about}
+}
+
+// aboutShadow returns what is known of an answer before its body is read.
+func aboutShadow(turn *transcript.Turn, step transcript.Step) *conversation.Reply {
+	context := turn.Context
+	requested := context.Suite.Get("offered")
+	about := &conversation.Reply{
+		Model:        context.Model,
+		Strict:       context.Style == wire.StrictTools,
+		Offered:      Tools(requested),
+		InputTokens:  turn.InputTokens,
+		OutputTokens: turn.OutputTokens,
+		ElapsedMS:    int(turn.Elapsed.Milliseconds()),
+		Shadows:      conversation.Turns{First: step.Turn, Count: step.Replies},
+	}
+	if about.Strict && about.Offered != nil { // as they were adapted, with null for what is optional
+		about.Offered = context.Codec().Offered(context.Request)
+	}
+	if answer := context.Suite.Get("answer"); answer != nil {
+		about.Format = &conversation.Tool{Strict: about.Strict}
+		if requested != nil {
+			about.Format.Parameters = answer
+		}
+	}
+	return about
 }
 
 // OfCase is Conversation for a case's transcript.
@@ -61,7 +84,11 @@ func OfCase(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*conversat
 // Tools reads tools as a context keeps them: by name, each with its description and parameters.
 func Tools(byName *value.Value) (tools []conversation.Tool) {
 	for _, tool := range byName.Members() {
-		tools = append(tools, conversation.Tool{Name: tool.Key, Description: tool.Get("description").Str(), Parameters: tool.Get("parameters")})
+		tools = append(tools, conversation.Tool{
+			Name:        tool.Key,
+			Description: tool.Get("description").Str(),
+			Parameters:  tool.Get("parameters"),
+		})
 	}
 	return tools
 }

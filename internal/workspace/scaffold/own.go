@@ -40,13 +40,17 @@ func (o Own) FromTools(path string) (Files, error) {
 		return nil, err
 	}
 	absolute, err := filepath.Abs(path)
-	files, from := Files{}, "../../"+o.Workspace.Name(absolute)
+	if err != nil {
+		return nil, err
+	}
+	files := Files{}
+	from := "../../" + o.Workspace.Name(absolute)
 	if !filepath.IsLocal(o.Workspace.Name(absolute)) {
 		from = "tools" + filepath.Ext(path)
 		files[o.file(from)] = file.Text
 	}
 	files[o.file(suite.FileName)] = Header + "tools_from: " + value.Quote(from) + "\n" + o.body(list.Tools[0])
-	return files, err
+	return files, nil
 }
 
 // FromServer starts from the tools that an MCP server lists. The server is a command, or a URL with its headers.
@@ -55,7 +59,8 @@ func (o Own) FromServer(ctx context.Context, server string, headers []string, wa
 	if err != nil {
 		return nil, err
 	}
-	bare, err := suite.Parse(&source.File{Name: "--mcp", Text: "callpact: 1\ntools: []\nserver: " + entry}, o.Workspace.Root)
+	draft := &source.File{Name: "--mcp", Text: "callpact: 1\ntools: []\nserver: " + entry}
+	bare, err := suite.Parse(draft, o.Workspace.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +76,11 @@ func (o Own) FromServer(ctx context.Context, server string, headers []string, wa
 		return nil, err
 	}
 	text := Header + "max_turns: 4\n" +
-		"# Its tools really run, in record and in replay, so make this a test instance.\nserver: " + entry + "\n" +
-		"# The model is offered this list. `callpact refresh --tools` takes it from the server again.\ntools_from: tools.json\n" + o.body(list.Tools[0])
+		"# Its tools really run, in record and in replay, so make this a test instance.\n" +
+		"server: " + entry + "\n" +
+		"# The model is offered this list. `callpact refresh --tools` takes it from the server again.\n" +
+		"tools_from: tools.json\n" +
+		o.body(list.Tools[0])
 	return Files{o.file(suite.FileName): text, o.file("tools.json"): listing}, nil
 }
 
@@ -89,7 +97,8 @@ func serverEntry(server string, headers []string) (string, error) {
 	for _, header := range headers {
 		name, text, _ := strings.Cut(header, ":")
 		if !strings.Contains(text, "$") {
-			return "", errors.New("a header's value would be written into the suite; name a variable, in single quotes: --header 'Authorization: Bearer $TOKEN'")
+			return "", errors.New("a header's value would be written into the suite; " +
+				"name a variable, in single quotes: --header 'Authorization: Bearer $TOKEN'")
 		}
 		named = cmp.Or(named, value.NewObject()).With(strings.TrimSpace(name), value.NewString(strings.TrimSpace(text)))
 	}
@@ -102,8 +111,22 @@ func (o Own) FromAgent(command string) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := Header + "# It runs from the workspace root, with each prompt on standard input and in CALLPACT_PROMPT.\nagent: " + flow(argv) + "\n" + o.body(nil)
+	text := Header +
+		"# It runs from the workspace root, with each prompt on standard input and in CALLPACT_PROMPT.\n" +
+		"agent: " + flow(argv) + "\n" +
+		o.body(nil)
 	return Files{o.file(suite.FileName): text}, nil
+}
+
+// FromTests starts from the command that runs a project's tests.
+func (o Own) FromTests(command string) (Files, error) {
+	argv, err := split(command)
+	if err != nil {
+		return nil, err
+	}
+	const note = "# It runs from the workspace root, and each test that asks a model is a case.\n" +
+		"# vitest needs `setupFiles: ['callpact/vitest']` in its configuration.\n"
+	return Files{o.file(suite.FileName): Header + note + "tests: " + flow(argv) + "\n" + ContractHint(nil)}, nil
 }
 
 // body is a commented contract to start from, and the first cases. The tool may be nil.
@@ -128,9 +151,18 @@ func ContractHint(tool *contract.Tool) string {
 			field = keys[0]
 		}
 	}
-	return fmt.Sprintf("\n# Add contracts to the tools by name:\n# catalogs:\n#   known: [first, second]\n# tools:\n#   - name: %s\n#     rules:\n#       - catalog: {%s: known}\n",
-		value.Quote(name), value.Quote(field))
+	return fmt.Sprintf(contractHint, value.Quote(name), value.Quote(field))
 }
+
+const contractHint = `
+# Add contracts to the tools by name:
+# catalogs:
+#   known: [first, second]
+# tools:
+#   - name: %s
+#     rules:
+#       - catalog: {%s: known}
+`
 
 func flow(argv []string) string {
 	quoted := make([]string, len(argv))
@@ -150,7 +182,8 @@ func split(command string) (argv []string, err error) {
 			continue
 		}
 		if !inWord {
-			argv, inWord = append(argv, ""), true
+			argv = append(argv, "")
+			inWord = true
 		}
 		switch {
 		case r == quote:
@@ -162,7 +195,8 @@ func split(command string) (argv []string, err error) {
 		}
 	}
 	if quote != 0 || len(argv) == 0 {
-		return nil, errors.New("the command is empty or has an open quote; give the program and its arguments, as in 'python3 agent.py'")
+		return nil, errors.New("the command is empty or has an open quote; " +
+			"give the program and its arguments, as in 'python3 agent.py'")
 	}
 	return argv, nil
 }

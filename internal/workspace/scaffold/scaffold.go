@@ -50,10 +50,15 @@ func (files Files) Write(w workspace.Workspace) ([]string, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if exists(name) {
-			return nil, fmt.Errorf("%s is already there, and nothing is overwritten; choose another suite name or another --dir", name)
+			return nil, fmt.Errorf("%s is already there, and nothing is overwritten; "+
+				"choose another suite name or another --dir", name)
 		}
 	}
-	for name, text := range map[string]string{".gitattributes": gitattributes, workspace.Cases + "/suite.schema.json": suite.EditorSchema()} {
+	extras := Files{
+		".gitattributes":                       gitattributes,
+		workspace.Cases + "/suite.schema.json": suite.EditorSchema(),
+	}
+	for name, text := range extras {
 		if !exists(name) {
 			files[name] = text
 		}
