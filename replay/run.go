@@ -15,6 +15,7 @@ import (
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/traffic/proxy"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
@@ -70,12 +71,12 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 	}
 	played, err := PlaySlot(ctx, r.Run, slot, options)
 	if err != nil {
-		return nil, err
+		return nil, outcome.Exit(r.Redact).Error(err)
 	}
-	return &Outcome{played}, nil
+	return &Outcome{concealed(r.Run, played)}, nil
 }
 
-// PlaySlot is Run.Play for a slot that has its transcript.
+// PlaySlot is Run.Play for a slot that has its transcript. What it returns is not yet concealed for printing.
 func PlaySlot(ctx context.Context, run *playback.Run, slot playback.Slot, options Options) (*playback.Played, error) {
 	if played := run.Tested(slot.Key()); played != nil && proxy.TestIn(ctx) == nil {
 		return played, nil
@@ -93,7 +94,7 @@ func PlaySlot(ctx context.Context, run *playback.Run, slot playback.Slot, option
 	case len(played.Stale) == 0:
 		again.rerunAgent(ctx)
 	}
-	again.conceal()
+	again.noteExposure()
 	return played, nil
 }
 

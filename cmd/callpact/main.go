@@ -15,9 +15,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/heap"
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/gate/outcome"
+	"github.com/callpact/callpact/internal/report/console"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
@@ -30,7 +31,10 @@ type verb struct {
 type action func(ctx context.Context, args []string) (outcome.Status, error)
 
 func verbs() []verb {
-	return []verb{initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb, lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, versionVerb}
+	return []verb{
+		initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb,
+		lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, versionVerb,
+	}
 }
 
 func main() {
@@ -44,20 +48,18 @@ func main() {
 		time.Sleep(interruptGrace)
 		os.Exit(int(outcome.Failed))
 	}()
-	paceCollector()
+	heap.Pace()
 	os.Exit(int(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
 const interruptGrace = 2 * time.Second
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) outcome.Status {
-	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr, out: terminal.New(stdout), log: terminal.New(stderr)}
-	status, err := dispatch(ctx, in, args)
-	if err = errors.Join(err, in.out.Flush()); err != nil {
-		status = outcome.Failed
-		in.log.Block("", redact.New(redact.Environment(), nil).Message(err.Error()))
+	con := console.New(stdin, stdout, stderr)
+	status, err := dispatch(ctx, newInvocation(con), args)
+	if !con.Close(err) {
+		return outcome.Failed
 	}
-	_ = in.log.Flush() // there is nowhere left to report that
 	return status
 }
 
@@ -72,12 +74,13 @@ func dispatch(ctx context.Context, in *invocation, args []string) (outcome.Statu
 		overview(in.out)
 		return outcome.Clean, nil
 	case name == "":
-		overview(in.log)
+		overview(in.console.Log)
 		return outcome.Failed, nil
 	}
 	var names []string
 	for _, v := range verbs() {
-		if names = append(names, v.name); v.name == name {
+		names = append(names, v.name)
+		if v.name == name {
 			return v.run(ctx, in, args)
 		}
 	}
@@ -102,27 +105,44 @@ func (v verb) run(ctx context.Context, in *invocation, args []string) (outcome.S
 	in.SortFlags = false
 	act := v.define(in)
 	in.StringVar(&in.dir, "dir", "", "the workspace's `folder` (default: the nearest upward that holds cases/)")
+	var format string
 	if in.Lookup("format") == nil {
-		in.Var(newChoice(&in.format, "text", "json"), "format", "text or json")
+		in.Var(newChoice(&format, "text", "json"), "format", "text or json")
 	}
 	switch err := in.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
-		const switchValues = "[=true|false]" // pflag writes this after each switch, which needs no value
-		flags := strings.ReplaceAll(in.FlagUsagesWrapped(100), switchValues, strings.Repeat(" ", len(switchValues)))
-		in.out.Block("", fmt.Sprintf("%s\n\nUsage:\n  callpact %s [flags] %s\n\nExample:\n  %s\n\nFlags:\n%s", v.summary, v.name, v.arguments, v.example, flags))
+		in.out.Block("", v.help(in.FlagSet))
 		return outcome.Clean, nil
 	case err != nil:
-		var names []string
-		in.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-		return outcome.Failed, fmt.Errorf("%w%s\nSee: callpact %s --help", err, suggest.Hint(strings.TrimPrefix(err.Error(), "unknown flag: "), names), v.name)
+		return outcome.Failed, v.explain(err, in.FlagSet)
 	}
+	in.console.JSON = format == "json"
+	in.coverSuites(v)
 	return act(ctx, in.Args())
 }
 
+func (v verb) help(flags *pflag.FlagSet) string {
+	const switchValues = "[=true|false]" // pflag writes this after each switch, which needs no value
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(100), switchValues, strings.Repeat(" ", len(switchValues)))
+	const format = "%s\n\nUsage:\n  callpact %s [flags] %s\n\nExample:\n  %s\n\nFlags:\n%s"
+	return fmt.Sprintf(format, v.summary, v.name, v.arguments, v.example, usages)
+}
+
+// explain adds to a fault in the flags what may have been meant.
+func (v verb) explain(err error, flags *pflag.FlagSet) error {
+	var names []string
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	hint := suggest.Hint(strings.TrimPrefix(err.Error(), "unknown flag: "), names)
+	return fmt.Errorf("%w%s\nSee: callpact %s --help", err, hint, v.name)
+}
+
 func overview(s *terminal.Screen) {
-	s.Block("", "callpact records a model's tool calls once, and replays them offline against your contracts.\n\nUsage:\n  callpact COMMAND [flags]\n\nCommands:")
+	s.Line("callpact records a model's tool calls once, and replays them offline against your contracts.")
+	s.Block("", "\nUsage:\n  callpact COMMAND [flags]\n\nCommands:")
 	for _, v := range verbs() {
 		s.Line("  %-8s  %s", v.name, v.summary)
 	}
-	s.Block("", "\nExit codes: 0 clean, 1 differences or findings, 2 could not do the job, 3 stale or missing recordings.\nSee a command's flags and an example with: callpact COMMAND --help")
+	s.Line("")
+	s.Line("Exit codes: 0 clean, 1 differences or findings, 2 could not do the job, 3 stale or missing recordings.")
+	s.Line("See a command's flags and an example with: callpact COMMAND --help")
 }

@@ -5,48 +5,28 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
-// conceal redacts an item's verdicts, and returns its error redacted. It comes after judging, since
-// what a program is about to run must be judged as it is.
+// conceal gives an item's verdicts the item's own credentials, for Shown, and takes those out of its error.
 func (c Checker) conceal(item Item, verdicts []Verdict, err error) error {
-	var hide *redact.Redactor
-	if c.Suite != nil {
-		hide = redact.New(nil, c.Suite.Redact)
+	// A key is echoed in a refusal, or quoted in a fault, so other records are spared the search.
+	refused := slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Error != "" })
+	if !refused && err == nil {
+		return nil
 	}
-	// A key is echoed in a refusal, so other records are spared the search.
-	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Error != "" }) {
-		record, _ := value.ParseLenient(item.Text)
-		hide = hide.Printing().With(redact.Credentials(record))
-	}
+	record, _ := value.ParseLenient(item.Text)
+	hide := redact.New(redact.Credentials(record), nil)
 	for i := range verdicts {
-		if v := &verdicts[i]; hide != nil {
-			recorded.Conceal(&v.Answer, hide)
-			v.concealNames(hide)
-		}
+		verdicts[i].hide = hide
 	}
 	return hide.Error(err)
 }
 
-// concealNames redacts the names that come from the input: a field or an error in a clause, the model, and a conversation's id.
-func (v *Verdict) concealNames(hide *redact.Redactor) {
-	if v.hide, v.Model = hide, hide.Text(v.Model); v.Log != nil {
-		v.ID = hide.Value(v.ID)
-	}
-	inFindings := func(findings []contract.Finding) {
-		for i := range findings {
-			findings[i].Clause, findings[i].Path = hide.Text(findings[i].Clause), hide.Text(findings[i].Path)
-		}
-	}
-	if v.Structured != nil {
-		inFindings(v.Structured.Findings)
-	}
-	for _, call := range v.Calls {
-		if inFindings(call.Findings); call.Decision != nil {
-			call.Decision.Clause = hide.Text(call.Decision.Clause)
-			inFindings(call.Decision.Findings)
-		}
-	}
+// Shown returns the verdict as it may be printed. Its Log stays as it is, since little of that is ever shown.
+func (v Verdict) Shown(exit *redact.Exit) Verdict {
+	log := v.Log
+	v.Log = nil
+	v = redact.Conceal(exit.With(v.hide), v)
+	v.Log = log
+	return v
 }

@@ -25,7 +25,7 @@ const nameLength, lineLength, messageLength = 200, 160, 1000
 func short(text string, characters int) string { return strings.Clone(value.Shorten(text, characters)) }
 
 func (s *Summary) record(d *Digest) *outcome.Record {
-	r := &outcome.Record{ID: short(d.hide.Text(d.Name()), nameLength), Place: d.Place, Faults: slices.Clone(d.faults)}
+	r := &outcome.Record{ID: short(d.Name(), nameLength), Place: d.Place, Faults: slices.Clone(d.faults)}
 	for i := range r.Faults {
 		f := &r.Faults[i]
 		f.Finding = contract.Finding{Clause: short(f.Clause, nameLength), Message: short(f.Message, messageLength), Spot: f.Spot, Turn: f.Turn}
@@ -89,17 +89,18 @@ func (s *Summary) keep(m *modelSummary, d *Digest, example *outcome.Record) {
 	}
 	c.Key, c.Calls = goldenfile.Key{Case: c.Record.ID}, d.entry.Answers
 	if s.Details {
-		hide := d.hide.Printing()
+		exit := s.Exit.With(d.hide)
 		if d.Log != nil {
 			_, prompt := conversation.Prompt(d.Log.Conversation.Events)
-			c.Record.Prompt = short(hide.Text(prompt), nameLength)
+			c.Record.Prompt = short(exit.Text(prompt), nameLength)
 		}
 		limit := spent.detailLimit
 		if example == nil {
 			limit -= limit / 4 // the rest is for the examples
 		}
 		if size := d.size(); spent.detailBytes+size <= limit {
-			spent.detailBytes, c.Detail = spent.detailBytes+size, d.detail(hide)
+			spent.detailBytes += size
+			c.Detail = redact.Conceal(exit, d.detail())
 		}
 	}
 	m.Cases = append(m.Cases, c)
@@ -141,50 +142,50 @@ func (v Verdict) size() (bytes int) {
 	return bytes
 }
 
-// detail returns a redacted copy of the conversation: its answers, and of its events what the system and the user said.
-func (v Verdict) detail(hide *redact.Redactor) *judge.Verdict {
+// detail returns a copy of the conversation: its answers, and of its events what the system and the user said.
+func (v Verdict) detail() *judge.Verdict {
 	detail := &judge.Verdict{Bucket: v.Bucket, Conversation: &conversation.Conversation{Events: v.said()}}
 	for i := range detail.Conversation.Events {
 		e := &detail.Conversation.Events[i]
-		e.Text = strings.Clone(hide.Text(e.Text))
+		e.Text = strings.Clone(e.Text)
 	}
-	calls := v.Calls // these have their results, and a log's own are not redacted
+	calls := v.Calls // these have their results
 	for _, a := range v.answers() {
-		kept := judge.Answer{Bucket: a.Bucket, Text: strings.Clone(hide.Text(a.Text)), Error: strings.Clone(hide.Message(a.Error)), Ending: a.Ending}
+		kept := judge.Answer{Bucket: a.Bucket, Text: strings.Clone(a.Text), Error: strings.Clone(a.Error), Ending: a.Ending}
 		for _, call := range calls[:len(a.Calls)] {
-			kept.Calls = append(kept.Calls, copyCall(call, hide))
+			kept.Calls = append(kept.Calls, copyCall(call))
 		}
 		if a.Structured != nil {
-			kept.Structured = new(copyCall(*a.Structured, hide))
+			kept.Structured = new(copyCall(*a.Structured))
 		}
 		calls, detail.Answers = calls[len(a.Calls):], append(detail.Answers, kept)
 	}
 	return detail
 }
 
-func copyCall(c judge.Call, hide *redact.Redactor) judge.Call {
+func copyCall(c judge.Call) judge.Call {
 	copyValue := func(v *value.Value) *value.Value {
 		if v == nil {
 			return nil
 		}
-		text := strings.Clone(hide.Value(v).JSON())
+		text := strings.Clone(v.JSON())
 		copied, _ := value.ParseLenient(text)
 		return cmp.Or(copied, value.NewString(text))
 	}
 	copyFindings := func(findings []contract.Finding) (copies []contract.Finding) {
 		for _, f := range findings {
-			f.Clause, f.Path, f.Message = strings.Clone(hide.Text(f.Clause)), strings.Clone(hide.Text(f.Path)), strings.Clone(hide.Message(f.Message, c.Raw))
+			f.Clause, f.Path, f.Message = strings.Clone(f.Clause), strings.Clone(f.Path), strings.Clone(f.Message)
 			copies = append(copies, f)
 		}
 		return copies
 	}
 	kept := judge.Call{Bucket: c.Bucket, Findings: copyFindings(c.Findings), Result: conversation.ResultOf(copyValue(c.Result.Value()))}
 	if kept.Tool, kept.Arguments = strings.Clone(c.Tool), copyValue(c.Arguments); c.Arguments == nil {
-		kept.Raw = strings.Clone(hide.Text(c.Raw))
+		kept.Raw = strings.Clone(c.Raw)
 	}
 	if d := c.Decision; d != nil {
 		kept.Decision = &contract.Decision{
-			Disposition: d.Disposition, Clause: strings.Clone(d.Clause), Reason: strings.Clone(hide.Message(d.Reason)), Spot: d.Spot, Findings: copyFindings(d.Findings),
+			Disposition: d.Disposition, Clause: strings.Clone(d.Clause), Reason: strings.Clone(d.Reason), Spot: d.Spot, Findings: copyFindings(d.Findings),
 		}
 	}
 	return kept

@@ -90,6 +90,8 @@ type SummaryOptions struct {
 	Cases, Details bool
 	// ImportFlags send a conversation to the suite that it was checked by.
 	ImportFlags []string
+	// Exit is the redaction that the verdicts have passed.
+	Exit *redact.Exit
 }
 
 // Summary sums verdicts up by model, in bounded memory.
@@ -212,7 +214,7 @@ func (m *modelSummary) count(fault outcome.Fault) *outcome.Breach {
 func (s *Summary) Report(unread int, err error) *outcome.Report {
 	r := &outcome.Report{Checked: &s.checked}
 	if s.checked.Unread = unread; err != nil {
-		s.checked.Faults = strings.Split(redact.New(nil, s.suite.Redact).Printing().Message(err.Error()), "\n")
+		s.checked.Faults = strings.Split(s.Exit.Text(err.Error()), "\n")
 	}
 	for _, pending := range s.imports {
 		pending.record.Import = s.importArguments(pending)
@@ -222,5 +224,5 @@ func (s *Summary) Report(unread int, err error) *outcome.Report {
 		r.Runs = append(r.Runs, m.Run)
 	}
 	slices.SortFunc(r.Runs, func(a, b *outcome.Run) int { return strings.Compare(a.Model, b.Model) })
-	return r
+	return r.Concealed()
 }

@@ -16,8 +16,8 @@ func AnswerValue(c *judge.Call) *value.Value {
 	return CallValue(*c).Without("tool", "arguments").With("value", cmp.Or(c.Arguments, value.NewNull()))
 }
 
-// spoken returns the words of a message as a task keeps it, with a label where it shows an image.
-func spoken(text string, parts *value.Value) string {
+// Spoken returns the words of a message as a task keeps it, with a label where it shows an image.
+func Spoken(text string, parts *value.Value) string {
 	if parts == nil {
 		return text
 	}
@@ -32,11 +32,7 @@ func spoken(text string, parts *value.Value) string {
 	return strings.Join(lines, "\n")
 }
 
-func spokenMessage(message *value.Value) string {
-	return spoken(message.Get("content").Str(), message.Get("parts"))
-}
-
-// opens reports whether a reply is the first to one of the user's later turns.
-func opens(answers []judge.Answer, index int) bool {
-	return index > 0 && answers[index].UserTurn > answers[index-1].UserTurn
+// SpokenMessage is Spoken for a whole message.
+func SpokenMessage(message *value.Value) string {
+	return Spoken(message.Get("content").Str(), message.Get("parts"))
 }

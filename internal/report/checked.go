@@ -65,7 +65,7 @@ func unappliedRules(r *outcome.Report) (names []string) {
 		return nil
 	}
 	for _, rule := range r.Checked.Unapplied {
-		names = append(names, placed(rule.Name, rule.Spot))
+		names = append(names, Placed(rule.Name, rule.Spot))
 	}
 	return names
 }

@@ -60,7 +60,7 @@ func (m *markdown) breaches(r *outcome.Report) {
 		m.line("\n### Broken rules: %s\n", m.code(run.Model))
 		m.list(len(run.Traffic.Breaches), m.entries, true, func(i int) {
 			b := run.Traffic.Breaches[i]
-			m.line("- **%s** %s", m.code(clauseOf(b.Fault)), m.prose(placed("in "+breachShare(run, b), b.Spot)))
+			m.line("- **%s** %s", m.code(clauseOf(b.Fault)), m.prose(Placed("in "+breachShare(run, b), b.Spot)))
 			m.line("  - %s", m.code(strings.TrimSuffix(exampleName(b)+": "+b.Written, ": ")))
 			m.line("  - _finding:_ %s", m.prose(b.Message))
 		})
@@ -164,7 +164,7 @@ func trafficSuite(run *outcome.Run, s *testSuite) *testSuite {
 		}
 		test := s.at(name, c.Record.Place)
 		for _, f := range c.Record.Faults {
-			test.fail(clauseOf(f), f.Written, placed(f.Message, f.Spot))
+			test.fail(clauseOf(f), f.Written, Placed(f.Message, f.Spot))
 		}
 		if command := importCommand(c.Record); command != "" {
 			test.lines = append(test.lines, "keep it as a regression case with: "+command)
@@ -184,7 +184,7 @@ func inputSuite(r *outcome.Report) *testSuite {
 		s.at(t.kind, source.Place{}).fail(strings.ToLower(t.kind), t.subject, append([]string{t.message}, t.detail...)...)
 	}
 	for _, rule := range r.Checked.Unapplied {
-		s.at(placed(rule.Name, rule.Spot), source.Place{}).pending = "the rule never applied"
+		s.at(Placed(rule.Name, rule.Spot), source.Place{}).pending = "the rule never applied"
 	}
 	return s
 }

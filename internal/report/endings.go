@@ -9,7 +9,8 @@ import (
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
-const stoppedByMaxTurns = "max_turns stopped this conversation"
+// StoppedByMaxTurns words the end of a conversation that would have gone on.
+const StoppedByMaxTurns = "max_turns stopped this conversation"
 
 // EndingValue returns an ending for JSON, or nil where it is not known.
 func EndingValue(e conversation.Ending) *value.Value { return value.UnlessZero(string(e)) }
@@ -31,7 +32,7 @@ func endingNotes(run *outcome.Run) (lines []string) {
 			cases[line] = append(cases[line], c.String())
 		}
 		if c.ReachedMaxTurns {
-			cases[stoppedByMaxTurns] = append(cases[stoppedByMaxTurns], c.String())
+			cases[StoppedByMaxTurns] = append(cases[StoppedByMaxTurns], c.String())
 		}
 	}
 	for line, names := range cases {

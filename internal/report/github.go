@@ -30,6 +30,7 @@ type annotations struct {
 // GitHub renders a replay as annotations for GitHub Actions. That shows only the first few of
 // each level, so the order is that of importance.
 func GitHub(w io.Writer, r *outcome.Report, o Options) error {
+	r = r.Concealed()
 	a := &annotations{prefix: o.Prefix, fold: 50}
 	if o.All {
 		a.fold = math.MaxInt
@@ -53,7 +54,7 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			a.add("notice", source.Place{}, gap.Suite.Name, pendingNote(gap.Suite, gap.Pending))
+			a.add("notice", source.Place{}, gap.Suite.Name, pendingNote(gap.Source, gap.Pending))
 		}
 	}
 	_, err := io.WriteString(w, a.String())

@@ -16,6 +16,7 @@ type htmlSummary struct{ markup.Builder }
 
 // HTML renders a replay as one page that needs no network. The replay must have kept its details.
 func HTML(w io.Writer, r *outcome.Report, _ Options) error {
+	r = r.Concealed()
 	var h htmlSummary
 	h.header(r)
 	h.Printf(`<section id="changes" hidden><h2>Changes</h2></section>` + "\n")
@@ -54,7 +55,7 @@ func (h *htmlSummary) models(r *outcome.Report) {
 	h.notices(r)
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			h.Printf(`<p class="note">%s · %s</p>`, gap.Suite.Name, pendingNote(gap.Suite, gap.Pending))
+			h.Printf(`<p class="note">%s · %s</p>`, gap.Suite.Name, pendingNote(gap.Source, gap.Pending))
 		}
 	}
 	h.Printf("</section>\n")

@@ -96,24 +96,23 @@ func (s suiteRuns) gridRows() (rows []*gridRow) {
 }
 
 func (p *pagePools) suite(s suiteRuns) *value.Value {
-	hide := s.runs[0].Plan.Redactor // these texts come from the suite, not from a transcript
 	rows := value.Map(s.gridRows(), func(row *gridRow) *value.Value {
 		cells := value.NewArray()
 		for column := range s.runs {
 			cells.Kids = append(cells.Kids, *p.cell(row.cases[column], row.changes[column]))
 		}
-		source := cmp.Or(s.Case(row.key.Case), &suite.Case{})
+		source := cmp.Or(s.runs[0].Source(row.key.Case), &suite.Case{})
 		earlier := value.Map(source.Earlier, func(m suite.Message) *value.Value {
-			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(hide.Text(spokenMessage(m.Value()))))
+			return value.NewObject("role", shownLine(m.Role), "text", shownBlock(SpokenMessage(m.Value())))
 		})
 		said := func(m suite.Message) *value.Value {
-			return cmp.Or(shownBlock(hide.Text(spokenMessage(m.Value()))), value.NewString(""))
+			return cmp.Or(shownBlock(SpokenMessage(m.Value())), value.NewString(""))
 		}
 		// Encoded at once, so that a large suite is never held as a tree.
 		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", value.UnlessZero(said(source.Opening()).Text), "later", unlessEmpty(value.Map(source.Later, said)), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
 	})
 	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
-	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(hide.Text(s.System)), "models", models, "rows", rows)
+	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
 }
 
 func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value {

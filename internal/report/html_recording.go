@@ -20,7 +20,7 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 	}
 	var stale []string
 	for _, cause := range r.Stale {
-		stale = append(append(stale, placed(cause.What, cause.Spot)), cause.Diff...)
+		stale = append(append(stale, Placed(cause.What, cause.Spot)), cause.Diff...)
 		if cause.MayBeVolatile && len(cause.Breaks) == 0 {
 			stale = append(stale, volatileHint)
 		}

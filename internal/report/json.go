@@ -26,6 +26,7 @@ func WriteJSON(w io.Writer, document *value.Value) error {
 
 // Value returns the document that JSON writes.
 func Value(r *outcome.Report) *value.Value {
+	r = r.Concealed()
 	return value.NewObject(
 		"exit", int(r.Status()), "base", value.UnlessZero(r.Base), "runs", value.Map(r.Runs, runValue),
 		"unrecorded", value.Map(r.Unrecorded, func(gap outcome.Unrecorded) *value.Value {

@@ -48,6 +48,7 @@ func (c *testCase) fail(kind, subject string, lines ...string) {
 
 // JUnit renders a replay as JUnit XML. The root has no totals, for they would add models up.
 func JUnit(w io.Writer, r *outcome.Report, o Options) error {
+	r = r.Concealed()
 	var b markup.Builder
 	b.Printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"callpact\">\n")
 	for _, run := range r.Runs {
@@ -88,7 +89,7 @@ func runSuite(run *outcome.Run) *testSuite {
 		s.at(c.Case, c.Spot.Place()).fail(c.Kind, c.String(), changeLines(c)...)
 	}
 	for _, stale := range run.Stale {
-		what := placed(stale.What, stale.Spot)
+		what := Placed(stale.What, stale.Spot)
 		for _, sample := range stale.Cases {
 			ofSample[sample].fail("stale", sample, what, "record it with: "+recordCommand(run))
 		}
@@ -107,10 +108,10 @@ func runSuite(run *outcome.Run) *testSuite {
 func unrecordedSuite(gap outcome.Unrecorded) *testSuite {
 	s := &testSuite{name: gap.Suite.Name + " · (no model)"}
 	for _, id := range gap.Cases {
-		s.at(id, gap.Suite.Case(id).Spot.Place()).fail("missing", id, "no model has a transcript")
+		s.at(id, gap.Source(id).Spot.Place()).fail("missing", id, "no model has a transcript")
 	}
 	for _, id := range gap.Pending {
-		c := gap.Suite.Case(id)
+		c := gap.Source(id)
 		s.at(id, c.Spot.Place()).pending = c.Pending
 	}
 	return s

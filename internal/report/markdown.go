@@ -47,6 +47,7 @@ type markdown struct {
 
 // Markdown renders a replay as a pull request's comment or a job's summary.
 func Markdown(w io.Writer, r *outcome.Report, o Options) error {
+	r = r.Concealed()
 	byKind := troublesByKind(r)
 	room := allowance{entries: 100, runs: 300, width: 400}
 	if o.All {
@@ -212,7 +213,7 @@ func (m *markdown) notes(r *outcome.Report, runs []*outcome.Run) {
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
-			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap.Suite, gap.Pending)))
+			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap.Source, gap.Pending)))
 		}
 	}
 	if len(lines) > 0 {

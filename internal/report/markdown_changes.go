@@ -83,7 +83,7 @@ func (m *markdown) change(lead string, c outcome.Change) {
 	}
 	shown := min(len(c.Findings), openEntries)
 	for _, f := range c.Findings[:shown] {
-		m.line("%s- %s%s: %s", indent, m.code(f.Clause), m.prose(placed("", f.Spot)), m.prose(f.Message))
+		m.line("%s- %s%s: %s", indent, m.code(f.Clause), m.prose(Placed("", f.Spot)), m.prose(f.Message))
 	}
 	if shown < len(c.Findings) {
 		m.line("%s- … and %s", indent, terminal.Count(len(c.Findings)-shown, "more finding"))

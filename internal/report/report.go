@@ -35,3 +35,11 @@ var Formats = []Format{
 	{Name: "html", Extension: ".html", Details: true, Write: HTML},
 	{Name: "svg", Extension: ".svg", Write: SVG},
 }
+
+// FormatNames returns the names of the formats.
+func FormatNames() (names []string) {
+	for _, format := range Formats {
+		names = append(names, format.Name)
+	}
+	return names
+}

@@ -75,10 +75,10 @@ func allNotes(run *outcome.Run) []string {
 }
 
 // pendingNote names a suite's pending cases, with their reasons.
-func pendingNote(s *suite.Suite, ids []string) string {
+func pendingNote(source func(id string) *suite.Case, ids []string) string {
 	var reasons []string
 	for _, id := range ids {
-		reasons = append(reasons, id+" ("+s.Case(id).Pending+")")
+		reasons = append(reasons, id+" ("+source(id).Pending+")")
 	}
 	return "pending: " + terminal.Some(reasons)
 }

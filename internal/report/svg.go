@@ -13,6 +13,7 @@ import (
 
 // SVG renders each model's bucket chart, as one image. If the gate fails, a footer says why.
 func SVG(w io.Writer, r *outcome.Report, _ Options) error {
+	r = r.Concealed()
 	var charts []chart.Chart
 	for _, run := range r.Runs {
 		charts = append(charts, chartOf(run))

@@ -20,6 +20,7 @@ type textReport struct {
 
 // Text renders a replay for a terminal or a log.
 func Text(w io.Writer, r *outcome.Report, o Options) error {
+	r = r.Concealed()
 	t := textReport{terminal.New(w), 12}
 	if o.All {
 		t.fold = math.MaxInt
@@ -44,6 +45,7 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 
 // Held prints what `accept` could not take, and what to do about it.
 func Held(s *terminal.Screen, r *outcome.Report) {
+	r = r.Concealed()
 	t := textReport{s, 12}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
@@ -178,7 +180,7 @@ func (t textReport) staleness(group suiteRuns) {
 func (t textReport) causes(group suiteRuns, label, plural string, causes []sharedCause) {
 	t.folded(len(causes), "", plural, func(i int) {
 		cause := causes[i]
-		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("%s", label), placed(cause.What, cause.Spot))
+		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("%s", label), Placed(cause.What, cause.Spot))
 		t.diff(cause.Diff)
 		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) })
 		for _, touched := range cause.touches {
@@ -194,7 +196,7 @@ func (t textReport) gaps(r *outcome.Report) {
 			t.Line("%s  %s no model has a transcript for %s", name, terminal.Red.Sprintf("missing:"), terminal.Some(gap.Cases))
 		}
 		t.folded(len(gap.Pending), "", "pending", func(i int) {
-			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Suite.Case(gap.Pending[i]).Pending)
+			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Source(gap.Pending[i]).Pending)
 		})
 	}
 	t.folded(len(r.Orphans), "", "orphans", func(i int) { t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i]) })

@@ -60,7 +60,7 @@ func troubles(r *outcome.Report) (list []trouble) {
 		if len(gap.Cases) > 0 {
 			list = append(list, trouble{
 				kind: missingTrouble, subject: gap.Suite.Name, message: "no model has a transcript for " + terminal.Some(gap.Cases),
-				place: gap.Suite.Case(gap.Cases[0]).Spot.Place(),
+				place: gap.Source(gap.Cases[0]).Spot.Place(),
 			})
 		}
 	}
@@ -76,7 +76,7 @@ func troubles(r *outcome.Report) (list []trouble) {
 
 func causeTrouble(kind string, group suiteRuns, cause sharedCause) trouble {
 	return trouble{
-		kind: kind, subject: group.Name, message: placed(cause.What, cause.Spot), detail: cause.Diff, isDiff: true,
+		kind: kind, subject: group.Name, message: Placed(cause.What, cause.Spot), detail: cause.Diff, isDiff: true,
 		remarks: append(prefixed("in ", cause.touches), prefixed("breaks ", cause.Breaks)...), place: firstPlace(cause.Spot, group.Spot),
 	}
 }
@@ -92,7 +92,7 @@ func runTroubles(run *outcome.Run) []trouble {
 	if len(run.Missing) > 0 {
 		list = append(list, trouble{
 			kind: missingTrouble, subject: runName(run), message: "no transcript for " + terminal.Some(run.Missing),
-			place: run.Suite.Case(run.Missing[0]).Spot.Place(),
+			place: run.Source(run.Missing[0]).Spot.Place(),
 		})
 	}
 	if run.WrongTally {

@@ -69,7 +69,8 @@ func line(spot source.Spot) string {
 	return ""
 }
 
-func placed(text string, spot source.Spot) string {
+// Placed returns a text with the file and line that it is about, if any.
+func Placed(text string, spot source.Spot) string {
 	if at := line(spot); at != "" {
 		return text + " (" + at + ")"
 	}
@@ -77,7 +78,7 @@ func placed(text string, spot source.Spot) string {
 }
 
 // FindingLine returns a finding with its clause and place.
-func FindingLine(f contract.Finding) string { return placed(f.Clause, f.Spot) + ": " + f.Message }
+func FindingLine(f contract.Finding) string { return Placed(f.Clause, f.Spot) + ": " + f.Message }
 
 func causeLine(c outcome.Change) string {
 	if len(c.Causes) == 0 {
@@ -87,11 +88,11 @@ func causeLine(c outcome.Change) string {
 	for _, cause := range c.Causes {
 		switch {
 		case cause.IsEdit:
-			edits = append(edits, placed(cause.Detail, cause.Spot))
+			edits = append(edits, Placed(cause.Detail, cause.Spot))
 		case cause.Name == outcome.RecordingCause:
 			parts = append(parts, cause.Detail)
 		case !repeatsEdit(c, cause):
-			parts = append(parts, placed(cause.Detail, cause.Spot))
+			parts = append(parts, Placed(cause.Detail, cause.Spot))
 		}
 	}
 	if edits != nil {
@@ -230,7 +231,7 @@ func notes(run *outcome.Run) (lines []string) {
 		return trafficNotes(run)
 	}
 	if len(run.Pending) > 0 {
-		lines = append(lines, pendingNote(run.Suite, run.Pending))
+		lines = append(lines, pendingNote(run.Source, run.Pending))
 	}
 	if len(run.Renamed) > 0 {
 		lines = append(lines, "renamed, and kept the recording: "+terminal.Some(run.Renamed))

@@ -41,12 +41,16 @@ type Report struct {
 	Notices []Notice
 	// Checked is set in a report of `check`.
 	Checked *Checked
+
+	concealed bool
 }
 
 // Unrecorded lists a suite's cases that no model has answered.
 type Unrecorded struct {
 	Suite          *suite.Suite
 	Cases, Pending []string
+
+	renamed map[string]*suite.Case
 }
 
 // Run is one model on one suite.
@@ -92,6 +96,8 @@ type Run struct {
 	Pinned *goldenfile.Golden
 	// Former gives the key under which the golden still has a renamed case.
 	Former map[goldenfile.Key]goldenfile.Key
+
+	renamed map[string]*suite.Case
 }
 
 // Case is one transcript's outcome today.

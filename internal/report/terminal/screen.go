@@ -22,14 +22,24 @@ func IsTerminal(stream any) bool {
 
 // Screen buffers lines until Flush.
 type Screen struct {
-	out    *bufio.Writer
-	colour bool
+	out     *bufio.Writer
+	colour  bool
+	conceal func(string) string
 }
 
 // New returns a screen on a stream.
 func New(w io.Writer) *Screen {
-	return &Screen{bufio.NewWriter(w), IsTerminal(w) && os.Getenv("NO_COLOR") == ""}
+	return &Screen{
+		out:     bufio.NewWriter(w),
+		colour:  IsTerminal(w) && os.Getenv("NO_COLOR") == "",
+		conceal: func(text string) string { return text },
+	}
 }
+
+// Conceal puts each text that is printed from now on through a redaction, before it is escaped.
+func (s *Screen) Conceal(redaction func(string) string) { s.conceal = redaction }
+
+func (s *Screen) safe(text string) string { return printable.Line(s.conceal(text)) }
 
 // Colour is an ANSI style.
 type Colour string
@@ -60,7 +70,9 @@ func (s *Screen) Line(format string, args ...any) {
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case string:
-			args[i] = printable.Line(arg)
+			args[i] = s.safe(arg)
+		case error:
+			args[i] = s.safe(arg.Error())
 		case Span:
 			args[i] = s.paint(arg)
 		case []Span:
@@ -70,7 +82,7 @@ func (s *Screen) Line(format string, args ...any) {
 			}
 			args[i] = strings.Join(parts, "  ")
 		case fmt.Stringer:
-			args[i] = printable.Line(arg.String())
+			args[i] = s.safe(arg.String())
 		}
 	}
 	s.out.WriteString(inert(strings.TrimRight(fmt.Sprintf(format, args...), " ")) + "\n")
@@ -86,16 +98,17 @@ func inert(line string) string {
 
 // Block prints each line of a text behind a prefix.
 func (s *Screen) Block(prefix, text string) {
-	for line := range strings.Lines(printable.Block(strings.ReplaceAll(text, "\r\n", "\n"))) {
+	text = strings.ReplaceAll(s.conceal(text), "\r\n", "\n")
+	for line := range strings.Lines(printable.Block(text)) {
 		s.out.WriteString(inert(strings.TrimRight(prefix+line, " \n")) + "\n")
 	}
 }
 
 func (s *Screen) paint(span Span) string {
 	if !s.colour || span.colour == Plain || span.text == "" {
-		return printable.Line(span.text)
+		return s.safe(span.text)
 	}
-	return "\x1b[" + string(span.colour) + "m" + printable.Line(span.text) + "\x1b[0m"
+	return "\x1b[" + string(span.colour) + "m" + s.safe(span.text) + "\x1b[0m"
 }
 
 // Flush writes out what has been printed.
