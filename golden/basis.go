@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
@@ -16,6 +17,8 @@ import (
 // causes holds a run's basis and today's parts. A replay without changes never needs either.
 type causes struct {
 	suite *suite.Suite
+	// exit conceals the names of parts.
+	exit  *redact.Exit
 	basis func() goldenfile.Basis
 	today func() *goldenfile.Parts
 }
@@ -27,8 +30,9 @@ func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
 		}
 		return nil
 	}
-	today := func() *goldenfile.Parts { return partsOf(s) }
-	return &causes{suite: s, basis: sync.OnceValue(read), today: sync.OnceValue(today)}
+	exit := redact.New(nil, s.Redact).Exit()
+	today := func() *goldenfile.Parts { return redact.Conceal(exit, partsOf(s)) }
+	return &causes{suite: s, exit: exit, basis: sync.OnceValue(read), today: sync.OnceValue(today)}
 }
 
 // basisOf returns what a case's entry is made from today.

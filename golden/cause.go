@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
@@ -16,6 +17,7 @@ import (
 // explainer names the causes of one case's changes.
 type explainer struct {
 	suite      *suite.Suite
+	exit       *redact.Exit
 	of         *suite.Case
 	then, now  goldenfile.CaseBasis
 	rerecorded bool
@@ -30,7 +32,14 @@ func (c *causes) explainer(pinned goldenfile.Key, of *suite.Case, played *playba
 		return nil
 	}
 	now := c.basisOf(played, of)
-	return &explainer{suite: c.suite.For(of), of: of, then: then, now: now, rerecorded: then.Bytes != now.Bytes}
+	return &explainer{
+		suite:      c.suite.For(of),
+		exit:       c.exit,
+		of:         of,
+		then:       then,
+		now:        now,
+		rerecorded: then.Bytes != now.Bytes,
+	}
 }
 
 func (e *explainer) add(name, detail string, spot source.Spot) {
@@ -44,6 +53,7 @@ func (e *explainer) addPart(part goldenfile.Part, name, subject string, spot sou
 	if slices.ContainsFunc(e.of.Defined, func(tool *contract.Tool) bool { return tool.Name == part.Tool }) {
 		part = ownPart(e.of, part)
 	}
+	part = redact.Conceal(e.exit, part)
 	switch then, now := (*e.then.Parts)[part], (*e.now.Parts)[part]; {
 	case then == now:
 	case then == "":

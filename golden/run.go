@@ -139,8 +139,9 @@ func (r *gating) addRemoved() {
 
 // finish makes the run ready for a report.
 func (r *gating) finish() {
+	exit := r.Plan.Redactor.Exit()
 	for i := range r.Changes { // a golden may be older than a pattern
-		r.Changes[i].Before.Arguments = r.Plan.Redactor.Message(r.Changes[i].Before.Arguments)
+		r.Changes[i].Before.Arguments = exit.Text(r.Changes[i].Before.Arguments)
 	}
 	slices.SortStableFunc(r.Changes, func(a, b outcome.Change) int {
 		return slices.Index(outcome.Kinds, a.Kind) - slices.Index(outcome.Kinds, b.Kind)

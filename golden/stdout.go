@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/diff"
-	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
@@ -38,7 +37,7 @@ func (c *causes) compareStdout(before, after []string, why *explainer) (change o
 	}
 	change = outcome.Change{Axis: outcome.StdoutAxis, Before: side(before), After: side(after)}
 	change.Kind = kindOf(change.Before.State, change.After.State, "")
-	for _, line := range diff.Text(redact.New(nil, c.suite.Redact).Text(strings.Join(before, "\n")), strings.Join(after, "\n")) {
+	for _, line := range diff.Text(c.exit.Text(strings.Join(before, "\n")), strings.Join(after, "\n")) {
 		change.Findings = append(change.Findings, contract.Finding{Clause: outcome.StdoutAxis, Message: line})
 	}
 	cause := outcome.Cause{Name: outcome.AgentCause, Detail: "the agent prints something else for the same answers", Spot: c.suite.Spots["agent"]}

@@ -180,8 +180,3 @@ func outcomeOf(result *conversation.Result) wire.Outcome {
 	}
 	return wire.Outcome{Text: said.JSON(), IsError: !result.Succeeded()}
 }
-
-func refusal(findings []contract.Finding) wire.Outcome {
-	call := judge.Call{Findings: findings}
-	return wire.Outcome{Text: call.Refusal(), IsError: true}
-}

@@ -76,7 +76,7 @@ func TestAGoAgentHasTheSameSecretsAsTheCommand(t *testing.T) {
 	must(transport.RoundTrip(request)).Body.Close()
 	must(0, transport.Close())
 	stored := string(must(os.ReadFile(filepath.Join(dir, "transcripts", "chat", "openai+m", "greet.json"))))
-	if !strings.Contains(stored, `"[redacted] [redacted]"`) || !strings.Contains(stored, "In us-east-1.") {
+	if !strings.Contains(stored, `"[redacted-1] [redacted-2]"`) || !strings.Contains(stored, "In us-east-1.") {
 		t.Errorf("stored %s", stored)
 	}
 }

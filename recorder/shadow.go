@@ -127,7 +127,7 @@ func (s *session) wording(original *shadow.Original, task *Task) (func(conversat
 		case e.Result != nil:
 			return outcomeOf(e.Result)
 		case e.Call >= 1 && e.Call <= len(calls):
-			return refusal(calls[e.Call-1].Findings)
+			return wire.Outcome{Text: calls[e.Call-1].Refusal(), IsError: true}
 		}
 		return wire.Outcome{Text: e.Text, IsError: e.IsError}
 	}, nil

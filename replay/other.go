@@ -166,7 +166,7 @@ func (p *player) otherCause(o *transcript.Other, fault string) playback.Cause {
 	if o.Tool != "" {
 		maker = ", made by the tool " + o.Tool + ","
 	}
-	cause.What = p.suite.Redactor.Printing().Message(fmt.Sprintf("the request %s %s to %s%s %s", o.Method, cmp.Or(o.Path, "/"), addressee(o), maker, fault))
+	cause.What = p.suite.Redactor.Printing().Text(fmt.Sprintf("the request %s %s to %s%s %s", o.Method, cmp.Or(o.Path, "/"), addressee(o), maker, fault))
 	return cause
 }
 

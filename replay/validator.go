@@ -18,7 +18,7 @@ import (
 type Validator struct {
 	suite   *suite.Suite
 	lookups map[string]Lookup
-	hide    *redact.Redactor
+	exit    *redact.Exit
 }
 
 // Lookup reports whether an entry is in a catalog. A number comes as its JSON literal.
@@ -52,7 +52,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	if err := playback.RequireSchemas(loaded); err != nil {
 		return nil, err
 	}
-	v := &Validator{suite: loaded, lookups: map[string]Lookup{}, hide: redact.New(nil, loaded.Redact)}
+	v := &Validator{suite: loaded, lookups: map[string]Lookup{}, exit: redact.NewExit(loaded.Redact)}
 	for _, option := range options {
 		option(v)
 	}
@@ -129,10 +129,9 @@ type Decision struct {
 // Validate judges a call before it is run.
 func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
 	judged := v.judge(ctx, call, nil)
-	conceal := v.concealing(call.Arguments)
-	verdict := Verdict{Bucket: judged.Bucket, Refusal: conceal(judged.Refusal())}
+	verdict := Verdict{Bucket: judged.Bucket, Refusal: v.exit.Text(judged.Refusal())}
 	for _, f := range judged.Findings {
-		verdict.Findings = append(verdict.Findings, Finding{conceal(f.Clause), conceal(f.Path), conceal(f.Message)})
+		verdict.Findings = append(verdict.Findings, redact.Conceal(v.exit, Finding{f.Clause, f.Path, f.Message}))
 	}
 	return verdict
 }
@@ -140,11 +139,5 @@ func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
 // Judge decides on the result of a call.
 func (v *Validator) Judge(ctx context.Context, call Call, result Result) Decision {
 	d := v.judge(ctx, call, &result).Decision
-	conceal := v.concealing(call.Arguments, string(result.Payload))
-	return Decision{d.Disposition, conceal(d.Clause), conceal(d.Reason), d.Backoff}
-}
-
-// concealing returns the redaction for messages, which may quote those texts.
-func (v *Validator) concealing(quoted ...string) func(string) string {
-	return func(text string) string { return v.hide.Message(text, quoted...) }
+	return Decision{d.Disposition, v.exit.Text(d.Clause), v.exit.Text(d.Reason), d.Backoff}
 }

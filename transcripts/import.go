@@ -47,10 +47,10 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	// The input may be a slow pipe, so other imports go on while it is read.
 	passedOver, err := im.read(options, paths)
 	if err != nil {
-		return Imported{}, im.hide().Error(err)
+		return Imported{}, im.hide().Exit().Error(err)
 	}
 	err = alone(w, im.store)
-	return Imported{Suite: im.name, Runs: im.counts, Remaining: im.remaining, PassedOver: passedOver}, im.hide().Error(err)
+	return Imported{Suite: im.name, Runs: im.counts, Remaining: im.remaining, PassedOver: passedOver}, im.hide().Exit().Error(err)
 }
 
 // importer collects conversations, and writes nothing until it has them all.

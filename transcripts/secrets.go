@@ -50,7 +50,7 @@ func (im *importer) redact(c *imported) error {
 	if _, isChanged := errors.AsType[*storable.ChangedError](err); isChanged {
 		return err
 	} else if err != nil {
-		return fmt.Errorf("%w; leave this recording out", credentials.Error(err))
+		return fmt.Errorf("%w; leave this recording out", credentials.Exit().Error(err))
 	}
 	switch {
 	case c.id == "": // it is named for its content, since the next file has the same line numbers

@@ -47,7 +47,7 @@ func TestASeparateModuleRecordsAndGatesItsAgent(t *testing.T) {
 	server.Close()
 	expect(true, "PASS", "", test, "-update")
 	expect(true, "ok", "", "go", "test")
-	if recorded := string(must(os.ReadFile(filepath.Join(dir, "transcripts", "weather", "openai+m", "oslo.json")))); !strings.Contains(recorded, "I saw [redacted]") {
+	if recorded := string(must(os.ReadFile(filepath.Join(dir, "transcripts", "weather", "openai+m", "oslo.json")))); !strings.Contains(recorded, "I saw [redacted-1]") {
 		t.Errorf("the key was kept:\n%s", recorded)
 	}
 

@@ -19,7 +19,7 @@ func (c Checker) conceal(item Item, verdicts []Verdict, err error) error {
 	for i := range verdicts {
 		verdicts[i].hide = hide
 	}
-	return hide.Error(err)
+	return hide.Exit().Error(err)
 }
 
 // Shown returns the verdict as it may be printed. Its Log stays as it is, since little of that is ever shown.

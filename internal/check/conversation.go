@@ -32,7 +32,7 @@ func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 			turn = appendAuthored(t, &record, mode, model)
 			turn.History = isHistory
 		case request == nil:
-			turn = t.Append(transcript.BareContext(codec.Name(), model, protocol.StyleOf(mode, codec, nil)), nil, l.Response())
+			turn = t.Append(transcript.BareContext(codec.Name(), model, wire.StyleOf(mode, codec, nil)), nil, l.Response())
 		default:
 			turn = t.Observe(wire.Exchange{Codec: codec, Model: model, Request: request, Stream: request.Get("stream").True(), Response: l.Response()}, mode)
 		}

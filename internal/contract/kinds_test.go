@@ -74,7 +74,7 @@ func compared(node ast.Node) (sides []ast.Expr) {
 	case *ast.IndexExpr:
 		return []ast.Expr{node.X, node.Index}
 	case *ast.CallExpr:
-		if method, is := node.Fun.(*ast.SelectorExpr); is {
+		if method, is := node.Fun.(*ast.SelectorExpr); is && method.Sel.Name != "NewObject" {
 			return append([]ast.Expr{method.X}, node.Args...)
 		}
 	case *ast.SwitchStmt:

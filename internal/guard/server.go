@@ -28,7 +28,7 @@ const Protocol = 1
 type Server struct {
 	suite *suite.Suite
 	live  []string
-	hide  *redact.Redactor
+	exit  *redact.Exit
 	chats map[int]*chat
 }
 
@@ -46,7 +46,7 @@ func New(s *suite.Suite, live []string) (*Server, error) {
 			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, s.CatalogNames()))
 		}
 	}
-	return &Server{suite: s, live: live, hide: redact.New(nil, s.Redact), chats: map[int]*chat{}}, nil
+	return &Server{suite: s, live: live, exit: redact.NewExit(s.Redact), chats: map[int]*chat{}}, nil
 }
 
 // Refuse writes the greeting of a server that could not start.
@@ -80,7 +80,7 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 			return err
 		}
 		if err != nil {
-			reply = value.NewObject("error", s.hide.Message(err.Error()))
+			reply = value.NewObject("error", s.exit.Text(err.Error()))
 		}
 	}
 }

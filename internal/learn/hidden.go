@@ -6,7 +6,6 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/conversation"
 )
 
 // dropHidden takes out each candidate that would spell something redacted, and each such tool from the rest.
@@ -46,18 +45,4 @@ func (l *Learnt) concealIDs(hide *redact.Redactor) {
 			e.Call = hide.Text(e.Call)
 		}
 	}
-}
-
-// quotable returns the texts of a conversation that a finding may have quoted, and cut short.
-func quotable(talk *conversation.Conversation) (texts []string) {
-	for _, e := range talk.Events {
-		texts = append(texts, e.Text)
-		if e.Result != nil {
-			texts = append(texts, e.Result.Value().JSON())
-		}
-		for _, call := range e.Calls {
-			texts = append(texts, call.Arguments.JSON())
-		}
-	}
-	return texts
 }

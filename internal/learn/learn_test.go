@@ -16,10 +16,11 @@ import (
 
 func TestEachRuleWaitsForEnoughConversations(t *testing.T) {
 	for count, want := range map[int]string{
-		2:  "no-invented-ids",
-		4:  "no-invented-ids order-is-paid",
-		5:  "no-invented-ids order-is-paid no-repeats",
-		10: "no-invented-ids once-for-each-order order-is-paid cents-within-the-order ask-first no-repeats",
+		2: "no-invented-ids",
+		4: "no-invented-ids look-up-the-order-first order-is-paid",
+		5: "no-invented-ids look-up-the-order-first order-is-paid no-repeats",
+		10: "no-invented-ids look-up-the-order-first once-for-each-order order-is-paid " +
+			"cents-within-the-order ask-first no-repeats",
 	} {
 		if l, _ := learnt(t, nil, sourceOf(count, refund{})); namesOf(l.Rules) != want {
 			t.Errorf("%d conversations give %q, want %q", count, namesOf(l.Rules), want)
@@ -94,7 +95,8 @@ func TestASuitesOwnRuleStands(t *testing.T) {
 	s := parse(t, `{callpact: 1, entities: {sale: {key: order_id}}, rules: [
 		{name: ask-first, state: {sale.stage: [paid, packed]}}, {name: mine, no_repeat: true}]}`)
 	l, text := learnt(t, s, sourceOf(12, refund{}))
-	const want = "no-invented-ids once-for-each-order cents-within-the-sale ask-first-for-refund-order"
+	const want = "no-invented-ids look-up-the-order-first once-for-each-order " +
+		"cents-within-the-sale ask-first-for-refund-order"
 	if namesOf(l.Rules) != want || strings.Contains(text, "entities:") {
 		t.Errorf("the rules are %q, want %q, in:\n%s", namesOf(l.Rules), want, text)
 	}

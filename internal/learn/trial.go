@@ -45,6 +45,7 @@ func (p *proposal) try(conversations Source, hide *redact.Redactor) error {
 		}
 	}
 	var mutex sync.Mutex
+	exit := hide.Exit()
 	return conversations(func(talk *conversation.Conversation) {
 		for _, e := range talk.Events {
 			if e.Reply != nil {
@@ -52,17 +53,10 @@ func (p *proposal) try(conversations Source, hide *redact.Redactor) error {
 			}
 		}
 		verdict, _ := judge.Whole(candidates, talk, judge.Options{}, nil) // only a schema can fail
-		quoted := sync.OnceValue(func() []string { return quotable(talk) })
-		conceal := func(finding string) string {
-			if hide == nil {
-				return finding
-			}
-			return hide.Message(finding, quoted()...)
-		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, r := range p.rules {
-			r.take(verdict, conceal)
+			r.take(verdict, exit.Text)
 		}
 	})
 }

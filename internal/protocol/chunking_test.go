@@ -159,7 +159,8 @@ func TestRealResponsesAreReadByteByByte(t *testing.T) {
 	for _, line := range sharedLines(t, "traffic/exchanges.jsonl") {
 		codec, id := ByName(line.Get("protocol").Str()), line.Get("id").Str()
 		frames, reply := checkChunking(t, codec, line.Get("status").IntOr(200), line.Get("body").Str(), eachByte)
-		if reply.Error == "" && textIn(frames) != reply.Text {
+		failed := slices.ContainsFunc(frames, func(frame wire.Frame) bool { return frame.Error })
+		if !failed && textIn(frames) != reply.Text {
 			t.Errorf("%s: the frames say %q, and the reply %q", id, textIn(frames), reply.Text)
 		}
 		for _, frame := range frames {

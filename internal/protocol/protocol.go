@@ -100,16 +100,3 @@ func NewArranger() *wire.Arranger { return wire.NewArranger(stripper) }
 func RewriteArguments(body string, change func(arguments *value.Value) *value.Value) string {
 	return codecs.RewriteArguments(body, change)
 }
-
-// StyleOf is wire.StyleOf.
-func StyleOf(mode string, codec wire.Codec, request *value.Value) wire.Style {
-	return wire.StyleOf(mode, codec, request)
-}
-
-// Ended is wire.Ended.
-func Ended(reason, text string, calls []conversation.Call) wire.Reply {
-	return wire.Ended(reason, text, calls)
-}
-
-// Retelling is wire.Retelling.
-type Retelling = wire.Retelling

@@ -10,7 +10,6 @@ import (
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/workspace/recorded"
 )
@@ -42,7 +41,7 @@ func (j Job) Ask(ctx context.Context, model Model, t *transcript.Transcript, che
 	steps := j.Original.Steps
 	t.Origin = transcript.Shadow
 	t.Shadow = &transcript.Shadowing{Run: Followed(t.Model), Recording: j.Original.Fingerprint, Total: len(steps)}
-	retelling := protocol.Retelling{Codec: model.Context.Codec(), Told: model.Told}
+	retelling := wire.Retelling{Codec: model.Context.Codec(), Told: model.Told}
 	answered := j.answered()
 	var shared *transcript.Context
 	for i, step := range steps {

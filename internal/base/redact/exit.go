@@ -26,8 +26,11 @@ type Exit struct {
 
 // NewExit returns the exit for a suite's patterns and the Environment's secrets, or nil if there are none.
 func NewExit(patterns []*regexp.Regexp) *Exit {
-	return New(Environment(), patterns).Exit()
+	return New(nil, patterns).Printing()
 }
+
+// Printing returns the exit for the redactor's secrets and patterns, and the Environment's secrets.
+func (r *Redactor) Printing() *Exit { return r.With(Environment()).Exit() }
 
 // Exit returns the exit for just the redactor's own secrets and patterns.
 func (r *Redactor) Exit() *Exit {
@@ -41,7 +44,7 @@ func (r *Redactor) Exit() *Exit {
 		e.beginnings = append(e.beginnings, reading.beginning)
 		unanchored = append(unanchored, reading.unanchored...)
 	}
-	e.quoting = r.joined(New(nil, unanchored))
+	e.quoting = r.And(New(nil, unanchored))
 	return e
 }
 
@@ -50,7 +53,7 @@ func (e *Exit) With(more *Redactor) *Exit {
 	if e == nil || more == nil {
 		return cmp.Or(e, more.Exit())
 	}
-	wider := e.whole.joined(more).Exit()
+	wider := e.whole.And(more).Exit()
 	wider.names = e.names
 	wider.files = e.files
 	return wider

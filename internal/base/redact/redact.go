@@ -155,3 +155,6 @@ func (r *Redactor) And(other *Redactor) *Redactor {
 	}
 	return both
 }
+
+// With returns a Redactor that takes out those secrets too.
+func (r *Redactor) With(secrets []string) *Redactor { return r.And(New(secrets, nil)) }

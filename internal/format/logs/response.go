@@ -86,7 +86,7 @@ func stopReasonIn(holder *value.Value) string {
 // end gives a reply its ending, which may void its calls.
 func end(e *conversation.Event, stopReason string) {
 	if stopReason != "" && e.Reply.Ending == "" {
-		ended := protocol.Ended(stopReason, e.Text, e.Calls)
+		ended := wire.Ended(stopReason, e.Text, e.Calls)
 		e.Calls, e.Reply.Ending, e.Reply.Error = ended.Calls, ended.Ending, cmp.Or(e.Reply.Error, ended.Error)
 	}
 }

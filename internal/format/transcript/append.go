@@ -5,7 +5,6 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -52,7 +51,7 @@ func (t *Transcript) Observe(x wire.Exchange, mode string) *Turn {
 	context := &Context{
 		Protocol: x.Codec.Name(),
 		Model:    x.Model,
-		Style:    protocol.StyleOf(mode, x.Codec, x.Request),
+		Style:    wire.StyleOf(mode, x.Codec, x.Request),
 		Stream:   x.Stream,
 		Request:  shared,
 	}

@@ -15,6 +15,10 @@ func (t *Transcript) credentials(record redact.Record) (secrets []string) {
 		if turn.Context.Suite == nil {
 			secrets = append(secrets, redact.Credentials(turn.Context.Request)...)
 		}
+		if t.Origin == Imported { // a logger may have added to the response
+			response := redact.Record{IsLog: true, Said: record.Said}
+			secrets = append(secrets, response.Credentials(turn.Body)...)
+		}
 	}
 	for _, o := range t.Others {
 		found := append(record.Credentials(o.Path), record.Credentials(o.Body)...)

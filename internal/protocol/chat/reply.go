@@ -48,7 +48,8 @@ func (a *assembler) Add(chunk *value.Value) {
 
 func (a *assembler) Holds(chunk *value.Value) wire.Content {
 	content := wire.Content{Usage: usageIn(chunk) != nil}
-	content.Unknown = !content.Usage && !chunk.Get("choices").Is(value.Array)
+	isChunk := chunk.Get("choices").Is(value.Array) || chunk.Get("object").Str() == "chat.completion.chunk"
+	content.Unknown = !content.Usage && !isChunk
 	for _, choice := range chunk.Get("choices").Items() {
 		delta, message := choice.Get("delta"), choice.Get("message")
 		text := textIn(delta)

@@ -38,7 +38,7 @@ func Make(raw *transcript.Transcript, s *suite.Suite, c *suite.Case) (*Recording
 	}
 	truth, err := recorded.Judge(raw, s, c)
 	if err != nil {
-		return nil, hide.Error(err)
+		return nil, hide.Exit().Error(err)
 	}
 	var change string
 	for _, form := range []redact.Form{redact.Bracketed, redact.Addresses} {

@@ -4,17 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"testing"
 
-	"github.com/callpact/callpact/cases"
-	"github.com/callpact/callpact/golden/goldentest"
 	"github.com/callpact/callpact/replay"
 )
 
 var (
 	ctx          context.Context
 	name, text   string
-	rawArguments json.RawMessage
+	rawArguments string
 	earlier      []replay.Step
 
 	runAgent   func(ctx context.Context, client *http.Client, prompt string) error
