@@ -11,7 +11,8 @@ type pair struct{ old, now int }
 
 // of returns the pair's two calls, with an empty one for a side that has none.
 func (p pair) of(before, after []goldenfile.Call) (old, now *goldenfile.Call) {
-	old, now = &goldenfile.Call{}, &goldenfile.Call{}
+	old = &goldenfile.Call{}
+	now = &goldenfile.Call{}
 	if p.old >= 0 {
 		old = &before[p.old]
 	}

@@ -122,7 +122,8 @@ func (e *explainer) addResultClause(tool *contract.Tool, result *contract.Result
 
 // addResultContract adds a tool's result contract, if it came or went as a whole.
 func (e *explainer) addResultContract(tool string, spot source.Spot) {
-	had, has := hasResultContract(e.then.Parts, tool), hasResultContract(e.now.Parts, tool)
+	had := hasResultContract(e.then.Parts, tool)
+	has := hasResultContract(e.now.Parts, tool)
 	switch {
 	case has && !had:
 		e.add(outcome.RuleCause, "the result contract of "+tool+" was added", spot)

@@ -24,8 +24,8 @@ type recording struct {
 	talk *conversation.Conversation
 }
 
-// questions compares what a model was asked in two recordings of a case. It reads both from the recordings, and not from the
-// suite, which an agent's prompts are not in, and which may have been edited again.
+// questions compares what a model was asked in two recordings of a case. It reads both from the recordings, and not
+// from the suite, which an agent's prompts are not in, and which may have been edited again.
 type questions struct {
 	run   *playback.Run
 	of    *suite.Case
@@ -42,7 +42,8 @@ func (q *questions) add(edit playback.Cause) {
 
 // note redacts both sides, since the base may be older than a pattern.
 func (q *questions) note(subject string, then, now *value.Value, spot source.Spot) {
-	if then, now = q.run.Redactor.Value(then), q.run.Redactor.Value(now); !value.Equal(then, now) {
+	then, now = q.run.Redactor.Value(then), q.run.Redactor.Value(now)
+	if !value.Equal(then, now) {
 		q.add(playback.Cause{What: subject + " changed", Diff: diff.Values(then, now), Spot: spot})
 	}
 }
@@ -53,7 +54,12 @@ func (q *questions) compare(then, now recording) {
 		q.note("the origin of the recording", value.NewString(then.Origin), value.NewString(now.Origin), q.run.Spot)
 		return
 	}
-	q.note("the model", value.NewString(old.Model), value.NewString(fresh.Model), cmp.Or(q.run.Listed(q.run.Name), &suite.Model{}).Spot)
+	q.note(
+		"the model",
+		value.NewString(old.Model),
+		value.NewString(fresh.Model),
+		cmp.Or(q.run.Listed(q.run.Name), &suite.Model{}).Spot,
+	)
 	fromSuite := now.Origin == transcript.Direct || now.Origin == transcript.Scripted
 	if fromSuite {
 		q.suiteParts(old.Suite, fresh.Suite)
@@ -141,8 +147,18 @@ func (q *questions) keptTools(then, now []conversation.Tool) {
 	for _, tool := range now {
 		if at := toolIndex(then, tool.Name); at >= 0 {
 			entry := q.declared(tool.Name)
-			q.note("the description of "+tool.Name, exempt.Mask(value.NewString(then[at].Description)), exempt.Mask(value.NewString(tool.Description)), entry.Spot)
-			q.note("the schema of "+tool.Name, exempt.Mask(bareSchema(then[at])), exempt.Mask(bareSchema(tool)), entry.SchemaSpot())
+			q.note(
+				"the description of "+tool.Name,
+				exempt.Mask(value.NewString(then[at].Description)),
+				exempt.Mask(value.NewString(tool.Description)),
+				entry.Spot,
+			)
+			q.note(
+				"the schema of "+tool.Name,
+				exempt.Mask(bareSchema(then[at])),
+				exempt.Mask(bareSchema(tool)),
+				entry.SchemaSpot(),
+			)
 		}
 	}
 }
@@ -172,11 +188,13 @@ type round struct {
 }
 
 func roundsOf(talk *conversation.Conversation) []round {
-	rounds, tools := []round{{said: map[conversation.Kind]string{}}}, []string{""}
+	rounds := []round{{said: map[conversation.Kind]string{}}}
+	tools := []string{""}
 	for _, e := range talk.Events {
 		s, written := &rounds[len(rounds)-1], ""
 		for _, call := range e.Calls {
-			tools, written = append(tools, call.Tool), written+call.Tool+" "+cmp.Or(call.Arguments, value.NewString(call.Raw)).Canonical()
+			tools = append(tools, call.Tool)
+			written = written + call.Tool + " " + cmp.Or(call.Arguments, value.NewString(call.Raw)).Canonical()
 		}
 		switch {
 		case e.Kind == conversation.ToolResult && e.Call > 0 && e.Call < len(tools):
@@ -184,7 +202,8 @@ func roundsOf(talk *conversation.Conversation) []round {
 			s.results = append(s.results, e)
 			slices.SortStableFunc(s.results, func(a, b conversation.Event) int { return a.Call - b.Call })
 		case e.Kind == conversation.Assistant && !e.History:
-			s.answer, s.offered = cmp.Or(written, "prose "+e.Text), cmp.Or(e.Reply, &conversation.Reply{}).Offered
+			s.answer = cmp.Or(written, "prose "+e.Text)
+			s.offered = cmp.Or(e.Reply, &conversation.Reply{}).Offered
 			rounds = append(rounds, round{said: map[conversation.Kind]string{}})
 		case s.said[e.Kind] == "":
 			s.said[e.Kind] = e.Text + written
@@ -200,7 +219,11 @@ func (q *questions) messages(turn int, then, now round) {
 	if then.answer == "" || now.answer == "" {
 		return
 	}
-	subjects := []string{conversation.System: "the system prompt", conversation.User: "the prompt", conversation.Assistant: "the earlier messages"}
+	subjects := []string{
+		conversation.System:    "the system prompt",
+		conversation.User:      "the prompt",
+		conversation.Assistant: "the earlier messages",
+	}
 	if turn > 1 {
 		subjects[conversation.User] = fmt.Sprintf("the user's message before turn %d", turn)
 	}
@@ -221,7 +244,10 @@ func (q *questions) results(then, now round) {
 		name := now.results[i].Tool
 		tool := cmp.Or(q.run.Tool(name), &contract.Tool{})
 		seen := func(e conversation.Event) *value.Value {
-			return playback.Comparable(cmp.Or(e.Result, conversation.ResultOfText(e.Text, e.IsError)).Value(), q.run.Volatile.And(tool.Volatile))
+			return playback.Comparable(
+				cmp.Or(e.Result, conversation.ResultOfText(e.Text, e.IsError)).Value(),
+				q.run.Volatile.And(tool.Volatile),
+			)
 		}
 		before, after := seen(then.results[i]), seen(now.results[i])
 		if value.Equal(before.Without("payload"), after.Without("payload")) {

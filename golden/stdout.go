@@ -11,7 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
-// stdoutOf returns what a case pins of its agent's output. Where the agent did not run to its end, that is what was pinned before.
+// stdoutOf returns what a case pins of its agent's output. Where the agent did not run to its end, that is what was
+// pinned before.
 func (r *gating) stdoutOf(key goldenfile.Key, played *playback.Played) []string {
 	if !r.Suite.PinsStdout || played.Stdout != nil {
 		return played.Stdout
@@ -40,12 +41,24 @@ func (c *causes) compareStdout(before, after []string, why *explainer) (change o
 	for _, line := range diff.Text(c.exit.Text(strings.Join(before, "\n")), strings.Join(after, "\n")) {
 		change.Findings = append(change.Findings, contract.Finding{Clause: outcome.StdoutAxis, Message: line})
 	}
-	cause := outcome.Cause{Name: outcome.AgentCause, Detail: "the agent prints something else for the same answers", Spot: c.suite.Spots["agent"]}
+	cause := outcome.Cause{
+		Name:   outcome.AgentCause,
+		Detail: "the agent prints something else for the same answers",
+		Spot:   c.suite.Spots["agent"],
+	}
 	switch {
 	case before == nil:
-		cause = outcome.Cause{Name: outcome.ExpectationCause, Detail: "the golden does not pin the output yet", Spot: c.suite.Spots["stdout"]}
+		cause = outcome.Cause{
+			Name:   outcome.ExpectationCause,
+			Detail: "the golden does not pin the output yet",
+			Spot:   c.suite.Spots["stdout"],
+		}
 	case after == nil:
-		cause = outcome.Cause{Name: outcome.ExpectationCause, Detail: "`stdout: pinned` was removed", Spot: c.suite.Spot}
+		cause = outcome.Cause{
+			Name:   outcome.ExpectationCause,
+			Detail: "`stdout: pinned` was removed",
+			Spot:   c.suite.Spot,
+		}
 	case why != nil && why.rerecorded:
 		cause = outcome.Cause{Name: outcome.RecordingCause, Detail: recordingChanged}
 	}

@@ -34,8 +34,12 @@ func (f *firstCases) take(task *Task) error {
 		f.enough = 0
 		return nil
 	}
-	if f.message, f.failed[task.Case] = message, true; len(f.failed) < f.enough {
+	f.message, f.failed[task.Case] = message, true
+	if len(f.failed) < f.enough {
 		return nil
 	}
-	return fmt.Errorf("the first %d cases all failed alike, so the rest were not asked; mend that fault, or pick other cases with --case", f.enough)
+	return fmt.Errorf(
+		"the first %d cases all failed alike, so the rest were not asked; mend that fault, or pick other cases with --case",
+		f.enough,
+	)
 }

@@ -23,13 +23,19 @@ import (
 func (s *session) connect() error {
 	switch {
 	case s.model == nil && !s.ownModels:
-		s.route.Store(&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)})
+		s.route.Store(
+			&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)},
+		)
 		return nil
 	case s.Agent != nil && len(s.Agent) == 0:
-		return s.Spots["agent"].Errorf("an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1", s.Name)
+		return s.Spots["agent"].Errorf(
+			"an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1",
+			s.Name,
+		)
 	case s.Agent != nil:
 		reached := &providers{session: s, clients: map[string]*provider.Client{}}
-		if s.upstream = reached; !s.ownModels {
+		s.upstream = reached
+		if !s.ownModels {
 			if _, err := reached.client(*s.model, false); err != nil {
 				return err
 			}
@@ -53,7 +59,13 @@ func (s *session) newClient(model provider.Model) (*provider.Client, error) {
 func (s *session) clientOptions() provider.Options {
 	o := s.options
 	options := provider.Options{
-		BaseURL: o.BaseURL, Headers: o.Headers, Timeout: o.Timeout, Retries: o.Retries, Jobs: o.Jobs, OnWait: o.Notice, ForAgent: s.Agent != nil,
+		BaseURL:  o.BaseURL,
+		Headers:  o.Headers,
+		Timeout:  o.Timeout,
+		Retries:  o.Retries,
+		Jobs:     o.Jobs,
+		OnWait:   o.Notice,
+		ForAgent: s.Agent != nil,
 	}
 	if o.Notice != nil {
 		options.OnRetry = func(reason string, wait time.Duration) {
@@ -75,7 +87,11 @@ func (s *session) connectInProcess(base http.RoundTripper) error {
 	return nil
 }
 
-func (s *session) newContext(offer *playback.Run, model provider.Model, client *provider.Client) (*transcript.Context, error) {
+func (s *session) newContext(
+	offer *playback.Run,
+	model provider.Model,
+	client *provider.Client,
+) (*transcript.Context, error) {
 	meaning := offer.Meaning(s.flags)
 	setup := wire.Setup{
 		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
@@ -85,8 +101,12 @@ func (s *session) newContext(offer *playback.Run, model provider.Model, client *
 	case suite.Prompted:
 		setup.Style = wire.Text
 	case suite.Constrained:
-		if setup.Style = s.model.Provider.Constrained; setup.Style == "" {
-			return nil, fmt.Errorf("%s cannot enforce a schema, so it cannot be recorded in constrained mode; use --mode native or --mode prompted", s.model.Provider.Name)
+		setup.Style = s.model.Provider.Constrained
+		if setup.Style == "" {
+			return nil, fmt.Errorf(
+				"%s cannot enforce a schema, so it cannot be recorded in constrained mode; use --mode native or --mode prompted",
+				s.model.Provider.Name,
+			)
 		}
 	}
 	for _, tool := range offer.Tools {

@@ -35,15 +35,27 @@ func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 // converse holds a case's conversation with the model, or plays its script.
 func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (t *transcript.Transcript, err error) {
 	offer := s.For(c)
-	if by, err = s.routeFor(by, offer); err != nil {
+	by, err = s.routeFor(by, offer)
+	if err != nil {
 		return nil, err
 	}
-	t = &transcript.Transcript{Model: s.Name, Origin: transcript.Direct, Recorded: now(), Task: s.Task(c, s.model == nil)}
+	t = &transcript.Transcript{
+		Model:    s.Name,
+		Origin:   transcript.Direct,
+		Recorded: now(),
+		Task:     s.Task(c, s.model == nil),
+	}
 	if s.model == nil {
 		t.Origin, t.Recorded = transcript.Scripted, ""
 	}
-	held := talk{Suite: offer.Suite.Suite, transcript: t, by: by, reader: recorded.NewCaseReader(t, offer.Suite.Suite, c)}
-	held.tools, held.judge = toolserver.Tools{Root: s.Workspace.Root, Suite: held.Suite}, judge.New(&held.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
+	held := talk{
+		Suite:      offer.Suite.Suite,
+		transcript: t,
+		by:         by,
+		reader:     recorded.NewCaseReader(t, offer.Suite.Suite, c),
+	}
+	held.tools = toolserver.Tools{Root: s.Workspace.Root, Suite: held.Suite}
+	held.judge = judge.New(&held.Contract, held.reader.Conversation, judge.Options{Intent: c.Intent})
 	defer held.tools.Close()
 	if s.model == nil {
 		err = held.play(ctx, c.Script)
@@ -139,7 +151,8 @@ func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (ou
 			if err != nil {
 				return nil, err
 			}
-			outcomes, turn.Runs = append(outcomes, outcomeOf(result)), append(turn.Runs, run)
+			outcomes = append(outcomes, outcomeOf(result))
+			turn.Runs = append(turn.Runs, run)
 		}
 	}
 	t.reader.Results()
@@ -147,9 +160,14 @@ func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (ou
 }
 
 // execute runs a call, and again for as long as its contract says retry.
-func (t *talk) execute(ctx context.Context, call judge.Call, run *transcript.ToolRun) (result *conversation.Result, err error) {
+func (t *talk) execute(
+	ctx context.Context,
+	call judge.Call,
+	run *transcript.ToolRun,
+) (result *conversation.Result, err error) {
 	for attempt := 1; ; attempt++ {
-		if result, run.Source, err = t.tools.Run(ctx, t.Tool(call.Tool), call.Arguments, attempt); err != nil {
+		result, run.Source, err = t.tools.Run(ctx, t.Tool(call.Tool), call.Arguments, attempt)
+		if err != nil {
 			return nil, err
 		}
 		run.Attempts = append(run.Attempts, *result.Value())

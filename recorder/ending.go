@@ -7,7 +7,8 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// noticeEndings tells of the first reply of each kind that the model did not end itself, while the run can still be stopped.
+// noticeEndings tells of the first reply of each kind that the model did not end itself, while the run can still be
+// stopped.
 func (s *session) noticeEndings(task *Task, judged *judge.Verdict) {
 	for _, answer := range judged.Answers {
 		ending := answer.Ending

@@ -20,9 +20,14 @@ func (s *session) addParam(text string) error {
 	if !found || key == "" {
 		return errors.New("write it as KEY=VALUE, or KEY=null to remove the parameter")
 	}
-	if name := strings.ToLower(key); slices.ContainsFunc([]string{"api_key", "apikey", "api-key", "secret", "password", "authorization", "access_token"},
-		func(word string) bool { return strings.Contains(name, word) }) {
-		return errors.New("parameters are stored with the recordings, so they cannot carry a credential; use the provider's key variable, or --header")
+	name := strings.ToLower(key)
+	if slices.ContainsFunc(
+		[]string{"api_key", "apikey", "api-key", "secret", "password", "authorization", "access_token"},
+		func(word string) bool { return strings.Contains(name, word) },
+	) {
+		return errors.New(
+			"parameters are stored with the recordings, so they cannot carry a credential; use the provider's key variable, or --header",
+		)
 	}
 	setting, err := value.Parse(typed)
 	if typed == "" {
@@ -37,12 +42,21 @@ func (s *session) addParam(text string) error {
 // settle fixes the model and the flags, given the context of the run's latest recording, if any.
 func (s *session) settle(modelName string, latest *transcript.Context) error {
 	if modelName == "" && latest == nil {
-		return fmt.Errorf("the run %q was imported, so no model is known for it; record a model by its full name, PROVIDER/NAME", s.Name)
+		return fmt.Errorf(
+			"the run %q was imported, so no model is known for it; record a model by its full name, PROVIDER/NAME",
+			s.Name,
+		)
 	}
 	remembered := s.refusedElsewhere(modelName)
 	if latest != nil {
 		if modelName != "" && latest.Model != modelName && s.Listed(s.Name) == nil {
-			return fmt.Errorf("the run %q holds answers of %s, not %s; choose another name for --as, or retire it with: callpact prune --model %s", s.Name, latest.Model, modelName, s.Name)
+			return fmt.Errorf(
+				"the run %q holds answers of %s, not %s; choose another name for --as, or retire it with: callpact prune --model %s",
+				s.Name,
+				latest.Model,
+				modelName,
+				s.Name,
+			)
 		}
 		modelName, remembered = cmp.Or(modelName, latest.Model), latest.Flags
 	}
@@ -51,7 +65,10 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 	}
 	given := value.NewObject("mode", value.UnlessZero(s.options.Mode), "params", s.params)
 	s.flags = value.NewObject(
-		"mode", cmp.Or(given.Get("mode"), remembered.Get("mode")), "params", playback.Overlay(remembered.Get("params"), s.params),
+		"mode",
+		cmp.Or(given.Get("mode"), remembered.Get("mode")),
+		"params",
+		playback.Overlay(remembered.Get("params"), s.params),
 	)
 	s.remembered = !value.Equal(s.flags, given)
 	if mode := s.options.Mode; mode != "" && !slices.Contains(suite.Modes, mode) {
@@ -61,17 +78,24 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 		return nil
 	}
 	if s.Agent != nil && (len(given.Kids) > 0 || s.options.Stream) {
-		return s.Spots["agent"].Errorf("the agent makes its own requests, so --mode, --param and --stream have no effect; drop them")
+		return s.Spots["agent"].Errorf(
+			"the agent makes its own requests, so --mode, --param and --stream have no effect; drop them",
+		)
 	}
-	if s.ownModels = modelName == suite.OwnModels; s.ownModels {
+	s.ownModels = modelName == suite.OwnModels
+	if s.ownModels {
 		if s.options.BaseURL != "" || len(s.options.Headers) > 0 {
-			return errors.New("--base-url and --header are for the one provider that --model names; give that too, or set each provider's own variable, such as OPENAI_BASE_URL")
+			return errors.New(
+				"--base-url and --header are for the one provider that --model names; give that too, or set each provider's own variable, such as OPENAI_BASE_URL",
+			)
 		}
 		return nil
 	}
 	model, err := provider.ParseModel(modelName)
 	if err == nil && latest != nil && s.Agent == nil && !s.options.Forget {
-		if other, ok := model.OverResponses(); ok && latest.Model == modelName && latest.Protocol == other.Provider.Protocol {
+		other, ok := model.OverResponses()
+		if ok && latest.Model == modelName &&
+			latest.Protocol == other.Provider.Protocol {
 			model = other
 		}
 	}
@@ -93,7 +117,10 @@ func (s *session) refusedElsewhere(modelName string) *value.Value {
 		if err != nil || t.Context().Model != modelName {
 			continue
 		}
-		removals := slices.DeleteFunc(slices.Clone(t.Context().Flags.Get("params").Members()), func(param value.Value) bool { return param.Given() })
+		removals := slices.DeleteFunc(
+			slices.Clone(t.Context().Flags.Get("params").Members()),
+			func(param value.Value) bool { return param.Given() },
+		)
 		if len(removals) > 0 {
 			return value.NewObject("params", &value.Value{Kind: value.Object, Kids: removals})
 		}

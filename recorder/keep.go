@@ -66,7 +66,10 @@ func (s *session) meansTheSame(old, fresh *transcript.Transcript, task *Task, ju
 func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict, task *Task) *value.Value {
 	parts := []*value.Value{t.Task, value.NewBool(t.CutShort), s.othersEssence(t)}
 	for i, answer := range judged.Answers {
-		parts = append(parts, value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text, answer.Ending.Trouble()}))
+		parts = append(
+			parts,
+			value.NewStrings([]string{t.Turns[i].Context.Hash, answer.Bucket, answer.Text, answer.Ending.Trouble()}),
+		)
 		if t.Origin == transcript.Agent {
 			_, asked := conversation.Prompt(wire.Messages(t.Turns[i].Context.Codec(), t.Request(i)))
 			parts = append(parts, value.NewString(asked))
@@ -79,7 +82,12 @@ func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict, task 
 			if tool := s.For(task.slot.Case).Tool(call.Tool); tool != nil {
 				volatile = volatile.And(tool.Volatile)
 			}
-			parts = append(parts, value.NewString(call.Tool), written, playback.Comparable(call.Result.Value(), volatile))
+			parts = append(
+				parts,
+				value.NewString(call.Tool),
+				written,
+				playback.Comparable(call.Result.Value(), volatile),
+			)
 		}
 	}
 	if judged.Expectation != nil {

@@ -38,7 +38,11 @@ func (s *session) findServices() error {
 		base, err := url.Parse(strings.TrimSpace(os.Getenv(service.Variable)))
 		if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 			// Its text is not shown, as it may hold a password.
-			return s.Spots["services"].Errorf("%s holds no http or https URL, so the service %s cannot be reached; set it to the base URL of one that is safe to record against", service.Variable, service.Name)
+			return s.Spots["services"].Errorf(
+				"%s holds no http or https URL, so the service %s cannot be reached; set it to the base URL of one that is safe to record against",
+				service.Variable,
+				service.Name,
+			)
 		}
 		s.secrets.AddRequest(base, nil)
 		s.services[service.Name] = base
@@ -63,7 +67,8 @@ func (t *tap) forwardOther(r *http.Request, to proxy.Destination) (*http.Respons
 	defer cancel()
 	response, judge, err := s.upstream.OpenOther(ctx, r, request)
 	if err == nil {
-		if o.Response, err = provider.Capture(response, time.Now(), io.Discard); err == nil && judge != nil {
+		o.Response, err = provider.Capture(response, time.Now(), io.Discard)
+		if err == nil && judge != nil {
 			o.err = judge(o.Response, response.Header)
 		}
 	}
@@ -121,27 +126,44 @@ func (t *tap) admitOther(o *other) bool {
 func (t *tap) settleOther(o *other, requestBytes int) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.otherBytes += len(o.Body); o.Counted() == nil {
+	t.otherBytes += len(o.Body)
+	if o.Counted() == nil {
 		t.otherBytes += requestBytes
 	}
 	if _, fatal := errors.AsType[*provider.FatalError](o.err); fatal {
 		t.stop(o.err)
 	} else if len(t.others) > limits.OtherExchanges || t.otherBytes > limits.OtherBytes {
-		t.stop(fmt.Errorf("the agent's requests for other than answers pass the limit of %d, or of %d MiB, in one case; let it make fewer", limits.OtherExchanges, limits.OtherBytes>>20))
+		t.stop(
+			fmt.Errorf(
+				"the agent's requests for other than answers pass the limit of %d, or of %d MiB, in one case; let it make fewer",
+				limits.OtherExchanges,
+				limits.OtherBytes>>20,
+			),
+		)
 	}
 }
 
 // openService sends a request to a service as it came. It follows no redirect, so it reaches that host alone.
-func (s *session) openService(ctx context.Context, original *http.Request, o *proxy.OtherRequest) (*http.Response, error) {
+func (s *session) openService(
+	ctx context.Context,
+	original *http.Request,
+	o *proxy.OtherRequest,
+) (*http.Response, error) {
 	base := s.services[o.Service]
 	path, query := o.Path, original.URL.RawQuery
 	if !o.FromRoot {
-		if path = base.EscapedPath(); o.Path != "" {
+		path = base.EscapedPath()
+		if o.Path != "" {
 			path = strings.TrimSuffix(path, "/") + o.Path
 		}
 		query = strings.Trim(query+"&"+base.RawQuery, "&")
 	}
-	request, err := http.NewRequestWithContext(ctx, o.Method, base.Scheme+"://"+base.Host+"/"+strings.TrimPrefix(path, "/"), strings.NewReader(o.Raw))
+	request, err := http.NewRequestWithContext(
+		ctx,
+		o.Method,
+		base.Scheme+"://"+base.Host+"/"+strings.TrimPrefix(path, "/"),
+		strings.NewReader(o.Raw),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +171,13 @@ func (s *session) openService(ctx context.Context, original *http.Request, o *pr
 	for _, name := range []string{"Accept-Encoding", "Connection", "Upgrade", "Expect"} {
 		request.Header.Del(name)
 	}
-	if password, _ := base.User.Password(); base.User != nil && !o.FromRoot && request.Header.Get("Authorization") == "" {
-		request.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(base.User.Username()+":"+password)))
+	password, _ := base.User.Password()
+	if base.User != nil && !o.FromRoot &&
+		request.Header.Get("Authorization") == "" {
+		request.Header.Set(
+			"Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(base.User.Username()+":"+password)),
+		)
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
@@ -170,7 +197,10 @@ func (t *tap) keepOthers(recording *transcript.Transcript, turns []*exchange) er
 	variables := redact.Environment()
 	for i, o := range t.others {
 		if o.err != nil {
-			if !slices.ContainsFunc(t.others[i+1:], func(later *other) bool { return later.Path == o.Path && value.Equal(later.Request, o.Request) }) {
+			if !slices.ContainsFunc(
+				t.others[i+1:],
+				func(later *other) bool { return later.Path == o.Path && value.Equal(later.Request, o.Request) },
+			) {
 				return o.err
 			}
 			continue
@@ -222,7 +252,22 @@ func (o *other) hideVariables(secrets []string, turns []*exchange) {
 func (s *session) othersEssence(t *transcript.Transcript) *value.Value {
 	var fingerprints []string
 	for _, o := range t.Others {
-		said := value.NewObject("to", o.Service+" "+o.Provider, "method", o.Method, "path", o.Path, "query", o.Query, "request", o.Request, "status", o.Status, "body", o.Body)
+		said := value.NewObject(
+			"to",
+			o.Service+" "+o.Provider,
+			"method",
+			o.Method,
+			"path",
+			o.Path,
+			"query",
+			o.Query,
+			"request",
+			o.Request,
+			"status",
+			o.Status,
+			"body",
+			o.Body,
+		)
 		fingerprints = append(fingerprints, s.Volatile.Mask(said).Fingerprint())
 	}
 	slices.Sort(fingerprints)

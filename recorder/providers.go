@@ -30,7 +30,8 @@ func (p *providers) client(model provider.Model, own bool) (*provider.Client, er
 	key := fmt.Sprint(model, model.Provider.Protocol, own)
 	if p.clients[key] == nil {
 		options := p.session.clientOptions()
-		if options.OwnModels = own; own {
+		options.OwnModels = own
+		if own {
 			options.BaseURL, options.Headers = "", nil
 		}
 		client, err := provider.Connect(model, options)
@@ -43,14 +44,27 @@ func (p *providers) client(model provider.Model, own bool) (*provider.Client, er
 	return p.clients[key], nil
 }
 
-func (p *providers) Open(ctx context.Context, original *http.Request, to proxy.Destination, text string, x *wire.Exchange) (*http.Response, verdict, error) {
+func (p *providers) Open(
+	ctx context.Context,
+	original *http.Request,
+	to proxy.Destination,
+	text string,
+	x *wire.Exchange,
+) (*http.Response, verdict, error) {
 	model, own := to.Model(*x), p.session.model == nil
 	if !own {
 		chosen, fits := p.session.model.Over(x.Codec)
 		if !fits {
 			fitting := strings.TrimSuffix(strings.TrimSuffix(x.Codec.Name(), "-chat"), "-interactions")
-			return nil, nil, fmt.Errorf("%w: the agent speaks the protocol %s, and %s speaks %s; use --model %s/NAME, with --base-url for a server other than that provider's own, "+
-				"or leave out --model to keep each of the agent's own models and providers", errMisfit, x.Codec.Name(), chosen, p.session.model.Provider.Protocol, fitting)
+			return nil, nil, fmt.Errorf(
+				"%w: the agent speaks the protocol %s, and %s speaks %s; use --model %s/NAME, with --base-url for a server other than that provider's own, "+
+					"or leave out --model to keep each of the agent's own models and providers",
+				errMisfit,
+				x.Codec.Name(),
+				chosen,
+				p.session.model.Provider.Protocol,
+				fitting,
+			)
 		}
 		if model = chosen; x.Codec.Name() != "gemini" { // whose model is in the path
 			x.Request = x.Request.With("model", value.NewString(model.Name))
@@ -72,21 +86,31 @@ func (p *providers) Open(ctx context.Context, original *http.Request, to proxy.D
 	return response, judge, err
 }
 
-func (p *providers) OpenOther(ctx context.Context, original *http.Request, o *proxy.OtherRequest) (*http.Response, verdict, error) {
+func (p *providers) OpenOther(
+	ctx context.Context,
+	original *http.Request,
+	o *proxy.OtherRequest,
+) (*http.Response, verdict, error) {
 	if o.Service != "" {
 		response, err := p.session.openService(ctx, original, o)
 		return response, nil, err
 	}
 	if o.Provider == "" {
-		return nil, nil, errors.New("it is not known whose this request is; let the client use all of the base URL that it is given")
+		return nil, nil, errors.New(
+			"it is not known whose this request is; let the client use all of the base URL that it is given",
+		)
 	}
 	name := o.Request.Get("model").Str()
 	if name == "" {
 		name = protocol.ModelInPath(o.Path)
 	}
-	model, own, body := provider.Behind(o.Provider, nil, name), true, o.Plain
+	model := provider.Behind(o.Provider, nil, name)
+	own := true
+	body := o.Plain
 	if chosen := p.session.model; chosen != nil && p.standsIn(model) {
-		if model, own = (provider.Model{Provider: chosen.Provider, Name: name}), false; o.Counted() != nil {
+		model = (provider.Model{Provider: chosen.Provider, Name: name})
+		own = false
+		if o.Counted() != nil {
 			model = *chosen
 			original, body = countingFor(chosen.Name, original, body)
 		}
@@ -118,7 +142,15 @@ func (p *providers) standsIn(own provider.Model) bool {
 func countingFor(model string, original *http.Request, body string) (*http.Request, string) {
 	if named := protocol.ModelInPath(original.URL.Path); named != "" {
 		original = original.Clone(original.Context())
-		original.URL = &url.URL{Path: strings.Replace(original.URL.Path, "/"+named+":", "/"+strings.TrimPrefix(model, "models/")+":", 1), RawQuery: original.URL.RawQuery}
+		original.URL = &url.URL{
+			Path: strings.Replace(
+				original.URL.Path,
+				"/"+named+":",
+				"/"+strings.TrimPrefix(model, "models/")+":",
+				1,
+			),
+			RawQuery: original.URL.RawQuery,
+		}
 	} else if request, err := value.ParseLenient(body); err == nil && request.Is(value.Object) {
 		body = request.With("model", value.NewString(model)).JSON()
 	}

@@ -76,8 +76,11 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 	if options.Model == "" {
 		// A suite without an agent needs a model, and is passed over only if it is not named.
 		all := len(suites)
-		if suites = slices.DeleteFunc(suites, func(s *playback.Suite) bool { return s.Agent == nil }); len(suites) == 0 || len(suites) < all && len(options.Suites) > 0 {
-			return nil, errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
+		suites = slices.DeleteFunc(suites, func(s *playback.Suite) bool { return s.Agent == nil })
+		if len(suites) == 0 || len(suites) < all && len(options.Suites) > 0 {
+			return nil, errors.New(
+				"no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct",
+			)
 		}
 	}
 	for _, s := range suites {
@@ -86,10 +89,13 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 			return nil, err
 		}
 		// A suite that only a Go test can record is passed over, unless it is named.
-		if inProcess := s.Agent != nil && len(s.Agent) == 0; len(run.Tasks)+run.Current == 0 || inProcess && options.Agent == nil && len(options.Suites) == 0 && len(suites) > 1 {
+		inProcess := s.Agent != nil && len(s.Agent) == 0
+		if len(run.Tasks)+run.Current == 0 ||
+			inProcess && options.Agent == nil && len(options.Suites) == 0 && len(suites) > 1 {
 			continue
 		}
-		if runs = append(runs, run); options.Agent != nil {
+		runs = append(runs, run)
+		if options.Agent != nil {
 			err = run.session.connectInProcess(http.DefaultTransport)
 		} else if len(run.Tasks) > 0 && !options.DryRun {
 			err = run.session.connect()
@@ -101,7 +107,10 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 	if len(runs) == 0 && options.Model == suite.ScriptModel {
 		return nil, errors.New("no selected case has a `script`; add one to a case, or record a model")
 	} else if len(runs) == 0 {
-		return nil, fmt.Errorf("no selected case is among those that `models` gives %s; widen its `cases`, or --case", cmp.Or(options.Model, suite.OwnModels))
+		return nil, fmt.Errorf(
+			"no selected case is among those that `models` gives %s; widen its `cases`, or --case",
+			cmp.Or(options.Model, suite.OwnModels),
+		)
 	}
 	return runs, nil
 }
@@ -163,7 +172,8 @@ func (r *Run) recordTasks(ctx context.Context, done func(*Task)) error {
 			stop(err)
 		}
 		if err == nil {
-			if err = s.keep(task, t); errors.Is(err, errDisk) {
+			err = s.keep(task, t)
+			if errors.Is(err, errDisk) {
 				stop(err)
 			}
 		}

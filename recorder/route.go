@@ -26,7 +26,8 @@ func (s *session) routeFor(by *route, offer *playback.Run) (*route, error) {
 	return &route{by.client, context, by.model}, err
 }
 
-// askDirectly holds a case's conversation, and holds it again over Responses if the provider says that the model needs that.
+// askDirectly holds a case's conversation, and holds it again over Responses if the provider says that the model needs
+// that.
 func (s *session) askDirectly(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
 	t, err := s.converse(ctx, s.route.Load(), c)
 	if !provider.NeedsResponses(err) {
@@ -58,7 +59,9 @@ func (s *session) switchTo(model provider.Model) error {
 		return err
 	}
 	if s.route.Store(&route{client, context, model}); s.options.Notice != nil {
-		s.options.Notice(fmt.Sprintf("%s is refused on Chat Completions, so this run uses the Responses API from here on", model))
+		s.options.Notice(
+			fmt.Sprintf("%s is refused on Chat Completions, so this run uses the Responses API from here on", model),
+		)
 	}
 	return nil
 }

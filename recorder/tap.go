@@ -60,7 +60,8 @@ type exchange struct {
 	// began and answered are by the tap's clock.
 	began, answered int
 
-	// These are known once threads are found: the reply, the first thing that the user said, and the exchange that goes on from it.
+	// These are known once threads are found: the reply, the first thing that the user said, and the exchange that goes
+	// on from it.
 	reply  wire.Reply
 	prompt string
 	next   *exchange
@@ -101,7 +102,8 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	upstream := *response
 	upstream.Header = response.Header.Clone()
 	keep := func(relay io.Writer) (err error) {
-		if x.Response, err = provider.Capture(&upstream, began, relay); err != nil {
+		x.Response, err = provider.Capture(&upstream, began, relay)
+		if err != nil {
 			t.settle(x, err)
 		} else {
 			t.settle(x, judge(x.Response, upstream.Header))
@@ -119,7 +121,8 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 		response.Header.Set("X-Should-Retry", "false")
 	}
 	response.Header.Del("Content-Length")
-	response.Body, response.ContentLength = io.NopCloser(strings.NewReader(t.session.keys().Body(x.Body))), -1
+	response.Body = io.NopCloser(strings.NewReader(t.session.keys().Body(x.Body)))
+	response.ContentLength = -1
 	return response, nil
 }
 
@@ -203,14 +206,17 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 	recording.Seal(s.redactor())
 	switch {
 	case len(recording.Turns) == 0 && agentErr == nil:
-		return nil, errors.New("the agent asked no model for an answer; let it send its requests through the client or base URL that it is given")
+		return nil, errors.New(
+			"the agent asked no model for an answer; let it send its requests through the client or base URL that it is given",
+		)
 	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited) || !recording.EndsInRefusal()):
 		return nil, agentErr
 	}
 	return recording, nil
 }
 
-// turns returns the exchanges to keep, in order. Those of an agent that failed stay as they came, so that the last is what ended it.
+// turns returns the exchanges to keep, in order. Those of an agent that failed stay as they came, so that the last is
+// what ended it.
 func (t *tap) turns(failed bool) (turns []*exchange, err error) {
 	for i, x := range t.exchanges {
 		// A failure in transport is forgotten once the agent's own retry has got through.

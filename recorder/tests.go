@@ -20,7 +20,8 @@ import (
 func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, done func(*Task)) error {
 	s := r.session
 	var mutex sync.Mutex
-	planned, tried := map[goldenfile.Key]Task{}, map[goldenfile.Key]Task{}
+	planned := map[goldenfile.Key]Task{}
+	tried := map[goldenfile.Key]Task{}
 	var samples []int
 	for _, task := range r.Tasks {
 		planned[task.slot.Key()], samples = task, append(samples, task.Sample)
@@ -46,7 +47,12 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 		case repeated, !wanted && !s.mayRecord(id):
 			return
 		case !wanted:
-			task = Task{Case: id, Sample: sample, Reason: "missing", slot: playback.Slot{Case: new(s.TestCase(id)), Sample: sample}}
+			task = Task{
+				Case:   id,
+				Sample: sample,
+				Reason: "missing",
+				slot:   playback.Slot{Case: new(s.TestCase(id)), Sample: sample},
+			}
 		}
 		recording, err := s.askAgent(t.In(ctx), task.slot.Case)
 		if t.Skipped() || !wanted && !t.Asked() {
@@ -55,7 +61,9 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 		if err == nil {
 			err = s.keep(&task, recording)
 		}
-		if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) || errors.Is(err, errDisk) {
+		_, fatal := errors.AsType[*provider.FatalError](err)
+		if fatal || errors.Is(err, errMisfit) ||
+			errors.Is(err, errDisk) {
 			stop(err)
 		}
 		if err != nil && ctx.Err() != nil {
@@ -75,7 +83,8 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 	}
 	var err error
 	for _, sample := range slices.Compact(slices.Sorted(slices.Values(samples))) {
-		if _, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite.Suite, func(t *proxy.Test) { hold(t, sample) }); err != nil {
+		_, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite.Suite, func(t *proxy.Test) { hold(t, sample) })
+		if err != nil {
 			break
 		}
 	}

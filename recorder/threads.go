@@ -128,7 +128,8 @@ func hostOf(t *thread, earlier []*thread) (host *thread, step *exchange) {
 // isQuotedIn reports whether a text holds the thread's answer, as it is or as JSON writes it.
 func (t *thread) isQuotedIn(text string) bool {
 	answer := strings.TrimSpace(t.last().reply.Text)
-	return answer != "" && (strings.Contains(text, answer) || strings.Contains(text, strings.Trim(value.Quote(answer), `"`)))
+	return answer != "" &&
+		(strings.Contains(text, answer) || strings.Contains(text, strings.Trim(value.Quote(answer), `"`)))
 }
 
 func appendThreads(ordered []*exchange, threads []*thread, fanOut bool) []*exchange {

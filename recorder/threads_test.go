@@ -30,7 +30,8 @@ func TestThreadsAreOrderedByContentUnlessOneWaitedForAnother(t *testing.T) {
 			for i, step := range strings.Split(steps, "+") {
 				x := stepOf(step)
 				x.began, x.answered = 10*moment+i, 10*moment+5+i
-				exchanges, names[x] = append(exchanges, x), step
+				exchanges = append(exchanges, x)
+				names[x] = step
 			}
 		}
 		var got []string
@@ -44,7 +45,8 @@ func TestThreadsAreOrderedByContentUnlessOneWaitedForAnother(t *testing.T) {
 }
 
 func stepOf(step string) *exchange {
-	messages, reply := fmt.Sprintf(`{"role":"user","content":%q}`, strings.ToLower(step[:1])), `[{"tool":"find"}]`
+	messages := fmt.Sprintf(`{"role":"user","content":%q}`, strings.ToLower(step[:1]))
+	reply := `[{"tool":"find"}]`
 	if step[1] == '2' {
 		messages += `,{"role":"assistant","tool_calls":[{"function":{"name":"find"}}]},{"role":"tool","content":"7"}`
 		reply = `[{"text":"Seven."}]`

@@ -18,7 +18,13 @@ import (
 // upstream is where an agent's requests go while it is recorded.
 type upstream interface {
 	// Open sends a request for an answer, and first changes it to what is really sent, and to whom.
-	Open(ctx context.Context, original *http.Request, to proxy.Destination, text string, x *wire.Exchange) (*http.Response, verdict, error)
+	Open(
+		ctx context.Context,
+		original *http.Request,
+		to proxy.Destination,
+		text string,
+		x *wire.Exchange,
+	) (*http.Response, verdict, error)
 	// OpenOther sends any other request. Without a verdict, every response belongs in a transcript.
 	OpenOther(ctx context.Context, original *http.Request, o *proxy.OtherRequest) (*http.Response, verdict, error)
 }
@@ -37,11 +43,22 @@ type ownTransport struct {
 }
 
 // Open sends the request, and learns the secrets that it carries.
-func (t ownTransport) Open(ctx context.Context, original *http.Request, to proxy.Destination, text string, x *wire.Exchange) (*http.Response, verdict, error) {
+func (t ownTransport) Open(
+	ctx context.Context,
+	original *http.Request,
+	to proxy.Destination,
+	text string,
+	x *wire.Exchange,
+) (*http.Response, verdict, error) {
 	model := cmp.Or(t.model, new(to.Model(*x)))
 	if x.Model != model.Name {
-		return nil, nil, fmt.Errorf("%w: the agent asks for the model %q, and the run is named %s; record it under the name that it asks for, or as %s to keep all its own models",
-			errMisfit, x.Model, model, suite.OwnModels)
+		return nil, nil, fmt.Errorf(
+			"%w: the agent asks for the model %q, and the run is named %s; record it under the name that it asks for, or as %s to keep all its own models",
+			errMisfit,
+			x.Model,
+			model,
+			suite.OwnModels,
+		)
 	}
 	x.Model = model.String()
 	t.secrets.AddRequest(original.URL, original.Header)
@@ -54,12 +71,22 @@ func (t ownTransport) Open(ctx context.Context, original *http.Request, to proxy
 	}, err
 }
 
-// OpenOther cannot tell a provider from a service that the suite does not name, so it refuses only what a second try might change.
-func (t ownTransport) OpenOther(ctx context.Context, original *http.Request, o *proxy.OtherRequest) (*http.Response, verdict, error) {
+// OpenOther cannot tell a provider from a service that the suite does not name, so it refuses only what a second try
+// might change.
+func (t ownTransport) OpenOther(
+	ctx context.Context,
+	original *http.Request,
+	o *proxy.OtherRequest,
+) (*http.Response, verdict, error) {
 	response, err := t.send(ctx, original, o.Plain)
 	return response, func(r wire.Response, _ http.Header) error {
 		if o.Service == "" && (r.Status == http.StatusTooManyRequests || r.Status >= http.StatusInternalServerError) {
-			return fmt.Errorf("%s %s was answered %d; record again, or name its server under `services` to keep that", o.Method, o.Path, r.Status)
+			return fmt.Errorf(
+				"%s %s was answered %d; record again, or name its server under `services` to keep that",
+				o.Method,
+				o.Path,
+				r.Status,
+			)
 		}
 		return nil
 	}, err
@@ -79,9 +106,13 @@ func (t ownTransport) send(ctx context.Context, original *http.Request, text str
 	}
 	t.secrets.AddResponse(response.Header)
 	// The agent's client would follow it, and send every key but a bearer token along.
-	if target, err := response.Location(); err == nil && response.StatusCode/100 == 3 && target.Host != original.URL.Host {
+	if target, err := response.Location(); err == nil && response.StatusCode/100 == 3 &&
+		target.Host != original.URL.Host {
 		response.Body.Close()
-		return nil, fmt.Errorf("the server redirects to another host, %s, which must not get the key; if it is the right one, give it to the agent as its base URL", target.Host)
+		return nil, fmt.Errorf(
+			"the server redirects to another host, %s, which must not get the key; if it is the right one, give it to the agent as its base URL",
+			target.Host,
+		)
 	}
 	return response, nil
 }

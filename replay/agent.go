@@ -20,7 +20,13 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	printed, err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
 	p.Unkept = player.unkeptRequests()
 	if p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
-		r.note(playback.Cause{What: "the agent fails without an answer to a request that was not recorded", Diff: p.Unkept, Spot: r.Spots["agent"]})
+		r.note(
+			playback.Cause{
+				What: "the agent fails without an answer to a request that was not recorded",
+				Diff: p.Unkept,
+				Spot: r.Spots["agent"],
+			},
+		)
 		return
 	}
 	// An agent that was refused an answer, then or now, is expected to fail.
@@ -39,7 +45,9 @@ func (r *playing) rerunAgent(ctx context.Context) {
 		return
 	}
 	if p.Transcript.CutShort && !player.expectsFailure() {
-		r.note(playback.Cause{What: "the agent ends where it went on until max_turns stopped it", Spot: r.Spots["agent"]})
+		r.note(
+			playback.Cause{What: "the agent ends where it went on until max_turns stopped it", Spot: r.Spots["agent"]},
+		)
 	}
 	if r.PinsStdout && r.options.Agent == nil {
 		p.Stdout = player.output(printed)

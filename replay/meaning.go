@@ -30,7 +30,14 @@ type reader struct {
 }
 
 func newReader(s *playback.Suite, t *transcript.Transcript) *reader {
-	r := &reader{suite: s, volatile: s.Volatile, mask: newResultMask(s), ownModels: t.OwnModels, arranger: protocol.NewArranger(), fingerprints: map[*value.Value]string{}}
+	r := &reader{
+		suite:        s,
+		volatile:     s.Volatile,
+		mask:         newResultMask(s),
+		ownModels:    t.OwnModels,
+		arranger:     protocol.NewArranger(),
+		fingerprints: map[*value.Value]string{},
+	}
 	if len(s.Services) > 0 { // a client's error often quotes the URL
 		r.volatile = r.volatile.And(proxy.Addresses())
 	}
@@ -122,7 +129,10 @@ func (r *reader) results(x wire.Exchange, last int) []conversation.Event {
 	_, raw := transcript.Split(x.Codec, x.Request)
 	items, ids := r.arranger.Arrange(x.Codec, raw)
 	tail := r.suite.Redactor.Value(value.NewArray(items[max(0, len(items)-last):]...))
-	results := slices.DeleteFunc(x.Codec.Messages(tail.Kids), func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
+	results := slices.DeleteFunc(
+		x.Codec.Messages(tail.Kids),
+		func(e conversation.Event) bool { return e.Kind != conversation.ToolResult },
+	)
 	for i, result := range results {
 		if id, known := ids[result.CallID]; known {
 			results[i].CallID = id

@@ -29,7 +29,11 @@ func (p *player) recordedOther(index int) *transcript.Other {
 }
 
 func counting(o *transcript.Other) wire.Exchange {
-	return wire.Exchange{Codec: o.Counted(), Model: cmp.Or(protocol.ModelInPath(o.Path), o.Request.Get("model").Str()), Request: o.Request}
+	return wire.Exchange{
+		Codec:   o.Counted(),
+		Model:   cmp.Or(protocol.ModelInPath(o.Path), o.Request.Get("model").Str()),
+		Request: o.Request,
+	}
 }
 
 // otherMeaning is what two such requests must share to match. With brief, a conversation in it is only a fingerprint.
@@ -40,7 +44,8 @@ func (r *reader) otherMeaning(o *transcript.Other, brief bool) *value.Value {
 			segments[i] = r.served[at].Recorded.Text
 		}
 	}
-	path, body := r.plain(value.NewString(strings.Join(segments, "/"))), o.Request
+	path := r.plain(value.NewString(strings.Join(segments, "/")))
+	body := o.Request
 	switch {
 	case o.Counted() != nil && brief:
 		path, body = nil, value.NewString(r.key(counting(o)))
@@ -51,7 +56,18 @@ func (r *reader) otherMeaning(o *transcript.Other, brief bool) *value.Value {
 	default:
 		body = r.plain(body)
 	}
-	return value.NewObject("to", addressee(o), "method", o.Method, "path", path, "query", r.plain(o.Query), "body", body)
+	return value.NewObject(
+		"to",
+		addressee(o),
+		"method",
+		o.Method,
+		"path",
+		path,
+		"query",
+		r.plain(o.Query),
+		"body",
+		body,
+	)
 }
 
 func addressee(o *transcript.Other) string { return cmp.Or(o.Service, o.Provider, "a server") }
@@ -79,7 +95,9 @@ func (p *player) answerOther(r *http.Request, to proxy.Destination) *http.Respon
 	key := now.Fingerprint()
 	if len(p.waitingOthers[key]) == 0 {
 		for _, i := range p.redacted {
-			if then := p.then.otherMeaning(p.recordedOther(i), true); !p.servedOthers[i] && len(differences(then, now)) == 0 {
+			then := p.then.otherMeaning(p.recordedOther(i), true)
+			if !p.servedOthers[i] &&
+				len(differences(then, now)) == 0 {
 				key = then.Fingerprint()
 				break
 			}
@@ -108,7 +126,9 @@ func (p *player) echoing(recorded, asked *transcript.Other) string {
 	}
 	var pairs []string
 	for _, alias := range aliasesBetween(said(recorded), said(asked)) {
-		if old := alias.Recorded.Str(); len(old) >= distinctive && !redact.Shows(old) && strings.Contains(recorded.Body, old) {
+		old := alias.Recorded.Str()
+		if len(old) >= distinctive && !redact.Shows(old) &&
+			strings.Contains(recorded.Body, old) {
 			pairs = append(pairs, old, strings.Trim(value.Quote(alias.Now.Text), `"`))
 			p.aliases = append(p.aliases, alias)
 			p.noteServed(alias)
@@ -124,11 +144,13 @@ func (p *player) explainOther(asked *transcript.Other, isRepeat bool) playback.C
 	var fewest []diff.Difference
 	for i := range p.recorded.Others {
 		o := &p.recorded.Others[i]
-		if isRepeat || p.servedOthers[i] || addressee(o) != addressee(asked) || o.Method != asked.Method || o.Counted() != nil && nearest != nil && o.After != nearest.After {
+		if isRepeat || p.servedOthers[i] || addressee(o) != addressee(asked) || o.Method != asked.Method ||
+			o.Counted() != nil && nearest != nil && o.After != nearest.After {
 			continue
 		}
 		found := differences(p.then.otherMeaning(p.recordedOther(i), false), now)
-		if nearest == nil || o.Path == asked.Path && nearest.Path != asked.Path || (o.Path == asked.Path || nearest.Path != asked.Path) && len(found) < len(fewest) {
+		if nearest == nil || o.Path == asked.Path && nearest.Path != asked.Path ||
+			(o.Path == asked.Path || nearest.Path != asked.Path) && len(found) < len(fewest) {
 			nearest, fewest = o, found
 		}
 	}
@@ -139,7 +161,8 @@ func (p *player) explainOther(asked *transcript.Other, isRepeat bool) playback.C
 		return cause
 	}
 	shown := *asked
-	shown.Path, shown.Tool = cmp.Or(now.Get("path").Str(), asked.Path), asked.MadeBy(p.running())
+	shown.Path = cmp.Or(now.Get("path").Str(), asked.Path)
+	shown.Tool = asked.MadeBy(p.running())
 	cause := p.otherCause(&shown, "was not recorded")
 	if isRepeat {
 		cause = p.otherCause(&shown, "is made more often than was recorded")
@@ -166,7 +189,8 @@ func (p *player) otherCause(o *transcript.Other, fault string) playback.Cause {
 	if o.Tool != "" {
 		maker = ", made by the tool " + o.Tool + ","
 	}
-	cause.What = p.suite.Redactor.Printing().Text(fmt.Sprintf("the request %s %s to %s%s %s", o.Method, cmp.Or(o.Path, "/"), addressee(o), maker, fault))
+	cause.What = p.suite.Redactor.Printing().
+		Text(fmt.Sprintf("the request %s %s to %s%s %s", o.Method, cmp.Or(o.Path, "/"), addressee(o), maker, fault))
 	return cause
 }
 
@@ -189,7 +213,9 @@ func (p *player) running() (calls []conversation.Call) {
 // skippedOthers returns a cause for each recorded request that was not made, though the agent got as far.
 func (p *player) skippedOthers() (causes []playback.Cause) {
 	for i, o := range p.recorded.Others {
-		if !p.servedOthers[i] && (o.Counted() == nil || p.countMisses == nil) && (o.After == 0 || p.served[o.After-1]) && len(causes) < shownMisses {
+		if !p.servedOthers[i] && (o.Counted() == nil || p.countMisses == nil) &&
+			(o.After == 0 || p.served[o.After-1]) &&
+			len(causes) < shownMisses {
 			cause := p.otherCause(&o, "was recorded, and is no longer made")
 			cause.Diff = sketch("- ", p.then.otherMeaning(p.recordedOther(i), false))
 			causes = append(causes, cause)

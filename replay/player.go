@@ -28,10 +28,12 @@ type player struct {
 
 	mutex     sync.Mutex
 	then, now *reader
-	// waiting are the turns that have not been served, by the meaning of their requests, and waitingOthers the other exchanges.
+	// waiting are the turns that have not been served, by the meaning of their requests, and waitingOthers the other
+	// exchanges.
 	waiting, waitingOthers map[string][]int
 	served, servedOthers   []bool
-	// misses are the requests for answers that had no recording. The others are apart from those, and from the counts of tokens.
+	// misses are the requests for answers that had no recording. The others are apart from those, and from the counts
+	// of tokens.
 	misses, otherMisses, countMisses []playback.Cause
 	// redacted are the others whose requests lost a secret, for which anything may stand today.
 	redacted []int
@@ -39,7 +41,8 @@ type player struct {
 	unkept []string
 	// today gives the results that the agent has now, by the text of the recorded ones.
 	today map[string]conversation.Event
-	// shifted gives those that matched though they differ, by call id and recorded text, and aliases the values in which they do.
+	// shifted gives those that matched though they differ, by call id and recorded text, and aliases the values in
+	// which they do.
 	shifted map[[2]string]conversation.Event
 	aliases []volatile.Alias
 	// refused is set once the agent has been told that max_turns ends its conversation.
@@ -117,14 +120,17 @@ func (p *player) miss(misses *[]playback.Cause, explain func() playback.Cause) *
 	message := "this request was not recorded"
 	if len(*misses) < shownMisses {
 		cause := explain()
-		*misses, message = append(*misses, cause), message+": "+cause.Key()
+		*misses = append(*misses, cause)
+		message = message + ": " + cause.Key()
 	}
 	return proxy.Refusal(http.StatusBadRequest, message)
 }
 
 // explain shows how a request differs from the nearest recorded one that has not been served.
 func (p *player) explain(asked wire.Exchange) playback.Cause {
-	nearest, fewest, now := -1, 0, p.now.outline(asked)
+	nearest := -1
+	fewest := 0
+	now := p.now.outline(asked)
 	for i, served := range p.served {
 		if served {
 			continue
@@ -141,22 +147,29 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 		}
 	}
 	cause := playback.Cause{What: "the agent makes more requests than were recorded", Spot: p.suite.Spots["agent"]}
-	if cause.LeftProvider = !p.speaks(asked.Codec); cause.LeftProvider {
-		cause.What = fmt.Sprintf("the agent asks in the protocol %s, and was recorded in %s", asked.Codec.Name(), p.recorded.Context().Protocol)
+	cause.LeftProvider = !p.speaks(asked.Codec)
+	if cause.LeftProvider {
+		cause.What = fmt.Sprintf(
+			"the agent asks in the protocol %s, and was recorded in %s",
+			asked.Codec.Name(),
+			p.recorded.Context().Protocol,
+		)
 	}
 	if nearest < 0 || cause.LeftProvider {
 		return cause
 	}
 	recorded := p.recorded.Exchange(nearest)
 	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
-	cause.Diff, cause.MayBeVolatile = diff.Values(p.then.meaning(recorded), p.now.meaning(asked)), true
+	cause.Diff = diff.Values(p.then.meaning(recorded), p.now.meaning(asked))
+	cause.MayBeVolatile = true
 	if p.recorded.OwnModels && recorded.Model != asked.Model && (fewest <= 1 || recorded.Codec != asked.Codec) {
 		cause.What, cause.MayBeVolatile = "the agent asks another model", false
 		if recorded.Codec != asked.Codec {
 			cause.Diff = diff.Values(value.NewObject("model", recorded.Model), value.NewObject("model", asked.Model))
 		}
 	}
-	old, fresh := p.then.results(recorded, math.MaxInt), p.now.results(asked, math.MaxInt)
+	old := p.then.results(recorded, math.MaxInt)
+	fresh := p.now.results(asked, math.MaxInt)
 	for i := range min(len(old), len(fresh)) {
 		if old[i].Text != fresh[i].Text || old[i].IsError != fresh[i].IsError {
 			p.today[old[i].Text] = fresh[i]
@@ -203,7 +216,13 @@ func (p *player) causes() []playback.Cause {
 		causes = append(p.skippedOthers(), p.misses...)
 	}
 	if unused := slices.Index(p.served, false); !refused && unused >= 0 {
-		causes = append(causes, playback.Cause{What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1), Spot: p.suite.Spots["agent"]})
+		causes = append(
+			causes,
+			playback.Cause{
+				What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1),
+				Spot: p.suite.Spots["agent"],
+			},
+		)
 	}
 	slices.SortFunc(causes, func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
 	return slices.CompactFunc(causes, func(a, b playback.Cause) bool { return a.Key() == b.Key() })

@@ -7,7 +7,8 @@ import (
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
-// holdRetries makes a recording stale if it retried an attempt that today's contract would not. A verdict has only the last attempt.
+// holdRetries makes a recording stale if it retried an attempt that today's contract would not. A verdict has only the
+// last attempt.
 func (r *playing) holdRetries() {
 	var weighing *judge.Judge
 	callsBefore := 0
@@ -15,7 +16,9 @@ func (r *playing) holdRetries() {
 		calls := r.played.Verdict.Answers[i].Calls
 		for _, run := range turn.Runs {
 			// A call that is not valid today shows as a change.
-			if len(run.Attempts) < 2 || run.Call < 1 || run.Call > len(calls) || calls[run.Call-1].Bucket != judge.Valid || r.Tool(calls[run.Call-1].Tool) == nil {
+			if len(run.Attempts) < 2 || run.Call < 1 || run.Call > len(calls) ||
+				calls[run.Call-1].Bucket != judge.Valid ||
+				r.Tool(calls[run.Call-1].Tool) == nil {
 				continue
 			}
 			if weighing == nil {
@@ -26,7 +29,13 @@ func (r *playing) holdRetries() {
 				result := conversation.ResultOf(&run.Attempts[n])
 				result.Attempt = n + 1
 				if d := weighing.Weigh(callsBefore+run.Call, result); d.Disposition != contract.Retry {
-					r.note(playback.Cause{What: "a result of " + tool.Name + " was retried, and its contract says " + d.Disposition, Diff: []string{d.Reason}, Spot: tool.Entry})
+					r.note(
+						playback.Cause{
+							What: "a result of " + tool.Name + " was retried, and its contract says " + d.Disposition,
+							Diff: []string{d.Reason},
+							Spot: tool.Entry,
+						},
+					)
 					break
 				}
 			}

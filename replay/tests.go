@@ -51,8 +51,14 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 			return TestSurvey{}, err
 		}
 		for sample := 1; sample == 1 || slices.ContainsFunc(run.Slots, func(slot playback.Slot) bool { return slot.Sample >= sample }); sample++ {
-			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, func(t *proxy.Test) { v.hold(ctx, t, run, sample) })
-			if err = errors.Join(err, v.err); err != nil {
+			collections, err = proxy.RunTests(
+				ctx,
+				s.Workspace.Root,
+				s.Suite,
+				func(t *proxy.Test) { v.hold(ctx, t, run, sample) },
+			)
+			err = errors.Join(err, v.err)
+			if err != nil {
 				return TestSurvey{}, s.Redactor.Printing().Error(err)
 			}
 		}
@@ -61,13 +67,17 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 	gone := goneFrom(v.names.In(collections))
 	for _, id := range s.CaseIDs() {
 		if _, ran := v.asks[id]; !ran && !gone(id) {
-			v.asks[id], found.NotRun = true, append(found.NotRun, id)
+			v.asks[id] = true
+			found.NotRun = append(found.NotRun, id)
 		}
 	}
 	maps.DeleteFunc(v.asks, func(_ string, asks bool) bool { return !asks })
 	s.Suite = s.WithTests(slices.Collect(maps.Keys(v.asks)))
 	for _, id := range slices.Sorted(maps.Keys(v.failures)) {
-		found.Failures = errors.Join(found.Failures, s.Redactor.Printing().Error(fmt.Errorf("%s: %w", id, v.failures[id])))
+		found.Failures = errors.Join(
+			found.Failures,
+			s.Redactor.Printing().Error(fmt.Errorf("%s: %w", id, v.failures[id])),
+		)
 	}
 	return found, nil
 }
@@ -102,7 +112,8 @@ func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sam
 		}
 		v.unrecorded = v.unrecorded || t.Shared && len(played.Stale) > 0
 	default:
-		v.asks[id], v.unrecorded = v.asks[id] || t.Asked(), v.unrecorded || t.Shared && t.Asked()
+		v.asks[id] = v.asks[id] || t.Asked()
+		v.unrecorded = v.unrecorded || t.Shared && t.Asked()
 		if failure != nil && !t.Asked() && !t.Shared {
 			v.failures[id] = failure
 		}
@@ -111,7 +122,8 @@ func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sam
 
 // goneFrom tells a test that was deleted from one that was only left out: its file is gone, or was read and lacks it.
 func goneFrom(collections []proxy.Collection) func(id string) bool {
-	read, listed := map[string]bool{}, map[string]bool{}
+	read := map[string]bool{}
+	listed := map[string]bool{}
 	for _, c := range collections {
 		for _, file := range c.Files {
 			read[file] = true

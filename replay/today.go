@@ -13,7 +13,8 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it matches.
+// noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it
+// matches.
 func (p *player) noteShifted(index int, asked wire.Exchange) {
 	if p.then.mask == nil && p.suite.Volatile.IsEmpty() {
 		return
@@ -35,10 +36,14 @@ func (p *player) noteShifted(index int, asked wire.Exchange) {
 // aliasesBetween pairs what differs in two values that match, and so is volatile: whole values, and words within texts.
 func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
 	words := func(text string) []string {
-		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' })
+		return strings.FieldsFunc(
+			text,
+			func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' },
+		)
 	}
 	for _, d := range diff.Differences(recorded, now) {
-		if !d.Before.Given() || !d.After.Given() || d.Before.Kind != d.After.Kind || d.Before.Kind != value.String && d.Before.Kind != value.Number {
+		if !d.Before.Given() || !d.After.Given() || d.Before.Kind != d.After.Kind ||
+			d.Before.Kind != value.String && d.Before.Kind != value.Number {
 			continue
 		}
 		field, _, _ := strings.Cut(d.Path[strings.LastIndexByte(d.Path, '.')+1:], "[")
@@ -46,7 +51,10 @@ func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
 		if old, fresh := words(d.Before.Str()), words(d.After.Str()); len(old) > 1 && len(old) == len(fresh) {
 			for i := range old {
 				if old[i] != fresh[i] && len(old[i]) >= distinctive {
-					aliases = append(aliases, volatile.Alias{Field: field, Recorded: value.NewString(old[i]), Now: value.NewString(fresh[i])})
+					aliases = append(
+						aliases,
+						volatile.Alias{Field: field, Recorded: value.NewString(old[i]), Now: value.NewString(fresh[i])},
+					)
 				}
 			}
 		}
@@ -62,7 +70,11 @@ func (p *player) withTodaysValues(body string) string {
 	return protocol.RewriteArguments(body, func(arguments *value.Value) *value.Value {
 		fresh := volatile.Translate(arguments, p.aliases, false)
 		for _, d := range diff.Differences(arguments, fresh) {
-			if i := slices.IndexFunc(p.aliases, func(a volatile.Alias) bool { return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After) }); i >= 0 {
+			i := slices.IndexFunc(
+				p.aliases,
+				func(a volatile.Alias) bool { return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After) },
+			)
+			if i >= 0 {
 				p.noteServed(p.aliases[i])
 			}
 		}
@@ -81,10 +93,12 @@ func (p *player) output(printed string) []string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	text := p.suite.Redactor.Text(strings.ToValidUTF8(strings.ReplaceAll(printed, "\r\n", "\n"), "\uFFFD"))
-	// An id is as volatile in the output as it was in its result, whether it is today's or the model's recorded words hold it.
+	// An id is as volatile in the output as it was in its result, whether it is today's or the model's recorded words
+	// hold it.
 	var pairs []string
 	for _, alias := range slices.Concat(p.aliases, p.now.served) {
-		if len(alias.Now.Text) >= distinctive && len(alias.Recorded.Text) >= distinctive && !strings.Contains(alias.Now.Text, " ") {
+		if len(alias.Now.Text) >= distinctive && len(alias.Recorded.Text) >= distinctive &&
+			!strings.Contains(alias.Now.Text, " ") {
 			pairs = append(pairs, alias.Now.Text, volatile.Masked, alias.Recorded.Text, volatile.Masked)
 		}
 	}

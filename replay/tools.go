@@ -41,7 +41,9 @@ func (r *playing) rerunTools(ctx context.Context) {
 	}
 	again := rerun{playing: r, tools: tools}
 	defer again.tools.Close()
-	today, causesBefore, callsBefore := map[int]*conversation.Result{}, len(p.Stale), 0
+	today := map[int]*conversation.Result{}
+	causesBefore := len(p.Stale)
+	callsBefore := 0
 	shifted := map[int]*conversation.Result{}
 	for i, turn := range p.Transcript.Turns {
 		calls := p.Verdict.Answers[i].Calls
@@ -52,7 +54,8 @@ func (r *playing) rerunTools(ctx context.Context) {
 			call := calls[run.Call-1]
 			for attempt := range run.Attempts {
 				again.differing, again.shifted = nil, nil
-				if p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt); p.Failure != nil {
+				p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt)
+				if p.Failure != nil {
 					return
 				}
 			}
@@ -70,27 +73,47 @@ func (r *playing) rerunTools(ctx context.Context) {
 }
 
 // attempt repeats one attempt.
-func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *value.Value, run transcript.ToolRun, index int) error {
-	result, what := toolserver.Fixture(tool, arguments, index+1), "a fixture of "+tool.Name+" changed"
+func (r *rerun) attempt(
+	ctx context.Context,
+	tool *contract.Tool,
+	arguments *value.Value,
+	run transcript.ToolRun,
+	index int,
+) error {
+	result := toolserver.Fixture(tool, arguments, index+1)
+	what := "a fixture of " + tool.Name + " changed"
 	switch redacted := r.Redactor != nil && redact.Shows(arguments.JSON()); {
 	case redacted: // the call cannot be made as it was
 		r.played.Unchecked = true
 		return nil
 	case result != nil:
 	case r.Server == nil:
-		r.note(playback.Cause{What: "no fixture of " + tool.Name + " matches its recorded call any more", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+		r.note(
+			playback.Cause{
+				What: "no fixture of " + tool.Name + " matches its recorded call any more",
+				Diff: []string{arguments.Brief()},
+				Spot: tool.Entry,
+			},
+		)
 		return nil
 	case r.options.NoExec && run.Source == transcript.FromServer:
 		r.played.Unchecked = true
 		return nil
 	case r.options.NoExec:
-		r.note(playback.Cause{What: "a fixture of " + tool.Name + " was removed", Diff: []string{arguments.Brief()}, Spot: tool.Entry})
+		r.note(
+			playback.Cause{
+				What: "a fixture of " + tool.Name + " was removed",
+				Diff: []string{arguments.Brief()},
+				Spot: tool.Entry,
+			},
+		)
 		return nil
 	default:
 		var err error
 		recorded := run.Attempts[index].Get("payload")
 		r.tools.KeepWrapper = toolserver.IsWrapped(conversation.Detach(recorded))
-		if result, _, err = r.tools.Run(ctx, tool, volatile.Translate(arguments, r.aliases, false), index+1); err != nil {
+		result, _, err = r.tools.Run(ctx, tool, volatile.Translate(arguments, r.aliases, false), index+1)
+		if err != nil {
 			return err
 		}
 		what = "the result of " + tool.Name + " changed"
@@ -108,13 +131,25 @@ func (r *rerun) attempt(ctx context.Context, tool *contract.Tool, arguments *val
 	asGiven := now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
 	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
 	now = now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
-	if before, after := playback.Comparable(then, exempt), playback.Comparable(now, exempt); !value.Equal(before, after) {
+	before, after := playback.Comparable(then, exempt), playback.Comparable(now, exempt)
+	if !value.Equal(
+		before,
+		after,
+	) {
 		if value.Equal(before.Without("payload"), after.Without("payload")) {
 			before, after = before.Get("payload"), after.Get("payload")
 		}
-		r.note(playback.Cause{What: what, Diff: diff.Values(before, after), Spot: tool.Entry, MayBeVolatile: run.Source == transcript.FromServer})
+		r.note(
+			playback.Cause{
+				What:          what,
+				Diff:          diff.Values(before, after),
+				Spot:          tool.Entry,
+				MayBeVolatile: run.Source == transcript.FromServer,
+			},
+		)
 		r.differing = conversation.ResultOf(numberedLike(stored, now))
-	} else if tool.Result != nil && !exempt.IsEmpty() && !value.Equal(then, asGiven) {
+	} else if tool.Result != nil && !exempt.IsEmpty() &&
+		!value.Equal(then, asGiven) {
 		r.shifted = conversation.ResultOf(numberedLike(stored, asGiven))
 	}
 	return nil

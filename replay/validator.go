@@ -39,7 +39,8 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	for _, tool := range loaded.Tools {
 		if loaded.Agent != nil && tool.Parameters == nil && loaded.Recorded == nil {
 			var err error
-			if loaded, err = playback.Completed(loaded); err != nil {
+			loaded, err = playback.Completed(loaded)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -58,7 +59,11 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 	}
 	for name := range v.lookups {
 		if loaded.Catalog(name) == nil {
-			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, loaded.CatalogNames()))
+			return nil, fmt.Errorf(
+				"the suite has no catalog %q%s",
+				name,
+				suggest.HintOrList(name, loaded.CatalogNames()),
+			)
 		}
 	}
 	return v, nil

@@ -28,11 +28,19 @@ func (r *playing) holdVolatile(today map[int]*conversation.Result) {
 				continue
 			}
 			call := judged[0]
-			if judged = judged[1:]; today[number] == nil || call.Decision == nil || !hasResultContract(r.Tool(call.Tool)) {
+			judged = judged[1:]
+			if today[number] == nil || call.Decision == nil || !hasResultContract(r.Tool(call.Tool)) {
 				continue
 			}
-			result := r.Interpret(call.Tool, call.Arguments, today[number], r.played.Transcript.Origin == transcript.Agent)
-			if now := weighing.Weigh(number, result); now.Disposition != call.Decision.Disposition || now.Clause != call.Decision.Clause {
+			result := r.Interpret(
+				call.Tool,
+				call.Arguments,
+				today[number],
+				r.played.Transcript.Origin == transcript.Agent,
+			)
+			now := weighing.Weigh(number, result)
+			if now.Disposition != call.Decision.Disposition ||
+				now.Clause != call.Decision.Clause {
 				r.note(r.volatileCause(call, now))
 			}
 		}
@@ -43,7 +51,12 @@ func hasResultContract(tool *contract.Tool) bool { return tool != nil && tool.Re
 
 func (r *playing) volatileCause(call judge.Call, now contract.Decision) playback.Cause {
 	cause := playback.Cause{
-		What: fmt.Sprintf("a volatile value in the result of %s turns %s into %s", call.Tool, call.Decision.Disposition, now.Disposition),
+		What: fmt.Sprintf(
+			"a volatile value in the result of %s turns %s into %s",
+			call.Tool,
+			call.Decision.Disposition,
+			now.Disposition,
+		),
 		Spot: r.Tool(call.Tool).Result.Spot,
 	}
 	if now.Disposition != contract.Accept {
@@ -74,7 +87,8 @@ func (m *resultMask) apply(x wire.Exchange) wire.Exchange {
 		return x
 	}
 	var talk conversation.Conversation
-	called, items := []string{""}, slices.Clone(x.Request.Get(x.Codec.ItemsKey()).Kids)
+	called := []string{""}
+	items := slices.Clone(x.Request.Get(x.Codec.ItemsKey()).Kids)
 	for i, item := range items {
 		text := item.Text
 		if text == "" {
@@ -109,7 +123,10 @@ func (m *resultMask) apply(x wire.Exchange) wire.Exchange {
 // item masks a message that is one result, or has a part for each, of those tools in order.
 func (m *resultMask) item(codec wire.Codec, item *value.Value, tools []string) *value.Value {
 	isResult := func(v *value.Value) bool {
-		return slices.ContainsFunc(codec.Messages([]value.Value{*v}), func(e conversation.Event) bool { return e.Kind == conversation.ToolResult })
+		return slices.ContainsFunc(
+			codec.Messages([]value.Value{*v}),
+			func(e conversation.Event) bool { return e.Kind == conversation.ToolResult },
+		)
 	}
 	for _, key := range []string{"content", "parts"} {
 		parts := slices.Clone(item.Get(key).Items())
@@ -138,7 +155,10 @@ func (m *resultMask) result(envelope *value.Value, name string) *value.Value {
 			return envelope.With(member.Key, m.result(&member, name))
 		case "content", "output", "response", "text":
 			if member.At(0).Get("text").Is(value.String) {
-				return envelope.With(member.Key, value.Map(member.Kids, func(part value.Value) *value.Value { return m.result(&part, name) }))
+				return envelope.With(
+					member.Key,
+					value.Map(member.Kids, func(part value.Value) *value.Value { return m.result(&part, name) }),
+				)
 			}
 			return envelope.With(member.Key, tool.Volatile.Mask(&member))
 		}

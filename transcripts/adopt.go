@@ -20,10 +20,12 @@ func suiteAt(typed string) (name string, s *suite.Suite, err error) {
 	if _, err := os.Stat(typed); err != nil || !isYAML && !strings.ContainsAny(typed, `/\`) {
 		return typed, nil, nil
 	}
-	if s, err = suite.Load(typed, typed); err != nil {
+	s, err = suite.Load(typed, typed)
+	if err != nil {
 		return "", nil, err
 	}
-	if name = path.Base(s.Spot.File.Name); name == suite.FileName {
+	name = path.Base(s.Spot.File.Name)
+	if name == suite.FileName {
 		name = filepath.Base(s.Dir)
 	} else {
 		name = strings.TrimSuffix(name, path.Ext(name))
@@ -42,7 +44,13 @@ func (im *importer) adopt(w workspace.Workspace, name string) error {
 	for _, file := range original.Files {
 		relative, _ := filepath.Rel(original.Dir, file)
 		if !filepath.IsLocal(relative) {
-			return fmt.Errorf("%s reads %s from outside its folder, so it cannot be copied; put the suite in %s, and import with --suite %s", original.Spot.File.Name, relative, folder, name)
+			return fmt.Errorf(
+				"%s reads %s from outside its folder, so it cannot be copied; put the suite in %s, and import with --suite %s",
+				original.Spot.File.Name,
+				relative,
+				folder,
+				name,
+			)
 		}
 		content, err := os.ReadFile(file)
 		if err != nil {
@@ -50,9 +58,11 @@ func (im *importer) adopt(w workspace.Workspace, name string) error {
 		}
 		files[path.Join(folder, filepath.ToSlash(relative))] = string(content)
 	}
-	// A suite for logs finds its imported cases itself. One that is not written as a block is left as it is, and the import says what to add.
+	// A suite for logs finds its imported cases itself. One that is not written as a block is left as it is, and the
+	// import says what to add.
 	extended := &source.File{Text: strings.TrimRight(text, "\r\n") + "\n\ncases_from: " + suite.ImportedCases + "\n"}
-	if root, err := extended.YAML(); err == nil && !original.Open && len(original.CaseFiles) == 0 && root.Get("cases_from").Str() == suite.ImportedCases {
+	if root, err := extended.YAML(); err == nil && !original.Open && len(original.CaseFiles) == 0 &&
+		root.Get("cases_from").Str() == suite.ImportedCases {
 		text, im.listsImported = extended.Text, true
 	}
 	files[path.Join(folder, suite.FileName)] = text

@@ -50,7 +50,14 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 		return Imported{}, im.hide().Exit().Error(err)
 	}
 	err = alone(w, im.store)
-	return Imported{Suite: im.name, Runs: im.counts, Remaining: im.remaining, PassedOver: passedOver}, im.hide().Exit().Error(err)
+	return Imported{
+			Suite:      im.name,
+			Runs:       im.counts,
+			Remaining:  im.remaining,
+			PassedOver: passedOver,
+		}, im.hide().
+			Exit().
+			Error(err)
 }
 
 // importer collects conversations, and writes nothing until it has them all.

@@ -34,8 +34,10 @@ func (im *importer) read(options ImportOptions, paths []string) (passedOver []st
 	case err != nil || len(im.conversations) > 0:
 		return reader.PassedOver, err
 	case options.ID != "":
-		return nil, fmt.Errorf("no conversation has the id %q; give one that `callpact check` prints for the same paths",
-			im.hide().Name(options.ID))
+		return nil, fmt.Errorf(
+			"no conversation has the id %q; give one that `callpact check` prints for the same paths",
+			im.hide().Name(options.ID),
+		)
 	}
 	return nil, errors.New("the input holds nothing to import; " +
 		"give a log, a cassette with requests to a model, or `check` lines")

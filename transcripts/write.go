@@ -184,7 +184,8 @@ func (im *importer) newSuite(folder, cases string) scaffold.Files {
 			first = &contract.Tool{Name: tool.Name, Parameters: tool.Parameters}
 		}
 	}
-	files, text := scaffold.Files{folder + "/cases.jsonl": cases}, scaffold.Header
+	files := scaffold.Files{folder + "/cases.jsonl": cases}
+	text := scaffold.Header
 	system := im.conversations[0].system
 	if system != "" && !slices.ContainsFunc(im.conversations, func(c *imported) bool { return c.system != system }) {
 		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"

@@ -17,7 +17,12 @@ var checkVerb = verb{
 
 func defineCheck(in *invocation) action {
 	c := check.Command{PassedOver: in.notePassedOver}
-	in.StringVar(&c.Suite, "suite", "", "take tools and contracts from this suite: a `path`, or a name in the workspace")
+	in.StringVar(
+		&c.Suite,
+		"suite",
+		"",
+		"take tools and contracts from this suite: a `path`, or a name in the workspace",
+	)
 	in.StringVar(&c.Answers, "answers", "", "grade the dispositions and reasons in this `file` against the contract's")
 	in.Var(&atLeast{&c.Jobs, 1}, "jobs", "how many records to judge at once (default: one for each core)")
 	in.BoolVar(&c.All, "all", false,

@@ -21,10 +21,14 @@ func defineCompare(in *invocation) action {
 	in.caseFlag(&c.Cases)
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
 		if len(args) < 2 {
-			return outcome.Failed, errors.New("two models are needed; name them, as in: callpact compare MODEL_A MODEL_B")
+			return outcome.Failed, errors.New(
+				"two models are needed; name them, as in: callpact compare MODEL_A MODEL_B",
+			)
 		}
 		c.Dir = in.dir
-		c.First, c.Second, c.Suites = args[0], args[1], args[2:]
+		c.First = args[0]
+		c.Second = args[1]
+		c.Suites = args[2:]
 		return outcome.Clean, c.Run(ctx, in.console)
 	}
 }

@@ -107,7 +107,8 @@ func TestTheReadmesTableIsCurrent(t *testing.T) {
 		for _, bucket := range []string{"valid", "semantic_violation", "schema_violation", "parse_failure", "no_call"} {
 			row += run.Get("tally").Get(bucket).Text + " | "
 		}
-		if row += run.Get("expectations").Get("met").Text + " |"; !strings.Contains(readme, row) {
+		row += run.Get("expectations").Get("met").Text + " |"
+		if !strings.Contains(readme, row) {
 			t.Errorf("the README lacks the row %s", row)
 		}
 	}

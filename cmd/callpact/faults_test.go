@@ -197,7 +197,8 @@ func TestAFullDiskLeavesNoHalfFile(t *testing.T) {
 	s := newSite(t)
 	// The limit lets a context through and cuts a transcript short, as a disk that fills up would.
 	limited := s.recorder()
-	limited.Path, limited.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 4; exec "$@"`, "sh"}, limited.Args...)
+	limited.Path = "/bin/sh"
+	limited.Args = append([]string{"sh", "-c", `ulimit -f 4; exec "$@"`, "sh"}, limited.Args...)
 	s.expect(limited, 2, "cannot be written")
 	if left := filesBelow(filepath.Join(s.dir, "transcripts", "s", "openai+m")); len(left) > 0 {
 		t.Errorf("%d files were left", len(left))
@@ -232,7 +233,8 @@ func TestAKillAtRandomMomentsLeavesEveryTranscriptWhole(t *testing.T) {
 	s := newSite(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 12 {
-		reached, target := make(chan struct{}), int(s.requests.Load())+1+random.IntN(faultCases)
+		reached := make(chan struct{})
+		target := int(s.requests.Load())+1+random.IntN(faultCases)
 		signal := sync.OnceFunc(func() { close(reached) })
 		s.setFault(func(n int, _ http.ResponseWriter, _ *http.Request) bool {
 			if n >= target {

@@ -17,12 +17,24 @@ var importVerb = verb{
 	example: "callpact import --suite support tests/cassettes",
 	define: func(in *invocation) action {
 		options := transcripts.ImportOptions{Stdin: in.stdin}
-		in.StringVar(&options.Suite, "suite", "imported", "the `name` of the suite to make or to add to, or the path of one to copy into the workspace")
+		in.StringVar(
+			&options.Suite,
+			"suite",
+			"imported",
+			"the `name` of the suite to make or to add to, or the path of one to copy into the workspace",
+		)
 		in.StringVar(&options.Model, "model", "", "the `model` that answered, where the recordings do not say")
-		in.StringVar(&options.ID, "id", "", "take only the conversation with this `id`, or at this place, as check prints them")
+		in.StringVar(
+			&options.ID,
+			"id",
+			"",
+			"take only the conversation with this `id`, or at this place, as check prints them",
+		)
 		return func(_ context.Context, args []string) (outcome.Status, error) {
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
-				return outcome.Failed, errors.New("there is nothing to import; name files or folders, or pipe JSON Lines in")
+				return outcome.Failed, errors.New(
+					"there is nothing to import; name files or folders, or pipe JSON Lines in",
+				)
 			}
 			imported, err := transcripts.Import(in.dir, options, args...)
 			in.notePassedOver(imported.PassedOver)
@@ -48,6 +60,11 @@ func (in *invocation) notePassedOver(files []string) {
 		if len(files) > shown {
 			names += ", …"
 		}
-		fmt.Fprintf(in.stderr, "Passed over %s with no conversation: %s\n", terminal.Count(len(files), "file"), printable.Line(names))
+		fmt.Fprintf(
+			in.stderr,
+			"Passed over %s with no conversation: %s\n",
+			terminal.Count(len(files), "file"),
+			printable.Line(names),
+		)
 	}
 }

@@ -17,8 +17,13 @@ var learnVerb = verb{
 
 func defineLearn(in *invocation) action {
 	var c learn.Command
-	in.StringVar(&c.Suite, "suite", "", "print only what this suite lacks, learnt from its recordings or else the files: "+
-		"a `path`, or a name in the workspace")
+	in.StringVar(
+		&c.Suite,
+		"suite",
+		"",
+		"print only what this suite lacks, learnt from its recordings or else the files: "+
+			"a `path`, or a name in the workspace",
+	)
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
 		c.Dir = in.dir
 		return outcome.Clean, c.Run(ctx, in.console, args)

@@ -24,7 +24,10 @@ type visit struct {
 }
 
 func (v visit) line() string {
-	member, loan, other, copyID := fmt.Sprint("M", 70100+v.number), fmt.Sprint("L", 81000+v.number), fmt.Sprint("L", 92000+v.number), fmt.Sprint("C", 55000+v.number)
+	member := fmt.Sprint("M", 70100+v.number)
+	loan := fmt.Sprint("L", 81000+v.number)
+	other := fmt.Sprint("L", 92000+v.number)
+	copyID := fmt.Sprint("C", 55000+v.number)
 	says := func(role, text string) *value.Value { return value.NewObject("role", role, "content", text) }
 	messages := []*value.Value{says("user", "I am "+member+", and I lost a book.")}
 	step := func(tool string, arguments, result *value.Value) {

@@ -26,7 +26,9 @@ cases:
 
 // TestLiveServers takes its model and servers from internal/dev/models/serve.sh.
 func TestLiveServers(t *testing.T) {
-	model, ollama, llama := os.Getenv("LOCAL"), os.Getenv("OLLAMA_HOST"), os.Getenv("LLAMA_URL")
+	model := os.Getenv("LOCAL")
+	ollama := os.Getenv("OLLAMA_HOST")
+	llama := os.Getenv("LLAMA_URL")
 	if model == "" || ollama == "" || llama == "" {
 		t.Fatal("no servers were started; run: make test-live")
 	}

@@ -44,9 +44,11 @@ const (
 func TestNoMutantPassesInSilence(t *testing.T) {
 	t.Parallel()
 	archives, _ := filepath.Glob(filepath.Join("testdata", "mutation", "*.txtar"))
-	counts, used := map[string]int{}, map[string]bool{}
+	counts := map[string]int{}
+	used := map[string]bool{}
 	for _, archive := range archives {
-		kind, dir := strings.TrimSuffix(filepath.Base(archive), ".txtar"), greenWorkspace(t, archive)
+		kind := strings.TrimSuffix(filepath.Base(archive), ".txtar")
+		dir := greenWorkspace(t, archive)
 		for _, m := range mutantsOf(t, dir) {
 			name, fate := kind+" "+m.name, m.fate(t, dir)
 			for pattern := range harmless {
@@ -124,7 +126,8 @@ func mutantsOf(t *testing.T, dir string) (mutants []mutant) {
 	files := workspaceFiles(dir)
 	for _, location := range slices.Sorted(maps.Keys(files)) {
 		file, text := filepath.ToSlash(location[len(dir)+1:]), files[location]
-		name, extension := contextHash.ReplaceAllString(file, "_context/HASH"), path.Ext(file)
+		name := contextHash.ReplaceAllString(file, "_context/HASH")
+		extension := path.Ext(file)
 		mutants = append(mutants,
 			mutant{name: "delete " + name, file: file},
 			mutant{name: "rename " + name, file: file, path: strings.TrimSuffix(file, extension) + "x" + extension, text: text},

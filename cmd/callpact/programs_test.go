@@ -120,7 +120,8 @@ func runnerMain() {
 	for _, id := range ids {
 		tell(map[string]any{"do": "begin", "id": id})
 		test, outcome := exec.Command("test-agent"), "passed"
-		if test.Stdin = strings.NewReader(strings.TrimPrefix(id, file+"::")); test.Run() != nil {
+		test.Stdin = strings.NewReader(strings.TrimPrefix(id, file+"::"))
+		if test.Run() != nil {
 			outcome, status = "failed", 1
 		}
 		tell(map[string]any{"do": "end", "outcome": outcome})
@@ -134,7 +135,8 @@ func converse(prompt string) {
 	messages := []*value.Value{value.NewObject("role", "system", "content", fileText("system.txt")), value.NewObject("role", "user", "content", prompt)}
 	for {
 		message := post(value.NewObject("model", "agents-own", "messages", messages, "tools", tools)).Get("choices").At(0).Get("message")
-		if messages = append(messages, message); len(message.Get("tool_calls").Items()) == 0 || fileText("mood.txt") == "lazy" {
+		messages = append(messages, message)
+		if len(message.Get("tool_calls").Items()) == 0 || fileText("mood.txt") == "lazy" {
 			return
 		}
 		for _, call := range message.Get("tool_calls").Items() {

@@ -91,7 +91,9 @@ func bothRoutes(t *testing.T, name, text string) (checked, replayed []string) {
 
 func TestCheckAndReplayAgreeWithTheRightVerdict(t *testing.T) {
 	both := []string{"lookup", "refund"}
-	lookup, found, refund := asks("a", "lookup", `{"id":1}`), tells("a", `{"id":1}`), asks("b", "refund", `{"id":1}`)
+	lookup := asks("a", "lookup", `{"id":1}`)
+	found := tells("a", `{"id":1}`)
+	refund := asks("b", "refund", `{"id":1}`)
 	for name, row := range map[string]struct{ file, want string }{
 		"a tool that was not offered":     {har(chatRequest("m", both[1:]), lookup), "unknown_tool lookup tool:unknown"},
 		"a tool that the suite lacks":     {har(chatRequest("m", []string{"ping"}), asks("a", "ping", `{"id":1}`)), "valid ping"},
@@ -117,16 +119,20 @@ func TestCheckEqualsImportAndReplay(t *testing.T) {
 		var messages, exchanges, history []*value.Value
 		var last *value.Value
 		for i := range rapid.IntRange(1, 5).Draw(r, "turns") {
-			id, name, written := rapid.SampledFrom([]string{"", "same", fmt.Sprint(i)}).Draw(r, "id"), tool.Draw(r, "tool"), arguments.Draw(r, "arguments")
+			id := rapid.SampledFrom([]string{"", "same", fmt.Sprint(i)}).Draw(r, "id")
+			name := tool.Draw(r, "tool")
+			written := arguments.Draw(r, "arguments")
 			request := chatRequest(rapid.SampledFrom([]string{"small", "large"}).Draw(r, "model"), rapid.SliceOfNDistinct(tool, 0, 3, rapid.ID).Draw(r, "offer"), messages...)
 			if i == 0 || rapid.Bool().Draw(r, "kept") {
 				exchanges = append(exchanges, request, asks(id, name, written))
 			}
 			said := result.Draw(r, "result")
-			messages, history = append(messages, asks(id, name, written), tells(id, said)), append(history, last)
+			messages = append(messages, asks(id, name, written), tells(id, said))
+			history = append(history, last)
 			last = value.NewObject("tool", name, "arguments", written, "result", value.NewObject("status", map[bool]string{true: "error", false: "ok"}[strings.Contains(said, "rror")], "payload", value.NewObject("id", 2)))
 		}
-		request, response := exchanges[len(exchanges)-2], chatResponse(exchanges[len(exchanges)-1])
+		request := exchanges[len(exchanges)-2]
+		response := chatResponse(exchanges[len(exchanges)-1])
 		text := rapid.SampledFrom([]string{
 			har(exchanges...),
 			request.With("messages", value.NewArray(messages...)).With("id", value.NewString("talk")).JSON(),

@@ -108,7 +108,8 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 	},
 	"replace": func(ts *testscript.TestScript, _ bool, args []string) {
 		paths, _ := filepath.Glob(ts.MkAbs(args[0]))
-		old, replacement := strings.ReplaceAll(args[1], `\n`, "\n"), strings.ReplaceAll(args[2], `\n`, "\n")
+		old := strings.ReplaceAll(args[1], `\n`, "\n")
+		replacement := strings.ReplaceAll(args[2], `\n`, "\n")
 		if len(paths) == 0 || !strings.Contains(ts.ReadFile(paths[0]), old) {
 			ts.Fatalf("%s does not hold %q", args[0], old)
 		}

@@ -72,11 +72,13 @@ func shadowLog(t *testing.T, log, name, answers string) (dir string, requests []
 func retold(t *testing.T, name, request string) (lines []string) {
 	var talk conversation.Conversation
 	talk.Add(wire.Messages(protocol.ByName(name), value.MustParse(request))...)
-	ids, results := map[string]bool{}, 0
+	ids := map[string]bool{}
+	results := 0
 	for _, e := range talk.Events {
 		line := e.Text
 		for _, call := range e.Calls {
-			if line += call.Tool + call.Arguments.JSON(); name != "gemini" && (len(call.ID) != 9 || ids[call.ID]) {
+			line += call.Tool + call.Arguments.JSON()
+			if name != "gemini" && (len(call.ID) != 9 || ids[call.ID]) {
 				t.Errorf("the id %q repeats, or has a form that some servers refuse", call.ID)
 			}
 			ids[call.ID] = true

@@ -101,7 +101,8 @@ func TestCheckAgreesWithTheLabelledSets(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(path, "..", "suite.yaml")); err == nil {
 				args = append(args, "--suite", filepath.Dir(path))
 			}
-			labelled, verdicts := parseLines(t, readFile(t, path)), parseLines(t, mustExit(t, outcome.Differs, args...))
+			labelled := parseLines(t, readFile(t, path))
+			verdicts := parseLines(t, mustExit(t, outcome.Differs, args...))
 			if len(labelled) < count || len(verdicts) != len(labelled) {
 				t.Fatalf("%d verdicts for %d lines, want %d", len(verdicts), len(labelled), count)
 			}
@@ -145,7 +146,8 @@ func TestCassettesAreCheckedImportedAndReplayed(t *testing.T) {
 		path, dir := filepath.Join(folder, file.Key), t.TempDir()
 		_, out := callpact(t, "check", "--format", "json", path)
 		verdicts, wanted := parseLines(t, out), file.Get("exchanges").Items()
-		if exchanges += len(wanted); len(verdicts) != len(wanted) {
+		exchanges += len(wanted)
+		if len(verdicts) != len(wanted) {
 			t.Fatalf("%s: %d exchanges, want %d", file.Key, len(verdicts), len(wanted))
 		}
 		calls := 0
@@ -153,7 +155,8 @@ func TestCassettesAreCheckedImportedAndReplayed(t *testing.T) {
 			want := value.Map(exchange.Get("calls").Items(), func(call value.Value) *value.Value {
 				return value.NewObject("tool", call.Get("name"), "arguments", call.Get("arguments"))
 			})
-			if calls += len(want.Kids); !agrees(value.NewObject("calls", want), verdicts[i]) {
+			calls += len(want.Kids)
+			if !agrees(value.NewObject("calls", want), verdicts[i]) {
 				t.Errorf("%s: want %s, got %s", file.Key, want.JSON(), verdicts[i].JSON())
 			}
 		}

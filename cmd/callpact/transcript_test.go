@@ -26,7 +26,8 @@ func TestATranscriptGrowsInLineAndRebuildsEachRequest(t *testing.T) {
 			path := filepath.Join(dir, "transcripts", "s", provider+"+m", "c.json")
 			exchanges, err := transcripts.Read(path)
 			sent := model.TakeRequests()
-			if sizes[turns] = len(readFile(t, path)); err != nil || len(exchanges) != turns || len(sent) != turns {
+			sizes[turns] = len(readFile(t, path))
+			if err != nil || len(exchanges) != turns || len(sent) != turns {
 				t.Fatalf("%s: %d exchanges for %d requests: %v", provider, len(exchanges), len(sent), err)
 			}
 			for i := range sent {

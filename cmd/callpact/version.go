@@ -22,11 +22,23 @@ var versionVerb = verb{
 func defineVersion(in *invocation) action {
 	return func(context.Context, []string) (outcome.Status, error) {
 		if in.wantsJSON() {
-			formats := value.NewObject("suite", suite.Version, "transcript", transcript.Version, "golden", goldenfile.Version)
+			formats := value.NewObject(
+				"suite",
+				suite.Version,
+				"transcript",
+				transcript.Version,
+				"golden",
+				goldenfile.Version,
+			)
 			return in.finishJSON(outcome.Clean, value.NewObject("version", version.String(), "formats", formats))
 		}
 		in.out.Line("callpact %s %s/%s", version.String(), runtime.GOOS, runtime.GOARCH)
-		in.out.Line("formats: suite %d, transcript %d, golden %d", suite.Version, transcript.Version, goldenfile.Version)
+		in.out.Line(
+			"formats: suite %d, transcript %d, golden %d",
+			suite.Version,
+			transcript.Version,
+			goldenfile.Version,
+		)
 		return outcome.Clean, nil
 	}
 }

@@ -57,7 +57,10 @@ func (d *desk) price(s stay) (int, *refusal) {
 	rate, err := strconv.Atoi(strings.Trim(string(d.rates[s.Room]), `"`))
 	switch {
 	case err != nil:
-		return 0, &refusal{"unknown_room", fmt.Sprintf("There is no rate for %q. Choose one of %s.", s.Room, strings.Join(d.rooms(), ", "))}
+		return 0, &refusal{
+			"unknown_room",
+			fmt.Sprintf("There is no rate for %q. Choose one of %s.", s.Room, strings.Join(d.rooms(), ", ")),
+		}
 	case s.Hours < 1:
 		return 0, &refusal{"bad_hours", "Give hours as a whole number of 1 or more."}
 	case s.Tier == "pro":
@@ -80,7 +83,10 @@ func (d *desk) bookRoom(b booking) (any, *refusal) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if slices.Contains(slices.Collect(maps.Values(d.bookings)), b.Room) {
-		return nil, &refusal{"room_taken", b.Room + " is already booked. Choose another room, or cancel that booking first."}
+		return nil, &refusal{
+			"room_taken",
+			b.Room + " is already booked. Choose another room, or cancel that booking first.",
+		}
 	}
 	d.lastID++
 	d.bookings[d.lastID] = b.Room
@@ -91,7 +97,10 @@ func (d *desk) cancelBooking(c cancellation) (any, *refusal) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if _, booked := d.bookings[c.BookingID]; !booked {
-		return nil, &refusal{"unknown_booking", fmt.Sprintf("There is no booking %d. Use the booking_id that book_room gave.", c.BookingID)}
+		return nil, &refusal{
+			"unknown_booking",
+			fmt.Sprintf("There is no booking %d. Use the booking_id that book_room gave.", c.BookingID),
+		}
 	}
 	delete(d.bookings, c.BookingID)
 	return map[string]any{"cancelled": true}, nil

@@ -12,7 +12,11 @@ import (
 )
 
 func main() {
-	ratesPath := pflag.String("rates", "cases/reservo/rates.json", "a JSON `file` that maps each room to its hourly rate in cents")
+	ratesPath := pflag.String(
+		"rates",
+		"cases/reservo/rates.json",
+		"a JSON `file` that maps each room to its hourly rate in cents",
+	)
 	pflag.Parse()
 	if err := serve(*ratesPath); err != nil {
 		fmt.Fprintln(os.Stderr, "reservo:", err)
@@ -39,12 +43,19 @@ func serve(ratesPath string) error {
 
 // add serves a tool whose result is JSON text. The SDK derives the input schema from In.
 func add[In any](server *mcp.Server, name, description string, handle func(In) (any, *refusal)) {
-	mcp.AddTool(server, &mcp.Tool{Name: name, Description: description}, func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		payload, refused := handle(in)
-		if refused != nil {
-			payload = refused
-		}
-		text, err := json.Marshal(payload)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, IsError: refused != nil}, nil, err
-	})
+	mcp.AddTool(
+		server,
+		&mcp.Tool{Name: name, Description: description},
+		func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+			payload, refused := handle(in)
+			if refused != nil {
+				payload = refused
+			}
+			text, err := json.Marshal(payload)
+			return &mcp.CallToolResult{
+				Content: []mcp.Content{&mcp.TextContent{Text: string(text)}},
+				IsError: refused != nil,
+			}, nil, err
+		},
+	)
 }

@@ -34,7 +34,8 @@ func TestASeparateModuleRecordsAndGatesItsAgent(t *testing.T) {
 	expect := func(passes bool, words, setting string, argv ...string) {
 		t.Helper()
 		command := exec.Command(argv[0], argv[1:]...)
-		command.Dir, command.Env = dir, append(os.Environ(), "URL="+server.URL, "SYSTEM=Be brief.", "GOPROXY=off", "GOLDIE_UPDATE=", "CALLPACT_RECORD=", setting)
+		command.Dir = dir
+		command.Env = append(os.Environ(), "URL="+server.URL, "SYSTEM=Be brief.", "GOPROXY=off", "GOLDIE_UPDATE=", "CALLPACT_RECORD=", setting)
 		if out, err := command.CombinedOutput(); (err == nil) != passes || !strings.Contains(string(out), words) {
 			t.Fatalf("%s %v: want %q, got %v:\n%s", setting, argv, words, err, out)
 		}
@@ -52,7 +53,8 @@ func TestASeparateModuleRecordsAndGatesItsAgent(t *testing.T) {
 	}
 
 	expect(false, `"Be brief." → "Be kind."`, "SYSTEM=Be kind.", test)
-	golden, suite := filepath.Join("golden", "weather", "openai+m.golden"), filepath.Join("cases", "weather", "suite.yaml")
+	golden := filepath.Join("golden", "weather", "openai+m.golden")
+	suite := filepath.Join("cases", "weather", "suite.yaml")
 	rewrite(filepath.Join(dir, golden), golden, "\n", "\r\n")
 	expect(true, "PASS", "", test)
 	rewrite(filepath.Join(dir, suite), suite, "[Oslo]", "[Bergen]")

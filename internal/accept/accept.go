@@ -17,7 +17,13 @@ import (
 )
 
 // Run replays the workspace at dir, and accepts each change that may be, or those that a person picks.
-func Run(ctx context.Context, con *console.Console, dir string, options golden.Options, interactive bool) (outcome.Status, error) {
+func Run(
+	ctx context.Context,
+	con *console.Console,
+	dir string,
+	options golden.Options,
+	interactive bool,
+) (outcome.Status, error) {
 	options.Accepting = true
 	gate, err := golden.Replay(ctx, dir, options)
 	if err != nil {

@@ -34,19 +34,41 @@ func LoadAnswers(path string) (*Answers, error) {
 	a := &Answers{byID: map[string]*value.Value{}, graded: map[string]bool{}}
 	var faults source.Errors
 	for _, entry := range root.Kids {
-		id, disposition := cmp.Or(entry.Get("id"), value.NewString(entry.Key)).Text, entry.Get("disposition")
+		id := cmp.Or(entry.Get("id"), value.NewString(entry.Key)).Text
+		disposition := entry.Get("disposition")
 		switch {
 		case id == "" || disposition == nil:
-			faults = append(faults, file.Errorf(int(entry.Offset), "an answer needs an `id`, a `disposition` and a `reason`; add what is missing"))
+			faults = append(
+				faults,
+				file.Errorf(
+					int(entry.Offset),
+					"an answer needs an `id`, a `disposition` and a `reason`; add what is missing",
+				),
+			)
 		case !slices.Contains(contract.Dispositions, strings.ToLower(disposition.Str())):
-			faults = append(faults, file.Errorf(int(disposition.Offset), "`disposition` is %s%s", disposition.Brief(), suggest.HintOrList(disposition.Str(), contract.Dispositions)))
+			faults = append(
+				faults,
+				file.Errorf(
+					int(disposition.Offset),
+					"`disposition` is %s%s",
+					disposition.Brief(),
+					suggest.HintOrList(disposition.Str(), contract.Dispositions),
+				),
+			)
 		case a.byID[id] != nil:
-			faults = append(faults, file.Errorf(int(entry.Offset), "the record %q is answered twice; remove one answer", id))
+			faults = append(
+				faults,
+				file.Errorf(int(entry.Offset), "the record %q is answered twice; remove one answer", id),
+			)
 		}
-		a.order, a.byID[id] = append(a.order, id), &entry
+		a.order = append(a.order, id)
+		a.byID[id] = &entry
 	}
 	if len(a.order) == 0 {
-		return nil, file.Errorf(0, "the file holds no answers; list an `id`, a `disposition` and a `reason` for each record")
+		return nil, file.Errorf(
+			0,
+			"the file holds no answers; list an `id`, a `disposition` and a `reason` for each record",
+		)
 	}
 	return a, faults.Err()
 }
@@ -63,10 +85,12 @@ type Grade struct {
 // Grade sets the answer for a record against the contract's decision. The suite may be nil.
 func (a *Answers) Grade(v Verdict, s *suite.Suite) Grade {
 	g, answer := Grade{ID: v.Name()}, a.byID[v.Name()]
-	if a.graded[g.ID] = true; len(v.Calls) > 0 {
+	a.graded[g.ID] = true
+	if len(v.Calls) > 0 {
 		g.Decision = v.Calls[0].Decision
 	}
-	given, reason := strings.ToLower(answer.Get("disposition").Str()), answer.Get("reason").Str()
+	given := strings.ToLower(answer.Get("disposition").Str())
+	reason := answer.Get("reason").Str()
 	switch d := g.Decision; {
 	case d == nil:
 		g.Difference = "the record has no result to decide on"
@@ -75,8 +99,17 @@ func (a *Answers) Grade(v Verdict, s *suite.Suite) Grade {
 	case given != d.Disposition:
 		g.Difference = fmt.Sprintf("the answer is %s, and the contract says %s", given, d.Disposition)
 	case d.Disposition != contract.Accept:
-		if names := deciders(d, s, v.Calls[0].Tool); !slices.ContainsFunc(names, func(name string) bool { return mentions(reason, name) }) {
-			g.Difference = fmt.Sprintf("%s is right, but the reason %s does not name %s", given, value.NewString(reason).Brief(), strings.Join(names, " or "))
+		names := deciders(d, s, v.Calls[0].Tool)
+		if !slices.ContainsFunc(
+			names,
+			func(name string) bool { return mentions(reason, name) },
+		) {
+			g.Difference = fmt.Sprintf(
+				"%s is right, but the reason %s does not name %s",
+				given,
+				value.NewString(reason).Brief(),
+				strings.Join(names, " or "),
+			)
 		}
 	}
 	return g
@@ -97,7 +130,9 @@ func deciders(d *contract.Decision, s *suite.Suite, toolName string) []string {
 	names := []string{d.Clause}
 	add := func(field []string) {
 		// Naming the word "error" says nothing about which error it was.
-		if name, _, _ := strings.Cut(field[len(field)-1], "["); name != "" && name != "error" && !slices.Contains(names, name) {
+		name, _, _ := strings.Cut(field[len(field)-1], "[")
+		if name != "" && name != "error" &&
+			!slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

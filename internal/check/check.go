@@ -59,7 +59,13 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 		return nil, line.Fault("request", "%v", err)
 	}
 	if line.Logged != nil {
-		v := Verdict{ID: line.ID(), Answer: summarise(judged, line.Model), Place: item.Place, Log: judged, applied: judged.Applied}
+		v := Verdict{
+			ID:      line.ID(),
+			Answer:  summarise(judged, line.Model),
+			Place:   item.Place,
+			Log:     judged,
+			applied: judged.Applied,
+		}
 		if len(line.Unread) == 0 {
 			v.files = item.files()
 		}
@@ -67,7 +73,11 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 	}
 	answer := judged.Answers[0]
 	if line.Get("result").Given() && len(answer.Calls) > 1 {
-		return nil, line.Fault("result", "the record has one `result` and %d calls; give each call a record of its own", len(answer.Calls))
+		return nil, line.Fault(
+			"result",
+			"the record has one `result` and %d calls; give each call a record of its own",
+			len(answer.Calls),
+		)
 	}
 	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: judged.Applied}}, nil
 }
@@ -76,7 +86,8 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 func summarise(judged *judge.Verdict, model string) judge.Answer {
 	whole := judge.Answer{Bucket: judged.Bucket, Calls: judged.Calls(), Structured: judged.Final(), Model: model}
 	for _, answer := range judged.Answers {
-		whole.Error, whole.Ending = cmp.Or(whole.Error, answer.Error), answer.Ending
+		whole.Error = cmp.Or(whole.Error, answer.Error)
+		whole.Ending = answer.Ending
 	}
 	return whole
 }
@@ -94,7 +105,10 @@ func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
 	case line.Logged != nil:
 		return line.Logged, nil
 	case request == nil && c.Suite == nil:
-		return nil, line.Fault("", "no tools are known for this record; pass --suite, or give it the `request` that offered them")
+		return nil, line.Fault(
+			"",
+			"no tools are known for this record; pass --suite, or give it the `request` that offered them",
+		)
 	case request == nil && !line.IsExchange():
 		return line.call(c.Mode(), c.Suite.Answer != nil), nil
 	}
@@ -115,7 +129,15 @@ func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 		return nil, &source.Error{Place: item.Place, Message: err.Error()}
 	}
 	for i, answer := range judged.Answers {
-		verdicts = append(verdicts, Verdict{ID: value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)), Answer: answer, Place: item.Place, applied: judged.Applied})
+		verdicts = append(
+			verdicts,
+			Verdict{
+				ID:      value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)),
+				Answer:  answer,
+				Place:   item.Place,
+				applied: judged.Applied,
+			},
+		)
 	}
 	return verdicts, nil
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Transcript returns a line as `import` stores it, for a suite of that mode. Its history comes as turns that are not judged.
+// Transcript returns a line as `import` stores it, for a suite of that mode. Its history comes as turns that are not
+// judged.
 func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 	t := &transcript.Transcript{Task: value.NewObject("prompt", l.Get("prompt").Str())}
 	if l.Logged != nil {
@@ -32,12 +33,27 @@ func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 			turn = appendAuthored(t, &record, mode, model)
 			turn.History = isHistory
 		case request == nil:
-			turn = t.Append(transcript.BareContext(codec.Name(), model, wire.StyleOf(mode, codec, nil)), nil, l.Response())
+			turn = t.Append(
+				transcript.BareContext(codec.Name(), model, wire.StyleOf(mode, codec, nil)),
+				nil,
+				l.Response(),
+			)
 		default:
-			turn = t.Observe(wire.Exchange{Codec: codec, Model: model, Request: request, Stream: request.Get("stream").True(), Response: l.Response()}, mode)
+			turn = t.Observe(
+				wire.Exchange{
+					Codec:    codec,
+					Model:    model,
+					Request:  request,
+					Stream:   request.Get("stream").True(),
+					Response: l.Response(),
+				},
+				mode,
+			)
 		}
 		if result := conversation.ResultOf(record.Get("result")); result != nil {
-			turn.Runs = []transcript.ToolRun{{Call: 1, Source: transcript.FromAgent, Attempts: []value.Value{*result.Value()}}}
+			turn.Runs = []transcript.ToolRun{
+				{Call: 1, Source: transcript.FromAgent, Attempts: []value.Value{*result.Value()}},
+			}
 			if turn.Context.Suite == nil {
 				turn.Runs[0].Source = transcript.FromLine
 			}
@@ -45,7 +61,9 @@ func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 	}
 	if last := &t.Turns[len(t.Turns)-1]; !l.IsExchange() && request != nil && err == nil {
 		// The call never travelled in that protocol, so only the request's tools go with it.
-		last.Context.Suite, last.Context.Request = nil, protocol.ByName(transcript.AuthoredProtocol).Envelope(wire.Setup{Style: wire.Tools, Tools: codec.Offered(request)})
+		last.Context.Suite = nil
+		last.Context.Request = protocol.ByName(transcript.AuthoredProtocol).
+			Envelope(wire.Setup{Style: wire.Tools, Tools: codec.Offered(request)})
 		for i := range last.Runs {
 			last.Runs[i].Source = transcript.FromLine
 		}
@@ -54,7 +72,8 @@ func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 }
 
 func appendAuthored(t *transcript.Transcript, record *value.Value, mode, model string) *transcript.Turn {
-	step, style := value.NewObject("tool", record.Get("tool"), "arguments", record.Get("arguments")), wire.Tools
+	step := value.NewObject("tool", record.Get("tool"), "arguments", record.Get("arguments"))
+	style := wire.Tools
 	if arguments := record.Get("arguments"); arguments.Is(value.Object) {
 		step = step.With("arguments", value.Verbatim(arguments.Text))
 	}
@@ -63,15 +82,26 @@ func appendAuthored(t *transcript.Transcript, record *value.Value, mode, model s
 	} else if mode == suite.Constrained {
 		style = wire.StrictTools
 	}
-	return t.Append(transcript.BareContext(transcript.AuthoredProtocol, model, style), nil, transcript.Authored(model, []value.Value{*step}))
+	return t.Append(
+		transcript.BareContext(transcript.AuthoredProtocol, model, style),
+		nil,
+		transcript.Authored(model, []value.Value{*step}),
+	)
 }
 
 // call returns the conversation in a line that is one call or text, without the cost of a transcript.
 func (l Line) call(mode string, wantsAnswer bool) *conversation.Conversation {
-	talk, history := &conversation.Conversation{}, l.Get("history").Items()
+	talk := &conversation.Conversation{}
+	history := l.Get("history").Items()
 	add := func(record *value.Value, e conversation.Event) {
 		if talk.Add(e); record.Get("result").Given() && len(e.Calls) > 0 {
-			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: talk.Calls() - len(e.Calls) + 1, Result: conversation.ResultOf(record.Get("result"))})
+			talk.Add(
+				conversation.Event{
+					Kind:   conversation.ToolResult,
+					Call:   talk.Calls() - len(e.Calls) + 1,
+					Result: conversation.ResultOf(record.Get("result")),
+				},
+			)
 		}
 	}
 	called := func(record *value.Value) []conversation.Call {
@@ -80,7 +110,10 @@ func (l Line) call(mode string, wantsAnswer bool) *conversation.Conversation {
 	for i := range history {
 		add(&history[i], conversation.Event{Kind: conversation.Assistant, Calls: called(&history[i]), History: true})
 	}
-	e := conversation.Event{Kind: conversation.Assistant, Reply: &conversation.Reply{Strict: cmp.Or(l.Get("mode").Str(), mode) == suite.Constrained}}
+	e := conversation.Event{
+		Kind:  conversation.Assistant,
+		Reply: &conversation.Reply{Strict: cmp.Or(l.Get("mode").Str(), mode) == suite.Constrained},
+	}
 	if l.Get("tool").Given() {
 		e.Calls = called(l.Value)
 	} else {

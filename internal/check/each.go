@@ -24,7 +24,8 @@ type Unread struct {
 func (u *Unread) Add(err error) {
 	var faults source.Errors
 	faults.Add(err, source.Spot{})
-	if u.Count += len(faults); !u.Faults.Full() {
+	u.Count += len(faults)
+	if !u.Faults.Full() {
 		u.Faults = append(u.Faults, faults...)
 	}
 }
@@ -37,15 +38,22 @@ func (u *Unread) Err() error {
 	return u.Faults.Err()
 }
 
-// Conversations calls each, on every core at once, for every conversation in files, folders or standard input ("-", or no path).
+// Conversations calls each, on every core at once, for every conversation in files, folders or standard input ("-", or
+// no path).
 // Each has its ID and Place. What cannot be read costs the others nothing, and is in the error.
-func (c Checker) Conversations(ctx context.Context, paths []string, stdin io.Reader, each func(*conversation.Conversation)) error {
+func (c Checker) Conversations(
+	ctx context.Context,
+	paths []string,
+	stdin io.Reader,
+	each func(*conversation.Conversation),
+) error {
 	var unread Unread
 	reader := Reader{Stdin: stdin, Batch: func(items []Item) error {
 		faults := make([]error, len(items))
 		err := parallel.Each(ctx, 0, len(items), func(i int) {
 			var talk *conversation.Conversation
-			if talk, faults[i] = c.conversationOf(items[i]); talk != nil {
+			talk, faults[i] = c.conversationOf(items[i])
+			if talk != nil {
 				each(talk)
 			}
 		})

@@ -142,13 +142,21 @@ func (r *Reader) readText(name string, reader *bufio.Reader) error {
 			return fmt.Errorf("%s:1:1: %w", name, err)
 		}
 	}
-	if first, err := value.ParseAround(head.String(), isArguments); err == nil && r.file.origin != foundCassette && isLine(first) {
+	if first, err := value.ParseAround(
+		head.String(),
+		isArguments,
+	); err == nil && r.file.origin != foundCassette &&
+		isLine(first) {
 		return r.readLines(name, head.String(), reader)
 	}
 	if n, err := io.Copy(&head, io.LimitReader(reader, limits.FileBytes+1)); err != nil {
 		return fmt.Errorf("%s: cannot be read: %w", name, err)
 	} else if n > limits.FileBytes {
-		return fmt.Errorf("%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; put each record on one line", name, limits.FileBytes>>20)
+		return fmt.Errorf(
+			"%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; put each record on one line",
+			name,
+			limits.FileBytes>>20,
+		)
 	}
 	return r.readWhole(name, head.String())
 }
@@ -206,7 +214,11 @@ func (r *Reader) readWhole(name, text string) error {
 // valuesIn returns the values of a text that has one after another, as console exporters print them, or else nil.
 func valuesIn(text string) *value.Value {
 	values := value.NewArray()
-	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(
+		strings.NewReader(text),
+		jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true),
+	)
 	for {
 		raw, err := decoder.ReadValue()
 		if errors.Is(err, io.EOF) {
@@ -215,7 +227,10 @@ func valuesIn(text string) *value.Value {
 			return nil
 		}
 		end := int(decoder.InputOffset())
-		values.Kids = append(values.Kids, value.Value{Kind: value.Object, Offset: int32(end - len(raw)), Text: text[end-len(raw) : end]})
+		values.Kids = append(
+			values.Kids,
+			value.Value{Kind: value.Object, Offset: int32(end - len(raw)), Text: text[end-len(raw) : end]},
+		)
 	}
 }
 
@@ -227,12 +242,17 @@ func (r *Reader) readLines(name, head string, reader *bufio.Reader) error {
 		if head == "" {
 			line, err = readLine(reader, limits.LineBytes)
 		}
-		if head = rest; err != nil && !errors.Is(err, io.EOF) {
+		head = rest
+		if err != nil && !errors.Is(err, io.EOF) {
 			return fmt.Errorf("%s:%d:1: %w", name, number, err)
 		}
 		// Files that were joined end to end may each bring a byte order mark.
-		if line = strings.TrimPrefix(line, "\uFEFF"); strings.TrimSpace(line) != "" {
-			if err := r.add(Item{Place: source.Place{File: name, Line: number, Col: 1}, Text: line}, len(line)); err != nil {
+		line = strings.TrimPrefix(line, "\uFEFF")
+		if strings.TrimSpace(line) != "" {
+			if err := r.add(
+				Item{Place: source.Place{File: name, Line: number, Col: 1}, Text: line},
+				len(line),
+			); err != nil {
 				return err
 			}
 		}

@@ -28,7 +28,12 @@ func (s *Summary) record(d *Digest) *outcome.Record {
 	r := &outcome.Record{ID: short(d.Name(), nameLength), Place: d.Place, Faults: slices.Clone(d.faults)}
 	for i := range r.Faults {
 		f := &r.Faults[i]
-		f.Finding = contract.Finding{Clause: short(f.Clause, nameLength), Message: short(f.Message, messageLength), Spot: f.Spot, Turn: f.Turn}
+		f.Finding = contract.Finding{
+			Clause:  short(f.Clause, nameLength),
+			Message: short(f.Message, messageLength),
+			Spot:    f.Spot,
+			Turn:    f.Turn,
+		}
 		if f.Call > 0 {
 			f.Written = d.Calls[f.Call-1].Written(lineLength)
 		}
@@ -46,10 +51,12 @@ type pendingImport struct {
 	files  []string
 }
 
-// importArguments picks a conversation by its id or, if another has that too or it cannot be shown as it is, by its place.
+// importArguments picks a conversation by its id or, if another has that too or it cannot be shown as it is, by its
+// place.
 func (s *Summary) importArguments(p pendingImport) []string {
 	id := p.record.ID
-	if !s.ids.isUnique(id) || id == "" || strings.HasSuffix(id, "…") || redact.Shows(id) || printable.Log(printable.Line(id)) != id {
+	if !s.ids.isUnique(id) || id == "" || strings.HasSuffix(id, "…") || redact.Shows(id) ||
+		printable.Log(printable.Line(id)) != id {
 		id = p.record.Place.String()
 	}
 	arguments := append(slices.Clip(s.ImportFlags), "--id", id)
@@ -135,7 +142,8 @@ func (v Verdict) size() (bytes int) {
 		bytes += perPart + len(answer.Text) + len(answer.Error)
 	}
 	for _, call := range v.Calls {
-		if bytes += perPart + len(call.Tool) + len(call.Raw); call.Result != nil && call.Result.Payload != nil {
+		bytes += perPart + len(call.Tool) + len(call.Raw)
+		if call.Result != nil && call.Result.Payload != nil {
 			bytes += len(call.Result.Payload.Text)
 		}
 	}
@@ -151,14 +159,20 @@ func (v Verdict) detail() *judge.Verdict {
 	}
 	calls := v.Calls // these have their results
 	for _, a := range v.answers() {
-		kept := judge.Answer{Bucket: a.Bucket, Text: strings.Clone(a.Text), Error: strings.Clone(a.Error), Ending: a.Ending}
+		kept := judge.Answer{
+			Bucket: a.Bucket,
+			Text:   strings.Clone(a.Text),
+			Error:  strings.Clone(a.Error),
+			Ending: a.Ending,
+		}
 		for _, call := range calls[:len(a.Calls)] {
 			kept.Calls = append(kept.Calls, copyCall(call))
 		}
 		if a.Structured != nil {
 			kept.Structured = new(copyCall(*a.Structured))
 		}
-		calls, detail.Answers = calls[len(a.Calls):], append(detail.Answers, kept)
+		calls = calls[len(a.Calls):]
+		detail.Answers = append(detail.Answers, kept)
 	}
 	return detail
 }
@@ -174,18 +188,29 @@ func copyCall(c judge.Call) judge.Call {
 	}
 	copyFindings := func(findings []contract.Finding) (copies []contract.Finding) {
 		for _, f := range findings {
-			f.Clause, f.Path, f.Message = strings.Clone(f.Clause), strings.Clone(f.Path), strings.Clone(f.Message)
+			f.Clause = strings.Clone(f.Clause)
+			f.Path = strings.Clone(f.Path)
+			f.Message = strings.Clone(f.Message)
 			copies = append(copies, f)
 		}
 		return copies
 	}
-	kept := judge.Call{Bucket: c.Bucket, Findings: copyFindings(c.Findings), Result: conversation.ResultOf(copyValue(c.Result.Value()))}
-	if kept.Tool, kept.Arguments = strings.Clone(c.Tool), copyValue(c.Arguments); c.Arguments == nil {
+	kept := judge.Call{
+		Bucket:   c.Bucket,
+		Findings: copyFindings(c.Findings),
+		Result:   conversation.ResultOf(copyValue(c.Result.Value())),
+	}
+	kept.Tool, kept.Arguments = strings.Clone(c.Tool), copyValue(c.Arguments)
+	if c.Arguments == nil {
 		kept.Raw = strings.Clone(c.Raw)
 	}
 	if d := c.Decision; d != nil {
 		kept.Decision = &contract.Decision{
-			Disposition: d.Disposition, Clause: strings.Clone(d.Clause), Reason: strings.Clone(d.Reason), Spot: d.Spot, Findings: copyFindings(d.Findings),
+			Disposition: d.Disposition,
+			Clause:      strings.Clone(d.Clause),
+			Reason:      strings.Clone(d.Reason),
+			Spot:        d.Spot,
+			Findings:    copyFindings(d.Findings),
 		}
 	}
 	return kept

@@ -52,16 +52,23 @@ func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error)
 	}
 	l.text = strings.TrimRight(item.Text, "\r\n")
 	var err error
-	if l.Value, err = value.ParseRecord(l.text, unread, "tools"); err != nil {
+	l.Value, err = value.ParseRecord(l.text, unread, "tools")
+	if err != nil {
 		offset := min(err.(*value.SyntaxError).Offset, len(l.text))
-		return l, l.errorAt(offset, "not valid JSON: %v; %s", err, source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"))
+		return l, l.errorAt(
+			offset,
+			"not valid JSON: %v; %s",
+			err,
+			source.JSONRemedy(l.text[offset:], "give one JSON object to a line, a JSON array of them, or a cassette"),
+		)
 	}
 	return l, nil
 }
 
 // isSingle reports whether the line is one call, text or exchange. A logged request may have a `body` too.
 func (l Line) isSingle() bool {
-	return l.Get("tool").Given() || l.Get("text").Given() || l.IsExchange() && (l.Get("protocol") != nil || logs.Sift(l.Value) == nil)
+	return l.Get("tool").Given() || l.Get("text").Given() ||
+		l.IsExchange() && (l.Get("protocol") != nil || logs.Sift(l.Value) == nil)
 }
 
 func (l *Line) readLog(item Item) error {
@@ -75,7 +82,9 @@ func (l *Line) readLog(item Item) error {
 	}
 	switch {
 	case log.Conversation != nil:
-		l.Logged, l.Model, log.Place = log.Conversation, log.Model, item.Place
+		l.Logged = log.Conversation
+		l.Model = log.Model
+		log.Place = item.Place
 		return nil
 	case l.Unread != nil:
 		return l.Unread
@@ -84,7 +93,11 @@ func (l *Line) readLog(item Item) error {
 	case l.Kind != value.Object:
 		return l.errorAt(0, "found %s where a record should be; make it a JSON object", l.Brief())
 	}
-	return l.Fault("", "the record has nothing to check; give it `messages`, or `tool` and `arguments`, or `text`, or `protocol` and `body`. The known logs are %s", logs.Known)
+	return l.Fault(
+		"",
+		"the record has nothing to check; give it `messages`, or `tool` and `arguments`, or `text`, or `protocol` and `body`. The known logs are %s",
+		logs.Known,
+	)
 }
 
 // isArguments picks a call's arguments, which are parsed strictly later, if their size allows.
@@ -93,7 +106,9 @@ func isArguments(key string, depth int) bool { return depth == 1 && key == "argu
 func (l Line) errorAt(offset int, format string, args ...any) error {
 	place, before := l.place, l.text[:min(offset, len(l.text))]
 	if breaks := strings.Count(before, "\n"); breaks > 0 {
-		place.Line, place.Col, before = place.Line+breaks, 1, before[strings.LastIndexByte(before, '\n')+1:]
+		place.Line = place.Line + breaks
+		place.Col = 1
+		before = before[strings.LastIndexByte(before, '\n')+1:]
 	}
 	place.Col += utf8.RuneCountInString(before)
 	return &source.Error{Place: place, Message: fmt.Sprintf(format, args...)}
@@ -143,7 +158,10 @@ var kindOfKey = []struct {
 func (l Line) validate() error {
 	for _, known := range kindOfKey {
 		// An unknown key is ignored, and `status` is known only to an exchange.
-		if member := l.Get(known.key); member.Given() && member.Kind != known.kind && (known.key != "status" || l.IsExchange()) {
+		if member := l.Get(
+			known.key,
+		); member.Given() && member.Kind != known.kind &&
+			(known.key != "status" || l.IsExchange()) {
 			return l.Fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
 		}
 	}
@@ -157,7 +175,11 @@ func (l Line) validate() error {
 	}
 	for _, record := range append(slices.Clip(l.Get("history").Items()), *l.Value) {
 		if other := misnamedArguments(&record); other != nil && !l.IsExchange() {
-			return l.errorAt(int(other.Offset), "this call has `%s` and no `arguments`, so it would be judged as empty; rename it, or add \"arguments\": {}", other.Key)
+			return l.errorAt(
+				int(other.Offset),
+				"this call has `%s` and no `arguments`, so it would be judged as empty; rename it, or add \"arguments\": {}",
+				other.Key,
+			)
 		}
 		if err := l.validateResult(record.Get("result")); err != nil {
 			return err
@@ -176,7 +198,8 @@ func misnamedArguments(record *value.Value) *value.Value {
 	}
 	for _, member := range record.Members() {
 		name := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(member.Key), "tool"), "_")
-		known := slices.Contains([]string{"args", "kwargs", "input", "inputs", "parameters", "params"}, name) || suggest.Nearest(name, []string{"arguments"}) != ""
+		known := slices.Contains([]string{"args", "kwargs", "input", "inputs", "parameters", "params"}, name) ||
+			suggest.Nearest(name, []string{"arguments"}) != ""
 		if known && (member.Kind == value.Object || strings.HasPrefix(strings.TrimSpace(member.Str()), "{")) {
 			return &member
 		}
@@ -188,14 +211,21 @@ func (l Line) validateResult(result *value.Value) error {
 	if !result.Given() {
 		return nil
 	}
-	if !slices.ContainsFunc([]string{"status", "payload", "error", "partial"}, func(key string) bool { return result.Get(key) != nil }) {
+	if !slices.ContainsFunc(
+		[]string{"status", "payload", "error", "partial"},
+		func(key string) bool { return result.Get(key) != nil },
+	) {
 		return l.errorAt(int(result.Offset), `this result has no status; write it as {"status": "ok", "payload": ...}`)
 	}
 	if partial := result.Get("partial"); partial.Given() && partial.Kind != value.Bool {
 		return l.errorAt(int(partial.Offset), "`partial` is %s; make it true or false", partial.Brief())
 	}
 	if attempt := result.Get("attempt"); attempt.Given() && attempt.IntOr(-1) < 0 {
-		return l.errorAt(int(attempt.Offset), "`attempt` is %s; make it a whole number, counted from 1", attempt.Brief())
+		return l.errorAt(
+			int(attempt.Offset),
+			"`attempt` is %s; make it a whole number, counted from 1",
+			attempt.Brief(),
+		)
 	}
 	return nil
 }
@@ -211,7 +241,12 @@ func (l Line) Codec() (wire.Codec, error) {
 	if codec := protocol.ByName(name.Str()); codec != nil {
 		return codec, nil
 	}
-	return nil, l.Fault("protocol", "`protocol` is %s%s", name.Brief(), suggest.HintOrList(name.Str(), protocol.Names()))
+	return nil, l.Fault(
+		"protocol",
+		"`protocol` is %s%s",
+		name.Brief(),
+		suggest.HintOrList(name.Str(), protocol.Names()),
+	)
 }
 
 // Request returns the line's request, which may have come as a string of JSON, or nil.

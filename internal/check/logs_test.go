@@ -94,7 +94,8 @@ func TestTheSharedLogsGiveTheirCalls(t *testing.T) {
 		for _, v := range verdicts {
 			for _, call := range v.Calls {
 				// A fine-tuning file ends each line with the call.
-				if tools = append(tools, call.Tool); call.Bucket != "valid" || call.Result == nil && !strings.HasPrefix(file.Key, "openai-messages") {
+				tools = append(tools, call.Tool)
+				if call.Bucket != "valid" || call.Result == nil && !strings.HasPrefix(file.Key, "openai-messages") {
 					t.Errorf("%s: %s", file.Key, outline(verdicts))
 				}
 			}
@@ -108,8 +109,11 @@ func TestTheSharedLogsGiveTheirCalls(t *testing.T) {
 // TestATraceGivesWhatHappened logs a made-up tool loop in ways that each show a call a different number of times.
 func TestATraceGivesWhatHappened(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		hasOutputs, hasRuns, runsHaveIDs := rapid.Bool().Draw(t, "outputs"), rapid.Bool().Draw(t, "runs"), rapid.Bool().Draw(t, "ids")
-		renames, traceEach := rapid.Bool().Draw(t, "renames"), rapid.Bool().Draw(t, "a trace for each request")
+		hasOutputs := rapid.Bool().Draw(t, "outputs")
+		hasRuns := rapid.Bool().Draw(t, "runs")
+		runsHaveIDs := rapid.Bool().Draw(t, "ids")
+		renames := rapid.Bool().Draw(t, "renames")
+		traceEach := rapid.Bool().Draw(t, "a trace for each request")
 		var spans, want []string
 		trace, calls := 0, 0
 		span := func(attributes ...any) {
@@ -142,8 +146,10 @@ func TestATraceGivesWhatHappened(t *testing.T) {
 			for range parallel {
 				calls++
 				call := value.NewObject("type", "tool_call", "id", fmt.Sprint("call_", calls), "name", "go", "arguments", value.NewObject("n", rapid.IntRange(0, 1).Draw(t, "n")))
-				made, results = append(made, call), append(results, value.NewObject("type", "tool_call_response", "id", call.Get("id"), "response", calls))
-				if want = append(want, fmt.Sprintf("go%s=%d", call.Get("arguments").JSON(), calls)); renames {
+				made = append(made, call)
+				results = append(results, value.NewObject("type", "tool_call_response", "id", call.Get("id"), "response", calls))
+				want = append(want, fmt.Sprintf("go%s=%d", call.Get("arguments").JSON(), calls))
+				if renames {
 					call = call.With("id", value.NewString(fmt.Sprint("fc_", calls)))
 				}
 				echoed = append(echoed, call)
@@ -171,17 +177,22 @@ func TestInterleavedRequestsAreTheirConversations(t *testing.T) {
 		var threads [][]string
 		var want, lines []string
 		for i, length := range rapid.SliceOfN(rapid.IntRange(1, 4), 1, 4).Draw(t, "lengths") {
-			messages, calls := `{"role": "user", "content": "Go."}`, []string{}
+			messages := `{"role": "user", "content": "Go."}`
+			calls := []string{}
 			requests := []string{`{"messages": [` + messages + `]}`}
 			for j := range length {
 				messages += fmt.Sprintf(`, {"role": "assistant", "tool_calls": [{"id": "c", "function": {"name": "t%d", "arguments": "{}"}}]}, {"role": "tool", "tool_call_id": "c", "content": "%d"}`, i, j)
-				requests, calls = append(requests, `{"messages": [`+messages+`]}`), append(calls, fmt.Sprintf("t%d{}=%d", i, j))
+				requests = append(requests, `{"messages": [`+messages+`]}`)
+				calls = append(calls, fmt.Sprintf("t%d{}=%d", i, j))
 			}
-			threads, want = append(threads, requests), append(want, strings.Join(calls, " "))
+			threads = append(threads, requests)
+			want = append(want, strings.Join(calls, " "))
 		}
 		for len(threads) > 0 {
 			i := rapid.IntRange(0, len(threads)-1).Draw(t, "next")
-			if lines, threads[i] = append(lines, threads[i][0]), threads[i][1:]; len(threads[i]) == 0 {
+			lines = append(lines, threads[i][0])
+			threads[i] = threads[i][1:]
+			if len(threads[i]) == 0 {
 				threads = slices.Delete(threads, i, i+1)
 			}
 		}

@@ -17,7 +17,16 @@ import (
 func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) + "\n" }
 
 func unreadValue(err error) *value.Value {
-	return value.NewObject("id", value.NewNull(), "bucket", value.NewNull(), "error", err.Error(), "calls", value.NewArray())
+	return value.NewObject(
+		"id",
+		value.NewNull(),
+		"bucket",
+		value.NewNull(),
+		"error",
+		err.Error(),
+		"calls",
+		value.NewArray(),
+	)
 }
 
 // verdictValue gives a conversation of a log its model, its place and its calls' results too.

@@ -45,7 +45,8 @@ type batch struct {
 func (b *batch) add(item Item, size int) bool {
 	// Long records come in larger batches, or cores would wait for the last of a few.
 	const batchBytes, fewItems = 256 << 10, 48
-	b.items, b.bytes = append(b.items, item), b.bytes+size
+	b.items = append(b.items, item)
+	b.bytes = b.bytes + size
 	return b.bytes >= batchBytes && len(b.items) >= fewItems || b.bytes >= 8*batchBytes
 }
 
@@ -74,10 +75,16 @@ func (r *Reader) add(item Item, size int) error {
 func (r *Reader) sift() error {
 	items := r.unsifted.take()
 	pieces := make([][]logs.Piece, len(items))
-	_ = parallel.Each(context.Background(), r.Jobs, len(items), func(i int) { pieces[i] = items[i].sift() }) // that context never ends
+	_ = parallel.Each(
+		context.Background(),
+		r.Jobs,
+		len(items),
+		func(i int) { pieces[i] = items[i].sift() },
+	) // that context never ends
 	for i, item := range items {
 		r.file.hasRecords = true
-		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog && !item.isMisencodedLog() {
+		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog &&
+			!item.isMisencodedLog() {
 			if len(r.file.strays) <= maxStrays {
 				r.file.strays = append(r.file.strays, item)
 			}
@@ -85,7 +92,9 @@ func (r *Reader) sift() error {
 			if err := r.pass(item); err != nil {
 				return err
 			}
-		} else if err := r.gather(pieces[i]); err != nil {
+		} else if err := r.gather(
+			pieces[i],
+		); err != nil {
 			return err
 		}
 	}
@@ -99,7 +108,8 @@ func (item *Item) outline() (Line, error) {
 	const long = 2 << 10
 	if len(item.Text) > long && strings.Contains(item.Text, `"messages"`) {
 		line, err := parseJSON(*item, func(key string, depth int) bool { return depth == 2 && key == "" })
-		if err == nil && line.Get("id").Given() && line.Get("messages").Is(value.Array) && !line.isSingle() && logs.IsLine(line.Value) {
+		if err == nil && line.Get("id").Given() && line.Get("messages").Is(value.Array) && !line.isSingle() &&
+			logs.IsLine(line.Value) {
 			return line, nil
 		}
 	}
@@ -152,7 +162,8 @@ func (r *Reader) pass(item Item) error {
 	// Parsed JSON takes several times the room of its text.
 	const parsedFactor = 8
 	size := len(item.Text)
-	if r.file.hasItems = true; item.Exchanges != nil {
+	r.file.hasItems = true
+	if item.Exchanges != nil {
 		size = limits.LineBytes
 	}
 	return r.gatherer.InTurn(parsedFactor*size, func() error { return r.emit(item, size) })
@@ -185,7 +196,8 @@ func (r *Reader) dispatch() error {
 
 func (r *Reader) await() error {
 	working := r.working
-	if r.working = nil; working != nil {
+	r.working = nil
+	if working != nil {
 		if err := <-working; err != nil {
 			return batchError{err}
 		}
@@ -216,7 +228,13 @@ func (r *Reader) endFile(name string) error {
 	switch {
 	case r.file.hasItems || !r.file.hasRecords:
 	case r.file.origin == named:
-		r.empty = append(r.empty, &source.Error{Place: source.Place{File: name, Line: 1, Col: 1}, Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes"})
+		r.empty = append(
+			r.empty,
+			&source.Error{
+				Place:   source.Place{File: name, Line: 1, Col: 1},
+				Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes",
+			},
+		)
 	default:
 		r.PassedOver = append(r.PassedOver, name)
 	}

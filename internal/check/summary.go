@@ -33,7 +33,8 @@ func (v Verdict) Digest() Digest {
 			known = map[breachKey]bool{}
 		}
 		if key := keyOf(f); !known[key] && len(d.faults) <= limits.RankedClauses {
-			known[key], d.faults = true, append(d.faults, f)
+			known[key] = true
+			d.faults = append(d.faults, f)
 		}
 	}
 	for i := range v.Calls {
@@ -43,7 +44,9 @@ func (v Verdict) Digest() Digest {
 			add(outcome.Fault{Finding: finding, Call: i + 1})
 		}
 		// The result of a call that is not valid is refused for that, which is no second fault.
-		if decided := call.Decision; decided != nil && decided.Disposition != contract.Accept && len(call.Findings) == 0 {
+		decided := call.Decision
+		if decided != nil && decided.Disposition != contract.Accept &&
+			len(call.Findings) == 0 {
 			for _, finding := range resultFaults(call) {
 				add(outcome.Fault{Finding: finding, Call: i + 1, Disposition: decided.Disposition})
 			}
@@ -54,7 +57,8 @@ func (v Verdict) Digest() Digest {
 			add(outcome.Fault{Finding: finding, Written: answer.Written(lineLength)})
 		}
 	}
-	if d.entry.Answers = []goldenfile.Call{{Bucket: v.Bucket}}; v.Bucket == judge.ProviderError {
+	d.entry.Answers = []goldenfile.Call{{Bucket: v.Bucket}}
+	if v.Bucket == judge.ProviderError {
 		add(outcome.Fault{Finding: contract.Finding{Clause: judge.ProviderError, Message: v.Error}})
 	}
 	return d
@@ -115,8 +119,13 @@ type modelSummary struct {
 // NewSummary starts one for a suite, which may be nil.
 func NewSummary(s *suite.Suite, options SummaryOptions) *Summary {
 	summary := &Summary{
-		SummaryOptions: options, suite: cmp.Or(s, &suite.Suite{Name: "(no suite)"}), models: map[string]*modelSummary{},
-		kept: map[bool]*spending{false: {detailLimit: limits.PassingDetailBytes}, true: {detailLimit: limits.FailingDetailBytes}},
+		SummaryOptions: options,
+		suite:          cmp.Or(s, &suite.Suite{Name: "(no suite)"}),
+		models:         map[string]*modelSummary{},
+		kept: map[bool]*spending{
+			false: {detailLimit: limits.PassingDetailBytes},
+			true:  {detailLimit: limits.FailingDetailBytes},
+		},
 	}
 	summary.checked.Unapplied = summary.suite.AllRules()
 	for _, tool := range summary.suite.Tools {
@@ -134,7 +143,10 @@ func NewSummary(s *suite.Suite, options SummaryOptions) *Summary {
 func (s *Summary) Add(d *Digest) {
 	fails := d.Fails()
 	s.checked.Failing = s.checked.Failing || fails
-	s.checked.Unapplied = slices.DeleteFunc(s.checked.Unapplied, func(rule *contract.Rule) bool { return d.applied[rule] })
+	s.checked.Unapplied = slices.DeleteFunc(
+		s.checked.Unapplied,
+		func(rule *contract.Rule) bool { return d.applied[rule] },
+	)
 	if d.Log != nil {
 		s.ids.add(d.Name())
 	}
@@ -203,8 +215,10 @@ func (m *modelSummary) count(fault outcome.Fault) *outcome.Breach {
 			m.Traffic.Unranked = true
 			return nil
 		}
-		key.clause, b = strings.Clone(key.clause), &outcome.Breach{}
-		m.breaches[key], m.Traffic.Breaches = b, append(m.Traffic.Breaches, b)
+		key.clause = strings.Clone(key.clause)
+		b = &outcome.Breach{}
+		m.breaches[key] = b
+		m.Traffic.Breaches = append(m.Traffic.Breaches, b)
 	}
 	b.Records++
 	return b
@@ -213,7 +227,8 @@ func (m *modelSummary) count(fault outcome.Fault) *outcome.Breach {
 // Report ends the summary. The error is all that went wrong in reading, and unread counts the records or parts in it.
 func (s *Summary) Report(unread int, err error) *outcome.Report {
 	r := &outcome.Report{Checked: &s.checked}
-	if s.checked.Unread = unread; err != nil {
+	s.checked.Unread = unread
+	if err != nil {
 		s.checked.Faults = strings.Split(s.Exit.Text(err.Error()), "\n")
 	}
 	for _, pending := range s.imports {

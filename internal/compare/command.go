@@ -41,7 +41,11 @@ func (c Command) Run(ctx context.Context, con *console.Console) error {
 	}
 	comparisons := c.pair(replayed.Runs)
 	if len(comparisons) == 0 {
-		return fmt.Errorf("%s and %s are not two runs with a case in common; record both on one suite", c.First, c.Second)
+		return fmt.Errorf(
+			"%s and %s are not two runs with a case in common; record both on one suite",
+			c.First,
+			c.Second,
+		)
 	}
 	return con.Show(console.SectionsOf("comparisons", comparisons))
 }

@@ -20,7 +20,13 @@ func (c Comparison) Print(s *terminal.Screen) {
 	s.Line("  B is %s", b.Model)
 	for _, axis := range c.Axes {
 		s.Line("")
-		s.Line("  %s  A %d, B %d of %d", terminal.Bold.Sprintf("%s", axis.Good), axis.Passed[0], axis.Passed[1], axis.Cases)
+		s.Line(
+			"  %s  A %d, B %d of %d",
+			terminal.Bold.Sprintf("%s", axis.Good),
+			axis.Passed[0],
+			axis.Passed[1],
+			axis.Cases,
+		)
 		for side, letter := range []string{"A", "B"} {
 			if only := axis.Only[side]; len(only) > 0 {
 				s.Line("    only %s (%d): %s", letter, len(only), terminal.Some(only))
@@ -67,8 +73,20 @@ func (c Comparison) Value() *value.Value {
 		"steps", c.Steps, "differences", value.Map(c.Differing, Step.value),
 		"axes", value.Map(c.Axes, func(a Axis) *value.Value {
 			return value.NewObject(
-				"axis", a.Name, "cases", a.Cases, "a_passes", a.Passed[0], "b_passes", a.Passed[1], "only_a", a.Only[0], "only_b", a.Only[1],
-				"p_value", value.NewNumber(strconv.FormatFloat(a.P, 'g', 6, 64)),
+				"axis",
+				a.Name,
+				"cases",
+				a.Cases,
+				"a_passes",
+				a.Passed[0],
+				"b_passes",
+				a.Passed[1],
+				"only_a",
+				a.Only[0],
+				"only_b",
+				a.Only[1],
+				"p_value",
+				value.NewNumber(strconv.FormatFloat(a.P, 'g', 6, 64)),
 			)
 		}),
 	)

@@ -46,7 +46,8 @@ func (c *Comparison) addSteps(pair [2]*outcome.Case, follows [2]bool) {
 		var calls [2][]judge.Call
 		for side := range answers {
 			if i < len(answers[side]) {
-				step.Replies[side], calls[side] = &answers[side][i], slices.Clone(answers[side][i].Calls)
+				step.Replies[side] = &answers[side][i]
+				calls[side] = slices.Clone(answers[side][i].Calls)
 			}
 		}
 		if c.Steps++; step.differs(calls[0], calls[1]) {
@@ -61,13 +62,16 @@ func shadowedBy(shadow *conversation.Conversation, answers []judge.Answer) (join
 		if !e.IsShadow() {
 			continue
 		}
-		whole, first := judge.Answer{Bucket: judge.NoCall}, min(e.Reply.Shadows.First-1, len(answers))
+		whole := judge.Answer{Bucket: judge.NoCall}
+		first := min(e.Reply.Shadows.First-1, len(answers))
 		for _, answer := range answers[first:][:min(e.Reply.Shadows.Count, len(answers)-first)] {
 			if whole.Error != "" { // the agent asked again
 				whole = judge.Answer{Bucket: judge.NoCall}
 			}
-			whole.Bucket, whole.Error = judge.Earliest(whole.Bucket, answer.Bucket), answer.Error
-			whole.Text, whole.Calls = whole.Text+answer.Text, append(whole.Calls, answer.Calls...)
+			whole.Bucket = judge.Earliest(whole.Bucket, answer.Bucket)
+			whole.Error = answer.Error
+			whole.Text = whole.Text + answer.Text
+			whole.Calls = append(whole.Calls, answer.Calls...)
 		}
 		joined = append(joined, whole)
 	}
@@ -132,8 +136,16 @@ func (c Comparison) printSteps(s *terminal.Screen) {
 			}
 		}
 	}
-	s.Line("  %s; A breaks the contract in %d of those, B in %d",
-		terminal.Bold.Sprintf("the calls differ in %d of %s", len(c.Differing), terminal.Count(c.Steps, "step")), broken[0], broken[1])
+	s.Line(
+		"  %s; A breaks the contract in %d of those, B in %d",
+		terminal.Bold.Sprintf(
+			"the calls differ in %d of %s",
+			len(c.Differing),
+			terminal.Count(c.Steps, "step"),
+		),
+		broken[0],
+		broken[1],
+	)
 	for _, step := range c.Differing {
 		s.Line("")
 		s.Line("  %s  step %d  other %s", terminal.Bold.Sprintf("%s", step.Case), step.Number, step.what())
@@ -152,7 +164,12 @@ func printReply(s *terminal.Screen, letter string, reply *judge.Answer) {
 		return
 	}
 	if len(reply.Calls) == 0 {
-		s.Line("    %s  %s  %s", letter, report.State(reply.Bucket), value.Quote(value.Shorten(cmp.Or(reply.Error, reply.Text), width)))
+		s.Line(
+			"    %s  %s  %s",
+			letter,
+			report.State(reply.Bucket),
+			value.Quote(value.Shorten(cmp.Or(reply.Error, reply.Text), width)),
+		)
 	}
 	if reply.Structured != nil {
 		report.Judgement(s, "         ", *reply.Structured)
@@ -172,8 +189,16 @@ func (s Step) value() *value.Value {
 			return value.NewNull()
 		}
 		return value.NewObject(
-			"bucket", answer.Bucket, "breaks_contract", s.breaks(side), "text", answer.Text, "error", value.UnlessZero(answer.Error),
-			"calls", value.Map(answer.Calls, report.CallValue),
+			"bucket",
+			answer.Bucket,
+			"breaks_contract",
+			s.breaks(side),
+			"text",
+			answer.Text,
+			"error",
+			value.UnlessZero(answer.Error),
+			"calls",
+			value.Map(answer.Calls, report.CallValue),
 		)
 	}
 	return value.NewObject("case", s.Case, "step", s.Number, "differs", s.what(), "a", reply(0), "b", reply(1),

@@ -59,7 +59,8 @@ func Compare(a, b *outcome.Run) Comparison {
 			c.Unpaired = append(c.Unpaired, id)
 		}
 	}
-	c.Cases, c.Sides = len(pairs), [2]Side{sideOf(a.Model, pairs, 0), sideOf(b.Model, pairs, 1)}
+	c.Cases = len(pairs)
+	c.Sides = [2]Side{sideOf(a.Model, pairs, 0), sideOf(b.Model, pairs, 1)}
 	follows := func(run, other *outcome.Run) bool { _, of := shadow.Split(run.Model); return of == other.Model }
 	for _, pair := range pairs {
 		c.addSteps(pair, [2]bool{follows(a, b), follows(b, a)})
@@ -124,7 +125,8 @@ func sideOf(model string, pairs [][2]*outcome.Case, index int) Side {
 		c := pair[index]
 		var broken []string
 		for _, call := range c.Calls {
-			if broken = append(broken, call.Breaks...); call.Clause != "" {
+			broken = append(broken, call.Breaks...)
+			if call.Clause != "" {
 				broken = append(broken, call.Clause)
 			}
 		}
@@ -135,11 +137,13 @@ func sideOf(model string, pairs [][2]*outcome.Case, index int) Side {
 		if c.Stale {
 			side.Stale++
 		}
-		side.InputTokens, side.OutputTokens = side.InputTokens+c.Detail.InputTokens, side.OutputTokens+c.Detail.OutputTokens
+		side.InputTokens = side.InputTokens + c.Detail.InputTokens
+		side.OutputTokens = side.OutputTokens + c.Detail.OutputTokens
 		times = append(times, c.Detail.ElapsedMS)
 	}
 	if slices.Sort(times); len(times) > 0 {
-		side.MedianMS, side.SlowestMS = (times[(len(times)-1)/2]+times[len(times)/2])/2, times[len(times)-1]
+		side.MedianMS = (times[(len(times)-1)/2] + times[len(times)/2]) / 2
+		side.SlowestMS = times[len(times)-1]
 	}
 	return side
 }

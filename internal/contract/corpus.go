@@ -61,7 +61,8 @@ func (c *corpus) upTo(count int) excerpt {
 	return excerpt{c, count}
 }
 
-// mentions reports whether a value stands in one of the excerpts, whatever its letter case and with or without a leading #.
+// mentions reports whether a value stands in one of the excerpts, whatever its letter case and with or without a
+// leading #.
 func mentions(excerpts []excerpt, v *value.Value) bool {
 	phrase := strings.TrimPrefix(strings.TrimSpace(v.Text), "#")
 	if v.Kind == value.Number {

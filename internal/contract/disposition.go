@@ -146,7 +146,8 @@ func decide(contract *ResultContract, finding Finding, attempt int, whenSilent s
 	case finding.Unevaluated:
 		d.Disposition = Escalate
 	case !named && whenSilent == Escalate:
-		d.Disposition, d.Reason = Escalate, d.Reason+", which `failures` does not cover"
+		d.Disposition = Escalate
+		d.Reason = d.Reason + ", which `failures` does not cover"
 	case !named:
 		d.Disposition = whenSilent
 	case policy.Action == Retry && attempt >= policy.MaxAttempts:

@@ -72,7 +72,8 @@ func TestAnEntityHasTheLatestValueOfEachField(t *testing.T) {
 		for _, drawn := range rapid.SliceOfN(fields, 1, 5).Draw(t, "sightings") {
 			shown := value.NewObject("id", "A1")
 			for _, number := range slices.Sorted(maps.Keys(drawn)) {
-				name, held := fmt.Sprint("f", number), value.MustParse(drawn[number])
+				name := fmt.Sprint("f", number)
+				held := value.MustParse(drawn[number])
 				shown = shown.With(name, held)
 				merged = merged.With(name, held)
 			}

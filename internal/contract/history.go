@@ -35,7 +35,8 @@ type Earlier struct {
 	// Invalid marks a call that was judged and is not valid. Unless a result says otherwise, it was refused.
 	Invalid bool
 
-	// number is its place among the calls, and turnStart that of its turn's first. position is its place among the answered.
+	// number is its place among the calls, and turnStart that of its turn's first. position is its place among the
+	// answered.
 	number, turnStart, position int
 	asked, closed, data         expr.Converted
 }
@@ -82,9 +83,11 @@ func (h *History) Say(kind conversation.Kind, text string, turn int) {
 	m := &message{text: text, turn: turn, calls: len(h.calls)}
 	switch kind {
 	case conversation.System:
-		m.role, h.system.sources = "system", append(h.system.sources, saying{text: text, turn: turn})
+		m.role = "system"
+		h.system.sources = append(h.system.sources, saying{text: text, turn: turn})
 	case conversation.User:
-		m.role, h.user.sources = "user", append(h.user.sources, saying{text: text, turn: turn})
+		m.role = "user"
+		h.user.sources = append(h.user.sources, saying{text: text, turn: turn})
 		m.answers, h.lastUser = h.asked != nil, m
 	default:
 		m.role, h.asked = "assistant", m
@@ -107,7 +110,8 @@ func (h *History) Answer(call *Earlier, result *conversation.Result) {
 	if !result.Succeeded() {
 		return
 	}
-	if h.results.sources = append(h.results.sources, saying{call: call}); h.lastSuccess == nil || h.lastSuccess.number < call.number {
+	h.results.sources = append(h.results.sources, saying{call: call})
+	if h.lastSuccess == nil || h.lastSuccess.number < call.number {
 		h.lastSuccess = call
 	}
 }
@@ -124,7 +128,17 @@ type Moment struct {
 
 // Now returns the present moment.
 func (h *History) Now() Moment {
-	return Moment{h, h.calls, h.answered, h.messages, h.lastUser, h.lastSuccess, len(h.user.sources), len(h.system.sources), len(h.results.sources)}
+	return Moment{
+		h,
+		h.calls,
+		h.answered,
+		h.messages,
+		h.lastUser,
+		h.lastSuccess,
+		len(h.user.sources),
+		len(h.system.sources),
+		len(h.results.sources),
+	}
 }
 
 // The sources of a value, other than a tool.

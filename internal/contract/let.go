@@ -29,9 +29,11 @@ func (c *Contract) Let(name string) *Let {
 func (r *Reader) Names(entities, lets *value.Value) {
 	c := r.Contract
 	declare := func(entry *value.Value) {
-		if slices.Contains(r.variables(), entry.Key) || slices.Contains(celWords, entry.Key) && c.Entity(entry.Key) == nil {
+		if slices.Contains(r.variables(), entry.Key) ||
+			slices.Contains(celWords, entry.Key) && c.Entity(entry.Key) == nil {
 			r.Fail(entry, "the name %q is taken; choose another", entry.Key)
-		} else if expr.IsName(entry.Key) && !slices.Contains(celWords, entry.Key) {
+		} else if expr.IsName(entry.Key) &&
+			!slices.Contains(celWords, entry.Key) {
 			c.names = append(c.names, entry.Key)
 		}
 	}
@@ -59,14 +61,21 @@ func (r *Reader) Names(entities, lets *value.Value) {
 	}
 	for _, let := range c.Lets {
 		if _, used := c.reads(let.Program); slices.Contains(used, let) {
-			r.Fail(let.Meaning, "`%s` is defined by itself, through %s; break the circle", let.Name, strings.Join(namesOf(used, func(l *Let) string { return l.Name }), ", "))
+			r.Fail(
+				let.Meaning,
+				"`%s` is defined by itself, through %s; break the circle",
+				let.Name,
+				strings.Join(namesOf(used, func(l *Let) string { return l.Name }), ", "),
+			)
 		}
 	}
 }
 
 // celWords are CEL's own. An entity may have such a name, and an assert then finds it only in `seen`.
-var celWords = strings.Fields(`as break const continue else for function if import let loop namespace package return var void while
-	bool bytes double int list map null_type optional_type string type uint`)
+var celWords = strings.Fields(
+	`as break const continue else for function if import let loop namespace package return var void while
+	bool bytes double int list map null_type optional_type string type uint`,
+)
 
 func (r *Reader) variables() []string { return slices.Concat(expr.Variables, r.Contract.names) }
 

@@ -157,7 +157,9 @@ func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fac
 			facts = append(facts, &fact{role: role, text: e.Text, reply: reply})
 			for range rapid.IntRange(0, 3).Draw(t, "calls") {
 				f := &fact{tool: pick("get", "act", "undo"), id: pick(ids...), amount: rapid.IntRange(1, 3).Draw(t, ""), reply: reply}
-				facts, calls, waiting = append(facts, f), append(calls, f), append(waiting, f)
+				facts = append(facts, f)
+				calls = append(calls, f)
+				waiting = append(waiting, f)
 				e.Calls = append(e.Calls, conversation.Call{Tool: f.tool, Arguments: value.NewObject("id", f.id, "amount", f.amount)})
 			}
 			talk.Add(e)
@@ -169,7 +171,8 @@ func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fac
 			at := rapid.IntRange(0, len(waiting)-1).Draw(t, "answered")
 			f := &fact{role: role, call: waiting[at], id: pick(append(ids, waiting[at].id, waiting[at].id)...), status: pick("open", "shut", ""), ok: pick("y", "y", "n") == "y"}
 			f.text = value.NewObject("id", f.id, "status", value.UnlessZero(f.status)).JSON()
-			facts, waiting = append(facts, f), slices.Delete(waiting, at, at+1)
+			facts = append(facts, f)
+			waiting = slices.Delete(waiting, at, at+1)
 			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: slices.Index(calls, f.call) + 1, Text: f.text, IsError: !f.ok})
 		}
 	}
@@ -179,7 +182,8 @@ func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fac
 func TestEachKindAgreesWithAReadingThatRescans(t *testing.T) {
 	for rule, holds := range naive {
 		t.Run(rule, func(t *testing.T) {
-			c, outcomes := contractOf(t, "entities: {thing: {key: id}}\nrules: [{name: r, "+rule+"}]"), map[bool]int{}
+			c := contractOf(t, "entities: {thing: {key: id}}\nrules: [{name: r, "+rule+"}]")
+			outcomes := map[bool]int{}
 			testkit.Property(t, func(t *rapid.T) {
 				for range 3 {
 					talk, facts := drawConversation(t)

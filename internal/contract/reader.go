@@ -19,7 +19,12 @@ type Reader struct {
 func (r *Reader) Tool(name string, at *value.Value) *Tool {
 	tool := r.Contract.Tool(name)
 	if r.Contract.Open && tool == nil && suggest.Slip(name, r.Contract.ToolNames()) != "" {
-		r.Fail(at, "unknown tool %q; did you mean %q? If not, list it under `tools`", name, suggest.Slip(name, r.Contract.ToolNames()))
+		r.Fail(
+			at,
+			"unknown tool %q; did you mean %q? If not, list it under `tools`",
+			name,
+			suggest.Slip(name, r.Contract.ToolNames()),
+		)
 	} else if r.Contract.Partial || r.Contract.Open {
 		r.Contract.ToolUses = append(r.Contract.ToolUses, ToolUse{name, r.Spot(at)})
 	} else if tool == nil {

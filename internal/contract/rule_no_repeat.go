@@ -36,7 +36,13 @@ func (e *evaluation) noRepeat() {
 	if repeated.Failed() {
 		remedy = "it failed, so change the call or ask the user"
 	}
-	e.shown(repeated.Turn, "", "this repeats an earlier call %s with nothing new since; %s", repeated.evidence(), remedy)
+	e.shown(
+		repeated.Turn,
+		"",
+		"this repeats an earlier call %s with nothing new since; %s",
+		repeated.evidence(),
+		remedy,
+	)
 }
 
 // repeatedCall returns the latest call that is the same as this one with nothing new since, or nil.

@@ -43,5 +43,7 @@ func (e *evaluation) then() {
 }
 
 func probeThen(rule *Rule) Probing {
-	return Probing{Circumstances: append(peersCalled(rule, CalledAfter), Circumstance{Act: Ended, Text: "That is done."})}
+	return Probing{
+		Circumstances: append(peersCalled(rule, CalledAfter), Circumstance{Act: Ended, Text: "That is done."}),
+	}
 }

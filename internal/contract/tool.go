@@ -75,7 +75,12 @@ func checkField(declaring *schema.Schema, use fieldUse, owner string) error {
 	}
 	for depth := range use.field {
 		if found := declaring.Lookup(use.field[:depth+1]); !found.Declared {
-			return use.spot.Errorf("%s has no field %q%s", owner, use.field.String(), suggest.HintOrList(use.field[depth], found.Siblings))
+			return use.spot.Errorf(
+				"%s has no field %q%s",
+				owner,
+				use.field.String(),
+				suggest.HintOrList(use.field[depth], found.Siblings),
+			)
 		}
 	}
 	return nil
@@ -86,9 +91,13 @@ func (t *Tool) NullableSchema(formats bool) (*schema.Schema, error) {
 	if known := t.nullable.Load(); known != nil || t.Parameters == nil {
 		return known, nil
 	}
-	compiled, err := schema.Compile(schema.AllowNullOptionals(schema.Normalise(t.Parameters)), schema.Options{Formats: formats})
+	compiled, err := schema.Compile(
+		schema.AllowNullOptionals(schema.Normalise(t.Parameters)),
+		schema.Options{Formats: formats},
+	)
 	if err != nil {
-		return nil, t.SchemaSpot().Errorf("with null allowed for optional arguments, as constrained mode needs: %v", err)
+		return nil, t.SchemaSpot().
+			Errorf("with null allowed for optional arguments, as constrained mode needs: %v", err)
 	}
 	t.nullable.Store(compiled)
 	return compiled, nil

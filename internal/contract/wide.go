@@ -48,7 +48,8 @@ func (r ruleReader) readReach() {
 	}
 }
 
-// CheckReach reports each argument that a suite-wide rule names and that none of its tools has, given all their schemas.
+// CheckReach reports each argument that a suite-wide rule names and that none of its tools has, given all their
+// schemas.
 func (r *Rule) CheckReach(schemas map[string]*schema.Schema) error {
 	var faults source.Errors
 	for _, use := range r.arguments {
@@ -70,8 +71,14 @@ func (r *Rule) CheckReach(schemas map[string]*schema.Schema) error {
 			}
 		}
 		if lacks && siblings != nil {
-			hint := suggest.HintOrList(use.field[len(use.field)-1], slices.Compact(slices.Sorted(slices.Values(siblings))))
-			faults = append(faults, use.spot.Errorf("no tool that this rule is for has a field %q%s", use.field.String(), hint))
+			hint := suggest.HintOrList(
+				use.field[len(use.field)-1],
+				slices.Compact(slices.Sorted(slices.Values(siblings))),
+			)
+			faults = append(
+				faults,
+				use.spot.Errorf("no tool that this rule is for has a field %q%s", use.field.String(), hint),
+			)
 		}
 	}
 	return faults.Err()

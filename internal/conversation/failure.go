@@ -22,17 +22,27 @@ func ResultOfAgent(text string, isError bool) *Result {
 // errorOpenings start what frameworks tell a model of an exception, a refusal or a time-out.
 var errorOpenings = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join([]string{
-		`(?i:error:)`, `An error occurred`, // LangGraph, the OpenAI Agents SDK
+		`(?i:error:)`,
+		`An error occurred`, // LangGraph, the OpenAI Agents SDK
 		`Error (?:when |while )?(?:executing|invoking|calling|running) `, // the MCP SDKs, LangGraph, smolagents
-		`MCP error -?\d+:`, `Input validation error:`, `Unknown tool\b`, `<tool_use_error>`,
-		`Tool execution (?:failed|was not approved|rejected|cancelled|for \S+ was manually rejected)`, `Tool '[^']+' timed out`,
-		`The tool call was denied`, `I encountered an error while trying to use the tool`, // pydantic-ai, CrewAI
+		`MCP error -?\d+:`,
+		`Input validation error:`,
+		`Unknown tool\b`,
+		`<tool_use_error>`,
+		`Tool execution (?:failed|was not approved|rejected|cancelled|for \S+ was manually rejected)`,
+		`Tool '[^']+' timed out`,
+		`The tool call was denied`,
+		`I encountered an error while trying to use the tool`,   // pydantic-ai, CrewAI
 		`(?:[\w.]+(?:Error|Exception)|Exception)(?:: |\(['")])`, // an exception, printed
 	}, "|") + `)`)
 })
 
 // errorEndings close the texts that start with the tool's own words.
-var errorEndings = []string{"Fix the errors and try again.", "Please fix your mistakes.", "Please fix the error and try again."}
+var errorEndings = []string{
+	"Fix the errors and try again.",
+	"Please fix your mistakes.",
+	"Please fix the error and try again.",
+}
 
 // LooksFailed reports whether the payload has a shape or a wording that frameworks give an error.
 func (r *Result) LooksFailed() bool {
@@ -40,7 +50,8 @@ func (r *Result) LooksFailed() bool {
 	if data.Get("isError").True() || data.Get("is_error").True() {
 		return true
 	}
-	if data = unwrap(data); data.Is(value.String) {
+	data = unwrap(data)
+	if data.Is(value.String) {
 		return soundsFailed(strings.TrimSpace(data.Text))
 	}
 	isFalse := func(key string) bool { return data.Get(key).Is(value.Bool) && !data.Get(key).True() }
@@ -50,18 +61,35 @@ func (r *Result) LooksFailed() bool {
 	}
 	// Beside other fields these may describe what was looked up, such as a payment that failed.
 	doubtful := status == "failed" || status == "failure" || isFalse("ok") || len(data.Get("errors").Items()) > 0
-	return doubtful && !slices.ContainsFunc(data.Kids, func(field value.Value) bool { return field.Given() && !slices.Contains(errorFields, field.Key) })
+	return doubtful &&
+		!slices.ContainsFunc(
+			data.Kids,
+			func(field value.Value) bool { return field.Given() && !slices.Contains(errorFields, field.Key) },
+		)
 }
 
-var errorFields = []string{"status", "ok", "errors", "code", "message", "reason", "detail", "details", "error_code", "error_message"}
+var errorFields = []string{
+	"status",
+	"ok",
+	"errors",
+	"code",
+	"message",
+	"reason",
+	"detail",
+	"details",
+	"error_code",
+	"error_message",
+}
 
 func soundsFailed(text string) bool {
 	const traceback, opening = "Traceback (most recent call last):", 200
 	opens := func(text string) bool { return errorOpenings().MatchString(text[:min(opening, len(text))]) }
-	if strings.HasPrefix(text, traceback) || strings.Contains(text, "\n"+traceback) && opens(text[strings.LastIndexByte(text, '\n')+1:]) {
+	if strings.HasPrefix(text, traceback) ||
+		strings.Contains(text, "\n"+traceback) && opens(text[strings.LastIndexByte(text, '\n')+1:]) {
 		return true
 	}
-	return opens(text) || slices.ContainsFunc(errorEndings, func(ending string) bool { return strings.HasSuffix(text, ending) })
+	return opens(text) ||
+		slices.ContainsFunc(errorEndings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
 // unwrap returns what an MCP text block says, where an agent passed the block on whole.

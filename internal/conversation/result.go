@@ -32,9 +32,18 @@ func ResultOf(v *value.Value) *Result {
 		return nil
 	}
 	return &Result{
-		Status: v.Get("status").Str(), Error: errorClass(v.Get("error")), Payload: v.Get("payload"), Partial: v.Get("partial").True(),
-		Attempt: max(1, v.Get("attempt").IntOr(1)), ElapsedMS: v.Get("elapsed_ms").IntOr(0), ContractVersion: v.Get("contract_version"),
-		literal: value.ParsePython(v.Get("payload").Str()),
+		Status: v.Get("status").
+			Str(),
+		Error:   errorClass(v.Get("error")),
+		Payload: v.Get("payload"),
+		Partial: v.Get("partial").True(),
+		Attempt: max(
+			1,
+			v.Get("attempt").IntOr(1),
+		),
+		ElapsedMS:       v.Get("elapsed_ms").IntOr(0),
+		ContractVersion: v.Get("contract_version"),
+		literal:         value.ParsePython(v.Get("payload").Str()),
 	}
 }
 
@@ -56,8 +65,18 @@ func (r *Result) Value() *value.Value {
 		return nil
 	}
 	v := value.NewObject(
-		"status", r.Status, "payload", r.Payload, "error", value.UnlessZero(r.Error), "partial", value.UnlessZero(r.Partial),
-		"contract_version", r.ContractVersion, "elapsed_ms", value.UnlessZero(r.ElapsedMS),
+		"status",
+		r.Status,
+		"payload",
+		r.Payload,
+		"error",
+		value.UnlessZero(r.Error),
+		"partial",
+		value.UnlessZero(r.Partial),
+		"contract_version",
+		r.ContractVersion,
+		"elapsed_ms",
+		value.UnlessZero(r.ElapsedMS),
 	)
 	if r.Attempt > 1 {
 		return v.With("attempt", value.NewInt(r.Attempt))

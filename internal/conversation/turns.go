@@ -29,11 +29,14 @@ func (p *Progress) See(messages []Event) bool {
 		}
 	}
 	text := squeezed(strings.Join(said, " "))
-	isFirst, isRetry := p.messages == 0, p.messages == len(messages) && p.said == text
-	if p.messages, p.said = len(messages), text; isFirst || isRetry || said == nil || p.Reached+1 >= len(p.Turns) {
+	isFirst := p.messages == 0
+	isRetry := p.messages == len(messages) && p.said == text
+	p.messages, p.said = len(messages), text
+	if isFirst || isRetry || said == nil || p.Reached+1 >= len(p.Turns) {
 		return false
 	}
-	current, next := squeezed(p.Turns[p.Reached]), squeezed(p.Turns[p.Reached+1])
+	current := squeezed(p.Turns[p.Reached])
+	next := squeezed(p.Turns[p.Reached+1])
 	if !strings.Contains(next, current) {
 		text = strings.Replace(text, current, "", 1) // a further step on the same turn may quote it
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 // withPending ends the events with the call that a framework is about to run, which is the last of pending, and returns
-// its place in its reply, or -1 if there is none. A hook's history may lack that reply, or have the call as it was before an edit.
+// its place in its reply, or -1 if there is none. A hook's history may lack that reply, or have the call as it was
+// before an edit.
 func withPending(events []conversation.Event, pending []value.Value) ([]conversation.Event, int) {
 	if len(pending) == 0 {
 		return events, -1

@@ -66,7 +66,8 @@ func send(out io.Writer, line *value.Value) error {
 // Serve greets, and replies until the input ends.
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	defer func() { s.close(slices.Collect(maps.Keys(s.chats))...) }()
-	lines, reply := bufio.NewReaderSize(in, 64<<10), greeting().With("needs", needs(&s.suite.Contract))
+	lines := bufio.NewReaderSize(in, 64<<10)
+	reply := greeting().With("needs", needs(&s.suite.Contract))
 	for {
 		if err := send(out, reply); err != nil {
 			return err
@@ -85,7 +86,10 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	}
 }
 
-var errTooLong = fmt.Errorf("the messages take more than %d MiB; leave out their images and files", limits.LineBytes>>20)
+var errTooLong = fmt.Errorf(
+	"the messages take more than %d MiB; leave out their images and files",
+	limits.LineBytes>>20,
+)
 
 func readLine(lines *bufio.Reader) (string, error) {
 	var line []byte
@@ -104,7 +108,10 @@ func readLine(lines *bufio.Reader) (string, error) {
 
 func (s *Server) answer(line string) (*value.Value, error) {
 	if fault := source.NotUTF8(line); fault != nil {
-		return nil, fmt.Errorf("the messages are not UTF-8 at byte %d of their line; send them as UTF-8", fault.Offset+1)
+		return nil, fmt.Errorf(
+			"the messages are not UTF-8 at byte %d of their line; send them as UTF-8",
+			fault.Offset+1,
+		)
 	}
 	request, err := value.ParseLenient(line)
 	if err != nil {

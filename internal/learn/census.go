@@ -165,7 +165,8 @@ func (t *tool) has(field string) bool {
 
 func (c *census) support(tool string) int { return c.count[fact{kind: called, tool: tool}] }
 
-// writes infers whether a tool changes something. What its results show decides, and its name only where they show nothing.
+// writes infers whether a tool changes something. What its results show decides, and its name only where they show
+// nothing.
 func (c *census) writes(name string) bool {
 	if declared := c.known.Tool(name); declared != nil && declared.Writes != nil {
 		return *declared.Writes

@@ -108,7 +108,8 @@ func (r *Rule) implies(other *Rule) bool {
 	})
 }
 
-// isKnown takes from a rule the tools for which the suite says the same already, and reports whether that leaves any evidence.
+// isKnown takes from a rule the tools for which the suite says the same already, and reports whether that leaves any
+// evidence.
 func (l *Learnt) isKnown(r *Rule) bool {
 	if l.into == nil {
 		return false

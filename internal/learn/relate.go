@@ -11,10 +11,12 @@ import (
 var celName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func isCELName(key string) bool {
-	return celName.MatchString(key) && isPlainName(key) && !slices.Contains([]string{"in", "true", "false", "null"}, key)
+	return celName.MatchString(key) && isPlainName(key) &&
+		!slices.Contains([]string{"in", "true", "false", "null"}, key)
 }
 
-// relate gives each way in which another argument stands to the object that a call names, as CEL with %s for that object.
+// relate gives each way in which another argument stands to the object that a call names, as CEL with %s for that
+// object.
 func relate(c *observedCall, id identifier, object *value.Value, note func(argument, relation string)) {
 	for i := range c.Arguments.Kids {
 		argument := &c.Arguments.Kids[i]
@@ -64,7 +66,10 @@ func relations(argument, member *value.Value, isID bool) (found []string) {
 }
 
 func shareAWord(a, b string) bool {
-	return slices.ContainsFunc(naming.Words(a), func(word string) bool { return slices.Contains(naming.Words(b), word) })
+	return slices.ContainsFunc(
+		naming.Words(a),
+		func(word string) bool { return slices.Contains(naming.Words(b), word) },
+	)
 }
 
 // memberships returns the CEL tests by which each of an argument's values is in a list or a map.

@@ -91,7 +91,12 @@ func (l *Learnt) writeRules(p *page) {
 }
 
 func (r *Rule) evidence() string {
-	return fmt.Sprintf("%d of %s, in %s", r.Held, terminal.Count(r.Calls, "call"), terminal.Count(r.Conversations, "conversation"))
+	return fmt.Sprintf(
+		"%d of %s, in %s",
+		r.Held,
+		terminal.Count(r.Calls, "call"),
+		terminal.Count(r.Conversations, "conversation"),
+	)
 }
 
 func (r *Rule) entry() *value.Value {

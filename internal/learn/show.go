@@ -30,7 +30,14 @@ func show(con *console.Console, learnt *Learnt) error {
 	con.Log.Line("Learnt %s from %s.", rules, terminal.Count(learnt.Conversations, "conversation"))
 	for _, rule := range learnt.Rules {
 		for _, e := range rule.Exceptions {
-			con.Log.Line("  likely bug  %s:%d, turn %d  %s: %s", e.Place.File, e.Place.Line, e.Turn, rule.Name, e.Finding)
+			con.Log.Line(
+				"  likely bug  %s:%d, turn %d  %s: %s",
+				e.Place.File,
+				e.Place.Line,
+				e.Turn,
+				rule.Name,
+				e.Finding,
+			)
 		}
 	}
 	_, err = io.WriteString(con.Stdout(), text)

@@ -139,7 +139,13 @@ func (r *Rule) concerns(call *judge.Call) bool {
 }
 
 func exception(talk *conversation.Conversation, turn int, call *judge.Call, finding string) Exception {
-	e := Exception{Call: strings.Clone(call.ID), Tool: strings.Clone(call.Tool), Turn: turn, Place: talk.Place, Finding: finding}
+	e := Exception{
+		Call:    strings.Clone(call.ID),
+		Tool:    strings.Clone(call.Tool),
+		Turn:    turn,
+		Place:   talk.Place,
+		Finding: finding,
+	}
 	// An id that is only a line's number would change with the order of the lines.
 	if talk.ID != nil && !strings.HasPrefix(talk.ID.Text, talk.Place.File+":") {
 		e.Conversation = strings.Clone(talk.ID.Text)

@@ -10,7 +10,11 @@ func checkArgumentDescriptions(t *subject) {
 	for _, f := range t.arguments.descendants() {
 		// A constant leaves nothing to choose, and an object is described by its fields.
 		if t.description(f) == "" && f.declaration.Get("const") == nil && len(f.propertyNames()) == 0 {
-			t.reportField(f, `add a "description" that says what the value is, and where the model gets it`, "has no description")
+			t.reportField(
+				f,
+				`add a "description" that says what the value is, and where the model gets it`,
+				"has no description",
+			)
 		}
 	}
 }
@@ -21,7 +25,11 @@ func checkArgumentTypes(t *subject) {
 		case !f.has("type", "enum", "const", "properties", "items", "$ref", "$dynamicRef"):
 			t.reportField(f, `add one, such as "type": "string"`, "has no type, so any value passes")
 		case f.is("array") && !f.has("$ref", "enum", "const", "prefixItems") && len(f.keyword("items").Members())+len(f.keyword("items").Items()) == 0:
-			t.reportField(f, `add one, such as "items": {"type": "string"}`, "has no type for its elements, so any value passes")
+			t.reportField(
+				f,
+				`add one, such as "items": {"type": "string"}`,
+				"has no type for its elements, so any value passes",
+			)
 		}
 	}
 	for _, f := range append([]*field{t.arguments}, t.arguments.descendants()...) {

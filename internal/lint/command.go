@@ -34,7 +34,8 @@ type linting struct {
 	console *console.Console
 }
 
-// Run lints the suites and tool lists that were typed, or else the whole workspace. It shows what it found, even beside an error.
+// Run lints the suites and tool lists that were typed, or else the whole workspace. It shows what it found, even beside
+// an error.
 func (c Command) Run(con *console.Console, typed []string) (outcome.Status, error) {
 	providers, err := c.chosenProviders(con.Log)
 	if err != nil {

@@ -8,10 +8,18 @@ import (
 const numeral = `(-?\d+(?:,\d{3})*(?:\.\d+)?)`
 
 var (
-	rangeWording = pattern(`(?:\bbetween |\bfrom |\brange:? |^|[ (\[])` + numeral + `(?: to | ?[-–] ?|\.\.)` + numeral + `\b|\bbetween ` + numeral + ` and ` + numeral)
-	upperWording = pattern(`(?:\b(at most|up to|no more than|not exceed|max(?:imum)?(?: value| length)?(?: of| is)?|less than|fewer than)[: ]+|(<=?|≤) ?)` + numeral + `|` + numeral + ` or (?:less|fewer)`)
-	lowerWording = pattern(`(?:\b(at least|no less than|min(?:imum)?(?: value| length)?(?: of| is)?|greater than)[: ]+|(>=?|≥) ?)` + numeral + `|` + numeral + ` or (?:more|greater)`)
-	signWording  = pattern(`\b((must|should) be (a )?positive|positive (integer|number|whole|amount)|non-?negative|(not|never) be negative|greater than zero)\b`)
+	rangeWording = pattern(
+		`(?:\bbetween |\bfrom |\brange:? |^|[ (\[])` + numeral + `(?: to | ?[-–] ?|\.\.)` + numeral + `\b|\bbetween ` + numeral + ` and ` + numeral,
+	)
+	upperWording = pattern(
+		`(?:\b(at most|up to|no more than|not exceed|max(?:imum)?(?: value| length)?(?: of| is)?|less than|fewer than)[: ]+|(<=?|≤) ?)` + numeral + `|` + numeral + ` or (?:less|fewer)`,
+	)
+	lowerWording = pattern(
+		`(?:\b(at least|no less than|min(?:imum)?(?: value| length)?(?: of| is)?|greater than)[: ]+|(>=?|≥) ?)` + numeral + `|` + numeral + ` or (?:more|greater)`,
+	)
+	signWording = pattern(
+		`\b((must|should) be (a )?positive|positive (integer|number|whole|amount)|non-?negative|(not|never) be negative|greater than zero)\b`,
+	)
 	// A description that gives negative values a meaning does not forbid them.
 	signedWording = pattern(`\b(negative (is|for|means|to|values?|numbers?)|or negative)\b`)
 	lengthWording = pattern(`^ ?(characters|chars)\b`)
@@ -51,14 +59,27 @@ func statedBounds(text string) (lower, upper *bound) {
 		return after
 	}
 	if m := rangeWording().FindStringSubmatch(text); m != nil {
-		return &bound{phrase: m[0], number: m[1] + m[3], after: following(m[0])}, &bound{phrase: m[0], number: m[2] + m[4], after: following(m[0])}
+		return &bound{
+				phrase: m[0],
+				number: m[1] + m[3],
+				after:  following(m[0]),
+			}, &bound{
+				phrase: m[0],
+				number: m[2] + m[4],
+				after:  following(m[0]),
+			}
 	}
 	read := func(m []string) *bound {
 		if m == nil {
 			return nil
 		}
 		wording := strings.ToLower(m[1] + m[2])
-		return &bound{m[0], m[3] + m[4], following(m[0]), wording == "<" || wording == ">" || wording == "less than" || wording == "greater than"}
+		return &bound{
+			m[0],
+			m[3] + m[4],
+			following(m[0]),
+			wording == "<" || wording == ">" || wording == "less than" || wording == "greater than",
+		}
 	}
 	lower = read(lowerWording().FindStringSubmatch(text))
 	upper = read(upperWording().FindStringSubmatch(text))

@@ -18,7 +18,9 @@ const (
 )
 
 var (
-	announcedChoices = pattern(`\b(?:one of(?: the following| these)?(?: values)?|either|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|(?:options|choices)(?: are|:)|values:|choose from):? ?[(\[{]?` + choices + listEnd)
+	announcedChoices = pattern(
+		`\b(?:one of(?: the following| these)?(?: values)?|either|(?:valid|allowed|possible|accepted|supported|available) \w+(?: are)?|(?:options|choices)(?: are|:)|values:|choose from):? ?[(\[{]?` + choices + listEnd,
+	)
 	// Without such words, only a list that stands apart, or is in quotes, is taken for the whole set.
 	listedChoices = pattern(`(?:^|[:(] ?|\b(?:must|can|should) be:? )` + choices + listEnd)
 	quotedChoices = pattern(`(` + quotedChoice + `(?:, ` + quotedChoice + `)*,? or ` + quotedChoice + `)`)
@@ -27,11 +29,17 @@ var (
 	oneChoice     = pattern(anyChoice)
 	glosses       = pattern(`\([^()]*\)`)
 	// After these, a list names where the value comes from, or when it applies.
-	otherSubject = pattern(`\b(when|if|unless|with|without|alongside|not|never|from|returned|given|obtained|provided|created|call(ing)?|see|required|ignored|used|applies|only for)\b[^.;:(]*$|\b(for|in|of|by) (the )?$`)
-	sortedBy     = pattern(`\b(sort|order|group|filter|rank)\w*( \w+){0,2} by $`)
+	otherSubject = pattern(
+		`\b(when|if|unless|with|without|alongside|not|never|from|returned|given|obtained|provided|created|call(ing)?|see|required|ignored|used|applies|only for)\b[^.;:(]*$|\b(for|in|of|by) (the )?$`,
+	)
+	sortedBy = pattern(`\b(sort|order|group|filter|rank)\w*( \w+){0,2} by $`)
 	// With these, a list is not all that is allowed, or the value is several of its words.
-	openEnded = pattern(`\b(or (an?|any|the|your)|any other|custom|also|otherwise|separated|delimited|combin\w+|prefix\w*|suffix\w*|wildcards?|common(ly)?|typical(ly)?|usually|case[- ]insensitive)\b`)
-	insisted  = pattern(`^(one of|valid|allowed|possible|accepted|supported|available|options|choices|values|choose|must|should)`)
+	openEnded = pattern(
+		`\b(or (an?|any|the|your)|any other|custom|also|otherwise|separated|delimited|combin\w+|prefix\w*|suffix\w*|wildcards?|common(ly)?|typical(ly)?|usually|case[- ]insensitive)\b`,
+	)
+	insisted = pattern(
+		`^(one of|valid|allowed|possible|accepted|supported|available|options|choices|values|choose|must|should)`,
+	)
 )
 
 // kindsOfValue are words that name a sort of value, not a value: "name or id" is no enum.
@@ -64,7 +72,8 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 	}
 	// "The holder (person or company)" says what the value names, not what it is.
 	isLiteral := strings.ContainsAny(list, "'\"`|") || insisted().MatchString(lead)
-	if !isLiteral && !categories.has(lastWord(naming.Words(f.name))) && !categories.has(lastWord(naming.Words(before))) {
+	if !isLiteral && !categories.has(lastWord(naming.Words(f.name))) &&
+		!categories.has(lastWord(naming.Words(before))) {
 		return nil
 	}
 	var values []string
@@ -77,7 +86,11 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 		}
 	}
 	// A quoted word outside the list may be one more value.
-	if len(values) < 2 || slices.ContainsFunc(quotedWords(text), func(word string) bool { return !slices.Contains(values, value.Quote(word)) && !t.namesAnother(f, word) }) {
+	if len(values) < 2 ||
+		slices.ContainsFunc(
+			quotedWords(text),
+			func(word string) bool { return !slices.Contains(values, value.Quote(word)) && !t.namesAnother(f, word) },
+		) {
 		return nil
 	}
 	return &wish{list, `"enum": [` + strings.Join(values, ", ") + `]`}
@@ -86,11 +99,13 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 // namesAnother reports whether a word is the name of a tool or of another argument, or a value of one.
 func (t *subject) namesAnother(f *field, word string) bool {
 	return t.suite.Tool(word) != nil || slices.ContainsFunc(f.parent.children, func(other *field) bool {
-		return other != f && (other.name == word || slices.ContainsFunc(other.keyword("enum").Items(), func(v value.Value) bool { return v.Str() == word }))
+		return other != f &&
+			(other.name == word || slices.ContainsFunc(other.keyword("enum").Items(), func(v value.Value) bool { return v.Str() == word }))
 	})
 }
 
 // offersAlternatives tells "(low, medium, high)" and "asc or desc" from "(city, country)".
 func offersAlternatives(list string) bool {
-	return strings.Contains(list, " or ") || strings.Contains(list, "|") || strings.Count(list, ",") >= 2 && !strings.Contains(list, " and ")
+	return strings.Contains(list, " or ") || strings.Contains(list, "|") ||
+		strings.Count(list, ",") >= 2 && !strings.Contains(list, " and ")
 }

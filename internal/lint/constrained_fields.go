@@ -21,14 +21,24 @@ func checkConstrainedFields(t *subject) {
 		if f.has("enum", "const") || t.inCatalog(f) {
 			continue
 		}
-		if f.isFreeForm() && len(f.keyword("additionalProperties").Members()) == 0 && !f.has("patternProperties", "propertyNames") {
-			t.reportField(f, "declare each field with its type, and an enum or bounds where they apply", "accepts any object, so the schema rules out no mistake")
+		if f.isFreeForm() && len(f.keyword("additionalProperties").Members()) == 0 &&
+			!f.has("patternProperties", "propertyNames") {
+			t.reportField(
+				f,
+				"declare each field with its type, and an enum or bounds where they apply",
+				"accepts any object, so the schema rules out no mistake",
+			)
 			continue
 		}
 		text := t.demands(f)
 		for _, find := range []func(*field, string) *wish{wishedType, wishedFormat, wishedBounds, t.wishedEnum} {
 			if w := find(f, text); w != nil && !t.refusesASample(f, w) {
-				t.reportField(f, "put it in the schema: "+w.keywords, "asks for %q only in words", value.Shorten(strings.TrimSpace(w.phrase), 60))
+				t.reportField(
+					f,
+					"put it in the schema: "+w.keywords,
+					"asks for %q only in words",
+					value.Shorten(strings.TrimSpace(w.phrase), 60),
+				)
 				break
 			}
 		}
@@ -40,7 +50,9 @@ func (t *subject) inCatalog(f *field) bool {
 }
 
 // example matches from "e.g." to the end of the sentence or bracket: what follows is no full list.
-var example = pattern(`\b(e\.? ?g\b\.?|for example|for instance|examples?\b|such as|like\b|including)([^.;)]|\.\S)*|[^.;:(]*(\betc\b|\.\.\.|…)`)
+var example = pattern(
+	`\b(e\.? ?g\b\.?|for example|for instance|examples?\b|such as|like\b|including)([^.;)]|\.\S)*|[^.;:(]*(\betc\b|\.\.\.|…)`,
+)
 
 // demands returns what is asked of an argument in words: its description without the examples,
 // and a sentence such as "reason must be ..." in the tool's.
@@ -87,7 +99,9 @@ var (
 	layoutLetters = pattern(`[a-z]`)
 	codeWording   = pattern(`\b(two|2|three|3)[- ]letter\b|\bISO[ -]?4217\b`)
 	// A value with several forms fits no one format.
-	severalForms  = pattern(`\b(or|either|also|ranges?|intervals?|relative|natural|separated|optionally|otherwise|empty|typically|usually)\b|\bfor (dates|numbers|text)\b`)
+	severalForms = pattern(
+		`\b(or|either|also|ranges?|intervals?|relative|natural|separated|optionally|otherwise|empty|typically|usually)\b|\bfor (dates|numbers|text)\b`,
+	)
 	momentWording = pattern(`\b(time|timestamp|date-?time|instant|RFC[ -]?3339)\b`)
 	zoneWording   = pattern(`(?-i:Z)|[+±]`)
 	emailWording  = pattern(`\bvalid e-?mail\b`)
@@ -95,7 +109,8 @@ var (
 )
 
 func wishedFormat(f *field, text string) *wish {
-	if !f.holds("string") || f.has("format", "pattern") || lastWord(naming.Words(f.name)) == "format" || severalForms().MatchString(text) {
+	if !f.holds("string") || f.has("format", "pattern") || lastWord(naming.Words(f.name)) == "format" ||
+		severalForms().MatchString(text) {
 		return nil
 	}
 	stamped := stampLayout().FindString(text)

@@ -67,7 +67,12 @@ func (f *field) expand(doc *value.Value, expanded map[*value.Value]bool, depth i
 				continue // a forbidden name is no argument
 			}
 			if byName[property.Key] == nil {
-				byName[property.Key] = &field{name: property.Key, path: join(f.path, property.Key), declaration: property, parent: f}
+				byName[property.Key] = &field{
+					name:        property.Key,
+					path:        join(f.path, property.Key),
+					declaration: property,
+					parent:      f,
+				}
 				f.children = append(f.children, byName[property.Key])
 			}
 			byName[property.Key].describeWith(doc, property)

@@ -5,13 +5,21 @@ import (
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
-var encodedWording = pattern(`\b(json[- ](string|encoded|object|blob|formatted)|(stringified|serialized|serialised|as) json)\b`)
+var encodedWording = pattern(
+	`\b(json[- ](string|encoded|object|blob|formatted)|(stringified|serialized|serialised|as) json)\b`,
+)
 
 func checkFlatArguments(t *subject) {
 	const declare = "replace it with one named, typed argument for each value that the tool reads"
 	root := t.arguments
 	if extra := root.keyword("additionalProperties"); root.isFreeForm() && (extra.True() || extra.Is(value.Object)) {
-		t.report(t.spot(extra), "", "declare a named, typed argument for each value that the tool reads", "%s takes any arguments at all", t.Name)
+		t.report(
+			t.spot(extra),
+			"",
+			"declare a named, typed argument for each value that the tool reads",
+			"%s takes any arguments at all",
+			t.Name,
+		)
 	}
 	for _, f := range root.children {
 		names := f.propertyNames()
@@ -33,7 +41,11 @@ func checkFlatArguments(t *subject) {
 func checkFlatElements(t *subject, list *field) {
 	for _, f := range list.children {
 		if f.isFreeForm() || len(f.propertyNames()) > 0 {
-			t.reportField(f, "keep the elements of "+list.name+" flat, or take one element in each call", "nests objects within a list of objects")
+			t.reportField(
+				f,
+				"keep the elements of "+list.name+" flat, or take one element in each call",
+				"nests objects within a list of objects",
+			)
 		}
 	}
 }

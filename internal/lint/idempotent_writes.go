@@ -7,10 +7,13 @@ import (
 	"github.com/callpact/callpact/internal/base/naming"
 )
 
-var idempotencyKey = pattern(`idempoten|dedup|^nonce$|^(client_)?(request|operation)_(id|key|token|uuid)$|^client_(token|reference(_id)?|mutation_id)$`)
+var idempotencyKey = pattern(
+	`idempoten|dedup|^nonce$|^(client_)?(request|operation)_(id|key|token|uuid)$|^client_(token|reference(_id)?|mutation_id)$`,
+)
 
 func checkIdempotentWrites(t *subject) {
-	if !t.writes() || t.entry.Get("annotations").Get("idempotentHint").True() || slices.ContainsFunc(t.arguments.descendants(), isIdempotencyKey) {
+	if !t.writes() || t.entry.Get("annotations").Get("idempotentHint").True() ||
+		slices.ContainsFunc(t.arguments.descendants(), isIdempotencyKey) {
 		return
 	}
 	suggestion := "add a required string idempotency_key, and answer a repeated key with the first result"
@@ -34,7 +37,8 @@ func (t *subject) writes() bool {
 		return *t.Writes
 	}
 	words := ownWords(t.Name)
-	if slices.Contains(words, "add") && (len(words) == 1 || arithmetic().MatchString(strings.Join(words, " ")+" "+t.Description)) {
+	if slices.Contains(words, "add") &&
+		(len(words) == 1 || arithmetic().MatchString(strings.Join(words, " ")+" "+t.Description)) {
 		return false
 	}
 	opening := openingVerb(t.Description)

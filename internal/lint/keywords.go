@@ -20,10 +20,19 @@ func checkUnknownKeywords(t *subject) {
 	walk(t.normalised, func(path string, subschema *value.Value) {
 		for _, member := range subschema.Kids {
 			key := member.Key
-			if !member.Given() || slices.Contains(knownKeywords(), key) || extensions.has(key) || strings.HasPrefix(key, "x-") || successor(&member) != "" {
+			if !member.Given() || slices.Contains(knownKeywords(), key) || extensions.has(key) ||
+				strings.HasPrefix(key, "x-") ||
+				successor(&member) != "" {
 				continue
 			}
-			t.report(t.spot(&member), path, keywordRepair(&member, subschema), "%s has `%s`, which is no JSON Schema keyword and checks nothing", t.label(path), key)
+			t.report(
+				t.spot(&member),
+				path,
+				keywordRepair(&member, subschema),
+				"%s has `%s`, which is no JSON Schema keyword and checks nothing",
+				t.label(path),
+				key,
+			)
 		}
 	})
 }
@@ -65,8 +74,17 @@ func checkDeprecatedKeywords(t *subject) {
 	isGemini := t.isGeminiDialect()
 	walk(t.Parameters, func(path string, subschema *value.Value) {
 		for _, member := range subschema.Kids {
-			if instead := successor(&member); instead != "" && !(isDraft7 && sinceDraft7.has(member.Key)) && !(isGemini && member.Key == "nullable") {
-				t.report(t.spot(&member), path, instead, "%s has `%s` in a form that JSON Schema 2020-12 does not have", t.label(path), member.Key)
+			instead := successor(&member)
+			if instead != "" && !(isDraft7 && sinceDraft7.has(member.Key)) &&
+				!(isGemini && member.Key == "nullable") {
+				t.report(
+					t.spot(&member),
+					path,
+					instead,
+					"%s has `%s` in a form that JSON Schema 2020-12 does not have",
+					t.label(path),
+					member.Key,
+				)
 			}
 		}
 	})
@@ -77,7 +95,8 @@ func (t *subject) isGeminiDialect() bool {
 	if t.Parameters.Get("type").Str() == "OBJECT" {
 		return true
 	}
-	return t.entry != nil && (strings.Contains(t.Spot.File.Text, "functionDeclarations") || strings.Contains(t.Spot.File.Text, "function_declarations"))
+	return t.entry != nil &&
+		(strings.Contains(t.Spot.File.Text, "functionDeclarations") || strings.Contains(t.Spot.File.Text, "function_declarations"))
 }
 
 // successor says what to write for a keyword of an older draft or of OpenAPI, or returns "".

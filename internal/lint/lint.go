@@ -94,7 +94,10 @@ func (l *Linter) Suite(s *suite.Suite) error {
 		tools = agentTools(s, tools, recorded.offered.Tools())
 		err = errors.Join(err, recorded.offered.Check(s))
 		if len(tools) == 0 && err == nil {
-			err = s.Spots["agent"].Errorf("an agent's tools are known from its recordings, and none offers any; make some with: callpact record --model MODEL %s", s.Name)
+			err = s.Spots["agent"].Errorf(
+				"an agent's tools are known from its recordings, and none offers any; make some with: callpact record --model MODEL %s",
+				s.Name,
+			)
 		}
 	}
 	for _, t := range tools {
@@ -115,7 +118,11 @@ func (l *Linter) lint(s *suite.Suite, tools []*subject) {
 			r.check(t)
 		}
 		slices.SortStableFunc(t.findings, func(a, b Finding) int {
-			return cmp.Or(strings.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line, a.Place.Col-b.Place.Col)
+			return cmp.Or(
+				strings.Compare(a.Place.File, b.Place.File),
+				a.Place.Line-b.Place.Line,
+				a.Place.Col-b.Place.Col,
+			)
 		})
 		for _, f := range t.findings {
 			f.Reason = ignoreReason(s, t.Tool, f.Rule)

@@ -21,7 +21,13 @@ func checkNonstandardSchema(t *subject) {
 	})
 	for _, repair := range repairs {
 		path := paths[repair.Offset]
-		t.report(t.spot(&value.Value{Offset: repair.Offset}), path, repair.Remedy,
-			"%s has %s, which callpact understands, but a validator or a provider may refuse", t.label(path), repair.Fault)
+		t.report(
+			t.spot(&value.Value{Offset: repair.Offset}),
+			path,
+			repair.Remedy,
+			"%s has %s, which callpact understands, but a validator or a provider may refuse",
+			t.label(path),
+			repair.Fault,
+		)
 	}
 }

@@ -31,7 +31,10 @@ func (l *Linter) offer(tools []*subject) {
 			t.targets = append(t.targets, to)
 			if to.takesDefinitions() {
 				offered = append(offered, t)
-				request = append(request, conversation.Tool{Name: t.Name, Parameters: t.normalised, Strict: to.in(suite.Constrained)})
+				request = append(
+					request,
+					conversation.Tool{Name: t.Name, Parameters: t.normalised, Strict: to.in(suite.Constrained)},
+				)
 			}
 		}
 		for _, r := range refusal.Find(p.Name, request) {
@@ -90,7 +93,13 @@ func checkProviderKeywords(t *subject) {
 		case p.Name == "ollama":
 			checkOllamaProperties(t, "", t.Parameters)
 		case p.Name == "gemini" && t.entry.Get("parameters").Given() && cmp.Or(t.entry.Get("parametersJsonSchema"), t.entry.Get("parameters_json_schema")).Given():
-			t.report(t.Spot, "", "remove `parameters`", "%s has both `parameters` and `parametersJsonSchema`, which gemini refuses", t.Name)
+			t.report(
+				t.Spot,
+				"",
+				"remove `parameters`",
+				"%s has both `parameters` and `parametersJsonSchema`, which gemini refuses",
+				t.Name,
+			)
 		}
 	}
 }
@@ -110,7 +119,14 @@ func checkOllamaProperty(t *subject, path string, property *value.Value) {
 		if slices.Contains(keys, "$ref") {
 			suggestion = "write the definition out in place"
 		}
-		t.report(t.spot(property.Get(keys[0])), path, suggestion, "ollama drops %s of %s before the model sees it", quoted(keys), t.label(path))
+		t.report(
+			t.spot(property.Get(keys[0])),
+			path,
+			suggestion,
+			"ollama drops %s of %s before the model sees it",
+			quoted(keys),
+			t.label(path),
+		)
 	}
 	checkOllamaProperties(t, path, property)
 	for _, branch := range property.Get("anyOf").Items() {

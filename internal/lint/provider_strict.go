@@ -31,7 +31,9 @@ func checkProviderStrict(t *subject) {
 // so that lint and `record` cannot differ on what is enforced.
 func checkStrictKeywords(t *subject, p target) {
 	codec := protocol.ByName(p.Protocol)
-	request := codec.Envelope(wire.Setup{Style: wire.StrictTools, Tools: []conversation.Tool{{Name: t.Name, Parameters: t.normalised}}})
+	request := codec.Envelope(
+		wire.Setup{Style: wire.StrictTools, Tools: []conversation.Tool{{Name: t.Name, Parameters: t.normalised}}},
+	)
 	type use struct{ path, keyword string }
 	enforced := map[use]bool{}
 	for _, sent := range codec.Offered(request) {
@@ -42,12 +44,20 @@ func checkStrictKeywords(t *subject, p target) {
 		})
 	}
 	walk(t.normalised, func(path string, subschema *value.Value) {
-		if keys := keysWhere(subschema, func(key string) bool {
+		keys := keysWhere(subschema, func(key string) bool {
 			isRefused := key == "pattern" && p.Name != "anthropic" && refusal.HasLookaround(subschema.Get(key).Str())
 			return constraints.has(key) && !enforced[use{path, key}] && !isRefused
-		}); keys != nil {
-			t.report(t.spot(subschema.Get(keys[0])), path, "say it in the description, as callpact does when it records, and check it in the tool",
-				"%s does not enforce %s of %s in strict mode", p.Name, quoted(keys), t.label(path))
+		})
+		if keys != nil {
+			t.report(
+				t.spot(subschema.Get(keys[0])),
+				path,
+				"say it in the description, as callpact does when it records, and check it in the tool",
+				"%s does not enforce %s of %s in strict mode",
+				p.Name,
+				quoted(keys),
+				t.label(path),
+			)
 		}
 	})
 }

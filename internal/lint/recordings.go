@@ -24,7 +24,10 @@ func (r *recordings) take(run *playback.Run, slot playback.Slot, played *playbac
 	for _, answer := range played.Verdict.Answers {
 		for _, call := range answer.Calls {
 			if call.Result != nil {
-				r.results[call.Tool] = append(r.results[call.Tool], result{Result: call.Result, origin: "case " + slot.Case.ID + " of " + run.Name})
+				r.results[call.Tool] = append(
+					r.results[call.Tool],
+					result{Result: call.Result, origin: "case " + slot.Case.ID + " of " + run.Name},
+				)
 			}
 			// A script's mistakes are made on purpose.
 			if run.Name != suite.ScriptModel {

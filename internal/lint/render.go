@@ -31,14 +31,45 @@ func (r *Report) Value() *value.Value {
 	return value.NewObject(
 		"findings", value.Map(r.Findings, findingValue), "ignored", value.Map(r.Ignored, findingValue),
 		"evidence", value.Map(r.Evidence, func(e Evidence) *value.Value {
-			return value.NewObject("suite", e.Suite, "model", e.Model, "kind", e.Kind, "message", e.Message, "calls", e.Calls, "cases", e.Cases)
+			return value.NewObject(
+				"suite",
+				e.Suite,
+				"model",
+				e.Model,
+				"kind",
+				e.Kind,
+				"message",
+				e.Message,
+				"calls",
+				e.Calls,
+				"cases",
+				e.Cases,
+			)
 		}),
 	)
 }
 
 func findingValue(f Finding) *value.Value {
 	return value.NewObject(
-		"rule", f.Rule, "suite", f.Suite, "tool", f.Tool, "path", f.Path, "message", f.Message, "suggestion", f.Suggestion,
-		"file", f.Place.File, "line", f.Place.Line, "column", f.Place.Col, "reason", value.UnlessZero(f.Reason),
+		"rule",
+		f.Rule,
+		"suite",
+		f.Suite,
+		"tool",
+		f.Tool,
+		"path",
+		f.Path,
+		"message",
+		f.Message,
+		"suggestion",
+		f.Suggestion,
+		"file",
+		f.Place.File,
+		"line",
+		f.Place.Line,
+		"column",
+		f.Place.Col,
+		"reason",
+		value.UnlessZero(f.Reason),
 	)
 }

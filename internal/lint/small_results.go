@@ -30,8 +30,16 @@ func checkSmallResults(t *subject) {
 		}
 	}
 	if largest.Result != nil {
-		t.report(cmp.Or(largest.fixture, t.Spot), "", "return only what the next step needs, with an id or a cursor for the rest",
-			"%s returned %d bytes in %s, more than the limit of %d", t.Name, size, largest.origin, largeResultBytes)
+		t.report(
+			cmp.Or(largest.fixture, t.Spot),
+			"",
+			"return only what the next step needs, with an id or a cursor for the rest",
+			"%s returned %d bytes in %s, more than the limit of %d",
+			t.Name,
+			size,
+			largest.origin,
+			largeResultBytes,
+		)
 	}
 }
 
@@ -50,16 +58,29 @@ func checkResultSchema(t *subject) {
 	root := readFields(schema.Normalise(t.Result.Document))
 	fields := root.descendants()
 	if len(fields) > manyResultFields {
-		t.report(source.Spot{File: file, Offset: root.declaration.Offset}, "", "return the few that the next step needs, and offer the rest through another tool",
-			"the result of %s has %d fields, more than the limit of %d", t.Name, len(fields), manyResultFields)
+		t.report(
+			source.Spot{File: file, Offset: root.declaration.Offset},
+			"",
+			"return the few that the next step needs, and offer the rest through another tool",
+			"the result of %s has %d fields, more than the limit of %d",
+			t.Name,
+			len(fields),
+			manyResultFields,
+		)
 	}
 	if slices.ContainsFunc(t.arguments.descendants(), isPaging) {
 		return
 	}
 	for _, f := range append([]*field{root}, fields...) {
 		if f.is("array") && !f.has("maxItems", "prefixItems") {
-			t.report(source.Spot{File: file, Offset: f.declaration.Offset}, f.path, `cap it, as with "maxItems": 20, or take a limit argument`,
-				"%s of %s is a list of any length", join("result", f.path), t.Name)
+			t.report(
+				source.Spot{File: file, Offset: f.declaration.Offset},
+				f.path,
+				`cap it, as with "maxItems": 20, or take a limit argument`,
+				"%s of %s is a list of any length",
+				join("result", f.path),
+				t.Name,
+			)
 			return // one cap or one limit usually mends them all
 		}
 	}
@@ -67,5 +88,6 @@ func checkResultSchema(t *subject) {
 
 func isPaging(f *field) bool {
 	words := naming.Words(f.name)
-	return pagingWords.hasAny(words) && usualUnit(lastWord(words)) == "" && (f.holds("integer", "number") || lastWord(words) == "cursor")
+	return pagingWords.hasAny(words) && usualUnit(lastWord(words)) == "" &&
+		(f.holds("integer", "number") || lastWord(words) == "cursor")
 }

@@ -96,7 +96,8 @@ func agentTools(s *suite.Suite, declared []*subject, offered []conversation.Tool
 // isBuiltIn is true of a provider's own tool, such as web_search_20250305, which the user did not design.
 func (t *subject) isBuiltIn() bool {
 	kind := t.entry.Get("type").Str()
-	return t.Parameters == nil && t.Description == "" && (t.SchemaFile == nil || kind != "" && kind != "function" && kind != "custom")
+	return t.Parameters == nil && t.Description == "" &&
+		(t.SchemaFile == nil || kind != "" && kind != "function" && kind != "custom")
 }
 
 // spot returns the place of a part of the argument schema. An agent's schema is in none of the

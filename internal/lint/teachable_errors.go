@@ -12,10 +12,12 @@ import (
 var (
 	errorText  = pattern(`^\s*(\w*error|\w*exception|traceback)\b( \d+)? ?[:(]`)
 	stackTrace = pattern(`traceback \(most recent|goroutine \d+ \[|\n\s+at \S+.*:\d+|\bfile "[^"]+", line \d+`)
-	remedy     = pattern(`\b(must|should|needs?|expected|requires?|required|instead|did you mean|one of|at (least|most)|between|` +
-		`(valid|allowed|available|supported|known|accepted)( \w+)?( are| is|:))` +
-		`|(^|[.;:,!?—–-] |please |then |or )(ask|call|cancel|change|check|choose|create|give|include|leave|list|look|lower|make|omit|pass|pick|` +
-		`provide|reduce|remove|retry|search|select|send|set|shorten|specify|split|supply|tell|try|use|wait|write) `)
+	remedy     = pattern(
+		`\b(must|should|needs?|expected|requires?|required|instead|did you mean|one of|at (least|most)|between|` +
+			`(valid|allowed|available|supported|known|accepted)( \w+)?( are| is|:))` +
+			`|(^|[.;:,!?—–-] |please |then |or )(ask|call|cancel|change|check|choose|create|give|include|leave|list|look|lower|make|omit|pass|pick|` +
+			`provide|reduce|remove|retry|search|select|send|set|shorten|specify|split|supply|tell|try|use|wait|write) `,
+	)
 	// These sound like advice, and change nothing about the next call.
 	emptyAdvice = pattern(`\b(please )?(try again( later)?|contact support|check the logs)\s*([.!]|$)`)
 )
@@ -38,8 +40,16 @@ func checkTeachableErrors(t *subject) {
 		class := cmp.Or(strings.TrimPrefix(r.Error, "error"), text)
 		if fault := errorFault(text); fault != "" && !reported[class] {
 			reported[class] = true
-			t.report(cmp.Or(r.fixture, t.Spot), "", `say what was wrong and what to send instead, as in "There is no order 17. Use an id from list_orders."`,
-				"%s failed with %q in %s, which %s", t.Name, value.Shorten(text, 60), r.origin, fault)
+			t.report(
+				cmp.Or(r.fixture, t.Spot),
+				"",
+				`say what was wrong and what to send instead, as in "There is no order 17. Use an id from list_orders."`,
+				"%s failed with %q in %s, which %s",
+				t.Name,
+				value.Shorten(text, 60),
+				r.origin,
+				fault,
+			)
 		}
 	}
 }

@@ -41,11 +41,15 @@ func usualUnit(word string) string {
 }
 
 var (
-	statedUnit = pattern(`(?:\bin |\bnumber of |\()((?:milli|micro|nano)?seconds|ms|minutes|hours|days|weeks|months|years|cents|dollars|euros|usd|eur|` +
-		`(?:kilo|centi|milli)?met(?:er|re)s|km|cm|mm|miles|feet|inches|(?:kilo)?grams|kg|pounds|lbs|(?:kilo|mega|giga)?bytes|[kmg]b|` +
-		`pixels|percent|celsius|fahrenheit|kelvin|radians|degrees?|mph)\b` +
-		`( (?:celsius|fahrenheit)| per \w+(?: squared)?|/\w+)?`)
-	unitless = pattern(`\b(sampling|random(ness)?|creativ\w+|multiplier|factor|relative|ranking|importance|playback|amount of|number of|how many)\b`)
+	statedUnit = pattern(
+		`(?:\bin |\bnumber of |\()((?:milli|micro|nano)?seconds|ms|minutes|hours|days|weeks|months|years|cents|dollars|euros|usd|eur|` +
+			`(?:kilo|centi|milli)?met(?:er|re)s|km|cm|mm|miles|feet|inches|(?:kilo)?grams|kg|pounds|lbs|(?:kilo|mega|giga)?bytes|[kmg]b|` +
+			`pixels|percent|celsius|fahrenheit|kelvin|radians|degrees?|mph)\b` +
+			`( (?:celsius|fahrenheit)| per \w+(?: squared)?|/\w+)?`,
+	)
+	unitless = pattern(
+		`\b(sampling|random(ness)?|creativ\w+|multiplier|factor|relative|ranking|importance|playback|amount of|number of|how many)\b`,
+	)
 )
 
 func checkUnits(t *subject) {
@@ -62,7 +66,11 @@ func checkUnits(t *subject) {
 			}
 			t.reportField(f, "rename it "+withSuffix(f.name, unit), "is in %s, and its name does not say so", unit)
 		} else if unit := usualUnit(quantityWord(words)); unit != "" && !unitless().MatchString(description) && !unitIsAnArgument(f) && !isDecimalMoney(f, unit) {
-			t.reportField(f, "add the unit that you mean, as in "+withSuffix(f.name, unit), "is a quantity with no unit in its name")
+			t.reportField(
+				f,
+				"add the unit that you mean, as in "+withSuffix(f.name, unit),
+				"is a quantity with no unit in its name",
+			)
 		}
 	}
 }

@@ -29,7 +29,13 @@ func checkVerbName(t *subject) {
 		words, verb = all, 0 // the namespace is the verb, as in convert.inch_to_cm
 	}
 	if verb < 0 {
-		t.report(t.Spot, "", t.betterName("", words), "the name %s does not start with a verb, so it does not say what the tool does", t.Name)
+		t.report(
+			t.Spot,
+			"",
+			t.betterName("", words),
+			"the name %s does not start with a verb, so it does not say what the tool does",
+			t.Name,
+		)
 		return
 	}
 	objects := slices.Delete(slices.Clone(words), verb, verb+1)
@@ -48,8 +54,11 @@ func (t *subject) verbIndex(words []string) int {
 		return -1
 	}
 	first := words[0]
-	readsAsNoun := isNounOrVerb(first) && len(words) == 2 && (attributes.has(words[1]) || words[1] == "status") && openingVerb(t.Description) != first
-	if plain := slices.IndexFunc(words, isPlainVerb); plain >= 0 && !vagueVerbs.has(first) && (plain == 0 || !isVerb(first)) {
+	readsAsNoun := isNounOrVerb(first) && len(words) == 2 && (attributes.has(words[1]) || words[1] == "status") &&
+		openingVerb(t.Description) != first
+	plain := slices.IndexFunc(words, isPlainVerb)
+	if plain >= 0 && !vagueVerbs.has(first) &&
+		(plain == 0 || !isVerb(first)) {
 		return plain
 	}
 	if isVerb(first) && !readsAsNoun || vagueVerbs.has(first) || t.usesAsVerb(first) || t.opensWithPhrasalVerb(first) {
@@ -64,7 +73,10 @@ func (t *subject) verbIndex(words []string) int {
 		return -1
 	}
 	opening := openingVerb(t.Description)
-	return slices.IndexFunc(words, func(word string) bool { return word == opening || strings.HasSuffix(word, "ize") && isVerb(word) })
+	return slices.IndexFunc(
+		words,
+		func(word string) bool { return word == opening || strings.HasSuffix(word, "ize") && isVerb(word) },
+	)
 }
 
 // isSharedPrefix reports whether a word starts the name of each of several tools, as a server's name does.
@@ -84,13 +96,16 @@ func (t *subject) usesAsVerb(word string) bool {
 func (t *subject) opensWithPhrasalVerb(word string) bool {
 	const particles wordList = "back down in off on out over up"
 	words := naming.Words(t.Description)
-	return len(words) > 1 && particles.has(words[1]) && (words[0]+words[1] == word || strings.TrimSuffix(words[0], "s")+words[1] == word)
+	return len(words) > 1 && particles.has(words[1]) &&
+		(words[0]+words[1] == word || strings.TrimSuffix(words[0], "s")+words[1] == word)
 }
 
 // betterName suggests a name from what is known. VERB and OBJECT stand for the rest.
 func (t *subject) betterName(verb string, objects []string) string {
 	objects = slices.DeleteFunc(slices.Clone(objects), vagueObjects.has)
-	if last := lastWord(objects); verb == "" && len(objects) > 1 && writeNouns.has(last) && !readVerbs.has(openingVerb(t.Description)) {
+	last := lastWord(objects)
+	if verb == "" && len(objects) > 1 && writeNouns.has(last) &&
+		!readVerbs.has(openingVerb(t.Description)) {
 		verb = last
 		objects = objects[:len(objects)-1]
 	}
@@ -115,5 +130,6 @@ func (t *subject) mayWrite() bool {
 		return *t.Writes
 	}
 	second := secondVerb().FindStringSubmatch(t.Description)
-	return t.entry.Get("annotations").Get("destructiveHint").True() || second != nil && writeVerbs.has(openingVerb(second[1]))
+	return t.entry.Get("annotations").Get("destructiveHint").True() ||
+		second != nil && writeVerbs.has(openingVerb(second[1]))
 }

@@ -28,7 +28,10 @@ func (c Command) Run(con *console.Console, typed []string) (outcome.Status, erro
 		return outcome.Failed, err
 	}
 	if c.Output != "" && len(suites) > 1 {
-		return outcome.Failed, fmt.Errorf("--output takes the probes of one suite, and there are %d; name one", len(suites))
+		return outcome.Failed, fmt.Errorf(
+			"--output takes the probes of one suite, and there are %d; name one",
+			len(suites),
+		)
 	}
 	reports := make(suiteReports, len(suites))
 	for i, s := range suites {

@@ -97,7 +97,8 @@ func nest(v *value.Value, path contract.Field, leaf *value.Value) *value.Value {
 	return cmp.Or(v, value.NewObject()).With(path[0], nest(v.Get(path[0]), path[1:], leaf))
 }
 
-// mayLack is asked of one element where all the fields lie under one array, since a row without an element breaks nothing.
+// mayLack is asked of one element where all the fields lie under one array, since a row without an element breaks
+// nothing.
 func mayLack(rule *Rule, f field, fields []field, root *shape.Shape) bool {
 	for depth := len(f.path) - 1; depth >= 0 && rule.Assert == nil && len(fields) > len(rule.guarded); depth-- {
 		outside := func(other field) bool {

@@ -50,7 +50,10 @@ func (t *tool) surveyPaths(rule *Rule) (roots map[string]bool) {
 		} else if len(path) > 1 && path[0] == "last" {
 			f = field{lastOf + path[1], path[2:]}
 			if !roots[f.root] {
-				rule.circumstances = append(rule.circumstances, circumstance{act: contract.Shown, tool: t.peer(path[1])})
+				rule.circumstances = append(
+					rule.circumstances,
+					circumstance{act: contract.Shown, tool: t.peer(path[1])},
+				)
 			}
 		}
 		roots[f.root] = true

@@ -13,7 +13,8 @@ import (
 // maxCandidates bounds the values that are tried for one field.
 const maxCandidates = 48
 
-// candidates returns the values worth trying at a field, with nil for none. Those that bear on the given rule come first.
+// candidates returns the values worth trying at a field, with nil for none. Those that bear on the given rule come
+// first.
 func (t *tool) candidates(s scene, f field, first *Rule) []*value.Value {
 	values := t.hints(s, f, first)
 	values = values[:min(len(values), maxCandidates*2/3)]
@@ -22,7 +23,9 @@ func (t *tool) candidates(s scene, f field, first *Rule) []*value.Value {
 			values = append(values, t.hints(s, f, rule)...)
 		}
 	}
-	values = shape.Distinct(slices.Concat(values[:min(len(values), maxCandidates)], t.shape(f.root).At(f.path).Values()))
+	values = shape.Distinct(
+		slices.Concat(values[:min(len(values), maxCandidates)], t.shape(f.root).At(f.path).Values()),
+	)
 	return append(values[:min(len(values), maxCandidates)], nil)
 }
 
@@ -111,7 +114,16 @@ func catalogHints(catalog *contract.Catalog, at *shape.Shape) (values []*value.V
 	return values
 }
 
-var timeLayouts = []string{time.RFC3339, time.DateOnly, "15:04:05Z07:00", time.TimeOnly, "15:04", "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01"}
+var timeLayouts = []string{
+	time.RFC3339,
+	time.DateOnly,
+	"15:04:05Z07:00",
+	time.TimeOnly,
+	"15:04",
+	"2006-01-02T15:04:05",
+	"2006-01-02T15:04",
+	"2006-01",
+}
 
 // around returns each pivot with the values next to it.
 func around(at *shape.Shape, pivots []*value.Value) (values []*value.Value) {
@@ -144,7 +156,10 @@ func shifted(text, layout string) (values []*value.Value) {
 // moments returns one in each layout, and a timestamp that is earlier than it reads.
 func moments() (values []*value.Value) {
 	for _, layout := range timeLayouts {
-		values = append(values, value.NewString(time.Date(2030, time.January, 31, 9, 30, 0, 0, time.UTC).Format(layout)))
+		values = append(
+			values,
+			value.NewString(time.Date(2030, time.January, 31, 9, 30, 0, 0, time.UTC).Format(layout)),
+		)
 	}
 	return append(values, value.NewString("2030-01-31T10:30:00+02:00"))
 }

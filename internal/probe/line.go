@@ -18,7 +18,8 @@ type telling struct {
 	calls  int
 	// reply is the index of the event that has the scene's call, first among its calls.
 	reply int
-	// spoken is set where it takes an exchange, with the rest in its request, and whole where it takes a line of messages.
+	// spoken is set where it takes an exchange, with the rest in its request, and whole where it takes a line of
+	// messages.
 	spoken, whole bool
 }
 
@@ -109,12 +110,15 @@ func (t *tool) judge(s scene) judge.Call {
 	}
 	verdict, err := judge.Whole(t.set.Suite.Declared(), talk, judge.Options{Intent: s.roots.Get(intent)}, nil)
 	if err != nil {
-		return judge.Call{Bucket: judge.ParseFailure} // a schema that only the judge cannot use, which checking the lines reports
+		return judge.Call{
+			Bucket: judge.ParseFailure,
+		} // a schema that only the judge cannot use, which checking the lines reports
 	}
 	return verdict.Calls()[0]
 }
 
-// line returns a scene as the input of `check`. If that gives verdicts on several calls, call counts to the scene's own.
+// line returns a scene as the input of `check`. If that gives verdicts on several calls, call counts to the scene's
+// own.
 func (t *tool) line(s scene) (line *value.Value, call int) {
 	told := t.tell(s)
 	before := told.events[:told.reply]
@@ -126,7 +130,16 @@ func (t *tool) line(s scene) (line *value.Value, call int) {
 	case told.spoken:
 		choice := value.NewObject("message", message(own), "finish_reason", "tool_calls")
 		request := value.NewObject("tools", t.tools(), "messages", value.Map(before, message))
-		line = value.NewObject("protocol", "openai-chat", "mode", suite.Native, "request", request, "body", value.NewObject("choices", value.NewArray(choice)))
+		line = value.NewObject(
+			"protocol",
+			"openai-chat",
+			"mode",
+			suite.Native,
+			"request",
+			request,
+			"body",
+			value.NewObject("choices", value.NewArray(choice)),
+		)
 		call = min(1, len(own.Calls)-1)
 	default:
 		line = t.offer(value.NewObject("tool", t.name, "arguments", s.roots.Get(arguments)))
@@ -151,11 +164,25 @@ func historyOf(events []conversation.Event) *value.Value {
 
 // message returns an event in the form of Chat Completions.
 func message(e conversation.Event) *value.Value {
-	m := value.NewObject("role", [...]string{"system", "user", "assistant", "tool"}[e.Kind], "content", value.UnlessZero(e.Text), "tool_call_id", value.UnlessZero(e.CallID))
+	m := value.NewObject(
+		"role",
+		[...]string{"system", "user", "assistant", "tool"}[e.Kind],
+		"content",
+		value.UnlessZero(e.Text),
+		"tool_call_id",
+		value.UnlessZero(e.CallID),
+	)
 	switch {
 	case e.Calls != nil:
 		return m.With("tool_calls", value.Map(e.Calls, func(c conversation.Call) *value.Value {
-			return value.NewObject("id", c.ID, "type", "function", "function", value.NewObject("name", c.Tool, "arguments", c.Arguments.JSON()))
+			return value.NewObject(
+				"id",
+				c.ID,
+				"type",
+				"function",
+				"function",
+				value.NewObject("name", c.Tool, "arguments", c.Arguments.JSON()),
+			)
 		}))
 	case e.Result.Succeeded():
 		return m.With("content", value.NewString(e.Result.Payload.JSON()))
@@ -170,7 +197,14 @@ func (t *tool) tools() *value.Value {
 	if t.offered == nil {
 		return nil
 	}
-	return value.NewArray(value.NewObject("type", "function", "function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters)))
+	return value.NewArray(
+		value.NewObject(
+			"type",
+			"function",
+			"function",
+			value.NewObject("name", t.name, "parameters", t.offered[0].Parameters),
+		),
+	)
 }
 
 // offer adds the request that tells `check` of such a tool.

@@ -24,7 +24,8 @@ func TestRandomSchemas(t *testing.T) {
 			continue
 		}
 		r := agreed(t, s)
-		probes, breaches = probes+len(r.Probes), breaches+r.inBucket(judge.SchemaViolation)
+		probes = probes+len(r.Probes)
+		breaches = breaches+r.inBucket(judge.SchemaViolation)
 	}
 	if t.Logf("%d probes, %d of them schema violations", probes, breaches); breaches < *draws/4 {
 		t.Error("too few of the schemas were broken")
@@ -61,7 +62,8 @@ func (d dice) suite() string {
 
 // No proof of a dead rule may survive a breach of it.
 func TestRandomRules(t *testing.T) {
-	d, statuses := dice{rand.NewPCG(6, 0)}, map[string]int{}
+	d := dice{rand.NewPCG(6, 0)}
+	statuses := map[string]int{}
 	for range *draws {
 		text := d.suite()
 		r := agreed(t, parse(t, text))

@@ -24,20 +24,48 @@ func (r *Report) value() *value.Value {
 		buckets = buckets.With(bucket, value.NewInt(r.inBucket(bucket)))
 	}
 	return value.NewObject(
-		"suite", r.Suite.Name, "probes", len(r.Probes), "buckets", buckets,
-		InvalidMarkedValid, r.Count(InvalidMarkedValid), ValidMarkedInvalid, r.Count(ValidMarkedInvalid), OtherMislabel, r.Count(OtherMislabel),
-		"oracle_abstained", r.Abstained,
-		"mislabels", value.Map(r.Mislabels, func(m Mislabel) *value.Value {
+		"suite",
+		r.Suite.Name,
+		"probes",
+		len(r.Probes),
+		"buckets",
+		buckets,
+		InvalidMarkedValid,
+		r.Count(InvalidMarkedValid),
+		ValidMarkedInvalid,
+		r.Count(ValidMarkedInvalid),
+		OtherMislabel,
+		r.Count(OtherMislabel),
+		"oracle_abstained",
+		r.Abstained,
+		"mislabels",
+		value.Map(r.Mislabels, func(m Mislabel) *value.Value {
 			return value.NewObject("id", m.ID, "kind", m.Kind, "want", m.Want.Value(), "got", m.Got.Value())
 		}),
-		"rules", value.Map(r.Rules, func(rule *Rule) *value.Value {
+		"rules",
+		value.Map(r.Rules, func(rule *Rule) *value.Value {
 			place := rule.Spot.Place()
 			return value.NewObject(
-				"tool", rule.Tool, "clause", rule.Name, "status", rule.Status(), "on", noun(rule.on),
-				"models", value.NewStrings(rule.Models), "note", value.UnlessZero(rule.Note()), "file", place.File, "line", place.Line,
+				"tool",
+				rule.Tool,
+				"clause",
+				rule.Name,
+				"status",
+				rule.Status(),
+				"on",
+				noun(rule.on),
+				"models",
+				value.NewStrings(rule.Models),
+				"note",
+				value.UnlessZero(rule.Note()),
+				"file",
+				place.File,
+				"line",
+				place.Line,
 			)
 		}),
-		"not_constructed", value.Map(r.Gaps, func(gap Gap) *value.Value {
+		"not_constructed",
+		value.Map(r.Gaps, func(gap Gap) *value.Value {
 			return value.NewObject("tool", value.UnlessZero(gap.Tool), "what", gap.What)
 		}),
 	)
@@ -71,7 +99,11 @@ func (r *Report) Print(s *terminal.Screen) {
 		s.Line("  %s %s: %s", rule.Tool, rule.Name, rule.words())
 	}
 	for _, gap := range r.Gaps {
-		s.Line("  %s %s", terminal.Yellow.Sprintf("%s", strings.TrimPrefix(gap.Tool+": could not construct", ": ")), gap.What)
+		s.Line(
+			"  %s %s",
+			terminal.Yellow.Sprintf("%s", strings.TrimPrefix(gap.Tool+": could not construct", ": ")),
+			gap.What,
+		)
 	}
 }
 
@@ -100,13 +132,20 @@ func (r *Rule) words() terminal.Span {
 
 // Summarise writes the last line: what was found in all the suites, and what to do.
 func Summarise(s *terminal.Screen, reports []*Report) {
-	probes, mislabels, dead := 0, 0, 0
+	probes := 0
+	mislabels := 0
+	dead := 0
 	for _, r := range reports {
 		probes = probes + len(r.Probes)
 		mislabels = mislabels + len(r.Mislabels)
 		dead = dead + r.withStatus(NeverBroken)
 	}
-	s.Line("%s, %d mislabelled. %s never broken.", terminal.Count(probes, "probe"), mislabels, terminal.Count(dead, "rule"))
+	s.Line(
+		"%s, %d mislabelled. %s never broken.",
+		terminal.Count(probes, "probe"),
+		mislabels,
+		terminal.Count(dead, "rule"),
+	)
 	if dead > 0 {
 		s.Line("Correct or remove a rule that is never broken: it checks nothing.")
 	}

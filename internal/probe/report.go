@@ -58,7 +58,9 @@ func Run(s *suite.Suite) (*Report, error) {
 func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report, error) {
 	r := &Report{Set: s}
 	for i, p := range s.Probes {
-		verdicts, err := validate(check.Item{Place: source.Place{File: s.Suite.Name + " probes", Line: i + 1, Col: 1}, Text: p.Line()})
+		verdicts, err := validate(
+			check.Item{Place: source.Place{File: s.Suite.Name + " probes", Line: i + 1, Col: 1}, Text: p.Line()},
+		)
 		if err != nil {
 			return nil, fmt.Errorf("the probe %s cannot be checked: %w", p.ID, err)
 		}
@@ -68,7 +70,10 @@ func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report
 		}
 		if !p.Want.admits(got) {
 			kinds := map[[2]bool]string{{true, false}: InvalidMarkedValid, {false, true}: ValidMarkedInvalid}
-			r.Mislabels = append(r.Mislabels, Mislabel{p, cmp.Or(kinds[[2]bool{p.Want.fails(), got.fails()}], OtherMislabel), got})
+			r.Mislabels = append(
+				r.Mislabels,
+				Mislabel{p, cmp.Or(kinds[[2]bool{p.Want.fails(), got.fails()}], OtherMislabel), got},
+			)
 		}
 	}
 	return r, nil
@@ -136,7 +141,8 @@ func count[T any](items []T, counts func(T) bool) (n int) {
 // Fails reports whether a verdict differs from its label, or a rule is shown to be dead.
 func (r *Report) Fails() bool { return len(r.Mislabels) > 0 || r.withStatus(NeverBroken) > 0 }
 
-// breach names a rule as a finding does. Two rules may share a clause, but not a place too. A suite-wide one has no tool.
+// breach names a rule as a finding does. Two rules may share a clause, but not a place too. A suite-wide one has no
+// tool.
 type breach struct {
 	tool, clause string
 	spot         source.Spot

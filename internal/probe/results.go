@@ -35,17 +35,30 @@ func (t *tool) addFailures(accepted scene) {
 	add("partial", result.With("partial", value.NewBool(true)), t.dispose("partial", contract.Escalate, 1))
 	add("error", value.NewObject("status", "error"), t.dispose("error", contract.Escalate, 1))
 	if version := t.contract.Version; version != nil {
-		add("version", result.With("contract_version", value.NewString("not "+version.Text)), disposed(contract.Escalate, "version"))
-		t.set.add(t.name+"/result-valid/version", line.With("result", result.With("contract_version", version)), disposed(contract.Accept, ""))
+		add(
+			"version",
+			result.With("contract_version", value.NewString("not "+version.Text)),
+			disposed(contract.Escalate, "version"),
+		)
+		t.set.add(
+			t.name+"/result-valid/version",
+			line.With("result", result.With("contract_version", version)),
+			disposed(contract.Accept, ""),
+		)
 	}
 	for _, class := range append(slices.Sorted(maps.Keys(t.contract.Failures)), "unforeseen") {
-		if class == "" || class == "schema" || slices.ContainsFunc(t.rules, func(r *Rule) bool { return r.on == payload && r.Name == class }) {
+		if class == "" || class == "schema" ||
+			slices.ContainsFunc(t.rules, func(r *Rule) bool { return r.on == payload && r.Name == class }) {
 			continue
 		}
 		failure := value.NewObject("status", "error", "error", class)
 		add(class, failure, t.dispose(class, contract.Escalate, 1))
 		if last := t.contract.Failures[class].MaxAttempts; last > 1 {
-			add(class+"/below-cap", failure.With("attempt", value.NewInt(last-1)), t.dispose(class, contract.Escalate, last-1))
+			add(
+				class+"/below-cap",
+				failure.With("attempt", value.NewInt(last-1)),
+				t.dispose(class, contract.Escalate, last-1),
+			)
 			add(class+"/at-cap", failure.With("attempt", value.NewInt(last)), t.dispose(class, contract.Escalate, last))
 		}
 	}

@@ -80,7 +80,8 @@ func (r *Rule) spells(word string) bool {
 	return r.Assert != nil && strings.Contains(r.Assert.Source, word) || slices.ContainsFunc(r.Lets, inLet)
 }
 
-// gather makes one entry of a suite-wide rule from those of its tools. It is dead only if it is for all, and there can be no other.
+// gather makes one entry of a suite-wide rule from those of its tools. It is dead only if it is for all, and there can
+// be no other.
 func (s *Set) gather(declared *contract.Rule) {
 	whole := &Rule{Rule: declared, Tool: "*", on: arguments}
 	lives := s.Suite.Open || s.Suite.Partial

@@ -81,7 +81,8 @@ func (t *tool) try(s scene, g goal) trial {
 	return a
 }
 
-// search changes one thing after another, always going on from the scene that is nearest to the goal, and returns the nearest.
+// search changes one thing after another, always going on from the scene that is nearest to the goal, and returns the
+// nearest.
 func (t *tool) search(start scene, g goal, budget int) trial {
 	best := t.try(start, g)
 	queue := []trial{best}

@@ -23,7 +23,9 @@ func TestSchemasFromTraffic(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, seen, probes := parse(t, `{callpact: 1, agent: [run]}`), map[string]bool{}, 0
+	s := parse(t, `{callpact: 1, agent: [run]}`)
+	seen := map[string]bool{}
+	probes := 0
 	for line := range strings.Lines(string(traffic)) {
 		exchange, err := value.ParseLenient(line)
 		if err != nil {
@@ -42,7 +44,8 @@ func TestSchemasFromTraffic(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if probes += len(r.Probes); r.Mislabels != nil || r.Gaps != nil || !r.has(tool.Name+"/valid/minimal") {
+			probes += len(r.Probes)
+			if r.Mislabels != nil || r.Gaps != nil || !r.has(tool.Name+"/valid/minimal") {
 				t.Errorf("%s: gaps %v, %d mislabelled", tool.Parameters.JSON(), r.Gaps, len(r.Mislabels))
 			}
 		}

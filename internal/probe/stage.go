@@ -84,7 +84,8 @@ func (t *tool) learnShape(root string, example *value.Value) {
 	t.examples[root] = example
 }
 
-// schemaOf returns a schema for values that are built like an example. It leaves the types of scalars open, as a rule may not tell them.
+// schemaOf returns a schema for values that are built like an example. It leaves the types of scalars open, as a rule
+// may not tell them.
 func schemaOf(example *value.Value) *value.Value {
 	switch example.Kind {
 	case value.Array:

@@ -36,7 +36,8 @@ type tool struct {
 }
 
 func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) {
-	s, peers := set.Suite, map[string]*tool{}
+	s := set.Suite
+	peers := map[string]*tool{}
 	add := func(name string, parameters *value.Value, isOffered bool) {
 		if peers[name] != nil || err != nil {
 			return
@@ -60,7 +61,8 @@ func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) 
 		}
 		t.adopt(arguments, slices.DeleteFunc(slices.Clone(s.RulesFor(name)), skips))
 		t.adopt(payload, t.contract.Rules)
-		tools, peers[name] = append(tools, t), t
+		tools = append(tools, t)
+		peers[name] = t
 	}
 	for _, offer := range offered {
 		add(offer.Name, offer.Parameters, true)
@@ -74,7 +76,8 @@ func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) 
 	}
 	// A suite-wide rule for none of the known tools is tried on one that a log might have.
 	for _, rule := range s.Rules {
-		if (s.Open || s.Partial && offered == nil) && !slices.ContainsFunc(set.Rules, func(r *Rule) bool { return r.Rule == rule }) {
+		if (s.Open || s.Partial && offered == nil) &&
+			!slices.ContainsFunc(set.Rules, func(r *Rule) bool { return r.Rule == rule }) {
 			add(strings.NewReplacer("*", "any", "?", "x").Replace(append(slices.Clip(rule.Tools), "*")[0]), nil, true)
 		}
 	}
@@ -84,7 +87,14 @@ func newTools(set *Set, offered []conversation.Tool) (tools []*tool, err error) 
 func newTool(set *Set, peers map[string]*tool, name string) *tool {
 	anything, _ := shape.New(nil, false)
 	documents := map[string]*shape.Document{arguments: anything, payload: anything}
-	return &tool{set: set, name: name, peers: peers, documents: documents, examples: map[string]*value.Value{}, stubborn: map[*Rule]bool{}}
+	return &tool{
+		set:       set,
+		name:      name,
+		peers:     peers,
+		documents: documents,
+		examples:  map[string]*value.Value{},
+		stubborn:  map[*Rule]bool{},
+	}
 }
 
 // peer returns another tool. A rule may name one of which nothing else is known.
@@ -207,14 +217,19 @@ func (t *tool) addVariants(base scene, on string) {
 			}
 			t.keep(strings.TrimSuffix(prefix(on)+"schema/"+v.Name+":"+where, ":"), s, want)
 		case len(t.stubborn) == 0:
-			t.addValid(on, strings.TrimPrefix(where+"="+v.Name, "="), t.search(s, goal{kept: []field{{on, v.Field}}}, shortSearch))
+			t.addValid(
+				on,
+				strings.TrimPrefix(where+"="+v.Name, "="),
+				t.search(s, goal{kept: []field{{on, v.Field}}}, shortSearch),
+			)
 		}
 	}
 }
 
 // isOddName is true of a property that a clause would show quoted or cut short.
 func isOddName(name string) bool {
-	return name == "" || len(name) > 64 || strings.ContainsAny(name, `.["`) || strings.ContainsFunc(name, unicode.IsControl)
+	return name == "" || len(name) > 64 || strings.ContainsAny(name, `.["`) ||
+		strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func (t *tool) addValid(on, name string, a trial) bool {
@@ -255,7 +270,8 @@ func (t *tool) keep(name string, s scene, want Label) bool {
 	if _, err := value.Parse(text); err != nil || len(text) >= limits.ArgumentBytes {
 		return false
 	}
-	// In a request or a log, a result may count as failed that did not in the search, and a tool without a schema has an empty one.
+	// In a request or a log, a result may count as failed that did not in the search, and a tool without a schema has
+	// an empty one.
 	if line.Get("tool") == nil || t.offered != nil && t.parameters == nil {
 		verdicts, err := check.Checker{Suite: t.set.Suite}.Check(check.Item{Text: line.JSON()})
 		if err != nil || verdicts[0].Bucket != judge.Disagreement && !want.admits(want.sibling(verdicts[0])) {

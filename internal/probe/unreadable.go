@@ -36,7 +36,11 @@ func (t *tool) addUnreadable(s scene) {
 		{"lone-surrogate", "unicode", holding(`"\ud83d"`)},
 		{"too-deep", "limit", holding(strings.Repeat("[", limits.Depth) + strings.Repeat("]", limits.Depth))},
 	} {
-		t.set.add(t.name+"/parse/"+spoilt.name, line.With("arguments", value.NewString(spoilt.text)), unparsable(spoilt.code))
+		t.set.add(
+			t.name+"/parse/"+spoilt.name,
+			line.With("arguments", value.NewString(spoilt.text)),
+			unparsable(spoilt.code),
+		)
 	}
 	for _, misnamed := range [][2]string{{"suffixed", t.name + "_v2"}, {"upper-case", strings.ToUpper(t.name)}, {"prefixed", "functions." + t.name}} {
 		if t.peers[misnamed[1]] == nil {
@@ -53,10 +57,19 @@ func (s *Set) addExchanges(tools []*tool) {
 	}
 	t := tools[0]
 	add := func(name string, status int, body string, want Label) {
-		s.add("exchange/"+name, t.offer(value.NewObject("protocol", "openai-chat", "mode", suite.Native, "status", status, "body", body)), want)
+		s.add(
+			"exchange/"+name,
+			t.offer(value.NewObject("protocol", "openai-chat", "mode", suite.Native, "status", status, "body", body)),
+			want,
+		)
 	}
 	answer := func(content, finish string) string {
-		choice := value.NewObject("message", value.NewObject("role", "assistant", "content", content), "finish_reason", finish)
+		choice := value.NewObject(
+			"message",
+			value.NewObject("role", "assistant", "content", content),
+			"finish_reason",
+			finish,
+		)
 		return value.NewObject("choices", value.NewArray(choice)).JSON()
 	}
 	const prose, piece = "I cannot do that.", `data: {"choices":[{"delta":{"content":"I can"}}]}` + "\n\n"
@@ -64,14 +77,33 @@ func (s *Set) addExchanges(tools []*tool) {
 	providerError := Label{Bucket: judge.ProviderError}
 	add("no-call/prose", http.StatusOK, answer(prose, "stop"), noCall)
 	add("no-call/streamed-prose", http.StatusOK, piece+"data: [DONE]\n\n", noCall)
-	add("provider-error/status", http.StatusTooManyRequests, `{"error":{"message":"Too many requests."}}`, providerError)
+	add(
+		"provider-error/status",
+		http.StatusTooManyRequests,
+		`{"error":{"message":"Too many requests."}}`,
+		providerError,
+	)
 	add("provider-error/body", http.StatusOK, `{"error":{"message":"The model is overloaded."}}`, providerError)
 	add("provider-error/stream-cut-off", http.StatusOK, piece, providerError)
 
 	written := value.NewObject("name", t.name, "arguments", value.NewObject()).JSON()
-	add("parse/call-left-in-text", http.StatusOK, answer("<tool_call>\n"+written+"\n</tool_call>", "stop"), unparsable("in_text"))
+	add(
+		"parse/call-left-in-text",
+		http.StatusOK,
+		answer("<tool_call>\n"+written+"\n</tool_call>", "stop"),
+		unparsable("in_text"),
+	)
 	add("parse/call-announced-only", http.StatusOK, answer("", "tool_calls"), unparsable("missing"))
-	add("parse/reported-by-server", http.StatusBadRequest, `{"error":{"message":"Failed to call a function.","code":"tool_use_failed"}}`, unparsable("reported"))
+	add(
+		"parse/reported-by-server",
+		http.StatusBadRequest,
+		`{"error":{"message":"Failed to call a function.","code":"tool_use_failed"}}`,
+		unparsable("reported"),
+	)
 	s.add("prompted/parse/no-call-object", t.offer(value.NewObject("text", prose)), unparsable("no_call_object"))
-	s.add("prompted/parse/no-arguments", t.offer(value.NewObject("text", value.NewObject("tool", t.name).JSON())), unparsable("missing"))
+	s.add(
+		"prompted/parse/no-arguments",
+		t.offer(value.NewObject("text", value.NewObject("tool", t.name).JSON())),
+		unparsable("missing"),
+	)
 }

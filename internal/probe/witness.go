@@ -9,11 +9,15 @@ import (
 // perField bounds the probes on each side of a rule that vary one field from one scene.
 const perField = 7
 
-// addRule adds a scene that breaks a rule, alone if it can, and then the scenes next to it and to one that keeps the rule.
+// addRule adds a scene that breaks a rule, alone if it can, and then the scenes next to it and to one that keeps the
+// rule.
 func (t *tool) addRule(rule *Rule, bases []scene) {
 	budget := longSearch
 	// A dead rule gets a short search as a check on the proof, and so does a suite-wide one that has its witnesses.
-	known := slices.ContainsFunc(t.set.Rules, func(other *Rule) bool { return other.Rule == rule.Rule && other != rule && other.explored })
+	known := slices.ContainsFunc(
+		t.set.Rules,
+		func(other *Rule) bool { return other.Rule == rule.Rule && other != rule && other.explored },
+	)
 	if rule.whyDead != "" || known {
 		budget = shortSearch
 	} else if len(t.stubborn) > 0 { // the search has found this tool's rules beyond it once already
@@ -24,7 +28,9 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 		if breach != nil && breach.cost == 0 {
 			break
 		}
-		if found := t.search(t.armed(base, rule), goal{rule: rule}, budget); slices.Contains(found.broken, rule) && (breach == nil || found.cost < breach.cost) {
+		found := t.search(t.armed(base, rule), goal{rule: rule}, budget)
+		if slices.Contains(found.broken, rule) &&
+			(breach == nil || found.cost < breach.cost) {
 			breach = &found
 		}
 	}
@@ -53,7 +59,8 @@ func (t *tool) addRule(rule *Rule, bases []scene) {
 
 // addNeighbours adds scenes on whichever side of a rule they fall, with the other rules mended if that is quickly done.
 func (t *tool) addNeighbours(rule *Rule, moves []move) {
-	counts, attempts := map[*Rule]int{}, 2
+	counts := map[*Rule]int{}
+	attempts := 2
 	for _, m := range moves {
 		g := goal{kept: rule.fields}
 		id := "valid/"

@@ -89,7 +89,8 @@ func TestContinueMakesUpStableIDs(t *testing.T) {
 	reply := wire.Reply{Text: "Looking.", Calls: []conversation.Call{call, call, repeated, repeated}}
 	for _, protocol := range Names() {
 		codec := ByName(protocol)
-		first, second := value.NewArray(codec.Continue(reply, nil)...).JSON(), value.NewArray(codec.Continue(reply, nil)...).JSON()
+		first := value.NewArray(codec.Continue(reply, nil)...).JSON()
+		second := value.NewArray(codec.Continue(reply, nil)...).JSON()
 		if problem := checkContinue(codec, reply); problem != "" || first != second || !strings.Contains(first, "Looking.") {
 			t.Errorf("%s: %s\n%s\n%s", protocol, problem, first, second)
 		}

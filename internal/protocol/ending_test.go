@@ -34,7 +34,8 @@ func TestHowAReplyEndedDecidesWhatItHolds(t *testing.T) {
 		}
 	}
 	geminiBodies := func(part, reason string) []string {
-		content, end := `"content": {"parts": [`+part+`]}`, `"finishReason": "`+reason+`"`
+		content := `"content": {"parts": [`+part+`]}`
+		end := `"finishReason": "`+reason+`"`
 		return []string{`{"candidates": [{` + content + `, ` + end + `}]}`, sse(`{"candidates": [{`+content+`}]}`, `{"candidates": [{`+end+`}]}`)}
 	}
 	ollamaBodies := func(message, reason, count string) []string {
@@ -82,7 +83,8 @@ func TestHowAReplyEndedDecidesWhatItHolds(t *testing.T) {
 			if strings.HasPrefix(got, "error: ") && strings.HasSuffix(got, reply.Ending.Remedy()) {
 				got = "error"
 			}
-			if got = string(reply.Ending) + " " + got; got != row.want {
+			got = string(reply.Ending) + " " + got
+			if got != row.want {
 				t.Errorf("got %q, want %q from %s", got, row.want, body)
 			}
 		}

@@ -53,7 +53,8 @@ func checkContinue(codec wire.Codec, reply wire.Reply) string {
 	}
 	var talk conversation.Conversation
 	talk.Add(codec.Messages(sent.Items())...)
-	results, ids := slices.DeleteFunc(talk.Events, func(e conversation.Event) bool { return e.Kind != conversation.ToolResult }), map[string]bool{}
+	results := slices.DeleteFunc(talk.Events, func(e conversation.Event) bool { return e.Kind != conversation.ToolResult })
+	ids := map[string]bool{}
 	if len(results) != len(want) {
 		return fmt.Sprintf("%d results for %d calls in %s", len(results), len(want), sent.JSON())
 	}

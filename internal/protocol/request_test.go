@@ -26,7 +26,8 @@ func fullSetup(style wire.Style) wire.Setup {
 
 func at(v *value.Value, path string) *value.Value {
 	for key := range strings.SplitSeq(path, ".") {
-		if v = v.Get(key); v.Is(value.Array) && len(v.Kids) == 1 {
+		v = v.Get(key)
+		if v.Is(value.Array) && len(v.Kids) == 1 {
 			v = v.At(0)
 		}
 	}

@@ -37,7 +37,13 @@ func (p *progress) print(lines func()) {
 func (p *progress) bar() string {
 	const width = 24
 	filled := width * p.finished / p.total
-	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", width-filled), p.finished, p.total)
+	bar := fmt.Sprintf(
+		"%s%s %d/%d",
+		strings.Repeat("█", filled),
+		strings.Repeat("░", width-filled),
+		p.finished,
+		p.total,
+	)
 	if p.finished == 0 {
 		return bar
 	}

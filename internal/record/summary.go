@@ -23,7 +23,10 @@ type summary struct {
 }
 
 func (s summary) keptAny() bool {
-	return slices.ContainsFunc(s.runs, func(run *recorder.Run) bool { return countOutcomes(run)[recorder.Recorded] > 0 })
+	return slices.ContainsFunc(
+		s.runs,
+		func(run *recorder.Run) bool { return countOutcomes(run)[recorder.Recorded] > 0 },
+	)
 }
 
 func countOutcomes(run *recorder.Run) map[string]int {
@@ -95,7 +98,16 @@ func (s summary) outcomes(run *recorder.Run) string {
 func (s summary) value() *value.Value { return value.NewObject("runs", value.Map(s.runs, s.runValue)) }
 
 func (s summary) runValue(run *recorder.Run) *value.Value {
-	pairs := []any{"suite", run.Suite, "model", run.Model, "current", run.Current, "tasks", value.Map(run.Tasks, taskValue)}
+	pairs := []any{
+		"suite",
+		run.Suite,
+		"model",
+		run.Model,
+		"current",
+		run.Current,
+		"tasks",
+		value.Map(run.Tasks, taskValue),
+	}
 	if cost, known := s.costs[run.Suite]; known {
 		pairs = append(pairs, "requests", cost.Requests, "estimated_tokens", cost.Tokens())
 	}

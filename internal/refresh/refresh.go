@@ -48,7 +48,18 @@ func Catalogs(ctx context.Context, w workspace.Workspace, s *suite.Suite) (outco
 			}
 			return listing, err
 		}
-		outcomes = append(outcomes, snapshot{catalog.Path, catalog.Spot, list, func(listing string) ([]string, error) { return suite.EntriesOf(catalog, listing) }}.refresh(w, s))
+		outcomes = append(
+			outcomes,
+			snapshot{
+				catalog.Path,
+				catalog.Spot,
+				list,
+				func(listing string) ([]string, error) { return suite.EntriesOf(catalog, listing) },
+			}.refresh(
+				w,
+				s,
+			),
+		)
 	}
 	return outcomes
 }
@@ -103,7 +114,9 @@ func (f snapshot) rewrite(o *Outcome) error {
 	if old, err := os.ReadFile(f.path); err == nil {
 		before, _ = f.read(string(old)) // a broken snapshot counts as an empty one
 	}
-	o.Entries, o.Added, o.Removed = len(entries), without(entries, before), without(before, entries)
+	o.Entries = len(entries)
+	o.Added = without(entries, before)
+	o.Removed = without(before, entries)
 	return atomicfile.Write(f.path, listing)
 }
 

@@ -27,7 +27,10 @@ func leavingSteps(run *outcome.Run) []step {
 		how = "Take that run out of `models`, and retire it with:"
 	}
 	return []step{
-		{fmt.Sprintf("The agent asks in a protocol that %s does not speak. %s", run.Model, how), "callpact prune --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name)},
+		{
+			fmt.Sprintf("The agent asks in a protocol that %s does not speak. %s", run.Model, how),
+			"callpact prune --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name),
+		},
 		{"Record the agent's own models with:", recordCommand(&outcome.Run{Suite: run.Suite, Model: suite.OwnModels})},
 	}
 }
@@ -36,7 +39,8 @@ func leavingSteps(run *outcome.Run) []step {
 func unkept(run *outcome.Run) (cases, requests []string) {
 	for i := range run.Cases {
 		if c := &run.Cases[i]; c.Unkept != nil {
-			cases, requests = append(cases, c.String()), append(requests, c.Unkept...)
+			cases = append(cases, c.String())
+			requests = append(requests, c.Unkept...)
 		}
 	}
 	slices.Sort(requests)
@@ -48,6 +52,11 @@ func unkeptNotes(run *outcome.Run) []string {
 	if cases == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("not checked: %s got 404 in %s, whose recording holds only requests for answers; record --force keeps the others too",
-		terminal.Some(requests), terminal.Some(cases))}
+	return []string{
+		fmt.Sprintf(
+			"not checked: %s got 404 in %s, whose recording holds only requests for answers; record --force keeps the others too",
+			terminal.Some(requests),
+			terminal.Some(cases),
+		),
+	}
 }

@@ -13,15 +13,34 @@ import (
 // CallValue returns a judged call as `check` and `show` give it in JSON.
 func CallValue(c judge.Call) *value.Value {
 	pairs := []any{
-		"tool", cmp.Or(value.UnlessZero(c.Tool), value.NewNull()), "arguments", cmp.Or(c.Arguments, value.NewNull()),
-		"bucket", c.Bucket, "findings", value.Map(c.Findings, FindingValue), "oracle_abstained", value.UnlessZero(c.Abstained),
-		"undescribed", value.UnlessZero(c.Undescribed),
+		"tool",
+		cmp.Or(value.UnlessZero(c.Tool), value.NewNull()),
+		"arguments",
+		cmp.Or(c.Arguments, value.NewNull()),
+		"bucket",
+		c.Bucket,
+		"findings",
+		value.Map(c.Findings, FindingValue),
+		"oracle_abstained",
+		value.UnlessZero(c.Abstained),
+		"undescribed",
+		value.UnlessZero(c.Undescribed),
 	}
 	if c.Arguments == nil {
 		pairs = append(pairs, "raw", value.Shorten(c.Raw, 2000))
 	}
 	if d := c.Decision; d != nil {
-		pairs = append(pairs, "disposition", d.Disposition, "clause", d.Clause, "reason", d.Reason, "result_findings", value.Map(d.Findings, FindingValue))
+		pairs = append(
+			pairs,
+			"disposition",
+			d.Disposition,
+			"clause",
+			d.Clause,
+			"reason",
+			d.Reason,
+			"result_findings",
+			value.Map(d.Findings, FindingValue),
+		)
 	}
 	return value.NewObject(pairs...)
 }
@@ -45,6 +64,11 @@ func Judgement(s *terminal.Screen, indent string, c judge.Call) {
 	if d := c.Decision; d != nil && d.Clause == "" {
 		s.Line("%s%s", indent, State(d.Disposition))
 	} else if d != nil {
-		s.Line("%s%s  %s", indent, State(d.Disposition), FindingLine(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot}))
+		s.Line(
+			"%s%s  %s",
+			indent,
+			State(d.Disposition),
+			FindingLine(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot}),
+		)
 	}
 }

@@ -16,7 +16,8 @@ func changedCases(run *outcome.Run) (cases []changedCase) {
 	indexes := map[string]int{}
 	for _, c := range run.Changes {
 		if _, known := indexes[c.Case]; !known {
-			indexes[c.Case], cases = len(cases), append(cases, nil)
+			indexes[c.Case] = len(cases)
+			cases = append(cases, nil)
 		}
 		cases[indexes[c.Case]] = append(cases[indexes[c.Case]], c)
 	}
@@ -76,7 +77,8 @@ func (s suiteRuns) editedGroups() (groups []*editedGroup, groupOf func(*outcome.
 		run *outcome.Run
 		id  string
 	}
-	firstEdit, joined := map[caseOfRun]string{}, map[string]string{}
+	firstEdit := map[caseOfRun]string{}
+	joined := map[string]string{}
 	leader := func(edit string) string {
 		for joined[edit] != "" {
 			edit = joined[edit]

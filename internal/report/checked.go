@@ -33,16 +33,34 @@ func checkedHeadline(c *outcome.Checked) string {
 }
 
 func trafficSize(run *outcome.Run) string {
-	return fmt.Sprintf("%s, %s, %d failing", terminal.Count(run.Tally.Cases, run.Traffic.Noun), terminal.Count(run.Tally.Calls, "call"), run.Traffic.Failing)
+	return fmt.Sprintf(
+		"%s, %s, %d failing",
+		terminal.Count(run.Tally.Cases, run.Traffic.Noun),
+		terminal.Count(run.Tally.Calls, "call"),
+		run.Traffic.Failing,
+	)
 }
 
 func trafficNotes(run *outcome.Run) (lines []string) {
 	t := run.Traffic
 	if t.Undescribed > 0 {
-		lines = append(lines, fmt.Sprintf("undescribed: %s had no schema, so only rules applied: %s", terminal.Count(t.Undescribed, "call"), terminal.Some(t.UndescribedTools)))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"undescribed: %s had no schema, so only rules applied: %s",
+				terminal.Count(t.Undescribed, "call"),
+				terminal.Some(t.UndescribedTools),
+			),
+		)
 	}
 	if t.Unranked {
-		lines = append(lines, fmt.Sprintf("not ranked: schema clauses and errors past the first %d; --format json has them all", limits.RankedClauses))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"not ranked: schema clauses and errors past the first %d; --format json has them all",
+				limits.RankedClauses,
+			),
+		)
 	}
 	return lines
 }
@@ -52,7 +70,12 @@ func unlistedNotes(run *outcome.Run) []string {
 	if run.Traffic == nil || len(run.Cases) == run.Tally.Cases {
 		return nil
 	}
-	return []string{fmt.Sprintf("not listed: %s past the limit; the tally counts them, and --format json has them all", terminal.Count(run.Tally.Cases-len(run.Cases), run.Traffic.Noun))}
+	return []string{
+		fmt.Sprintf(
+			"not listed: %s past the limit; the tally counts them, and --format json has them all",
+			terminal.Count(run.Tally.Cases-len(run.Cases), run.Traffic.Noun),
+		),
+	}
 }
 
 const (
@@ -83,10 +106,16 @@ func unreadMessage(c *outcome.Checked) string {
 // inputTroubles are what a report of `check` does not cover.
 func inputTroubles(c *outcome.Checked) (list []trouble) {
 	if len(c.Faults) > 0 {
-		list = append(list, trouble{kind: unreadTrouble, subject: "the input", message: unreadMessage(c), detail: c.Faults})
+		list = append(
+			list,
+			trouble{kind: unreadTrouble, subject: "the input", message: unreadMessage(c), detail: c.Faults},
+		)
 	}
 	if c.Untallied {
-		message := fmt.Sprintf("names more than %d models, and the later ones have no tally; --format json has their verdicts", limits.TalliedModels)
+		message := fmt.Sprintf(
+			"names more than %d models, and the later ones have no tally; --format json has their verdicts",
+			limits.TalliedModels,
+		)
 		list = append(list, trouble{kind: "Not tallied", subject: "the input", message: message})
 	}
 	return list
@@ -131,8 +160,13 @@ func importCommand(record *outcome.Record) string {
 // importSteps offers the example of the first model's most broken rule.
 func importSteps(r *outcome.Report) []step {
 	for _, run := range r.Runs {
-		if i := slices.IndexFunc(run.Traffic.Breaches, func(b *outcome.Breach) bool { return b.Example.Import != nil }); i >= 0 {
-			example, sentence := run.Traffic.Breaches[i].Example, "Keep a failing conversation as a regression case with:"
+		i := slices.IndexFunc(
+			run.Traffic.Breaches,
+			func(b *outcome.Breach) bool { return b.Example.Import != nil },
+		)
+		if i >= 0 {
+			example := run.Traffic.Breaches[i].Example
+			sentence := "Keep a failing conversation as a regression case with:"
 			if example.Piped {
 				sentence = "To keep a failing conversation as a regression case, pipe the same input to:"
 			}

@@ -46,7 +46,12 @@ func printBreaches(s *terminal.Screen, run *outcome.Run) {
 	width := len(strconv.Itoa(run.Traffic.Breaches[0].Records))
 	indent := strings.Repeat(" ", width+4)
 	for _, b := range run.Traffic.Breaches {
-		s.Line("  %s  %s  %s", terminal.Red.Sprintf("%*d", width, b.Records), terminal.Bold.Sprintf("%s", clauseOf(b.Fault)), terminal.Faint.Sprintf("%s", line(b.Spot)))
+		s.Line(
+			"  %s  %s  %s",
+			terminal.Red.Sprintf("%*d", width, b.Records),
+			terminal.Bold.Sprintf("%s", clauseOf(b.Fault)),
+			terminal.Faint.Sprintf("%s", line(b.Spot)),
+		)
 		s.Line("%s%s  %s", indent, terminal.Faint.Sprintf("%s", exampleName(b)), b.Written)
 		s.Line("%s%s", indent, b.Message)
 	}
@@ -77,7 +82,14 @@ func (a *annotations) breaches(r *outcome.Report) {
 			continue
 		}
 		for _, b := range run.Traffic.Breaches[:min(len(run.Traffic.Breaches), a.fold)] {
-			a.add("error", b.Spot.Place(), clauseOf(b.Fault)+": "+run.Model, "in "+breachShare(run, b), exampleName(b)+"  "+b.Written, b.Message)
+			a.add(
+				"error",
+				b.Spot.Place(),
+				clauseOf(b.Fault)+": "+run.Model,
+				"in "+breachShare(run, b),
+				exampleName(b)+"  "+b.Written,
+				b.Message,
+			)
 		}
 	}
 	if rules := unappliedRules(r); len(rules) > 0 {
@@ -92,7 +104,11 @@ func (h *htmlSummary) breaches(r *outcome.Report) {
 	h.Printf(`<div id="checked">`)
 	for _, run := range r.Runs {
 		if len(run.Traffic.Breaches) > 0 {
-			h.Printf(`<section class="breaches"><h2>Broken rules <span class="aside">by %ss of %s</span></h2><div class="panel">`, run.Traffic.Noun, run.Model)
+			h.Printf(
+				`<section class="breaches"><h2>Broken rules <span class="aside">by %ss of %s</span></h2><div class="panel">`,
+				run.Traffic.Noun,
+				run.Model,
+			)
 			for _, b := range run.Traffic.Breaches {
 				h.breach(run, b)
 			}
@@ -112,13 +128,21 @@ func (h *htmlSummary) breaches(r *outcome.Report) {
 func (h *htmlSummary) breach(run *outcome.Run, b *outcome.Breach) {
 	h.Printf(`<div class="entry"><span class="badge bad" title="%s">%d</span><div>`, breachShare(run, b), b.Records)
 	h.Printf(`<p><b>%s</b> <span class="place">%s</span></p>`, clauseOf(b.Fault), line(b.Spot))
-	h.Printf(`<p class="note">%s</p><p class="transition">%s</p><p class="finding">%s</p></div></div>`+"\n", exampleName(b), b.Written, b.Message)
+	h.Printf(
+		`<p class="note">%s</p><p class="transition">%s</p><p class="finding">%s</p></div></div>`+"\n",
+		exampleName(b),
+		b.Written,
+		b.Message,
+	)
 }
 
 // failingFirst returns a run's records in the order of the page.
 func failingFirst(run *outcome.Run) []outcome.Case {
 	passes := func(c outcome.Case) bool { return len(c.Record.Faults) == 0 }
-	return slices.Concat(slices.DeleteFunc(slices.Clone(run.Cases), passes), slices.DeleteFunc(slices.Clone(run.Cases), func(c outcome.Case) bool { return !passes(c) }))
+	return slices.Concat(
+		slices.DeleteFunc(slices.Clone(run.Cases), passes),
+		slices.DeleteFunc(slices.Clone(run.Cases), func(c outcome.Case) bool { return !passes(c) }),
+	)
 }
 
 // traffic gives a model a grid of its own, since no two answered the same conversation.
@@ -129,13 +153,34 @@ func (p *pagePools) traffic(run *outcome.Run) *value.Value {
 			turns = p.dialogue(c)
 		}
 		cell := value.NewObject(
-			"state", c.Bucket(), "turns", turns, "abridged", value.UnlessZero(c.Detail == nil), "place", shownLine(c.Record.Place.String()),
-			"breaks", unlessEmpty(value.Map(c.Record.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) })),
-			"command", shownLine(importCommand(c.Record)),
+			"state",
+			c.Bucket(),
+			"turns",
+			turns,
+			"abridged",
+			value.UnlessZero(c.Detail == nil),
+			"place",
+			shownLine(c.Record.Place.String()),
+			"breaks",
+			unlessEmpty(
+				value.Map(c.Record.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
+			),
+			"command",
+			shownLine(importCommand(c.Record)),
 		)
-		return value.Verbatim(value.NewObject("id", shownLine(c.Record.ID), "opening", shownLine(c.Record.Prompt), "cells", value.NewArray(cell)).JSON())
+		return value.Verbatim(
+			value.NewObject("id", shownLine(c.Record.ID), "opening", shownLine(c.Record.Prompt), "cells", value.NewArray(cell)).
+				JSON(),
+		)
 	})
-	return value.NewObject("name", shownLine(run.Suite.Name), "models", value.NewArray(shownLine(run.Model)), "rows", rows)
+	return value.NewObject(
+		"name",
+		shownLine(run.Suite.Name),
+		"models",
+		value.NewArray(shownLine(run.Model)),
+		"rows",
+		rows,
+	)
 }
 
 // dialogue returns a conversation's turns, with what the system and the user said between them.
@@ -144,7 +189,10 @@ func (p *pagePools) dialogue(c outcome.Case) *value.Value {
 	sayUpTo := func(turn int) {
 		for ; len(said) > 0 && said[0].Turn <= turn; said = said[1:] {
 			role := map[conversation.Kind]string{conversation.System: "system", conversation.User: "user"}[said[0].Kind]
-			turns.Kids = append(turns.Kids, *p.turns.add(value.NewObject("role", role, "text", shownBlock(said[0].Text))))
+			turns.Kids = append(
+				turns.Kids,
+				*p.turns.add(value.NewObject("role", role, "text", shownBlock(said[0].Text))),
+			)
 		}
 	}
 	for i, answer := range c.Detail.Answers {
@@ -171,7 +219,15 @@ func trafficSuite(run *outcome.Run, s *testSuite) *testSuite {
 		}
 	}
 	for _, b := range run.Traffic.Breaches {
-		s.output = append(s.output, breachShare(run, b)+": "+FindingLine(contract.Finding{Clause: clauseOf(b.Fault), Spot: b.Spot, Message: exampleName(b)}))
+		s.output = append(
+			s.output,
+			breachShare(
+				run,
+				b,
+			)+": "+FindingLine(
+				contract.Finding{Clause: clauseOf(b.Fault), Spot: b.Spot, Message: exampleName(b)},
+			),
+		)
 	}
 	s.output = append(s.output, unlistedNotes(run)...)
 	return s
@@ -181,7 +237,8 @@ func trafficSuite(run *outcome.Run, s *testSuite) *testSuite {
 func inputSuite(r *outcome.Report) *testSuite {
 	s := &testSuite{name: "(input)"}
 	for _, t := range troubles(r) {
-		s.at(t.kind, source.Place{}).fail(strings.ToLower(t.kind), t.subject, append([]string{t.message}, t.detail...)...)
+		s.at(t.kind, source.Place{}).
+			fail(strings.ToLower(t.kind), t.subject, append([]string{t.message}, t.detail...)...)
 	}
 	for _, rule := range r.Checked.Unapplied {
 		s.at(Placed(rule.Name, rule.Spot), source.Place{}).pending = "the rule never applied"

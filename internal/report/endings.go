@@ -47,7 +47,10 @@ func endingsValue(run *outcome.Run) *value.Value {
 	list := value.NewArray()
 	for i := range run.Cases {
 		if c := &run.Cases[i]; c.Ending.Trouble() != "" || c.ReachedMaxTurns {
-			list.Kids = append(list.Kids, *value.NewObject("case", c.Case, "sample", c.Sample, "ending", EndingValue(c.Ending), "reached_max_turns", c.ReachedMaxTurns))
+			list.Kids = append(
+				list.Kids,
+				*value.NewObject("case", c.Case, "sample", c.Sample, "ending", EndingValue(c.Ending), "reached_max_turns", c.ReachedMaxTurns),
+			)
 		}
 	}
 	return list

@@ -50,7 +50,11 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	a.notices(r)
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
-		a.add("notice", source.Place{}, runName(run), append(append([]string{size(run)}, tallyLines(run)...), allNotes(run)...)...)
+		a.add(
+			"notice",
+			source.Place{},
+			runName(run),
+			append(append([]string{size(run)}, tallyLines(run)...), allNotes(run)...)...)
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
@@ -76,7 +80,12 @@ func (a *annotations) changes(r *outcome.Report, level string, wanted func(kind 
 				a.add(level, blamedPlace(c), kind+": "+c.String()+" · "+runName(run), changeLines(c)...)
 			}
 			if rest := len(changes) - a.fold; rest > 0 {
-				a.add(level, source.Place{}, kind+": "+runName(run), terminal.Count(rest, "more change")+" (replay --all shows them)")
+				a.add(
+					level,
+					source.Place{},
+					kind+": "+runName(run),
+					terminal.Count(rest, "more change")+" (replay --all shows them)",
+				)
 			}
 		}
 	}
@@ -117,5 +126,7 @@ func (a *annotations) add(level string, place source.Place, title string, lines 
 	if len(lines) > a.fold {
 		message = append(message, "… (replay --all shows the rest)")
 	}
-	a.WriteString(printable.Log(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))))
+	a.WriteString(
+		printable.Log(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))),
+	)
 }

@@ -64,7 +64,11 @@ func (h *htmlSummary) models(r *outcome.Report) {
 func (h *htmlSummary) card(run *outcome.Run) {
 	c := chartOf(run)
 	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, c.Suite, size(run), c.Model)
-	h.Printf(`<p class="caption">%s</p><svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`, c.Caption, tallyLines(run)[0])
+	h.Printf(
+		`<p class="caption">%s</p><svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`,
+		c.Caption,
+		tallyLines(run)[0],
+	)
 	c.Bar(&h.Builder)
 	h.Printf(`</svg><ul class="legend">`)
 	for _, segment := range c.Segments {
@@ -119,7 +123,12 @@ func (h *htmlSummary) troubles(r *outcome.Report) {
 }
 
 func (h *htmlSummary) trouble(t trouble) {
-	h.Printf(`<div class="entry"><span class="badge bad">%s</span><div><p><b>%s</b> %s</p>`, strings.ToLower(t.kind), t.subject, t.message)
+	h.Printf(
+		`<div class="entry"><span class="badge bad">%s</span><div><p><b>%s</b> %s</p>`,
+		strings.ToLower(t.kind),
+		t.subject,
+		t.message,
+	)
 	if len(t.detail) > 0 {
 		h.Printf("<pre>")
 		for _, text := range t.detail {

@@ -46,7 +46,18 @@ func pageData(r *outcome.Report) *value.Value {
 	} else {
 		suites = value.Map(bySuite(r), p.suite)
 	}
-	return value.NewObject("buckets", goldenfile.Buckets, "kinds", outcome.Kinds, "suites", suites, "turns", p.turns.items, "changes", p.changes.items)
+	return value.NewObject(
+		"buckets",
+		goldenfile.Buckets,
+		"kinds",
+		outcome.Kinds,
+		"suites",
+		suites,
+		"turns",
+		p.turns.items,
+		"changes",
+		p.changes.items,
+	)
 }
 
 func shownLine(text string) *value.Value { return value.UnlessZero(printable.Line(text)) }
@@ -109,7 +120,10 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 			return cmp.Or(shownBlock(SpokenMessage(m.Value())), value.NewString(""))
 		}
 		// Encoded at once, so that a large suite is never held as a tree.
-		return value.Verbatim(value.NewObject("id", shownLine(row.key.String()), "prompt", value.UnlessZero(said(source.Opening()).Text), "later", unlessEmpty(value.Map(source.Later, said)), "earlier", unlessEmpty(earlier), "cells", cells).JSON())
+		return value.Verbatim(
+			value.NewObject("id", shownLine(row.key.String()), "prompt", value.UnlessZero(said(source.Opening()).Text), "later", unlessEmpty(value.Map(source.Later, said)), "earlier", unlessEmpty(earlier), "cells", cells).
+				JSON(),
+		)
 	})
 	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
 	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
@@ -130,9 +144,24 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 	detail := cmp.Or(c.Detail, &judge.Verdict{})
 	misses := value.Map(cmp.Or(detail.Expectation, &judge.Outcome{}).Misses, shownFinding)
 	return value.NewObject(
-		"state", c.Bucket(), "expectation", value.UnlessZero(c.Expectation), "misses", unlessEmpty(misses), "changes", changed,
-		"stale", value.UnlessZero(c.Stale), "failed", value.UnlessZero(c.Failed), "turns", value.Map(detail.Answers, p.turn),
-		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns), "recording", p.recording(c, changed != nil),
+		"state",
+		c.Bucket(),
+		"expectation",
+		value.UnlessZero(c.Expectation),
+		"misses",
+		unlessEmpty(misses),
+		"changes",
+		changed,
+		"stale",
+		value.UnlessZero(c.Stale),
+		"failed",
+		value.UnlessZero(c.Failed),
+		"turns",
+		value.Map(detail.Answers, p.turn),
+		"reached_max_turns",
+		value.UnlessZero(c.ReachedMaxTurns),
+		"recording",
+		p.recording(c, changed != nil),
 	)
 }
 
@@ -142,7 +171,14 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 		cause = shownLine(causeLine(c))
 	}
 	return p.changes.add(value.NewObject(
-		"kind", c.Kind, "text", shownLine(strings.TrimSpace(transition(c))), "findings", unlessEmpty(value.Map(c.Findings, shownFinding)), "cause", cause,
+		"kind",
+		c.Kind,
+		"text",
+		shownLine(strings.TrimSpace(transition(c))),
+		"findings",
+		unlessEmpty(value.Map(c.Findings, shownFinding)),
+		"cause",
+		cause,
 	))
 }
 
@@ -152,21 +188,54 @@ func (p *pagePools) turn(a judge.Answer) *value.Value {
 		structured, a.Text = shownCall(*a.Structured), ""
 	}
 	return p.turns.add(value.NewObject(
-		"user_turn", value.UnlessZero(a.UserTurn), "answer", structured,
-		"text", shownBlock(a.Text), "error", shownBlock(a.Error), "ending", shownLine(EndingLine(a.Ending)), "calls", unlessEmpty(value.Map(a.Calls, shownCall)),
+		"user_turn",
+		value.UnlessZero(a.UserTurn),
+		"answer",
+		structured,
+		"text",
+		shownBlock(a.Text),
+		"error",
+		shownBlock(a.Error),
+		"ending",
+		shownLine(EndingLine(a.Ending)),
+		"calls",
+		unlessEmpty(value.Map(a.Calls, shownCall)),
 	))
 }
 
 func shownFinding(f contract.Finding) *value.Value {
-	return value.NewObject("clause", shownLine(f.Clause), "message", shownLine(f.Message), "place", shownLine(line(f.Spot)), "turn", value.UnlessZero(f.Turn))
+	return value.NewObject(
+		"clause",
+		shownLine(f.Clause),
+		"message",
+		shownLine(f.Message),
+		"place",
+		shownLine(line(f.Spot)),
+		"turn",
+		value.UnlessZero(f.Turn),
+	)
 }
 
 func shownCall(c judge.Call) *value.Value {
-	arguments := value.NewObject("text", shownBlock(c.Raw), "findings", unlessEmpty(value.Map(c.Findings, shownFinding)))
+	arguments := value.NewObject(
+		"text",
+		shownBlock(c.Raw),
+		"findings",
+		unlessEmpty(value.Map(c.Findings, shownFinding)),
+	)
 	if c.Arguments != nil {
 		arguments = marked(c.Arguments, c.Findings, func(contract.Finding) bool { return true })
 	}
-	return value.NewObject("tool", shownLine(value.Shorten(c.Tool, 200)), "bucket", c.Bucket, "arguments", arguments, "result", shownResult(c))
+	return value.NewObject(
+		"tool",
+		shownLine(value.Shorten(c.Tool, 200)),
+		"bucket",
+		c.Bucket,
+		"arguments",
+		arguments,
+		"result",
+		shownResult(c),
+	)
 }
 
 func shownResult(c judge.Call) *value.Value {
@@ -177,7 +246,11 @@ func shownResult(c judge.Call) *value.Value {
 	var payload, reason *value.Value
 	if c.Result.Payload != nil || len(d.Findings) > 0 {
 		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
-		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f contract.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") })
+		payload = marked(
+			cmp.Or(c.Result.Payload, value.NewNull()),
+			d.Findings,
+			func(f contract.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") },
+		)
 	}
 	if c.Decision != nil && d.Disposition != contract.Accept {
 		reason = shownFinding(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
@@ -186,7 +259,16 @@ func shownResult(c judge.Call) *value.Value {
 	for _, member := range c.Result.Value().Without("payload", "elapsed_ms").Members() {
 		facts = append(facts, member.Key+" "+value.Shorten(member.Text, 200))
 	}
-	return value.NewObject("disposition", value.UnlessZero(d.Disposition), "facts", shownLine(strings.Join(facts, " · ")), "payload", payload, "reason", reason)
+	return value.NewObject(
+		"disposition",
+		value.UnlessZero(d.Disposition),
+		"facts",
+		shownLine(strings.Join(facts, " · ")),
+		"payload",
+		payload,
+		"reason",
+		reason,
+	)
 }
 
 // marked lays a value out, with each finding on the lines of its field.

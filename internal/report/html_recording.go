@@ -9,7 +9,8 @@ import (
 	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
-// pageRecordings bounds the recordings of changed cases on a page, and those of the others. Unlike turns, they never repeat.
+// pageRecordings bounds the recordings of changed cases on a page, and those of the others. Unlike turns, they never
+// repeat.
 const pageRecordings = 500
 
 // recording says where a case's transcript is, what it holds, and why it is stale.
@@ -25,10 +26,23 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 			stale = append(stale, volatileHint)
 		}
 	}
-	responses := value.Map(r.Responses, func(body string) *value.Value { return value.NewObject("text", shownBlock(body)) })
+	responses := value.Map(
+		r.Responses,
+		func(body string) *value.Value { return value.NewObject("text", shownBlock(body)) },
+	)
 	return value.NewObject(
-		"path", shownLine(r.Path), "input_tokens", int(c.Detail.InputTokens), "output_tokens", int(c.Detail.OutputTokens), "ending", EndingValue(c.Ending),
-		"responses", responses, "stale", shownBlock(strings.Join(stale, "\n")),
+		"path",
+		shownLine(r.Path),
+		"input_tokens",
+		int(c.Detail.InputTokens),
+		"output_tokens",
+		int(c.Detail.OutputTokens),
+		"ending",
+		EndingValue(c.Ending),
+		"responses",
+		responses,
+		"stale",
+		shownBlock(strings.Join(stale, "\n")),
 	)
 }
 

@@ -17,7 +17,8 @@ func TestHTMLKeepsHostileTextOutOfItsMarkup(t *testing.T) {
 		t.Fatal("the page has elements that are not its own")
 	}
 	_, data, _ := strings.Cut(text, `id="data">`)
-	if data, _, _ = strings.Cut(data, "</script>"); !json.Valid([]byte(data)) {
+	data, _, _ = strings.Cut(data, "</script>")
+	if !json.Valid([]byte(data)) {
 		t.Errorf("the data is not JSON: %s", data)
 	}
 }

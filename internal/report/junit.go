@@ -83,7 +83,8 @@ func runSuite(run *outcome.Run) *testSuite {
 		}
 	}
 	for _, problem := range run.Failures {
-		s.at(problem.Case, problem.Spot.Place()).fail("failed", problem.String(), strings.Split(problem.Message, "\n")...)
+		s.at(problem.Case, problem.Spot.Place()).
+			fail("failed", problem.String(), strings.Split(problem.Message, "\n")...)
 	}
 	for _, c := range run.Changes {
 		s.at(c.Case, c.Spot.Place()).fail(c.Kind, c.String(), changeLines(c)...)
@@ -94,10 +95,16 @@ func runSuite(run *outcome.Run) *testSuite {
 			ofSample[sample].fail("stale", sample, what, "record it with: "+recordCommand(run))
 		}
 		// The diff is the same for each of those cases, so it is given once.
-		s.output = slices.Concat(s.output, []string{"stale: " + what}, prefixed("  ", stale.Diff), prefixed("  breaks ", stale.Breaks))
+		s.output = slices.Concat(
+			s.output,
+			[]string{"stale: " + what},
+			prefixed("  ", stale.Diff),
+			prefixed("  breaks ", stale.Breaks),
+		)
 	}
 	for _, problem := range run.Unacceptable {
-		s.at(problem.Case, problem.Spot.Place()).fail("unacceptable", problem.String(), strings.Split(problem.Message, "\n")...)
+		s.at(problem.Case, problem.Spot.Place()).
+			fail("unacceptable", problem.String(), strings.Split(problem.Message, "\n")...)
 	}
 	if run.WrongTally {
 		s.at("(tally)", source.Place{File: run.Golden}).fail("tally", run.Golden, wrongTallyMessage)
@@ -137,7 +144,13 @@ func (s *testSuite) write(b *markup.Builder, prefix string) {
 			skipped++
 		}
 	}
-	b.Printf(`  <testsuite name="%s" tests="%d" failures="%d" errors="0" skipped="%d">`+"\n", s.name, len(s.cases), failures, skipped)
+	b.Printf(
+		`  <testsuite name="%s" tests="%d" failures="%d" errors="0" skipped="%d">`+"\n",
+		s.name,
+		len(s.cases),
+		failures,
+		skipped,
+	)
 	for _, c := range s.cases {
 		b.Printf(`    <testcase classname="%s" name="%s"`, s.name, c.name)
 		if c.place.File != "" {
@@ -148,7 +161,12 @@ func (s *testSuite) write(b *markup.Builder, prefix string) {
 		}
 		switch {
 		case c.kind != "":
-			b.Printf(">\n      <failure type=\"%s\" message=\"%s\">%s</failure>\n    </testcase>\n", c.kind, c.message, markup.Lines(c.lines))
+			b.Printf(
+				">\n      <failure type=\"%s\" message=\"%s\">%s</failure>\n    </testcase>\n",
+				c.kind,
+				c.message,
+				markup.Lines(c.lines),
+			)
 		case c.pending != "":
 			b.Printf(">\n      <skipped message=\"pending: %s\"/>\n    </testcase>\n", c.pending)
 		default:

@@ -145,7 +145,8 @@ func (m *markdown) tallies(runs []*outcome.Run) {
 	var axes [][]string
 	for i, axis := range goldenfile.Axes {
 		if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return len(counts(run, axis)) > 0 }) {
-			header, axes = append(header, capitalised(axisTitles[i])), append(axes, axis)
+			header = append(header, capitalised(axisTitles[i]))
+			axes = append(axes, axis)
 		}
 	}
 	m.line("\n| %s |\n%s|", strings.Join(header, " | "), strings.Repeat("|---", len(header)))
@@ -182,7 +183,8 @@ func changeCounts(run *outcome.Run) string {
 func figuresCell(figures []count) string {
 	parts := make([]string, len(figures))
 	for i, c := range figures {
-		if parts[i] = c.String(); c.before != c.today {
+		parts[i] = c.String()
+		if c.before != c.today {
 			parts[i] = "**" + parts[i] + "**"
 		}
 	}

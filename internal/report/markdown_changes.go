@@ -15,7 +15,14 @@ const rerecordedTitle = "Recorded again"
 func (m *markdown) changes(level string, lists []changeList, kind string) {
 	lists = slices.DeleteFunc(slices.Clone(lists), func(l changeList) bool { return l.kind() != kind })
 	for _, l := range lists[:m.allowed(len(lists), m.runs)] {
-		m.line("\n%s %s: %s · %s%s\n", level, capitalised(kind), m.code(l.run.Suite.Name), m.code(l.run.Model), origin(l.run))
+		m.line(
+			"\n%s %s: %s · %s%s\n",
+			level,
+			capitalised(kind),
+			m.code(l.run.Suite.Name),
+			m.code(l.run.Model),
+			origin(l.run),
+		)
 		if l.run.HasGolden {
 			m.list(len(l.cases), m.entries, true, func(i int) { m.changedCase(l.cases[i]) })
 		} else {
@@ -32,7 +39,11 @@ func (m *markdown) allowed(length, limit int) int {
 
 func (m *markdown) editedGroups(groups []*editedGroup) {
 	for _, g := range groups[:m.allowed(len(groups), m.entries)] {
-		m.line("\n### %s after %s\n", rerecordedTitle, map[bool]string{true: "an edit", false: "these edits"}[len(g.edits) == 1])
+		m.line(
+			"\n### %s after %s\n",
+			rerecordedTitle,
+			map[bool]string{true: "an edit", false: "these edits"}[len(g.edits) == 1],
+		)
 		m.list(len(g.edits), m.entries, true, func(i int) {
 			t := causeTrouble(rerecordedTitle, g.suiteRuns, g.edits[i])
 			if slices.Equal(g.edits[i].touches, g.edits[0].touches) {
@@ -59,8 +70,13 @@ func (m *markdown) changedCase(c changedCase) {
 		m.change(lead, change)
 		// The edits stand above the case.
 		rest := change
-		rest.Causes = slices.DeleteFunc(slices.Clone(change.Causes), func(cause outcome.Cause) bool { return repeatsEdit(change, cause) })
-		if line := causeLine(rest); hasCause(change) && (len(rest.Causes) > 0 || len(change.Causes) == 0) && !slices.Contains(causes, line) {
+		rest.Causes = slices.DeleteFunc(
+			slices.Clone(change.Causes),
+			func(cause outcome.Cause) bool { return repeatsEdit(change, cause) },
+		)
+		line := causeLine(rest)
+		if hasCause(change) && (len(rest.Causes) > 0 || len(change.Causes) == 0) &&
+			!slices.Contains(causes, line) {
 			causes = append(causes, line)
 		}
 	}
@@ -90,10 +106,14 @@ func (m *markdown) change(lead string, c outcome.Change) {
 	}
 }
 
-// splitQuietSuites sets apart the suites with nothing to review. Where all are quiet, their figures are all that there is to show.
+// splitQuietSuites sets apart the suites with nothing to review. Where all are quiet, their figures are all that there
+// is to show.
 func (m *markdown) splitQuietSuites(r *outcome.Report) (runs []*outcome.Run, quiet []suiteRuns) {
 	for _, s := range bySuite(r) {
-		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool { return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0 }) {
+		if slices.ContainsFunc(
+			s.runs,
+			func(run *outcome.Run) bool { return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0 },
+		) {
 			runs = append(runs, s.runs...)
 		} else {
 			quiet = append(quiet, s)
@@ -111,7 +131,10 @@ func (m *markdown) quietSuites(quiet []suiteRuns) {
 	for _, s := range quiet {
 		name := m.code(s.Name)
 		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool {
-			return slices.ContainsFunc(notes(run), func(note string) bool { return strings.HasPrefix(note, outcome.Narrowed) })
+			return slices.ContainsFunc(
+				notes(run),
+				func(note string) bool { return strings.HasPrefix(note, outcome.Narrowed) },
+			)
 		}) {
 			name += " (not all was checked, and `--all` says what)"
 		}

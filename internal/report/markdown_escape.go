@@ -48,7 +48,8 @@ func splitWords(text string) (words []string) {
 		case text[i] == '"':
 			quoted = !quoted
 		case text[i] == ' ' && !quoted:
-			words, start = append(words, text[start:i]), i+1
+			words = append(words, text[start:i])
+			start = i + 1
 		}
 	}
 	return append(words, text[start:])
@@ -97,7 +98,8 @@ func fenceFor(text string, least int) string {
 func (m *markdown) fenced(language string, lines []string) {
 	var body strings.Builder
 	for _, text := range m.someLines(lines) {
-		if text = m.clean(text); strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = m.clean(text)
+		if strings.HasPrefix(strings.TrimSpace(text), "::") {
 			text = strings.Replace(text, "::", `\::`, 1)
 		}
 		body.WriteString("  " + text + "\n")

@@ -25,7 +25,16 @@ func noticePlace(n outcome.Notice) string {
 }
 
 func noticeValue(n outcome.Notice) *value.Value {
-	return value.NewObject("kind", n.Kind, "message", n.Message, "diff", n.Diff, "place", value.UnlessZero(noticePlace(n)))
+	return value.NewObject(
+		"kind",
+		n.Kind,
+		"message",
+		n.Message,
+		"diff",
+		n.Diff,
+		"place",
+		value.UnlessZero(noticePlace(n)),
+	)
 }
 
 func (t textReport) notices(r *outcome.Report) {
@@ -39,7 +48,13 @@ func (t textReport) notices(r *outcome.Report) {
 
 func (t textReport) diff(lines []string) {
 	for _, line := range lines {
-		t.Line("    %s", map[string]terminal.Colour{"- ": terminal.Red, "+ ": terminal.Green}[line[:min(2, len(line))]].Sprintf("%s", line))
+		t.Line(
+			"    %s",
+			map[string]terminal.Colour{"- ": terminal.Red, "+ ": terminal.Green}[line[:min(2, len(line))]].Sprintf(
+				"%s",
+				line,
+			),
+		)
 	}
 }
 

@@ -21,7 +21,8 @@ type Format struct {
 type Options struct {
 	// All unfolds long lists.
 	All bool
-	// Prefix leads from the root of the repository to the workspace, for formats that link to its files. It is "" or ends in a slash.
+	// Prefix leads from the root of the repository to the workspace, for formats that link to its files. It is "" or
+	// ends in a slash.
 	Prefix string
 }
 

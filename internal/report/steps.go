@@ -48,12 +48,23 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 			steps = append(steps, step{"Or remove that orphan golden with:", "callpact prune " + name})
 		}
 		if len(run.Failures) > 0 {
-			sentence := fmt.Sprintf("The suite's program failed in %s of %s. Mend it, or replay without it with:", terminal.Count(len(run.Failures), "case"), run.Model)
+			sentence := fmt.Sprintf(
+				"The suite's program failed in %s of %s. Mend it, or replay without it with:",
+				terminal.Count(len(run.Failures), "case"),
+				run.Model,
+			)
 			steps = append(steps, step{sentence, "callpact replay --no-exec"})
 		}
 		if len(run.Unacceptable) > 0 {
-			sentence := fmt.Sprintf("%s of %s cannot be accepted. See the first with:", terminal.Count(len(run.Unacceptable), "case"), run.Model)
-			steps = append(steps, step{sentence, "callpact show " + name + " " + terminal.Argument(run.Unacceptable[0].Case)})
+			sentence := fmt.Sprintf(
+				"%s of %s cannot be accepted. See the first with:",
+				terminal.Count(len(run.Unacceptable), "case"),
+				run.Model,
+			)
+			steps = append(
+				steps,
+				step{sentence, "callpact show " + name + " " + terminal.Argument(run.Unacceptable[0].Case)},
+			)
 		}
 	}
 	for _, gap := range r.Unrecorded {
@@ -61,13 +72,28 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 			var moves []string
 			for _, stray := range r.Strays {
 				if path.Base(stray) == path.Base(r.Strays[0]) {
-					moves = append(moves, "git mv "+terminal.Argument(stray)+" "+terminal.Argument(path.Dir(stray)+"/"+gap.Suite.Name))
+					moves = append(
+						moves,
+						"git mv "+terminal.Argument(stray)+" "+terminal.Argument(path.Dir(stray)+"/"+gap.Suite.Name),
+					)
 				}
 			}
-			steps = append(steps, step{"If the suite was renamed, do nothing else, and keep its recordings with:", strings.Join(moves, " && ")})
+			steps = append(
+				steps,
+				step{
+					"If the suite was renamed, do nothing else, and keep its recordings with:",
+					strings.Join(moves, " && "),
+				},
+			)
 		}
 		if len(gap.Cases) > 0 {
-			steps = append(steps, step{"Recordings are missing. Record them with:", recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)})})
+			steps = append(
+				steps,
+				step{
+					"Recordings are missing. Record them with:",
+					recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
+				},
+			)
 		}
 	}
 	return steps
@@ -75,8 +101,18 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 
 func acceptSteps(r *outcome.Report) (steps []step) {
 	for _, group := range bySuite(r) {
-		if slices.ContainsFunc(group.runs, func(run *outcome.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }) && r.Base == "" {
-			steps = append(steps, step{"Verdicts differ from the goldens. Accept them with:", "callpact accept " + terminal.Argument(group.Name)})
+		if slices.ContainsFunc(
+			group.runs,
+			func(run *outcome.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally },
+		) &&
+			r.Base == "" {
+			steps = append(
+				steps,
+				step{
+					"Verdicts differ from the goldens. Accept them with:",
+					"callpact accept " + terminal.Argument(group.Name),
+				},
+			)
 		}
 	}
 	return steps
@@ -91,7 +127,13 @@ func pruneSteps(r *outcome.Report) []step {
 
 func recordCommand(run *outcome.Run) string {
 	if model, of := shadow.Split(run.Model); of != "" {
-		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " + terminal.Argument(run.Suite.Name)
+		return "callpact record --model " + terminal.Argument(
+			model,
+		) + " --shadow " + terminal.Argument(
+			of,
+		) + " " + terminal.Argument(
+			run.Suite.Name,
+		)
 	}
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"

@@ -18,7 +18,10 @@ func headline(r *outcome.Report) string {
 	if r.Checked != nil {
 		return checkedHeadline(r.Checked)
 	}
-	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed })
+	regressed := slices.ContainsFunc(
+		r.Runs,
+		func(run *outcome.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed },
+	)
 	changed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
 	switch status := r.Status(); {
 	case status == outcome.Clean:
@@ -63,7 +66,12 @@ func joinCounts(figures []count) string {
 // passes sets what a schema check lets through against what the whole contract does.
 func passes(t *goldenfile.Tally) string {
 	valid := t.Of(judge.Valid)
-	return fmt.Sprintf("a schema check passes %d of %d, the contract passes %d", valid+t.Of(judge.SemanticViolation), t.Cases, valid)
+	return fmt.Sprintf(
+		"a schema check passes %d of %d, the contract passes %d",
+		valid+t.Of(judge.SemanticViolation),
+		t.Cases,
+		valid,
+	)
 }
 
 // allNotes is notes, and the oracle's abstentions for formats that have no room for them in the tally.
@@ -71,7 +79,10 @@ func allNotes(run *outcome.Run) []string {
 	if run.Abstained == 0 {
 		return notes(run)
 	}
-	return append(notes(run), fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", terminal.Count(run.Abstained, "call")))
+	return append(
+		notes(run),
+		fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", terminal.Count(run.Abstained, "call")),
+	)
 }
 
 // pendingNote names a suite's pending cases, with their reasons.
@@ -90,7 +101,8 @@ func noGolden(run *outcome.Run) string {
 
 // hasCause is false for a whole case that came or went, which is its own cause.
 func hasCause(c outcome.Change) bool {
-	return c.Call > 0 || c.Axis != outcome.BucketAxis || c.Before.Tool == contract.AnswerName || c.After.Tool == contract.AnswerName
+	return c.Call > 0 || c.Axis != outcome.BucketAxis || c.Before.Tool == contract.AnswerName ||
+		c.After.Tool == contract.AnswerName
 }
 
 // changeLines returns a change with its findings and its cause.

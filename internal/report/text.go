@@ -75,7 +75,11 @@ func Tally(s *terminal.Screen, run *outcome.Run) {
 		}
 		return list
 	}
-	s.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(run)))
+	s.Line(
+		"%s  %s",
+		terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)),
+		terminal.Faint.Sprintf("%s", size(run)),
+	)
 	if run.Tally.Cases+run.Before.Cases == 0 {
 		return
 	}
@@ -100,7 +104,11 @@ func (t textReport) changes(run *outcome.Run) {
 		t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
 	}
 	if run.WrongTally {
-		t.Line("  %s  the tally line of %s does not add up to its cases", terminal.Yellow.Sprintf("%-9s", outcome.Changed), run.Golden)
+		t.Line(
+			"  %s  the tally line of %s does not add up to its cases",
+			terminal.Yellow.Sprintf("%-9s", outcome.Changed),
+			run.Golden,
+		)
 	}
 }
 
@@ -165,7 +173,11 @@ func (t textReport) problemList(title string, problems []outcome.Problem) {
 		cases[problem.Message] = append(cases[problem.Message], problem.String())
 	}
 	t.folded(len(messages), "  ", title, func(i int) {
-		t.Line("  %s  %s", terminal.Red.Sprintf("%-9s", title), terminal.Bold.Sprintf("%s", terminal.Some(cases[messages[i]])))
+		t.Line(
+			"  %s  %s",
+			terminal.Red.Sprintf("%-9s", title),
+			terminal.Bold.Sprintf("%s", terminal.Some(cases[messages[i]])),
+		)
 		t.Block("    ", messages[i])
 	})
 }
@@ -180,9 +192,19 @@ func (t textReport) staleness(group suiteRuns) {
 func (t textReport) causes(group suiteRuns, label, plural string, causes []sharedCause) {
 	t.folded(len(causes), "", plural, func(i int) {
 		cause := causes[i]
-		t.Line("%s  %s %s", terminal.Bold.Sprintf("%s", group.Name), terminal.Yellow.Sprintf("%s", label), Placed(cause.What, cause.Spot))
+		t.Line(
+			"%s  %s %s",
+			terminal.Bold.Sprintf("%s", group.Name),
+			terminal.Yellow.Sprintf("%s", label),
+			Placed(cause.What, cause.Spot),
+		)
 		t.diff(cause.Diff)
-		t.folded(len(cause.Breaks), "    ", "broken", func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) })
+		t.folded(
+			len(cause.Breaks),
+			"    ",
+			"broken",
+			func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) },
+		)
 		for _, touched := range cause.touches {
 			t.Line("    %s", terminal.Faint.Sprintf("in %s", touched))
 		}
@@ -193,12 +215,27 @@ func (t textReport) gaps(r *outcome.Report) {
 	for _, gap := range r.Unrecorded {
 		name := terminal.Bold.Sprintf("%s", gap.Suite.Name)
 		if len(gap.Cases) > 0 {
-			t.Line("%s  %s no model has a transcript for %s", name, terminal.Red.Sprintf("missing:"), terminal.Some(gap.Cases))
+			t.Line(
+				"%s  %s no model has a transcript for %s",
+				name,
+				terminal.Red.Sprintf("missing:"),
+				terminal.Some(gap.Cases),
+			)
 		}
 		t.folded(len(gap.Pending), "", "pending", func(i int) {
 			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Source(gap.Pending[i]).Pending)
 		})
 	}
-	t.folded(len(r.Orphans), "", "orphans", func(i int) { t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i]) })
-	t.folded(len(r.Retired), "", "removed", func(i int) { t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i]) })
+	t.folded(
+		len(r.Orphans),
+		"",
+		"orphans",
+		func(i int) { t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i]) },
+	)
+	t.folded(
+		len(r.Retired),
+		"",
+		"removed",
+		func(i int) { t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i]) },
+	)
 }

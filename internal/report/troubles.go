@@ -20,7 +20,15 @@ const (
 	retiredTrouble      = "Run removed"
 )
 
-var troubleKinds = []string{failedTrouble, staleTrouble, missingTrouble, unacceptableTrouble, tallyTrouble, orphanTrouble, retiredTrouble}
+var troubleKinds = []string{
+	failedTrouble,
+	staleTrouble,
+	missingTrouble,
+	unacceptableTrouble,
+	tallyTrouble,
+	orphanTrouble,
+	retiredTrouble,
+}
 
 const (
 	wrongTallyMessage = "the golden's tally line does not add up to its cases"
@@ -59,25 +67,40 @@ func troubles(r *outcome.Report) (list []trouble) {
 	for _, gap := range r.Unrecorded {
 		if len(gap.Cases) > 0 {
 			list = append(list, trouble{
-				kind: missingTrouble, subject: gap.Suite.Name, message: "no model has a transcript for " + terminal.Some(gap.Cases),
-				place: gap.Source(gap.Cases[0]).Spot.Place(),
+				kind:    missingTrouble,
+				subject: gap.Suite.Name,
+				message: "no model has a transcript for " + terminal.Some(gap.Cases),
+				place:   gap.Source(gap.Cases[0]).Spot.Place(),
 			})
 		}
 	}
 	for _, file := range r.Orphans {
-		list = append(list, trouble{kind: orphanTrouble, subject: file, message: orphanMessage, place: source.Place{File: file}})
+		list = append(
+			list,
+			trouble{kind: orphanTrouble, subject: file, message: orphanMessage, place: source.Place{File: file}},
+		)
 	}
 	for _, file := range r.Retired {
 		list = append(list, trouble{kind: retiredTrouble, subject: file, message: retiredMessage})
 	}
-	slices.SortStableFunc(list, func(a, b trouble) int { return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind) })
+	slices.SortStableFunc(
+		list,
+		func(a, b trouble) int { return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind) },
+	)
 	return list
 }
 
 func causeTrouble(kind string, group suiteRuns, cause sharedCause) trouble {
 	return trouble{
-		kind: kind, subject: group.Name, message: Placed(cause.What, cause.Spot), detail: cause.Diff, isDiff: true,
-		remarks: append(prefixed("in ", cause.touches), prefixed("breaks ", cause.Breaks)...), place: firstPlace(cause.Spot, group.Spot),
+		kind:    kind,
+		subject: group.Name,
+		message: Placed(cause.What, cause.Spot),
+		detail:  cause.Diff,
+		isDiff:  true,
+		remarks: append(
+			prefixed("in ", cause.touches),
+			prefixed("breaks ", cause.Breaks)...),
+		place: firstPlace(cause.Spot, group.Spot),
 	}
 }
 
@@ -96,7 +119,15 @@ func runTroubles(run *outcome.Run) []trouble {
 		})
 	}
 	if run.WrongTally {
-		list = append(list, trouble{kind: tallyTrouble, subject: runName(run), message: placedIn(wrongTallyMessage, run.Golden), place: source.Place{File: run.Golden}})
+		list = append(
+			list,
+			trouble{
+				kind:    tallyTrouble,
+				subject: runName(run),
+				message: placedIn(wrongTallyMessage, run.Golden),
+				place:   source.Place{File: run.Golden},
+			},
+		)
 	}
 	return list
 }

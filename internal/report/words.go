@@ -101,9 +101,13 @@ func causeLine(c outcome.Change) string {
 	return strings.Join(parts, "; ")
 }
 
-// repeatsEdit holds for an edit, and for a schema's change, which is a cause both of a new recording and of its verdict.
+// repeatsEdit holds for an edit, and for a schema's change, which is a cause both of a new recording and of its
+// verdict.
 func repeatsEdit(c outcome.Change, cause outcome.Cause) bool {
-	return slices.ContainsFunc(c.Causes, func(other outcome.Cause) bool { return other.IsEdit && other.Detail == cause.Detail })
+	return slices.ContainsFunc(
+		c.Causes,
+		func(other outcome.Cause) bool { return other.IsEdit && other.Detail == cause.Detail },
+	)
 }
 
 const stillMisses = "still misses its expectation:"
@@ -131,7 +135,11 @@ func transition(c outcome.Change) string {
 	case before.State != after.State:
 		return subject + before.State + " → " + after.State + "  " + rewriting(before, after)
 	case c.Axis != outcome.BucketAxis || before.Tool == after.Tool && before.Arguments == after.Arguments:
-		return strings.TrimSpace(after.Tool+" "+clausesOf(before)) + " → " + clausesOf(after) + ", " + subject + "still " + after.State
+		return strings.TrimSpace(
+			after.Tool+" "+clausesOf(before),
+		) + " → " + clausesOf(
+			after,
+		) + ", " + subject + "still " + after.State
 	}
 	return rewriting(before, after) + ", still " + after.State
 }
@@ -208,7 +216,17 @@ func (s suiteRuns) shared(of func(*outcome.Run) []outcome.Staleness) (causes []s
 			index, known := indexes[stale.Key()]
 			if !known {
 				index, indexes[stale.Key()] = len(causes), len(causes)
-				causes = append(causes, sharedCause{Cause: playback.Cause{What: stale.What, Diff: stale.Diff, Spot: stale.Spot, MayBeVolatile: stale.MayBeVolatile}})
+				causes = append(
+					causes,
+					sharedCause{
+						Cause: playback.Cause{
+							What:          stale.What,
+							Diff:          stale.Diff,
+							Spot:          stale.Spot,
+							MayBeVolatile: stale.MayBeVolatile,
+						},
+					},
+				)
 			}
 			cases, shared := terminal.Some(stale.Cases), &causes[index]
 			if len(stale.Cases) > 3 {
@@ -243,7 +261,10 @@ func notes(run *outcome.Run) (lines []string) {
 		if run.Suite.Agent != nil {
 			what = "the agent was not run, so its requests and tool results"
 		}
-		lines = append(lines, fmt.Sprintf("not checked: %s in %s may be stale", what, terminal.Count(run.Unchecked, "case")))
+		lines = append(
+			lines,
+			fmt.Sprintf("not checked: %s in %s may be stale", what, terminal.Count(run.Unchecked, "case")),
+		)
 	}
 	var unseen []string
 	for i := range run.Cases {
@@ -255,7 +276,12 @@ func notes(run *outcome.Run) (lines []string) {
 		lines = append(lines, "not checked: a result contract had no result to judge in "+terminal.Some(unseen))
 	}
 	if len(run.NeverRan) > 0 {
-		lines = append(lines, "not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it")
+		lines = append(
+			lines,
+			"not checked: a valid call has no recorded result in "+terminal.Some(
+				run.NeverRan,
+			)+"; record --force runs it",
+		)
 	}
 	lines = append(append(lines, unkeptNotes(run)...), endingNotes(run)...)
 	if s := run.Samples(); s != nil {

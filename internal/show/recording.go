@@ -39,7 +39,8 @@ type Message struct{ Role, Text string }
 
 // Turn is one reply, with what led to it and what came of it.
 type Turn struct {
-	// Logged is what the user of a log said before it. Opening is set where it is the first reply to a later turn of the case.
+	// Logged is what the user of a log said before it. Opening is set where it is the first reply to a later turn of
+	// the case.
 	Logged  Message
 	Opening *Message
 	judge.Answer

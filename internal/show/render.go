@@ -19,7 +19,10 @@ var originLabels = map[string]string{transcript.Scripted: " (scripted)", transcr
 func (r Recording) Print(s *terminal.Screen) {
 	heading := terminal.Bold.Sprintf("%s  %s  %s", r.Suite, r.Model+originLabels[r.Origin], r.Key.Case)
 	s.Line("%s  %s", heading, report.State(r.Bucket))
-	s.Line("  %s", terminal.Faint.Sprintf("%s, %d+%d tokens, %d ms", r.Path, r.InputTokens, r.OutputTokens, r.ElapsedMS))
+	s.Line(
+		"  %s",
+		terminal.Faint.Sprintf("%s, %d+%d tokens, %d ms", r.Path, r.InputTokens, r.OutputTokens, r.ElapsedMS),
+	)
 	for _, message := range r.Opening {
 		message.print(s)
 	}

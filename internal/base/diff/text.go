@@ -50,7 +50,8 @@ func words(text string) (list []string) {
 	start, inSpace := 0, false
 	for i, r := range text {
 		if inSpace && !unicode.IsSpace(r) {
-			list, start = append(list, text[start:i]), i
+			list = append(list, text[start:i])
+			start = i
 		}
 		inSpace = unicode.IsSpace(r)
 	}

@@ -23,7 +23,10 @@ func Fits(glob, name string) bool {
 func IsPattern(glob string) bool { return strings.Contains(glob, "*") || strings.Contains(glob, "?") }
 
 func fits(glob, id []rune) bool {
-	g, i, star, resume := 0, 0, -1, 0
+	g := 0
+	i := 0
+	star := -1
+	resume := 0
 	for i < len(id) {
 		switch {
 		case g < len(glob) && glob[g] == '*':

@@ -38,7 +38,8 @@ func (e escaping) undo(text string) string {
 	plain := make([]byte, 0, len(text))
 	for text != "" {
 		meaning, width := e.next(text)
-		plain, text = append(plain, meaning...), text[width:]
+		plain = append(plain, meaning...)
+		text = text[width:]
 	}
 	return string(plain)
 }

@@ -67,7 +67,8 @@ func lastGroup(match []int) (start, end int) {
 func afterSeparator(before, after string) (name string, shape *regexp.Regexp) {
 	before, separator := before[:len(before)-1], before[len(before)-1]
 	if separator == '>' {
-		if name = secretTag(before); name == "" {
+		name = secretTag(before)
+		if name == "" {
 			return "", nil
 		}
 		return name, elementText
@@ -94,7 +95,8 @@ func isInName(r rune) bool {
 
 // afterColon takes a quoted value, a header's line or a setting's one word, and leaves a sentence.
 func afterColon(lead, name, after string) *regexp.Regexp {
-	switch lead = strings.TrimRight(lead, " \t"); {
+	lead = strings.TrimRight(lead, " \t")
+	switch {
 	case !namesCredential(name) || strings.HasPrefix(after, ":"):
 		return nil
 	case quoted.MatchString(after):

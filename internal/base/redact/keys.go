@@ -23,7 +23,8 @@ func (k *keyEditor) edits(key string) []edit {
 		return nil
 	}
 	if k.taken == nil {
-		k.taken, k.chosen = map[string]bool{}, map[string][]edit{}
+		k.taken = map[string]bool{}
+		k.chosen = map[string][]edit{}
 		for _, own := range k.object.Keys() {
 			k.taken[own] = true
 		}

@@ -87,7 +87,8 @@ func awkwardText() *rapid.Generator[string] {
 
 func TestRedactingTwiceChangesNothing(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		r, text := redactor(rapid.SampledFrom(awkwardPatterns).Draw(t, "pattern")), awkwardText().Draw(t, "text")
+		r := redactor(rapid.SampledFrom(awkwardPatterns).Draw(t, "pattern"))
+		text := awkwardText().Draw(t, "text")
 		inValue := func(text string) string { return r.Value(value.NewString(text)).Text }
 		for _, redact := range []func(string) string{r.Text, r.Body, inValue} {
 			if once := redact(text); redact(once) != once || strings.Contains(once, secret) {

@@ -131,7 +131,8 @@ func (s *search) takes(secret string, isDoubtful bool, parts []string) bool {
 
 // partsOf returns a credential, and the parts of it that a server may echo alone.
 func partsOf(name, text string) []string {
-	switch name = folded(name); {
+	name = folded(name)
+	switch {
 	case strings.HasSuffix(name, "setcookie"):
 		pair, _, _ := strings.Cut(text, ";")
 		return []string{text, cookieSecret(pair)}

@@ -37,7 +37,8 @@ func (r *Redactor) stringEdits(text string) []edit {
 }
 
 func isEventStream(text string) bool {
-	return strings.HasPrefix(text, "data: {") || strings.HasPrefix(text, "event:") && strings.Contains(text, "\ndata: {")
+	return strings.HasPrefix(text, "data: {") ||
+		strings.HasPrefix(text, "event:") && strings.Contains(text, "\ndata: {")
 }
 
 func isStrictJSON(text string) bool {

@@ -63,8 +63,10 @@ func (v *Vault) Redactor(patterns []*regexp.Regexp) *Redactor {
 // cookieSecret spares a cookie such as region=us-east-1, whose value a model may well write too.
 func cookieSecret(pair string) string {
 	name, text, _ := strings.Cut(pair, "=")
-	if slices.ContainsFunc([]string{"region", "zone", "locale", "lang", "country", "currency", "theme", "model", "version"},
-		func(word string) bool { return strings.Contains(strings.ToLower(name), word) }) {
+	if slices.ContainsFunc(
+		[]string{"region", "zone", "locale", "lang", "country", "currency", "theme", "model", "version"},
+		func(word string) bool { return strings.Contains(strings.ToLower(name), word) },
+	) {
 		return ""
 	}
 	return strings.Trim(text, `" `)

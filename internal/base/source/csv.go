@@ -73,7 +73,10 @@ type csvHeader struct {
 
 func (f *File) csvReader(separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(f.Text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = separator, -1, true, true
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = separator != '\t'
 	return reader
 }
@@ -97,7 +100,8 @@ func (f *File) findHeader(name string) (csvHeader, error) {
 			}
 			if column := slices.IndexFunc(record, matches); column >= 0 && filled(record) > bestFilled {
 				line, _ := reader.FieldPos(0)
-				best, bestFilled = csvHeader{separator, row, column, len(record), line, 0}, filled(record)
+				best = csvHeader{separator, row, column, len(record), line, 0}
+				bestFilled = filled(record)
 				for _, cell := range record {
 					if matches(cell) {
 						best.matches++

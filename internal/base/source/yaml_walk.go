@@ -23,7 +23,9 @@ type yamlWalker struct {
 
 func (w *yamlWalker) offset(node *yaml.Node) int32 {
 	if node.Line != w.last.line || node.Column < w.last.col {
-		w.last.line, w.last.col, w.last.offset = node.Line, 1, w.file.LineStart(node.Line)
+		w.last.line = node.Line
+		w.last.col = 1
+		w.last.offset = w.file.LineStart(node.Line)
 	}
 	for ; w.last.col < node.Column; w.last.col++ {
 		_, size := utf8.DecodeRuneInString(w.file.Text[w.last.offset:])
@@ -101,7 +103,9 @@ func (w *yamlWalker) members(node *yaml.Node, depth int) []value.Value {
 		case lines[key.Value] > 0:
 			w.fail(key, "the key %q is already set on line %d; remove one", key.Value, lines[key.Value])
 		default:
-			lines[key.Value], member.Key, member.Offset = key.Line, textOf(key), offset
+			lines[key.Value] = key.Line
+			member.Key = textOf(key)
+			member.Offset = offset
 			members = append(members, member)
 		}
 	}

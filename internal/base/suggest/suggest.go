@@ -54,7 +54,9 @@ func HintOrList(name string, candidates []string) string {
 // distance counts edits, with a swap of neighbours as one. It gives up at the bound.
 func distance(a, b string, bound int) int {
 	var rows [3][2*longestName + 1]uint8 // lower-casing can lengthen a name
-	before, above, row := &rows[0], &rows[1], &rows[2]
+	before := &rows[0]
+	above := &rows[1]
+	row := &rows[2]
 	for j := range len(b) + 1 {
 		above[j] = uint8(j)
 	}

@@ -108,7 +108,9 @@ func explain(text string, strict bool) *SyntaxError {
 // flattenBelow replaces each container that is nested deeper than depth with 0.
 func flattenBelow(text string, depth int) string {
 	var out strings.Builder
-	level, inString, escaped := 0, false, false
+	level := 0
+	inString := false
+	escaped := false
 	for i := range len(text) {
 		c, hidden := text[i], level > depth
 		switch {

@@ -135,7 +135,8 @@ func (s *scanner) value(key string, depth int) (ok bool) {
 
 func (s *scanner) repeat(key string) bool {
 	if s.last.Key == key && strings.HasPrefix(s.text[s.at:], s.last.Text) {
-		s.at, s.pending = s.at+len(s.last.Text), append(s.pending, s.last)
+		s.at = s.at + len(s.last.Text)
+		s.pending = append(s.pending, s.last)
 		return true
 	}
 	unread := s.unread
@@ -152,7 +153,9 @@ func (s *scanner) container(key string, depth int) bool {
 	if s.strict && depth == limits.Depth || depth == lenientDepth {
 		return s.refuse("nesting is deeper than the limit of %d levels", limits.Depth)
 	}
-	start, first, kind := s.at, len(s.pending), Array
+	start := s.at
+	first := len(s.pending)
+	kind := Array
 	closing := s.text[start] + 2 // in ASCII, for both kinds of bracket
 	if closing == '}' {
 		kind = Object

@@ -74,9 +74,13 @@ func (b *tokenBuilder) nested() (Value, error) {
 	}
 	start := int(b.decoder.InputOffset()) - 1
 	first := len(b.pending)
-	kind, closing, kid := Array, jsontext.Kind(']'), b.build
+	kind := Array
+	closing := jsontext.Kind(']')
+	kid := b.build
 	if opening.Kind() == '{' {
-		kind, closing, kid = Object, '}', b.named
+		kind = Object
+		closing = '}'
+		kid = b.named
 	}
 	for b.decoder.PeekKind() != closing {
 		if err := kid(); err != nil {

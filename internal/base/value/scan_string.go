@@ -56,7 +56,9 @@ func isCodeEscape(text string) bool {
 
 // unescape undoes escapes that are known to be of one letter, in a buffer that it returns.
 func unescape(buffer []byte, text string) []byte {
-	out, n, at := slices.Grow(buffer[:0], len(text))[:len(text)], 0, 0
+	out := slices.Grow(buffer[:0], len(text))[:len(text)]
+	n := 0
+	at := 0
 	for at+9 <= len(text) {
 		word := wordAt(text, at)
 		binary.LittleEndian.PutUint64(out[n:], word)

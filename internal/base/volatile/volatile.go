@@ -146,7 +146,8 @@ func Translate(v *value.Value, aliases []Alias, back bool) *value.Value {
 
 // alike takes id, booking_id and booking_ids for one another.
 func alike(name, other string) bool {
-	name, other = strings.TrimSuffix(strings.ToLower(name), "s"), strings.TrimSuffix(strings.ToLower(other), "s")
+	name = strings.TrimSuffix(strings.ToLower(name), "s")
+	other = strings.TrimSuffix(strings.ToLower(other), "s")
 	return name != "" && (strings.HasSuffix(name, other) || strings.HasSuffix(other, name))
 }
 

@@ -63,7 +63,8 @@ func (b *Bindings) ResolveName(name string) (any, bool) {
 		}
 	}
 	v := b.resolve(name)
-	b.names, b.known = append(b.names, name), append(b.known, v)
+	b.names = append(b.names, name)
+	b.known = append(b.known, v)
 	return v, true
 }
 

@@ -40,7 +40,9 @@ func rewrite(tree *ast.AST) {
 		if e.Kind() != ast.CallKind || len(e.AsCall().Args()) != 2 {
 			return
 		}
-		operator, left, right := e.AsCall().FunctionName(), e.AsCall().Args()[0], e.AsCall().Args()[1]
+		operator := e.AsCall().FunctionName()
+		left := e.AsCall().Args()[0]
+		right := e.AsCall().Args()[1]
 		switch {
 		case operator == "replace" && e.AsCall().IsMemberFunction():
 			e.SetKindCase(factory.NewCall(e.ID(), replaceName, e.AsCall().Target(), left, right))

@@ -37,7 +37,8 @@ func (s *Sketch) At(path ...string) *Sketch {
 	for _, name := range path {
 		s = s.find()
 		if !slices.Contains(s.names, name) {
-			s.names, s.members = append(s.names, name), append(s.members, &Sketch{})
+			s.names = append(s.names, name)
+			s.members = append(s.members, &Sketch{})
 		}
 		s = s.members[slices.Index(s.names, name)]
 	}
@@ -48,7 +49,8 @@ func (s *Sketch) At(path ...string) *Sketch {
 func (s *Sketch) Element() *Sketch {
 	s = s.find()
 	if s.element == nil {
-		s.key, s.element = &Sketch{}, &Sketch{}
+		s.key = &Sketch{}
+		s.element = &Sketch{}
 	}
 	return s.element
 }
@@ -75,7 +77,9 @@ func (s *Sketch) Join(other *Sketch) *Sketch {
 	if s == other {
 		return s
 	}
-	other.same, s.example, s.ordered = s, cmp.Or(s.example, other.example), s.ordered || other.ordered
+	other.same = s
+	s.example = cmp.Or(s.example, other.example)
+	s.ordered = s.ordered || other.ordered
 	if s.element == nil {
 		s.key, s.element = other.key, other.element
 	}
@@ -84,7 +88,8 @@ func (s *Sketch) Join(other *Sketch) *Sketch {
 		if at := slices.Index(s.names, name); at >= 0 {
 			pairs = append(pairs, [2]*Sketch{s.members[at], other.members[i]})
 		} else {
-			s.names, s.members = append(s.names, name), append(s.members, other.members[i])
+			s.names = append(s.names, name)
+			s.members = append(s.members, other.members[i])
 		}
 	}
 	for _, pair := range pairs {
@@ -100,7 +105,8 @@ func (s *Sketch) Example() *value.Value { return s.exampleWithin(nil) }
 
 func (s *Sketch) exampleWithin(outer []*Sketch) *value.Value {
 	s = s.find()
-	opens, inner := !slices.Contains(outer, s), append(outer, s)
+	opens := !slices.Contains(outer, s)
+	inner := append(outer, s)
 	switch {
 	case opens && s.names != nil:
 		object := value.NewObject()

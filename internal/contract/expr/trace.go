@@ -24,7 +24,8 @@ type Operand struct {
 func (p *Program) Operands(scope *Bindings) (operands []Operand) {
 	t := &trace{}
 	_, _, _ = p.program.Eval(tracing{scope, t}) // Holds has given the outcome
-	places, several := map[string]int{}, map[string]bool{}
+	places := map[string]int{}
+	several := map[string]bool{}
 	for _, r := range t.reads {
 		if r.entered {
 			continue
@@ -34,7 +35,8 @@ func (p *Program) Operands(scope *Bindings) (operands []Operand) {
 		at, known := places[field]
 		switch {
 		case !known:
-			places[field], operands = len(operands), append(operands, Operand{names, path, glimpse(r.value, 3)})
+			places[field] = len(operands)
+			operands = append(operands, Operand{names, path, glimpse(r.value, 3)})
 		case !several[field]:
 			several[field] = true
 			operands[at] = Operand{names, field, value.NewArray(operands[at].Value, glimpse(r.value, 2))}
@@ -110,7 +112,8 @@ func (t *trace) note(at selection, v ref.Val) ref.Val {
 		if t.known == nil {
 			t.known = map[selection]*read{}
 		}
-		t.known[at], t.reads = r, append(t.reads, r)
+		t.known[at] = r
+		t.reads = append(t.reads, r)
 	}
 	if at.parent != nil {
 		at.parent.entered = true

@@ -10,7 +10,8 @@ import (
 // Ending returns the first ending that was not the model's own, or else the last reply's.
 func (c *Verdict) Ending() (ending conversation.Ending) {
 	for i := range c.Answers {
-		if ending = c.Answers[i].Ending; ending.Trouble() != "" {
+		ending = c.Answers[i].Ending
+		if ending.Trouble() != "" {
 			break
 		}
 	}

@@ -38,7 +38,10 @@ func (o *Outcome) Name() string {
 func expect(e *contract.Expectation, c *Verdict) *Outcome {
 	outcome := &Outcome{}
 	miss := func(clause, format string, args ...any) {
-		outcome.Misses = append(outcome.Misses, contract.Finding{Clause: clause, Message: fmt.Sprintf(format, args...), Spot: e.Spot})
+		outcome.Misses = append(
+			outcome.Misses,
+			contract.Finding{Clause: clause, Message: fmt.Sprintf(format, args...), Spot: e.Spot},
+		)
 	}
 	if c.Bucket == ProviderError {
 		miss("answer", "wanted an answer, got a provider error")
@@ -54,7 +57,8 @@ func expect(e *contract.Expectation, c *Verdict) *Outcome {
 	}
 	for _, call := range calls {
 		clause := "never:" + call.Tool
-		if len(e.Never) > 0 && call.Tool != "" && glob.Any(e.Never, call.Tool) && !slices.ContainsFunc(outcome.Misses, func(f contract.Finding) bool { return f.Clause == clause }) {
+		if len(e.Never) > 0 && call.Tool != "" && glob.Any(e.Never, call.Tool) &&
+			!slices.ContainsFunc(outcome.Misses, func(f contract.Finding) bool { return f.Clause == clause }) {
 			miss(clause, "wanted no call to %s, got one with %s", call.Tool, call.Arguments.Brief())
 		}
 	}
@@ -63,7 +67,13 @@ func expect(e *contract.Expectation, c *Verdict) *Outcome {
 	}
 	for _, wanted := range e.Arguments.SortedMembers() {
 		if came, ok := matchArguments(&wanted, e.Order, calls); !ok {
-			miss("arguments:"+wanted.Key, "wanted %s with %s, got %s", wanted.Key, value.Shorten(wanted.Sorted(), 200), came)
+			miss(
+				"arguments:"+wanted.Key,
+				"wanted %s with %s, got %s",
+				wanted.Key,
+				value.Shorten(wanted.Sorted(), 200),
+				came,
+			)
 		}
 	}
 	for _, wanted := range e.Output.SortedMembers() {
@@ -122,7 +132,10 @@ func wantedTools(e *contract.Expectation) string {
 	if len(e.Tools) == 0 {
 		return "no call"
 	}
-	return strings.Join(e.Tools, ", ") + map[string]string{"subsequence": " in that order", "any": " in any order"}[e.Order]
+	return strings.Join(
+		e.Tools,
+		", ",
+	) + map[string]string{"subsequence": " in that order", "any": " in any order"}[e.Order]
 }
 
 func calledTools(calls []Call) string {
@@ -131,7 +144,8 @@ func calledTools(calls []Call) string {
 	}
 	names := make([]string, len(calls))
 	for i, call := range calls {
-		if names[i] = call.Tool; call.Tool == "" {
+		names[i] = call.Tool
+		if call.Tool == "" {
 			names[i] = "an unreadable call"
 		}
 	}
@@ -153,7 +167,8 @@ func matchArguments(wanted *value.Value, order string, calls []Call) (came strin
 	}
 	arguments := make([]string, len(own))
 	for i, call := range own {
-		if arguments[i] = call.Arguments.Sorted(); call.Arguments == nil {
+		arguments[i] = call.Arguments.Sorted()
+		if call.Arguments == nil {
 			arguments[i] = "unreadable arguments"
 		}
 	}

@@ -21,7 +21,9 @@ func misses(t *testing.T, expectation string, style wire.Style, steps string) st
 	}
 	var recording transcript.Transcript
 	turn := recording.Append(transcript.BareContext(transcript.AuthoredProtocol, "m", style), nil, transcript.Authored("m", value.MustParse(steps).Kids))
-	turn.InputTokens, turn.OutputTokens, turn.Elapsed = 90, 10, 1500*time.Millisecond
+	turn.InputTokens = 90
+	turn.OutputTokens = 10
+	turn.Elapsed = 1500*time.Millisecond
 	for i, result := range []string{`{"status":"ok","payload":{"n":1}}`, `{"status":"ok","payload":[{"n":2}]}`, `{"status":"error","payload":{"n":3}}`} {
 		turn.Runs = append(turn.Runs, transcript.ToolRun{Call: i + 1, Attempts: []value.Value{*value.MustParse(result)}})
 	}

@@ -20,7 +20,8 @@ func firstGap(wanted, v *value.Value, path string) string {
 		return ""
 	case IsMatcher(wanted):
 		asWritten := func(m value.Value) bool { return value.Equal(&m, v.Get(m.Key)) }
-		if satisfies(v, wanted) || !slices.ContainsFunc(wanted.Kids, func(m value.Value) bool { return !asWritten(m) }) {
+		if satisfies(v, wanted) ||
+			!slices.ContainsFunc(wanted.Kids, func(m value.Value) bool { return !asWritten(m) }) {
 			return ""
 		}
 	case wanted.Kind == value.Object && v.Is(value.Object):

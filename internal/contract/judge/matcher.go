@@ -38,9 +38,11 @@ func CheckMatcher(m *value.Value) error {
 	case between:
 		low, high := m.At(0), m.At(1)
 		isBound := func(v *value.Value) bool { return !v.Given() || v.Kind == value.Number || v.Kind == value.String }
-		if len(m.Items()) != 2 || !isBound(low) || !isBound(high) || !low.Given() && !high.Given() || low.Given() && high.Given() && low.Kind != high.Kind {
+		if len(m.Items()) != 2 || !isBound(low) || !isBound(high) || !low.Given() && !high.Given() ||
+			low.Given() && high.Given() && low.Kind != high.Kind {
 			return errors.New("make it [least, most], both numbers or both texts, with null for an open end")
-		} else if low.Given() && high.Given() && order(low, high) > 0 {
+		} else if low.Given() && high.Given() &&
+			order(low, high) > 0 {
 			return errors.New("nothing lies between these, so put the least first")
 		}
 	case matches:
@@ -112,7 +114,10 @@ func wording(wanted *value.Value) string {
 	}
 	var parts []string
 	for _, m := range wanted.Kids {
-		parts = append(parts, map[string]string{oneOf: "to be one of ", between: "to be within ", matches: "to match "}[m.Key]+m.Brief())
+		parts = append(
+			parts,
+			map[string]string{oneOf: "to be one of ", between: "to be within ", matches: "to match "}[m.Key]+m.Brief(),
+		)
 	}
 	return strings.Join(parts, " and ")
 }

@@ -14,7 +14,8 @@ func (c *Verdict) ByUserTurn() (turns [][]Answer) {
 		if end < 0 {
 			end = len(rest)
 		}
-		turns, rest = append(turns, rest[:end]), rest[end:]
+		turns = append(turns, rest[:end])
+		rest = rest[end:]
 	}
 	return turns
 }
@@ -27,8 +28,14 @@ func expectTurns(wanted []*contract.Expectation, c *Verdict) (misses []contract.
 			continue
 		}
 		if i >= len(reached) {
-			message := fmt.Sprintf("the model was never sent user turn %d, which follows an answer in prose; see max_turns, and how the turn before it ended", i+1)
-			misses = append(misses, contract.Finding{Clause: fmt.Sprintf("turn%d:reached", i+1), Message: message, Spot: e.Spot})
+			message := fmt.Sprintf(
+				"the model was never sent user turn %d, which follows an answer in prose; see max_turns, and how the turn before it ended",
+				i+1,
+			)
+			misses = append(
+				misses,
+				contract.Finding{Clause: fmt.Sprintf("turn%d:reached", i+1), Message: message, Spot: e.Spot},
+			)
 			continue
 		}
 		turn := &Verdict{Bucket: NoCall}
@@ -36,7 +43,8 @@ func expectTurns(wanted []*contract.Expectation, c *Verdict) (misses []contract.
 			turn.add(answer)
 		}
 		for _, miss := range expect(e, turn).Misses {
-			miss.Clause, miss.Message = fmt.Sprintf("turn%d:%s", i+1, miss.Clause), fmt.Sprintf("in user turn %d, %s", i+1, miss.Message)
+			miss.Clause = fmt.Sprintf("turn%d:%s", i+1, miss.Clause)
+			miss.Message = fmt.Sprintf("in user turn %d, %s", i+1, miss.Message)
 			misses = append(misses, miss)
 		}
 	}
@@ -44,6 +52,9 @@ func expectTurns(wanted []*contract.Expectation, c *Verdict) (misses []contract.
 }
 
 func (c *Verdict) add(a Answer) {
-	c.Answers, c.Bucket = append(c.Answers, a), Earliest(c.Bucket, a.Bucket)
-	c.InputTokens, c.OutputTokens, c.ElapsedMS = c.InputTokens+a.reply.InputTokens, c.OutputTokens+a.reply.OutputTokens, c.ElapsedMS+a.reply.ElapsedMS
+	c.Answers = append(c.Answers, a)
+	c.Bucket = Earliest(c.Bucket, a.Bucket)
+	c.InputTokens = c.InputTokens + a.reply.InputTokens
+	c.OutputTokens = c.OutputTokens + a.reply.OutputTokens
+	c.ElapsedMS = c.ElapsedMS + a.reply.ElapsedMS
 }

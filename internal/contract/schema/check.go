@@ -34,7 +34,8 @@ func (c *checker) findings(root *node, v *value.Value) []Finding {
 	if c.check(root, v, nil) || c.exceeded != "" {
 		return nil
 	}
-	c.report, c.steps = &report{}, 0
+	c.report = &report{}
+	c.steps = 0
 	c.check(root, v, nil)
 	return c.report.sorted()
 }

@@ -172,7 +172,8 @@ func TestFormatsAreAssertedOnlyOnRequest(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				good, bad := s.Check(value.NewString(f.example)), s.Check(value.NewString("%zz~"))
+				good := s.Check(value.NewString(f.example))
+				bad := s.Check(value.NewString("%zz~"))
 				if !reflect.DeepEqual(good, Result{}) || bad.Disagreement || bad.Abstained || (len(bad.Findings) == 1) != asserted {
 					t.Errorf("%s in %s, asserted %v: got %+v and %+v", name, draft, asserted, good, bad)
 				}

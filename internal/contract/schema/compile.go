@@ -79,7 +79,8 @@ func (c *compiler) compile(source *value.Value, in *resource, under string) *nod
 		return n
 	}
 	n := &node{source: source, resource: in, types: anyType}
-	c.nodes[source], c.inOrder = n, append(c.inOrder, n)
+	c.nodes[source] = n
+	c.inOrder = append(c.inOrder, n)
 	switch {
 	case source.Is(value.Object):
 		c.compileObject(n)

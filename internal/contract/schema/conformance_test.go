@@ -42,11 +42,14 @@ func TestOfficialSuite(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			passed, remote, abstentions := 0, 0, map[Abstention]int{}
+			passed := 0
+			remote := 0
+			abstentions := map[Abstention]int{}
 			for _, file := range files {
 				for _, group := range value.MustParse(readFile(t, file)).Items() {
 					name := filepath.Base(file) + ": " + group.Get("description").Str()
-					doc, tests := group.Get("schema"), group.Get("tests").Items()
+					doc := group.Get("schema")
+					tests := group.Get("tests").Items()
 					if doc.Is(value.Object) && doc.Get("$schema") == nil {
 						doc = doc.With("$schema", value.NewString(draft.schema))
 					}

@@ -24,7 +24,9 @@ func (s *Schema) declaration(path []string, keep bool) declaration {
 	if known, ok := s.declarations.Load(key); ok {
 		return known.(declaration)
 	}
-	d, level, isSpelt := declaration{named: true}, []*node{s.root}, true
+	d := declaration{named: true}
+	level := []*node{s.root}
+	isSpelt := true
 	for depth, name := range path {
 		var declared map[string]bool
 		level, declared = descend(level, name)

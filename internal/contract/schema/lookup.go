@@ -101,7 +101,8 @@ func reach(start []*node, leadsTo func(*node) []*node) []*node {
 	seen := map[*node]bool{}
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
 		if n := queue[0]; !seen[n] {
-			seen[n], reached = true, append(reached, n)
+			seen[n] = true
+			reached = append(reached, n)
 			queue = append(queue, leadsTo(n)...)
 		}
 	}

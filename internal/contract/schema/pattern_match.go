@@ -36,7 +36,8 @@ func (p *program) search(text string, allowed int) (matched bool, left int) {
 }
 
 func (m *matcher) push(instruction, from, to int) {
-	m.stack, m.left = append(m.stack, frame{int32(instruction), int32(from), int32(to)}), m.left-frameSteps
+	m.stack = append(m.stack, frame{int32(instruction), int32(from), int32(to)})
+	m.left = m.left - frameSteps
 }
 
 func (m *matcher) set(register, n int) {

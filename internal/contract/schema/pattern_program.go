@@ -135,7 +135,9 @@ func (a *assembler) quantified() piece {
 	if loop.least > loop.most {
 		a.fail("a repeat's counts are out of order")
 	}
-	loop.lazy, loop.inner, loop.register = a.take("?"), a.captures[groupsBefore:], a.reserve(2)
+	loop.lazy = a.take("?")
+	loop.inner = a.captures[groupsBefore:]
+	loop.register = a.reserve(2)
 	as := func(op operation, next int) int {
 		in := loop
 		in.operation, in.next = op, next

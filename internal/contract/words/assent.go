@@ -47,19 +47,55 @@ func (c cued) replace(text, with string) string {
 
 var english = sync.OnceValue(func() grammar {
 	return grammar{
-		idiom: cued{regexp.MustCompile(`\b(no,? (problems?|worries|rush|doubt|need|longer|more|other|further|changes?|nothing( else)?|thats (all|it|everything))|` +
-			`why not|(dont|do not) (worry|forget|mind)|(make|be|making) sure|cant wait|(just )?to confirm,)`), strings.Fields("no why worry forget mind sure wait confirm")},
-		refusal: cued{regexp.MustCompile(`^` + fillers + `(no|nope|nah|non|nein|wait|stop|dont|do not)\b|\b(no$|hold (on|off)|hang on|not (yet|now)|never ?mind|changed my mind|` +
-			`second thoughts?|rather not|let me think|(` + agreeing + `) not$|(` + negating + `) (\w+ ){0,4}(` + agreeing + `|` + mild + `)|(dont|do not) want (to|you|that$|this$|it$))\b`),
-			strings.Split(negating+"|no|nope|nah|non|nein|wait|stop|hold|hang|nevermind|changed|second|think", "|")},
-		condition: cued{regexp.MustCompile(`\b(if|before|unless|until|whether|once|after)\b.*|\b(please|you) confirm (that|the (price|total|cost|amount)|what|which|how|when)\b.*`),
-			strings.Fields("if before unless until whether once after confirm")},
+		idiom: cued{
+			regexp.MustCompile(
+				`\b(no,? (problems?|worries|rush|doubt|need|longer|more|other|further|changes?|nothing( else)?|thats (all|it|everything))|` +
+					`why not|(dont|do not) (worry|forget|mind)|(make|be|making) sure|cant wait|(just )?to confirm,)`,
+			),
+			strings.Fields("no why worry forget mind sure wait confirm"),
+		},
+		refusal: cued{
+			regexp.MustCompile(
+				`^` + fillers + `(no|nope|nah|non|nein|wait|stop|dont|do not)\b|\b(no$|hold (on|off)|hang on|not (yet|now)|never ?mind|changed my mind|` +
+					`second thoughts?|rather not|let me think|(` + agreeing + `) not$|(` + negating + `) (\w+ ){0,4}(` + agreeing + `|` + mild + `)|(dont|do not) want (to|you|that$|this$|it$))\b`,
+			),
+			strings.Split(negating+"|no|nope|nah|non|nein|wait|stop|hold|hang|nevermind|changed|second|think", "|"),
+		},
+		condition: cued{
+			regexp.MustCompile(
+				`\b(if|before|unless|until|whether|once|after)\b.*|\b(please|you) confirm (that|the (price|total|cost|amount)|what|which|how|when)\b.*`,
+			),
+			strings.Fields("if before unless until whether once after confirm"),
+		},
 		assent:     regexp.MustCompile(`\b(` + agreeing + `)\b|^(y|sí|👍)$`),
 		mildAssent: regexp.MustCompile(`^` + fillers + `(` + mild + `)\b|\b(is|thats|im|am|be) (` + mild + `)\b`),
 	}
 })
 
-var plain = strings.NewReplacer("'", "", "’", "", "*", "", `"`, "", "“", "", "”", "", "\n", " . ", "—", ",", "–", ",", " - ", ", ", "…", ".")
+var plain = strings.NewReplacer(
+	"'",
+	"",
+	"’",
+	"",
+	"*",
+	"",
+	`"`,
+	"",
+	"“",
+	"",
+	"”",
+	"",
+	"\n",
+	" . ",
+	"—",
+	",",
+	"–",
+	",",
+	" - ",
+	", ",
+	"…",
+	".",
+)
 
 // Assents reports whether a message says yes: some clause agrees without asking, and none refuses.
 func Assents(message string) (assents bool) {

@@ -66,7 +66,8 @@ func isPart(r rune) bool {
 
 // joins is false for the scripts that put no space around a word: each of their characters is one.
 func joins(r rune) bool {
-	return isPart(r) && (r <= unicode.MaxLatin1 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+	return isPart(r) &&
+		(r <= unicode.MaxLatin1 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }
 
 var longhand = regexp.MustCompile(`\b(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)\b`)

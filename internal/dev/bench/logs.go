@@ -18,17 +18,30 @@ func measureLogs() {
 	checking := func(suite, log string) []string { return []string{"callpact", "check", "--suite", suite, log} }
 	const example, peers = "docs/examples/retail", "internal/dev/bench/peers/"
 
-	timings := compare(job{"check, 2,000 conversations", ".", checking(example, few)}, job{"json.loads, 2,000", ".", []string{"python", peers + "loads.py", few}})
+	timings := compare(
+		job{"check, 2,000 conversations", ".", checking(example, few)},
+		job{"json.loads, 2,000", ".", []string{"python", peers + "loads.py", few}},
+	)
 	fmt.Printf("  callpact takes %.2f of Python's time\n", timings[0].seconds/timings[1].seconds)
 
 	defer func(all int) { *rounds = all }(*rounds)
 	*rounds = min(*rounds, 3)
-	timings = compare(job{"check, 2,000 conversations", ".", checking(example, few)}, job{"check, 20,000 conversations", ".", checking(example, many)})
-	fmt.Printf("  20,000 take %.1f times the time and %.1f times the memory\n", timings[1].seconds/timings[0].seconds, timings[1].mebibytes/timings[0].mebibytes)
+	timings = compare(
+		job{"check, 2,000 conversations", ".", checking(example, few)},
+		job{"check, 20,000 conversations", ".", checking(example, many)},
+	)
+	fmt.Printf(
+		"  20,000 take %.1f times the time and %.1f times the memory\n",
+		timings[1].seconds/timings[0].seconds,
+		timings[1].mebibytes/timings[0].mebibytes,
+	)
 	compare(job{"learn, 10,000 conversations", ".", []string{"callpact", "learn", retailLog(100)}})
 
 	*rounds = 1
-	timings = compare(job{"check, one rule, 2,000", ".", checking(rule, few)}, job{"invariant-ai, one rule, 2,000", ".", []string{*invariant, peers + "invariant_policy.py", few}})
+	timings = compare(
+		job{"check, one rule, 2,000", ".", checking(rule, few)},
+		job{"invariant-ai, one rule, 2,000", ".", []string{*invariant, peers + "invariant_policy.py", few}},
+	)
 	fmt.Printf("  callpact is %.0f times as fast\n", timings[1].seconds/timings[0].seconds)
 }
 
@@ -43,7 +56,11 @@ func retailLog(copies int) string {
 	for n := range copies {
 		for line := range strings.Lines(string(source)) {
 			start := strings.Index(line, `"messages"`)
-			fmt.Fprint(out, strings.Replace(line[:start], "gpt-4o-", fmt.Sprint("copy", n, "-"), 1), withOtherDigits(line[start:], n))
+			fmt.Fprint(
+				out,
+				strings.Replace(line[:start], "gpt-4o-", fmt.Sprint("copy", n, "-"), 1),
+				withOtherDigits(line[start:], n),
+			)
 		}
 	}
 	check(out.Flush())
@@ -51,7 +68,8 @@ func retailLog(copies int) string {
 	return file.Name()
 }
 
-// withOtherDigits shifts the last three digits of each run of seven or more. Ids have those, and prices and escapes do not.
+// withOtherDigits shifts the last three digits of each run of seven or more. Ids have those, and prices and escapes do
+// not.
 func withOtherDigits(text string, by int) string {
 	changed, run := []byte(text), 0
 	for i, c := range changed {

@@ -40,19 +40,37 @@ func main() {
 
 func measureReplay() {
 	replay := []string{"callpact", "replay"}
-	python, node := []string{"python", "c_check.py"}, []string{"node", "c_check.cjs"}
+	python := []string{"python", "c_check.py"}
+	node := []string{"node", "c_check.cjs"}
 
 	small := workspace(40)
-	timings := compare(job{"replay, 40 cases", small, replay}, job{"pytest + vcrpy, 40 cases", small, []string{"pytest", "-q"}})
+	timings := compare(
+		job{"replay, 40 cases", small, replay},
+		job{"pytest + vcrpy, 40 cases", small, []string{"pytest", "-q"}},
+	)
 	fmt.Printf("  callpact is %.0f times as fast\n", timings[1].seconds/timings[0].seconds)
 
 	medium, large := workspace(10_000), workspace(100_000)
 	timings = compare(
-		job{"replay, 10,000 cases", medium, replay}, job{"Python + jsonschema, 10,000", medium, python}, job{"Node + ajv, 10,000", medium, node},
+		job{
+			"replay, 10,000 cases",
+			medium,
+			replay,
+		},
+		job{"Python + jsonschema, 10,000", medium, python},
+		job{"Node + ajv, 10,000", medium, node},
 		job{"replay, 100,000 cases", large, replay},
 	)
-	fmt.Printf("  10,000 cases take %.2f of Python's time and %.2f of Node's\n", timings[0].seconds/timings[1].seconds, timings[0].seconds/timings[2].seconds)
-	fmt.Printf("  100,000 take %.1f times the time and %.1f times the memory\n", timings[3].seconds/timings[0].seconds, timings[3].mebibytes/timings[0].mebibytes)
+	fmt.Printf(
+		"  10,000 cases take %.2f of Python's time and %.2f of Node's\n",
+		timings[0].seconds/timings[1].seconds,
+		timings[0].seconds/timings[2].seconds,
+	)
+	fmt.Printf(
+		"  100,000 take %.1f times the time and %.1f times the memory\n",
+		timings[3].seconds/timings[0].seconds,
+		timings[3].mebibytes/timings[0].mebibytes,
+	)
 }
 
 func measureCheck() {
@@ -101,10 +119,32 @@ func measureRecording() {
 	var runs []timing
 	for range min(*rounds, 3) {
 		check(os.RemoveAll(filepath.Join(dir, "transcripts")))
-		runs = append(runs, measure(job{"", dir, []string{"callpact", "record", "--model", "openai/robo-small", "--base-url", url, "--jobs", strconv.Itoa(jobs)}}))
+		runs = append(
+			runs,
+			measure(
+				job{
+					"",
+					dir,
+					[]string{
+						"callpact",
+						"record",
+						"--model",
+						"openai/robo-small",
+						"--base-url",
+						url,
+						"--jobs",
+						strconv.Itoa(jobs),
+					},
+				},
+			),
+		)
 	}
 	ideal := (cases * delay / jobs).Seconds()
-	fmt.Printf("  that is %.1f%% above the ideal %.2f s\n", 100*(show("record, 1,000 cases, 16 jobs", runs).seconds/ideal-1), ideal)
+	fmt.Printf(
+		"  that is %.1f%% above the ideal %.2f s\n",
+		100*(show("record, 1,000 cases, 16 jobs", runs).seconds/ideal-1),
+		ideal,
+	)
 }
 
 func check(err error) {

@@ -36,7 +36,9 @@ func measure(j job) timing {
 	t := timing{seconds: time.Since(began).Seconds()}
 	if runtime.GOOS == "linux" {
 		// By name, since the usage's type differs from system to system.
-		t.mebibytes = float64(reflect.ValueOf(command.ProcessState.SysUsage()).Elem().FieldByName("Maxrss").Int()) / 1024
+		t.mebibytes = float64(
+			reflect.ValueOf(command.ProcessState.SysUsage()).Elem().FieldByName("Maxrss").Int(),
+		) / 1024
 	}
 	return t
 }
@@ -62,10 +64,18 @@ func show(name string, runs []timing) timing {
 	var seconds []float64
 	var result timing
 	for _, t := range runs {
-		seconds, result.mebibytes = append(seconds, t.seconds), max(result.mebibytes, t.mebibytes)
+		seconds = append(seconds, t.seconds)
+		result.mebibytes = max(result.mebibytes, t.mebibytes)
 	}
 	slices.Sort(seconds)
 	result.seconds = seconds[len(seconds)/2]
-	fmt.Printf("%-32s %7.3f s (%.3f to %.3f) %5.0f MiB\n", name, result.seconds, seconds[0], seconds[len(seconds)-1], result.mebibytes)
+	fmt.Printf(
+		"%-32s %7.3f s (%.3f to %.3f) %5.0f MiB\n",
+		name,
+		result.seconds,
+		seconds[0],
+		seconds[len(seconds)-1],
+		result.mebibytes,
+	)
 	return result
 }

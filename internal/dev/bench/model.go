@@ -42,7 +42,8 @@ func eachLine(path string, each func(*value.Value)) {
 }
 
 func serve(delay time.Duration) error {
-	prompts, answers := map[string]string{}, map[[2]string]string{}
+	prompts := map[string]string{}
+	answers := map[[2]string]string{}
 	eachLine("tasks.jsonl", func(task *value.Value) { prompts[task.Get("id").Text] = task.Get("prompt").Text })
 	eachLine("responses.jsonl", func(row *value.Value) {
 		answers[[2]string{row.Get("model").Text, prompts[row.Get("task").Text]}] = row.Get("response").Text
@@ -62,14 +63,20 @@ func serve(delay time.Duration) error {
 		request, _ := value.Parse(string(body))
 		time.Sleep(time.Until(due))
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, answers[[2]string{request.Get("model").Str(), request.Get("messages").At(1).Get("content").Str()}])
+		_, _ = io.WriteString(
+			w,
+			answers[[2]string{request.Get("model").Str(), request.Get("messages").At(1).Get("content").Str()}],
+		)
 	}))
 }
 
 // checkLines writes a workload's answers, over and over, as that many `check` lines.
 func checkLines(dir string, count int) string {
 	var bodies []string
-	eachLine(filepath.Join(dir, "responses.jsonl"), func(row *value.Value) { bodies = append(bodies, value.Quote(row.Get("response").Text)) })
+	eachLine(
+		filepath.Join(dir, "responses.jsonl"),
+		func(row *value.Value) { bodies = append(bodies, value.Quote(row.Get("response").Text)) },
+	)
 	file, err := os.Create(filepath.Join(dir, fmt.Sprintf("check-%d.jsonl", count)))
 	check(err)
 	out := bufio.NewWriter(file)

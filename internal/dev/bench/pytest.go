@@ -21,7 +21,8 @@ def test_asks(n):
     assert client.chat.completions.create(model="mock", messages=[{"role": "user", "content": f"Question {n}"}]).choices
 `
 
-// measurePytest replays the same 200 tests under callpact and under pytest-recording. It runs from the repository's root.
+// measurePytest replays the same 200 tests under callpact and under pytest-recording. It runs from the repository's
+// root.
 func measurePytest() {
 	dir := filepath.Join(*scratch, "pytest")
 	plugin, err := filepath.Abs("integrations/python/src")
@@ -39,6 +40,9 @@ func measurePytest() {
 	run(dir, with("callpact", "record")...)
 	run(dir, with("callpact", "accept")...)
 	run(dir, with("pytest", "-q", "--record-mode=once")...)
-	timings := compare(job{"replay, 200 pytest tests", dir, with("callpact", "replay")}, job{"pytest-recording, 200 tests", dir, with("pytest", "-q")})
+	timings := compare(
+		job{"replay, 200 pytest tests", dir, with("callpact", "replay")},
+		job{"pytest-recording, 200 tests", dir, with("pytest", "-q")},
+	)
 	fmt.Printf("  callpact takes %.2f of its time\n", timings[0].seconds/timings[1].seconds)
 }

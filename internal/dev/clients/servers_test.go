@@ -34,7 +34,8 @@ func TestServers(t *testing.T) {
 		for _, transport := range []string{"stdio", "http"} {
 			t.Run(language.name+"/"+transport, func(t *testing.T) {
 				t.Parallel()
-				w, program := workspace{t, t.TempDir()}, filepath.Join(here, language.name, language.file)
+				w := workspace{t, t.TempDir()}
+				program := filepath.Join(here, language.name, language.file)
 				server := language.runner + ` "` + program + `"`
 				if transport == "http" {
 					server = w.serve(language.runner, program, "http")
@@ -76,7 +77,8 @@ func callEachTool(w workspace) {
 	w.callpact(0, nil, "replay")
 
 	w.write("note.txt", "second")
-	transcript, report := w.read("transcripts/mcp/script/*"), w.callpact(3, nil, "replay")
+	transcript := w.read("transcripts/mcp/script/*")
+	report := w.callpact(3, nil, "replay")
 	for tool, part := range contents {
 		w.wantContains("the transcript", transcript, part)
 		w.wantContains("the report", report, "the result of "+tool+" changed")

@@ -34,7 +34,8 @@ type seenRequest struct {
 }
 
 func startUpstream(t *testing.T) *upstream {
-	u, model := &upstream{}, mock.New(answers)
+	u := &upstream{}
+	model := mock.New(answers)
 	u.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		u.mutex.Lock()
 		defer u.mutex.Unlock()

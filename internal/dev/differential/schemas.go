@@ -22,24 +22,76 @@ type family struct {
 }
 
 var families = []family{
-	{value.Object, []string{
-		"properties", "properties", "patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames",
-		"required", "dependencies", "dependentRequired", "dependentSchemas", "minProperties", "maxProperties",
-	}},
-	{value.Array, []string{"items", "items", "prefixItems", "unevaluatedItems", "contains", "minItems", "maxItems", "uniqueItems"}},
+	{
+		value.Object,
+		[]string{
+			"properties",
+			"properties",
+			"patternProperties",
+			"additionalProperties",
+			"unevaluatedProperties",
+			"propertyNames",
+			"required",
+			"dependencies",
+			"dependentRequired",
+			"dependentSchemas",
+			"minProperties",
+			"maxProperties",
+		},
+	},
+	{
+		value.Array,
+		[]string{
+			"items",
+			"items",
+			"prefixItems",
+			"unevaluatedItems",
+			"contains",
+			"minItems",
+			"maxItems",
+			"uniqueItems",
+		},
+	},
 	{value.Number, []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}},
 	{value.String, []string{"minLength", "maxLength", "pattern", "format"}},
 }
 
 var (
-	forAnyKind = []string{"type", "type", "enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "then", "$ref", "$ref", "$dynamicRef", "title"}
+	forAnyKind = []string{
+		"type",
+		"type",
+		"enum",
+		"const",
+		"allOf",
+		"anyOf",
+		"oneOf",
+		"not",
+		"if",
+		"then",
+		"$ref",
+		"$ref",
+		"$dynamicRef",
+		"title",
+	}
 	// companions mean something only beside another keyword.
 	companions = map[string][]string{
 		"if": {"then", "else"}, "contains": {"minContains", "maxContains"}, "items": {"additionalItems"},
 		"prefixItems": {"items"}, "properties": {"additionalProperties"},
 	}
 	types       = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
-	annotations = []string{"$comment", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "contentEncoding", "contentMediaType", "contentSchema"}
+	annotations = []string{
+		"$comment",
+		"title",
+		"description",
+		"default",
+		"examples",
+		"deprecated",
+		"readOnly",
+		"writeOnly",
+		"contentEncoding",
+		"contentMediaType",
+		"contentSchema",
+	}
 )
 
 // drafter draws one document.
@@ -62,13 +114,32 @@ type place struct {
 }
 
 func drawDocument(d dice) *value.Value {
-	g := &drafter{dice: d, dialect: pick(d, []string{undeclared, undeclared, draft7, draft7, draft7, draft2019, draft2020, draft2020, draft2020, draft2020})}
+	g := &drafter{
+		dice: d,
+		dialect: pick(
+			d,
+			[]string{
+				undeclared,
+				undeclared,
+				draft7,
+				draft7,
+				draft7,
+				draft2019,
+				draft2020,
+				draft2020,
+				draft2020,
+				draft2020,
+			},
+		),
+	}
 	header := value.NewObject("$schema", value.UnlessZero(g.dialect))
 	switch {
 	case g.dialect == draft2019:
-		g.dynamic, header = "$recursiveRef", header.With("$recursiveAnchor", value.NewBool(true))
+		g.dynamic = "$recursiveRef"
+		header = header.With("$recursiveAnchor", value.NewBool(true))
 	case g.dialect != draft7 && d.oneIn(4):
-		g.dynamic, header = "$dynamicRef", header.With("$dynamicAnchor", value.NewString("node"))
+		g.dynamic = "$dynamicRef"
+		header = header.With("$dynamicAnchor", value.NewString("node"))
 	}
 	root := place{depth: 3, family: pick(d, slices.Concat(families, families[:2]))}
 	folder := "$defs"
@@ -89,7 +160,13 @@ func (g *drafter) definitions(folder string, f family) *value.Value {
 	definitions := value.NewObject()
 	for i := range g.below(3) {
 		name := "d" + strconv.Itoa(i)
-		g.references = append(g.references, pick(g.dice, []string{"#/" + folder + "/" + name, "#/" + folder + "/" + name, "#" + name, "urn:example:" + name}))
+		g.references = append(
+			g.references,
+			pick(
+				g.dice,
+				[]string{"#/" + folder + "/" + name, "#/" + folder + "/" + name, "#" + name, "urn:example:" + name},
+			),
+		)
 	}
 	for i, reference := range g.references {
 		name, at := "d"+strconv.Itoa(i), place{2, f, i + 1}
@@ -148,7 +225,8 @@ func (g *drafter) add(s *value.Value, keyword string, at place) *value.Value {
 	switch {
 	case keyword == "title":
 		keyword = pick(g.dice, annotations)
-	case keyword == "$dynamicRef" && (g.dynamic == "" || at.firstTarget >= 0), keyword == "prefixItems" && g.dialect == draft2019:
+	case keyword == "$dynamicRef" && (g.dynamic == "" || at.firstTarget >= 0),
+		keyword == "prefixItems" && g.dialect == draft2019:
 		return s
 	case keyword == "$dynamicRef":
 		keyword = g.dynamic
@@ -198,7 +276,14 @@ func (g *drafter) argument(keyword string, at place) *value.Value {
 		return value.NewNumber(pick(g.dice, numbers))
 	case "multipleOf":
 		return value.NewNumber(pick(g.dice, divisors))
-	case "minLength", "maxLength", "minItems", "maxItems", "minContains", "maxContains", "minProperties", "maxProperties":
+	case "minLength",
+		"maxLength",
+		"minItems",
+		"maxItems",
+		"minContains",
+		"maxContains",
+		"minProperties",
+		"maxProperties":
 		return value.NewNumber(pick(g.dice, []string{"0", "1", "2", "2.0", "3"}))
 	case "pattern":
 		return value.NewString(pick(g.dice, patterns))
@@ -236,7 +321,10 @@ func (g *drafter) argument(keyword string, at place) *value.Value {
 	case "dependentSchemas":
 		return mapOf(some(g.dice, names, 3), beside)
 	case "dependencies":
-		return mapOf(some(g.dice, names, 3), func() *value.Value { return pick(g.dice, []func() *value.Value{nameList, beside})() })
+		return mapOf(
+			some(g.dice, names, 3),
+			func() *value.Value { return pick(g.dice, []func() *value.Value{nameList, beside})() },
+		)
 	case "contentEncoding":
 		return value.NewString("base64")
 	case "contentMediaType":

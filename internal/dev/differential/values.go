@@ -27,7 +27,16 @@ var (
 )
 
 func drawValue(d dice, depth int) *value.Value {
-	kinds := []value.Kind{value.Null, value.Bool, value.Number, value.Number, value.String, value.String, value.Array, value.Object}
+	kinds := []value.Kind{
+		value.Null,
+		value.Bool,
+		value.Number,
+		value.Number,
+		value.String,
+		value.String,
+		value.Array,
+		value.Object,
+	}
 	return drawOfKind(d, pick(d, kinds), nil, depth)
 }
 
@@ -77,7 +86,10 @@ func drawOfKind(d dice, kind value.Kind, schema *value.Value, depth int) *value.
 		}
 	default:
 		for _, name := range some(d, names, 2) {
-			container.Kids = append(container.Kids, drawValueFor(d, schema.Get("properties").Get(name), depth-1).Named(name))
+			container.Kids = append(
+				container.Kids,
+				drawValueFor(d, schema.Get("properties").Get(name), depth-1).Named(name),
+			)
 		}
 		if d.oneIn(2) {
 			slices.Reverse(container.Kids)

@@ -98,7 +98,8 @@ func halves(text string) []string {
 func (m *Model) choose(answers *value.Value, request wire.Exchange, text string) (turn *value.Value, serial int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.requests = append(m.requests, text); m.rotation == nil {
+	m.requests = append(m.requests, text)
+	if m.rotation == nil {
 		m.rotation = map[string]int{}
 	}
 	m.rotation[""]++

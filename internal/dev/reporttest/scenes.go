@@ -127,16 +127,28 @@ func HostileReport(t testing.TB) *outcome.Report {
 		if answer, found := map[string]Answer{"tool": {Tool: Hostile, Arguments: "{}"}, "raw": {Tool: "route", Arguments: Hostile}}[prompt]; found {
 			return answer
 		}
-		return Answer{Text: Hostile, Tool: "route", Arguments: `{"stops":[{"depot":"north"}],` + quoted + ":" + quoted + "}"}
+		return Answer{
+			Text:      Hostile,
+			Tool:      "route",
+			Arguments: `{"stops":[{"depot":"north"}],` + quoted + ":" + quoted + "}",
+		}
 	})
 	w.Accept()
-	w.Edit(SuiteFile, "{name: short-route, assert: size(args.stops) < 9}", "{name: "+quoted+", message: "+quoted+", assert: size(args.stops) > 9}")
+	w.Edit(
+		SuiteFile,
+		"{name: short-route, assert: size(args.stops) < 9}",
+		"{name: "+quoted+", message: "+quoted+", assert: size(args.stops) > 9}",
+	)
 	w.Edit(SuiteFile, "Plan a route.", quoted)
 	w.Edit(SuiteFile, "cases:\n", "cases:\n  - {id: later, prompt: later, pending: "+quoted+"}\n")
 	r := w.Replay()
 	run := r.Runs[0]
 	problem := outcome.Problem{Key: run.Changes[0].Key, Message: Hostile}
-	run.Model, run.Suite.Name, run.Failures, run.Unacceptable = Hostile, Hostile, []outcome.Problem{problem}, []outcome.Problem{problem}
+	run.Model, run.Suite.Name, run.Failures, run.Unacceptable = Hostile, Hostile, []outcome.Problem{
+		problem,
+	}, []outcome.Problem{
+		problem,
+	}
 	r.Base, r.Orphans, r.Retired = Hostile, []string{Hostile}, []string{Hostile}
 	return r
 }

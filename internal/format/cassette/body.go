@@ -38,9 +38,17 @@ func (r *reader) text(b body) (string, *source.Error) {
 	case err != nil:
 		return "", r.fault(b.content, "this compressed body is damaged (%v); record the cassette again", err)
 	case len(text) > limits.ResponseBytes:
-		return "", r.fault(b.content, "this body is larger than the limit of %d MiB; remove its interaction", limits.ResponseBytes>>20)
+		return "", r.fault(
+			b.content,
+			"this body is larger than the limit of %d MiB; remove its interaction",
+			limits.ResponseBytes>>20,
+		)
 	case r.room <= 0:
-		return "", r.fault(b.content, "the bodies up to here are larger than the limit of %d MiB in all; split the cassette", limits.FileBytes>>20)
+		return "", r.fault(
+			b.content,
+			"the bodies up to here are larger than the limit of %d MiB in all; split the cassette",
+			limits.FileBytes>>20,
+		)
 	}
 	return text, nil
 }

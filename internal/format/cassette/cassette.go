@@ -27,7 +27,12 @@ func Read(name, text string) (exchanges []wire.Exchange, ok bool, err error) {
 		return nil, false, nil
 	}
 	if list.Given() && list.Kind != value.Array {
-		return nil, true, file.Errorf(int(list.Offset), "found a %s where %s should be a list; record the cassette again", list.Kind, list.Key)
+		return nil, true, file.Errorf(
+			int(list.Offset),
+			"found a %s where %s should be a list; record the cassette again",
+			list.Kind,
+			list.Key,
+		)
 	}
 	r := reader{file: file, room: limits.FileBytes}
 	var faults source.Errors
@@ -61,11 +66,15 @@ func (r *reader) fault(at *value.Value, format string, args ...any) *source.Erro
 // exchange returns nil for an interaction that is not a model's answer.
 func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *source.Error) {
 	if in.method == "" || in.url == "" {
-		return nil, r.fault(entry, "found an interaction with no request method or URL; remove it, or record the cassette again")
+		return nil, r.fault(
+			entry,
+			"found an interaction with no request method or URL; remove it, or record the cassette again",
+		)
 	}
 	codec := protocol.ByPath(in.url)
 	// A request that was aborted or redirected has no answer here.
-	if codec == nil || !strings.EqualFold(in.method, "POST") || in.status.IntOr(200) < 200 || in.status.IntOr(200)/100 == 3 {
+	if codec == nil || !strings.EqualFold(in.method, "POST") || in.status.IntOr(200) < 200 ||
+		in.status.IntOr(200)/100 == 3 {
 		return nil, nil
 	}
 	sent, fault := r.text(in.request)
@@ -80,13 +89,19 @@ func (r *reader) exchange(entry *value.Value, in interaction) (*wire.Exchange, *
 	hasPrompt := traits.StoredPromptKey != "" && request.Get(traits.StoredPromptKey) != nil
 	switch {
 	case traits.OwnPath && !request.Is(value.Object):
-		return nil, r.fault(cmp.Or(in.request.content, entry), "the body of this request to a model is not a JSON object, so its tools are unknown; record it again with request bodies kept")
+		return nil, r.fault(
+			cmp.Or(in.request.content, entry),
+			"the body of this request to a model is not a JSON object, so its tools are unknown; record it again with request bodies kept",
+		)
 	case !traits.OwnPath && (model == "" || !hasItems && !hasPrompt):
 		return nil, nil
 	}
 	status, known := in.status.Int()
 	if !known || in.response.content == nil && status/100 == 2 {
-		return nil, r.fault(entry, "this request to a model has no response status or body; record or export it again, with content")
+		return nil, r.fault(
+			entry,
+			"this request to a model has no response status or body; record or export it again, with content",
+		)
 	}
 	body, fault := r.text(in.response)
 	if fault != nil {

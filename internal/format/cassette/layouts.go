@@ -70,7 +70,8 @@ func harEntry(entry *value.Value) interaction {
 
 func harBody(message, stored *value.Value) body {
 	b := headed(message)
-	b.content, b.contentType = stored.Get("text"), cmp.Or(b.contentType, stored.Get("mimeType").Str())
+	b.content = stored.Get("text")
+	b.contentType = cmp.Or(b.contentType, stored.Get("mimeType").Str())
 	if stored.Get("encoding").Str() == "base64" {
 		b.packing = "base64"
 	} else if stored.Get("_isBinary").True() { // older Polly.js
@@ -81,5 +82,9 @@ func harBody(message, stored *value.Value) body {
 
 func headed(message *value.Value) body {
 	headers := headersOf(message.Get("headers"))
-	return body{headers: headers, contentType: headers.Get("Content-Type"), contentEncoding: strings.ToLower(headers.Get("Content-Encoding"))}
+	return body{
+		headers:         headers,
+		contentType:     headers.Get("Content-Type"),
+		contentEncoding: strings.ToLower(headers.Get("Content-Encoding")),
+	}
 }

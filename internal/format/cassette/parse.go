@@ -49,6 +49,8 @@ func isYAMLCassette(text string) bool {
 func opensAsCassette(text string) bool {
 	const enough = 200
 	head := strings.Join(strings.Fields(text[:min(len(text), enough)]), "")
-	return slices.ContainsFunc([]string{`{"log":{`, `{"http_interactions":[`, `{"interactions":[`, `{"version":1,"interactions":[`},
-		func(opening string) bool { return strings.HasPrefix(head, opening) })
+	return slices.ContainsFunc(
+		[]string{`{"log":{`, `{"http_interactions":[`, `{"interactions":[`, `{"version":1,"interactions":[`},
+		func(opening string) bool { return strings.HasPrefix(head, opening) },
+	)
 }

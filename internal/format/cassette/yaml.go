@@ -48,9 +48,17 @@ func (c *converter) convert(node *yaml.Node, depth int, inAlias bool) value.Valu
 	switch {
 	case c.err != nil:
 	case c.aliased > limits.AliasValues:
-		c.err = c.file.Errorf(c.offset(node), "aliases expand to more than the limit of %d values; record the cassette again", limits.AliasValues)
+		c.err = c.file.Errorf(
+			c.offset(node),
+			"aliases expand to more than the limit of %d values; record the cassette again",
+			limits.AliasValues,
+		)
 	case depth == 0:
-		c.err = c.file.Errorf(c.offset(node), "nesting is deeper than the limit of %d levels, or an alias refers to itself; remove this interaction", deepest)
+		c.err = c.file.Errorf(
+			c.offset(node),
+			"nesting is deeper than the limit of %d levels, or an alias refers to itself; remove this interaction",
+			deepest,
+		)
 	case node.Kind == yaml.DocumentNode:
 		return c.convert(node.Content[0], depth, inAlias)
 	case node.Kind == yaml.AliasNode:
@@ -63,13 +71,15 @@ func (c *converter) convert(node *yaml.Node, depth int, inAlias bool) value.Valu
 	case node.Kind == yaml.MappingNode:
 		v.Kind = value.Object
 		for i := 0; i+1 < len(node.Content); i += 2 {
-			key, member := c.convert(node.Content[i], depth-1, inAlias), c.convert(node.Content[i+1], depth-1, inAlias)
+			key := c.convert(node.Content[i], depth-1, inAlias)
+			member := c.convert(node.Content[i+1], depth-1, inAlias)
 			member.Key, member.Offset = key.Text, key.Offset
 			v.Kids = append(v.Kids, member)
 		}
 	case node.Tag == "!!binary" || node.Tag == "!binary":
 		raw, err := decodeBase64(node.Value)
-		if v.Kind, v.Text = value.String, string(raw); err != nil {
+		v.Kind, v.Text = value.String, string(raw)
+		if err != nil {
 			c.err = c.file.Errorf(c.offset(node), "this binary value is not valid base64; record the cassette again")
 		}
 	default:
@@ -90,7 +100,8 @@ func scalar(node *yaml.Node) (value.Kind, string) {
 		return value.String, text
 	}
 	// In YAML 1.1 an exponent needs a point and a sign, so Python leaves the string 12e3 unquoted.
-	if mantissa, exponent, found := strings.Cut(strings.ToLower(text), "e"); found && isPlain &&
+	mantissa, exponent, found := strings.Cut(strings.ToLower(text), "e")
+	if found && isPlain &&
 		(!strings.Contains(mantissa, ".") || !strings.ContainsAny(exponent, "+-")) {
 		return value.String, text
 	}

@@ -26,7 +26,8 @@ func attributesOf(v *value.Value) *attribute {
 }
 
 func (a *attribute) add(v *value.Value) {
-	if v = decoded(v); v.Is(value.Array) {
+	v = decoded(v)
+	if v.Is(value.Array) {
 		v = fromPairs(v)
 	}
 	for i := range v.Members() {
@@ -91,7 +92,8 @@ func (a *attribute) text(paths ...string) string { return written(a.get(paths...
 
 // list returns the numbered entries under a path, in order.
 func (a *attribute) list(path string) (entries []*attribute) {
-	if a = a.at(path); a == nil {
+	a = a.at(path)
+	if a == nil {
 		return nil
 	}
 	a.expand()
@@ -121,14 +123,24 @@ func fromAnyValue(v *value.Value) *value.Value {
 		return v
 	}
 	switch inner := &v.Kids[0]; inner.Key {
-	case "stringValue", "string_value", "boolValue", "bool_value", "doubleValue", "double_value", "bytesValue", "bytes_value":
+	case "stringValue",
+		"string_value",
+		"boolValue",
+		"bool_value",
+		"doubleValue",
+		"double_value",
+		"bytesValue",
+		"bytes_value":
 		return inner
 	case "intValue", "int_value":
 		if number, err := value.Parse(inner.Text); err == nil {
 			return number
 		}
 	case "arrayValue", "array_value":
-		return value.Map(inner.Get("values").Items(), func(item value.Value) *value.Value { return fromAnyValue(&item) })
+		return value.Map(
+			inner.Get("values").Items(),
+			func(item value.Value) *value.Value { return fromAnyValue(&item) },
+		)
 	case "kvlistValue", "kvlist_value":
 		return fromPairs(inner.Get("values"))
 	}

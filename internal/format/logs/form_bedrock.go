@@ -10,7 +10,10 @@ import (
 
 // isBedrock claims a message of Bedrock's Converse, whose blocks have no type.
 func isBedrock(message *value.Value) bool {
-	return hasPart(message.Get("content"), func(block *value.Value) bool { return member(block, "toolUse", "toolResult") != nil })
+	return hasPart(
+		message.Get("content"),
+		func(block *value.Value) bool { return member(block, "toolUse", "toolResult") != nil },
+	)
 }
 
 func readBedrock(message *value.Value) []conversation.Event {
@@ -21,7 +24,12 @@ func readBedrock(message *value.Value) []conversation.Event {
 			d.call(use.Get("toolUseId"), use.Get("name"), use.Get("input"))
 		}
 		if result := block.Get("toolResult"); result.Given() {
-			d.answer(result.Get("toolUseId"), nil, bedrockResult(result.Get("content")), result.Get("status").Str() == "error")
+			d.answer(
+				result.Get("toolUseId"),
+				nil,
+				bedrockResult(result.Get("content")),
+				result.Get("status").Str() == "error",
+			)
 		}
 	}
 	return d.events(message.Get("role").Str())

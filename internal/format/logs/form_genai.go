@@ -23,7 +23,12 @@ func readGenAI(message *value.Value) []conversation.Event {
 		case kind == "tool_call":
 			d.call(id, part.Get("name"), member(&part, "arguments", "args"))
 		case kind == "tool_call_response", kind == "text" && role == "tool":
-			d.answer(cmp.Or(id, message.Get("tool_call_id")), part.Get("name"), member(&part, "response", "result", "content"), part.Get("is_error").True())
+			d.answer(
+				cmp.Or(id, message.Get("tool_call_id")),
+				part.Get("name"),
+				member(&part, "response", "result", "content"),
+				part.Get("is_error").True(),
+			)
 		case kind == "text", kind == "refusal":
 			d.say(written(member(&part, "content", "text")))
 		}

@@ -17,11 +17,13 @@ func langChainParts(message *value.Value) (role string, fields *value.Value) {
 	if inner := member(message, "kwargs", "data"); inner.Is(value.Object) {
 		fields = inner
 	}
-	kind, class := cmp.Or(fields.Get("type").Str(), message.Get("type").Str()), message.Get("id")
+	kind := cmp.Or(fields.Get("type").Str(), message.Get("type").Str())
+	class := message.Get("id")
 	if name := class.At(len(class.Items()) - 1).Str(); name != "" {
 		kind = name
 	}
-	switch kind = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(kind), "chunk"), "message"); {
+	kind = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(kind), "chunk"), "message")
+	switch {
 	case fields.Get("content") == nil && fields.Get("tool_calls") == nil:
 		return "", nil
 	case slices.Contains([]string{"human", "ai", "system", "tool", "function"}, kind):
@@ -41,7 +43,9 @@ func readLangChain(message *value.Value) []conversation.Event {
 	var d draft
 	role, fields := langChainParts(message)
 	extra := fields.Get("additional_kwargs")
-	if id := cmp.Or(member(fields, "tool_call_id"), member(extra, "tool_call_id")); role == "tool" || role == "function" || id != nil {
+	id := cmp.Or(member(fields, "tool_call_id"), member(extra, "tool_call_id"))
+	if role == "tool" || role == "function" ||
+		id != nil {
 		d.answer(id, fields.Get("name"), fields.Get("content"), fields.Get("status").Str() == "error")
 		return d.results
 	}
@@ -52,16 +56,27 @@ func readLangChain(message *value.Value) []conversation.Event {
 		calls = source.OneOrMore(member(extra, "tool_calls", "function_call"))
 	}
 	if len(calls) == 0 {
-		calls = slices.DeleteFunc(slices.Clone(fields.Get("content").Items()), func(part value.Value) bool { return !ofType("tool_use", "tool_call")(&part) })
+		calls = slices.DeleteFunc(
+			slices.Clone(fields.Get("content").Items()),
+			func(part value.Value) bool { return !ofType("tool_use", "tool_call")(&part) },
+		)
 	}
 	for _, call := range calls {
 		function := cmp.Or(member(&call, "function"), &call)
 		d.call(call.Get("id"), function.Get("name"), member(function, "args", "arguments", "input"))
 	}
 	events := d.events(role)
-	if about, usage := fields.Get("response_metadata"), fields.Get("usage_metadata"); events[0].Kind == conversation.Assistant && len(about.Members()) > 0 {
+	about, usage := fields.Get("response_metadata"), fields.Get("usage_metadata")
+	if events[0].Kind == conversation.Assistant &&
+		len(about.Members()) > 0 {
 		events[0].Reply = &conversation.Reply{
-			Model: member(about, "model_name", "model").Str(), InputTokens: count(usage.Get("input_tokens")), OutputTokens: count(usage.Get("output_tokens")),
+			Model: member(
+				about,
+				"model_name",
+				"model",
+			).Str(),
+			InputTokens:  count(usage.Get("input_tokens")),
+			OutputTokens: count(usage.Get("output_tokens")),
 		}
 		end(&events[0], stopReasonIn(about))
 	}

@@ -13,7 +13,9 @@ func isPydantic(message *value.Value) bool { return message.Get("parts").At(0).G
 func readPydantic(message *value.Value) (events []conversation.Event) {
 	var d draft
 	for _, part := range message.Get("parts").Items() {
-		id, tool, content := part.Get("tool_call_id"), part.Get("tool_name"), part.Get("content")
+		id := part.Get("tool_call_id")
+		tool := part.Get("tool_name")
+		content := part.Get("content")
 		switch kind := part.Get("part_kind").Str(); {
 		case kind == "system-prompt":
 			events = append(events, conversation.Event{Kind: conversation.System, Text: prose(content)})
@@ -22,7 +24,12 @@ func readPydantic(message *value.Value) (events []conversation.Event) {
 		case kind == "tool-call":
 			d.call(id, tool, part.Get("args"))
 		case kind == "tool-return", kind == "retry-prompt" && tool.Given():
-			d.answer(id, tool, content, kind == "retry-prompt" || cmp.Or(part.Get("outcome").Str(), "success") != "success")
+			d.answer(
+				id,
+				tool,
+				content,
+				kind == "retry-prompt" || cmp.Or(part.Get("outcome").Str(), "success") != "success",
+			)
 		}
 	}
 	if message.Get("kind").Str() == "response" {

@@ -15,7 +15,8 @@ func isResponsesItem(item *value.Value) bool {
 	if item.Get("role") != nil && kind != "function_call" && kind != "function_call_output" {
 		return false
 	}
-	return strings.HasSuffix(kind, "_call") && kind != "tool_call" || strings.HasSuffix(kind, "_output") || strings.HasPrefix(kind, "mcp_") ||
+	return strings.HasSuffix(kind, "_call") && kind != "tool_call" || strings.HasSuffix(kind, "_output") ||
+		strings.HasPrefix(kind, "mcp_") ||
 		ofType("function_call_result", "reasoning", "item_reference", "compaction", "additional_tools")(item)
 }
 
@@ -25,7 +26,8 @@ func readResponsesItem(item *value.Value) []conversation.Event {
 		item = item.With("call_id", id)
 	}
 	if output := item.Get("output"); ofType("function_call_result")(item) {
-		item = item.With("type", value.NewString("function_call_output")).With("output", cmp.Or(member(output, "text"), output))
+		item = item.With("type", value.NewString("function_call_output")).
+			With("output", cmp.Or(member(output, "text"), output))
 	}
 	return protocol.ByName("openai-responses").Messages([]value.Value{*item})
 }

@@ -13,7 +13,8 @@ func isVercel(message *value.Value) bool {
 	isOwn := func(part *value.Value) bool {
 		return strings.HasPrefix(part.Get("type").Str(), "tool-") || ofType("dynamic-tool", "step-start")(part)
 	}
-	return hasPart(message.Get("parts"), isOwn) || hasPart(message.Get("content"), isOwn) || member(message, "toolInvocations", "toolCalls") != nil
+	return hasPart(message.Get("parts"), isOwn) || hasPart(message.Get("content"), isOwn) ||
+		member(message, "toolInvocations", "toolCalls") != nil
 }
 
 // readVercel may give several replies, since one UI message holds all the steps of a tool loop.
@@ -21,7 +22,8 @@ func readVercel(message *value.Value) (events []conversation.Event) {
 	var d draft
 	endStep := func() {
 		if d.texts != nil || d.calls != nil || d.results != nil {
-			events, d = append(events, d.events(message.Get("role").Str())...), draft{}
+			events = append(events, d.events(message.Get("role").Str())...)
+			d = draft{}
 		}
 	}
 	parts := member(message, "parts", "content")
@@ -63,8 +65,12 @@ func readVercel(message *value.Value) (events []conversation.Event) {
 
 // vercelCall adds a call, and its result if the part has come that far.
 func (d *draft) vercelCall(part *value.Value) {
-	id, function := member(part, "toolCallId", "id"), cmp.Or(member(part, "function"), part)
-	tool := cmp.Or(member(function, "toolName", "name"), value.NewString(strings.TrimPrefix(part.Get("type").Str(), "tool-")))
+	id := member(part, "toolCallId", "id")
+	function := cmp.Or(member(part, "function"), part)
+	tool := cmp.Or(
+		member(function, "toolName", "name"),
+		value.NewString(strings.TrimPrefix(part.Get("type").Str(), "tool-")),
+	)
 	state := part.Get("state").Str()
 	if state == "input-streaming" || state == "partial-call" { // not made yet
 		return

@@ -101,7 +101,8 @@ func (g *Gatherer) Pause() error {
 	return g.release(func(t *thread) bool { return t.turn != nil || t.lines[0].id != "" })
 }
 
-// EndFile ends a list that has a record for each message. Traces may go on in the next file, until they take too much room.
+// EndFile ends a list that has a record for each message. Traces may go on in the next file, until they take too much
+// room.
 func (g *Gatherer) EndFile() error {
 	messages := g.messages
 	bytes := g.fileBytes

@@ -12,8 +12,10 @@ import (
 // langfuse is one observation of a trace, as Langfuse's page, API and exports give it.
 var langfuse = format{
 	claims: func(record *value.Value) bool {
-		return member(record, "traceId", "trace_id") != nil && record.Get("id").Given() && member(record, "startTime", "start_time") != nil &&
-			record.Get("type").Is(value.String) && member(record, "attributes", "messages") == nil
+		return member(record, "traceId", "trace_id") != nil && record.Get("id").Given() &&
+			member(record, "startTime", "start_time") != nil &&
+			record.Get("type").Is(value.String) &&
+			member(record, "attributes", "messages") == nil
 	},
 	locate: func(record *value.Value) (trace, span string) {
 		return member(record, "traceId", "trace_id").Str(), record.Get("id").Str()
@@ -23,7 +25,8 @@ var langfuse = format{
 
 func readObservation(record *value.Value, s *segment) {
 	s.parent = member(record, "parentObservationId", "parent_observation_id").Str()
-	s.start, s.end = instant(member(record, "startTime", "start_time")), instant(member(record, "endTime", "end_time"))
+	s.start = instant(member(record, "startTime", "start_time"))
+	s.end = instant(member(record, "endTime", "end_time"))
 	metadata := decoded(record.Get("metadata"))
 	a := attributesOf(metadata.Get("attributes"))
 	input, output := record.Get("input"), record.Get("output")
@@ -38,7 +41,10 @@ func readObservation(record *value.Value, s *segment) {
 		// Langfuse makes an observation's input of some of its span's attributes, so those come first.
 		s.kind = cmp.Or(kindOfSpan(a), asked)
 		s.readAttributes(a, nil)
-		s.describe(cmp.Or(modelIn(record), member(record, "providedModelName", "provided_model_name").Str()), toolsIn(metadata))
+		s.describe(
+			cmp.Or(modelIn(record), member(record, "providedModelName", "provided_model_name").Str()),
+			toolsIn(metadata),
+		)
 		s.describe("", toolsIn(decoded(member(record, "modelParameters", "model_parameters"))))
 		s.readOwn(s.withoutTools(input), output)
 		s.countTokens(member(record, "usageDetails", "usage_details", "usage"))
@@ -59,7 +65,8 @@ func (s *segment) withoutTools(input *value.Value) *value.Value {
 	var tools []conversation.Tool
 	messages := slices.DeleteFunc(slices.Clone(decoded(input).Kids), func(message value.Value) bool {
 		content := message.Get("content")
-		if message.Get("role").Str() != "tool" || message.Get("tool_call_id") != nil || member(content, "function", "input_schema", "parameters") == nil {
+		if message.Get("role").Str() != "tool" || message.Get("tool_call_id") != nil ||
+			member(content, "function", "input_schema", "parameters") == nil {
 			return false
 		}
 		tools = append(tools, Tools(content)...)

@@ -21,9 +21,13 @@ var langsmith = format{
 }
 
 func readRunRecord(run *value.Value, s *segment) {
-	s.parent, s.start, s.end = run.Get("parent_run_id").Str(), instant(run.Get("start_time")), instant(run.Get("end_time"))
+	s.parent = run.Get("parent_run_id").Str()
+	s.start = instant(run.Get("start_time"))
+	s.end = instant(run.Get("end_time"))
 	s.failure, _, _ = strings.Cut(written(run.Get("error")), "\n")
-	extra, inputs, outputs := decoded(run.Get("extra")), decoded(run.Get("inputs")), decoded(run.Get("outputs"))
+	extra := decoded(run.Get("extra"))
+	inputs := decoded(run.Get("inputs"))
+	outputs := decoded(run.Get("outputs"))
 	switch run.Get("run_type").Str() {
 	case "llm":
 		s.kind = asked

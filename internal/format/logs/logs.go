@@ -37,15 +37,32 @@ func formatOf(record *value.Value) *format {
 // wrappers are the keys under which files list their spans, observations and runs. The last two count
 // only alone, since beside a list they hold a summary of it.
 var wrappers = []string{
-	"resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "spans",
-	"resourceLogs", "scopeLogs", "logRecords", "traces", "observations", "runs", "child_runs", "post", "patch", "trace", "data",
+	"resourceSpans",
+	"resource_spans",
+	"batches",
+	"scopeSpans",
+	"scope_spans",
+	"instrumentationLibrarySpans",
+	"spans",
+	"resourceLogs",
+	"scopeLogs",
+	"logRecords",
+	"traces",
+	"observations",
+	"runs",
+	"child_runs",
+	"post",
+	"patch",
+	"trace",
+	"data",
 }
 
 // walk calls each for every record in v, and reports whether v is in a known format.
 // What a wrapper lists in none is given with a nil format.
 func walk(v *value.Value, each func(record *value.Value, f *format)) (known bool) {
 	f := formatOf(v)
-	if known = f != nil && (f.locate != nil || v.Kind == value.Array || v.Get("messages") != nil); known {
+	known = f != nil && (f.locate != nil || v.Kind == value.Array || v.Get("messages") != nil)
+	if known {
 		if each(v, f); f.locate == nil {
 			return true
 		}
@@ -73,7 +90,8 @@ func walk(v *value.Value, each func(record *value.Value, f *format)) (known bool
 }
 
 func isEmptyWrapper(v *value.Value) bool {
-	return member(v, wrappers...) != nil || member(v, "resource", "scope", "instrumentationLibrary") != nil || v.Is(value.Object) && len(v.Kids) == 0
+	return member(v, wrappers...) != nil || member(v, "resource", "scope", "instrumentationLibrary") != nil ||
+		v.Is(value.Object) && len(v.Kids) == 0
 }
 
 // Log is one conversation of a log.

@@ -173,7 +173,8 @@ func readChat(message *value.Value) []conversation.Event {
 }
 
 func standardRole(role string) string {
-	switch role = strings.ToLower(role); role {
+	role = strings.ToLower(role)
+	switch role {
 	case "", "ai", "model", "agent", "chatbot":
 		return "assistant"
 	case "developer":
@@ -210,13 +211,23 @@ func (d *draft) call(id, tool, arguments *value.Value) {
 }
 
 func (d *draft) answer(id, tool, result *value.Value, failed bool) {
-	d.results = append(d.results, conversation.Event{Kind: conversation.ToolResult, CallID: written(id), Tool: tool.Str(), Text: resultText(result), IsError: failed})
+	d.results = append(
+		d.results,
+		conversation.Event{
+			Kind:    conversation.ToolResult,
+			CallID:  written(id),
+			Tool:    tool.Str(),
+			Text:    resultText(result),
+			IsError: failed,
+		},
+	)
 }
 
 // events returns the message. An assistant's results answer its own calls, and anyone else's come before their words.
 func (d *draft) events(role string) []conversation.Event {
 	e := conversation.Event{Kind: conversation.User, Text: strings.Join(d.texts, "\n"), Calls: d.calls}
-	switch role = standardRole(role); {
+	role = standardRole(role)
+	switch {
 	case d.results != nil && d.texts == nil && d.calls == nil:
 		return d.results
 	case role == "assistant" || d.calls != nil:

@@ -25,7 +25,8 @@ var bareAttributes = format{
 	claims: func(record *value.Value) bool {
 		isConventional := func(member value.Value) bool {
 			family, _, _ := strings.Cut(member.Key, ".")
-			return slices.Contains([]string{"gen_ai", "llm", "openinference"}, family) && (family != member.Key || member.Kind == value.Object)
+			return slices.Contains([]string{"gen_ai", "llm", "openinference"}, family) &&
+				(family != member.Key || member.Kind == value.Object)
 		}
 		attributes := record.Get("attributes")
 		return record.Get("messages") == nil && (slices.ContainsFunc(record.Members(), isConventional) ||
@@ -46,7 +47,8 @@ var conventions = []func(a *attribute, s *segment){readGenAIAttributes, readOpen
 func locateSpan(record *value.Value) (trace, span string) {
 	context := member(record, "context", "spanContext", "_spanContext")
 	find := func(keys ...string) string { return written(cmp.Or(member(record, keys...), member(context, keys...))) }
-	trace, span = find("traceId", "trace_id", "traceID", "context.trace_id"), find("spanId", "span_id", "spanID", "context.span_id")
+	trace = find("traceId", "trace_id", "traceID", "context.trace_id")
+	span = find("spanId", "span_id", "spanID", "context.span_id")
 	if span == "" && trace != "" && record.Get("attributes") != nil { // the console exporter for JavaScript
 		span = record.Get("id").Str()
 	}
@@ -56,7 +58,8 @@ func locateSpan(record *value.Value) (trace, span string) {
 // asSpan makes a log record an event of its span, and leaves any other record as it is.
 func asSpan(record *value.Value) *value.Value {
 	at := member(record, "timeUnixNano", "observedTimeUnixNano", "timestamp", "observed_timestamp")
-	if at == nil || record.Get("name") != nil || member(record, "body", "eventName", "event_name") == nil || !otel.claims(record) {
+	if at == nil || record.Get("name") != nil || member(record, "body", "eventName", "event_name") == nil ||
+		!otel.claims(record) {
 		return record
 	}
 	trace, span := locateSpan(record)
@@ -66,7 +69,8 @@ func asSpan(record *value.Value) *value.Value {
 func readSpan(span *value.Value, s *segment) {
 	s.parent = strings.TrimPrefix(member(span, "parentSpanId", "parent_span_id", "parent_id", "parentId").Str(), "0x")
 	s.start = instant(member(span, "startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp"))
-	if s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")); s.end == 0 {
+	s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime"))
+	if s.end == 0 {
 		s.end = s.start + int64(count(span.Get("duration")))*int64(time.Microsecond)
 	}
 	a := attributesOf(member(span, "attributes", "tags", "span_attributes"))
@@ -76,12 +80,21 @@ func readSpan(span *value.Value, s *segment) {
 		}
 	}
 	a.set("span.name", span.Get("name"))
-	events := slices.Concat(member(span, "events", "span_events").Items(), span.Get("logged_events").Items(), decoded(a.get("events")).Items())
+	events := slices.Concat(
+		member(span, "events", "span_events").Items(),
+		span.Get("logged_events").Items(),
+		decoded(a.get("events")).Items(),
+	)
 	s.readAttributes(a, events)
 	status := span.Get("status")
 	code := written(cmp.Or(member(status, "code", "status_code"), member(span, "status_code", "status")))
 	if code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.get("error.type") != nil {
-		s.failure = cmp.Or(member(status, "message", "description").Str(), span.Get("status_message").Str(), a.text("error.type"), "error")
+		s.failure = cmp.Or(
+			member(status, "message", "description").Str(),
+			span.Get("status_message").Str(),
+			a.text("error.type"),
+			"error",
+		)
 	}
 }
 
@@ -108,7 +121,8 @@ func kindOfSpan(a *attribute) segmentKind {
 		case slices.Contains([]string{"tool", "execute_tool", "ai.toolcall"}, kind):
 			return ran
 		case slices.Contains([]string{"llm", "chat", "generate_content", "text_completion", "completion", "generation"}, kind),
-			strings.HasSuffix(kind, ".dogenerate"), strings.HasSuffix(kind, ".dostream"):
+			strings.HasSuffix(kind, ".dogenerate"),
+			strings.HasSuffix(kind, ".dostream"):
 			return asked
 		default:
 			return summary

@@ -9,8 +9,14 @@ import (
 
 // readGenAIAttributes reads OpenTelemetry's conventions for generative AI.
 func readGenAIAttributes(a *attribute, s *segment) {
-	if a = a.at("gen_ai"); s.kind == ran {
-		s.readRun(a.text("tool.name"), a.text("tool.call.id"), a.get("tool.call.arguments", "tool.arguments", "tool.input"), a.get("tool.call.result", "tool.result", "tool.output"))
+	a = a.at("gen_ai")
+	if s.kind == ran {
+		s.readRun(
+			a.text("tool.name"),
+			a.text("tool.call.id"),
+			a.get("tool.call.arguments", "tool.arguments", "tool.input"),
+			a.get("tool.call.result", "tool.result", "tool.output"),
+		)
 		return
 	}
 	s.describe(a.text("response.model", "request.model"), Tools(s.parsed(a.get("tool.definitions", "request.tools"))))
@@ -30,7 +36,10 @@ func readGenAIAttributes(a *attribute, s *segment) {
 }
 
 func eventName(event *value.Value) string {
-	return cmp.Or(member(event, "name", "event_name", "eventName", "event.name").Str(), attributesOf(event.Get("attributes")).text("event.name"))
+	return cmp.Or(
+		member(event, "name", "event_name", "eventName", "event.name").Str(),
+		attributesOf(event.Get("attributes")).text("event.name"),
+	)
 }
 
 // readEvents reads the conventions up to 1.36, in which each message is an event or a log record.
@@ -44,7 +53,8 @@ func (s *segment) readEvents(events []value.Value) {
 			continue
 		}
 		body := cmp.Or(member(event, "body", "attributes"), event)
-		if body = fromAnyValue(body); body.Is(value.Array) {
+		body = fromAnyValue(body)
+		if body.Is(value.Array) {
 			body = fromPairs(body)
 		}
 		body = decoded(cmp.Or(body.Get("gen_ai.event.content"), body))
@@ -61,7 +71,10 @@ func (s *segment) readEvents(events []value.Value) {
 			if !message.Is(value.Object) {
 				message = value.NewObject("content", message)
 			}
-			output = eventMessage("assistant", message.With("tool_calls", cmp.Or(message.Get("tool_calls"), body.Get("tool_calls"))))
+			output = eventMessage(
+				"assistant",
+				message.With("tool_calls", cmp.Or(message.Get("tool_calls"), body.Get("tool_calls"))),
+			)
 		case name == "content.prompt":
 			s.readInput(body.Get("gen_ai.prompt"))
 		case name == "content.completion":
@@ -87,7 +100,18 @@ func withBlocks(message *value.Value) *value.Value {
 	blocks := decoded(message.Get("content"))
 	first := blocks.At(0)
 	if member(first, "toolUse", "toolResult") != nil || first.Get("text") != nil && len(first.Kids) == 1 ||
-		ofType("text", "input_text", "output_text", "thinking", "tool_use", "tool_result", "image", "image_url")(first) {
+		ofType(
+			"text",
+			"input_text",
+			"output_text",
+			"thinking",
+			"tool_use",
+			"tool_result",
+			"image",
+			"image_url",
+		)(
+			first,
+		) {
 		return message.With("content", blocks)
 	}
 	return message

@@ -7,16 +7,32 @@ import (
 // readIndexed reads gen_ai.prompt.N and gen_ai.completion.N, as OpenLLMetry writes them.
 func readIndexed(a *attribute, s *segment) {
 	if s.kind == ran {
-		s.readRun(a.text("traceloop.entity.name"), "", a.get("traceloop.entity.input"), traceloopOutput(a.get("traceloop.entity.output")))
+		s.readRun(
+			a.text("traceloop.entity.name"),
+			"",
+			a.get("traceloop.entity.input"),
+			traceloopOutput(a.get("traceloop.entity.output")),
+		)
 		return
 	}
 	s.describe("", Tools(value.Map(a.list("llm.request.functions"), func(tool *attribute) *value.Value {
-		return value.NewObject("name", tool.get("name"), "description", tool.get("description"), "parameters", tool.get("parameters", "input_schema", "arguments"))
+		return value.NewObject(
+			"name",
+			tool.get("name"),
+			"description",
+			tool.get("description"),
+			"parameters",
+			tool.get("parameters", "input_schema", "arguments"),
+		)
 	})))
 	read := func(path string, into func(*value.Value)) {
-		if whole := a.get(path); whole != nil && !hasPart(whole, func(entry *value.Value) bool { return entry.Get("tool_calls") != nil }) {
+		whole := a.get(path)
+		if whole != nil &&
+			!hasPart(whole, func(entry *value.Value) bool { return entry.Get("tool_calls") != nil }) {
 			into(whole)
-		} else if entries := a.list(path); entries != nil {
+		} else if entries := a.list(
+			path,
+		); entries != nil {
 			into(value.Map(entries, indexedMessage))
 		}
 	}
@@ -35,7 +51,14 @@ func indexedMessage(m *attribute) *value.Value {
 	var calls []*value.Value
 	for _, call := range append(m.list("tool_calls"), m.at("function_call")) {
 		if call != nil {
-			calls = append(calls, chatCall(call.get("id"), call.get("name", "function.name"), call.get("arguments", "function.arguments")))
+			calls = append(
+				calls,
+				chatCall(
+					call.get("id"),
+					call.get("name", "function.name"),
+					call.get("arguments", "function.arguments"),
+				),
+			)
 		}
 	}
 	role := m.text("role")

@@ -11,7 +11,12 @@ import (
 func readOpenInference(a *attribute, s *segment) {
 	input, output := a.get("input.value"), a.get("output.value")
 	if s.kind == ran {
-		s.readRun(a.text("tool.name"), a.text("tool.id", "tool_call.id"), cmp.Or(a.get("tool_call.function.arguments"), input), output)
+		s.readRun(
+			a.text("tool.name"),
+			a.text("tool.id", "tool_call.id"),
+			cmp.Or(a.get("tool_call.function.arguments"), input),
+			output,
+		)
 		if s.arguments != nil {
 			s.tool = cmp.Or(s.tool, strings.TrimPrefix(a.text("span.name"), "execute_tool "))
 		}
@@ -20,7 +25,12 @@ func readOpenInference(a *attribute, s *segment) {
 	llm := a.at("llm")
 	s.describe(llm.text("model_name"), Tools(value.Map(llm.list("tools"), openInferenceTool)))
 	s.describe(llm.text("invocation_parameters.model"), toolsIn(decoded(llm.get("invocation_parameters"))))
-	s.stopReason = cmp.Or(s.stopReason, llm.text("finish_reason"), stopReasonIn(decoded(output).Get("choices").At(0)), stopReasonIn(decoded(output)))
+	s.stopReason = cmp.Or(
+		s.stopReason,
+		llm.text("finish_reason"),
+		stopReasonIn(decoded(output).Get("choices").At(0)),
+		stopReasonIn(decoded(output)),
+	)
 	s.reply.InputTokens = cmp.Or(s.reply.InputTokens, count(llm.get("token_count.prompt")))
 	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, count(llm.get("token_count.completion")))
 	// An SDK drops attributes past its limit on their number, so the request itself is the better source.

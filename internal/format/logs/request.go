@@ -16,7 +16,11 @@ var request = format{
 		s.kind, s.id = asked, idOf(record)
 		sent := cmp.Or(requestIn(record), record)
 		s.readInput(sent)
-		s.reply.Model = cmp.Or(s.reply.Model, modelIn(record), protocol.ModelInPath(cmp.Or(member(record, "path", "url"), record.Get("request").Get("url")).Str()))
+		s.reply.Model = cmp.Or(
+			s.reply.Model,
+			modelIn(record),
+			protocol.ModelInPath(cmp.Or(member(record, "path", "url"), record.Get("request").Get("url")).Str()),
+		)
 		if s.reply.Offered == nil {
 			s.reply.Offered = toolsIn(record)
 		}
@@ -55,7 +59,8 @@ func listIn(request *value.Value) *value.Value {
 	}
 	for _, key := range []string{"contents", "input", "items", "prompt", "history", "conversation"} {
 		list := request.Get(key)
-		if IsMessageList(list) || key == "contents" && list.Given() || key == "input" && list.Is(value.String) && request.Get("model").Given() && !opensAsJSON(list.Text) {
+		if IsMessageList(list) || key == "contents" && list.Given() ||
+			key == "input" && list.Is(value.String) && request.Get("model").Given() && !opensAsJSON(list.Text) {
 			return list
 		}
 	}
@@ -81,7 +86,8 @@ func toolsIn(request *value.Value) (tools []conversation.Tool) {
 
 // readInput reads what a model was sent: a request, a list of messages, one message or a text.
 func (s *segment) readInput(input *value.Value) {
-	if input = decoded(input); s.inputs == nil {
+	input = decoded(input)
+	if s.inputs == nil {
 		input = s.parsed(input)
 	}
 	list := input
@@ -89,7 +95,12 @@ func (s *segment) readInput(input *value.Value) {
 		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
 		s.describe(modelIn(sent), toolsIn(sent))
 		s.reply.Format, s.wantsJSON = protocol.AskedFormat(sent)
-		defer s.instruct(cmp.Or(member(sent, "system", "instructions", "systemInstruction", "system_instruction"), member(sent.Get("config"), "system_instruction", "systemInstruction")))
+		defer s.instruct(
+			cmp.Or(
+				member(sent, "system", "instructions", "systemInstruction", "system_instruction"),
+				member(sent.Get("config"), "system_instruction", "systemInstruction"),
+			),
+		)
 	} else if input.Is(value.Object) && formOf(input) == nil {
 		return
 	}
@@ -108,7 +119,8 @@ func (s *segment) readInput(input *value.Value) {
 
 // describe notes the model and the tools, unless they are known.
 func (s *segment) describe(model string, tools []conversation.Tool) {
-	if s.reply.Model = cmp.Or(s.reply.Model, model); len(s.reply.Offered) == 0 {
+	s.reply.Model = cmp.Or(s.reply.Model, model)
+	if len(s.reply.Offered) == 0 {
 		s.reply.Offered = tools
 	}
 }
@@ -116,7 +128,11 @@ func (s *segment) describe(model string, tools []conversation.Tool) {
 // instruct puts a system text that stands apart before the messages.
 func (s *segment) instruct(instructions *value.Value) {
 	text := prose(instructions)
-	if text != "" && !slices.ContainsFunc(s.inputs, func(e conversation.Event) bool { return e.Kind == conversation.System && e.Text == text }) {
+	if text != "" &&
+		!slices.ContainsFunc(
+			s.inputs,
+			func(e conversation.Event) bool { return e.Kind == conversation.System && e.Text == text },
+		) {
 		s.inputs = slices.Insert(s.inputs, 0, conversation.Event{Kind: conversation.System, Text: text})
 	}
 }

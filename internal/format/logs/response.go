@@ -21,7 +21,8 @@ func (s *segment) readOutput(output *value.Value) {
 		s.readStream(output.Text)
 		return
 	}
-	if output = s.parsed(output); !output.Given() || (output.Text == "" || output.Kind >= value.Array) && len(output.Kids) == 0 {
+	output = s.parsed(output)
+	if !output.Given() || (output.Text == "" || output.Kind >= value.Array) && len(output.Kids) == 0 {
 		return
 	}
 	s.describe(modelIn(output), toolsIn(output))
@@ -58,7 +59,9 @@ func (s *segment) readOutput(output *value.Value) {
 	case member(output, "error") != nil:
 		s.failure = cmp.Or(output.Get("error").Get("message").Str(), written(output.Get("error")))
 	default:
-		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: written(cmp.Or(member(output, "text", "content"), output))}}
+		s.outputs = []conversation.Event{
+			{Kind: conversation.Assistant, Text: written(cmp.Or(member(output, "text", "content"), output))},
+		}
 	}
 	s.countTokens(output.Get("usage"))
 	s.dropOverlap()
@@ -87,13 +90,21 @@ func stopReasonIn(holder *value.Value) string {
 func end(e *conversation.Event, stopReason string) {
 	if stopReason != "" && e.Reply.Ending == "" {
 		ended := wire.Ended(stopReason, e.Text, e.Calls)
-		e.Calls, e.Reply.Ending, e.Reply.Error = ended.Calls, ended.Ending, cmp.Or(e.Reply.Error, ended.Error)
+		e.Calls = ended.Calls
+		e.Reply.Ending = ended.Ending
+		e.Reply.Error = cmp.Or(e.Reply.Error, ended.Error)
 	}
 }
 
 func (s *segment) countTokens(usage *value.Value) {
-	s.reply.InputTokens = cmp.Or(s.reply.InputTokens, count(member(usage, "input_tokens", "inputTokens", "prompt_tokens", "input")))
-	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, count(member(usage, "output_tokens", "outputTokens", "completion_tokens", "output")))
+	s.reply.InputTokens = cmp.Or(
+		s.reply.InputTokens,
+		count(member(usage, "input_tokens", "inputTokens", "prompt_tokens", "input")),
+	)
+	s.reply.OutputTokens = cmp.Or(
+		s.reply.OutputTokens,
+		count(member(usage, "output_tokens", "outputTokens", "completion_tokens", "output")),
+	)
 }
 
 // readStream reads server-sent events in whichever protocol they are.
@@ -108,12 +119,21 @@ func (s *segment) readStream(body string) {
 }
 
 func (s *segment) decode(name string, body *value.Value) {
-	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, cmp.Or(body.Text, body.JSON()), true, func(name string) bool { return offers(&s.reply, name) })
+	reply := wire.Read(
+		protocol.ByName(name),
+		wire.Tools,
+		http.StatusOK,
+		cmp.Or(body.Text, body.JSON()),
+		true,
+		func(name string) bool { return offers(&s.reply, name) },
+	)
 	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
-	if s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending; reply.Error == "" {
+	s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending
+	if reply.Error == "" {
 		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls}}
 	}
-	s.reply.InputTokens, s.reply.OutputTokens = cmp.Or(s.reply.InputTokens, reply.InputTokens), cmp.Or(s.reply.OutputTokens, reply.OutputTokens)
+	s.reply.InputTokens = cmp.Or(s.reply.InputTokens, reply.InputTokens)
+	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, reply.OutputTokens)
 }
 
 func offers(reply *conversation.Reply, name string) bool {
@@ -122,7 +142,9 @@ func offers(reply *conversation.Reply, name string) bool {
 
 // readRun reads a tool's run, of which frameworks wrap both ends. It keeps what is already known.
 func (s *segment) readRun(tool, id string, input, output *value.Value) {
-	s.kind, s.tool, s.callID = ran, cmp.Or(s.tool, tool), cmp.Or(s.callID, id)
+	s.kind = ran
+	s.tool = cmp.Or(s.tool, tool)
+	s.callID = cmp.Or(s.callID, id)
 	if s.arguments == nil && input.Given() {
 		s.arguments = runArguments(input)
 	}
@@ -136,7 +158,9 @@ func (s *segment) readRun(tool, id string, input, output *value.Value) {
 	}
 	if role, _ := langChainParts(message); role == "tool" {
 		result := readLangChain(message)[0]
-		if s.result, s.callID = value.NewString(result.Text), cmp.Or(s.callID, result.CallID); result.IsError {
+		s.result = value.NewString(result.Text)
+		s.callID = cmp.Or(s.callID, result.CallID)
+		if result.IsError {
 			s.failure = cmp.Or(s.failure, "error")
 		}
 	}

@@ -41,7 +41,8 @@ func (t *timeline) finish(runs, requests []*segment) *conversation.Conversation 
 		for _, call := range e.Calls {
 			e.calls = append(e.calls, &shownCall{Call: call, time: e.time})
 		}
-		if calls = append(calls, e.calls...); e.Kind == conversation.ToolResult {
+		calls = append(calls, e.calls...)
+		if e.Kind == conversation.ToolResult {
 			if e.Call == 0 {
 				continue
 			}
@@ -55,9 +56,11 @@ func (t *timeline) finish(runs, requests []*segment) *conversation.Conversation 
 	}
 	talk := &conversation.Conversation{Logged: true, Events: make([]conversation.Event, 0, len(events))}
 	for _, e := range events {
-		if e.History = false; e.Kind == conversation.ToolResult {
+		e.History = false
+		if e.Kind == conversation.ToolResult {
 			call := e.calls[0]
-			e.Call, e.IsError = call.number, e.IsError || call.run != nil && call.run.failure != ""
+			e.Call = call.number
+			e.IsError = e.IsError || call.run != nil && call.run.failure != ""
 		} else {
 			for i, call := range e.calls {
 				call.number = talk.Calls() + i + 1
@@ -82,9 +85,11 @@ func runEvents(runs []*segment, calls []*shownCall, requests []*segment) (events
 			}
 		}
 	}
-	bySpan, byID := map[string]*segment{}, map[string]*segment{}
+	bySpan := map[string]*segment{}
+	byID := map[string]*segment{}
 	for _, run := range runs {
-		if bySpan[run.span] = run; matched[run] != nil {
+		bySpan[run.span] = run
+		if matched[run] != nil {
 			byID[run.callID] = run
 		}
 	}
@@ -94,12 +99,22 @@ func runEvents(runs []*segment, calls []*shownCall, requests []*segment) (events
 			if repeats(run, bySpan[run.parent], run.parent) || repeats(run, byID[run.callID], run.callID) {
 				continue
 			}
-			call, byID[run.callID] = &shownCall{Call: run.call(), time: run.start, run: run}, run
-			reply := conversation.Event{Kind: conversation.Assistant, Calls: []conversation.Call{call.Call}, Reply: replyBefore(run, requests)}
+			call = &shownCall{Call: run.call(), time: run.start, run: run}
+			byID[run.callID] = run
+			reply := conversation.Event{
+				Kind:  conversation.Assistant,
+				Calls: []conversation.Call{call.Call},
+				Reply: replyBefore(run, requests),
+			}
 			events = append(events, timed{reply, run.start, []*shownCall{call}})
 		}
 		if call.result == nil && (run.result != nil || run.failure != "") {
-			result := conversation.Event{Kind: conversation.ToolResult, CallID: call.ID, Tool: call.Tool, Text: cmp.Or(resultText(run.result), run.failure)}
+			result := conversation.Event{
+				Kind:   conversation.ToolResult,
+				CallID: call.ID,
+				Tool:   call.Tool,
+				Text:   cmp.Or(resultText(run.result), run.failure),
+			}
 			// It ended before the request that starts at the same instant.
 			events = append(events, timed{result, max(run.end-1, run.start, call.time), []*shownCall{call}})
 		}
@@ -115,8 +130,13 @@ func repeats(run, other *segment, link string) bool {
 
 func (s *segment) call() conversation.Call {
 	call := wire.NewCall(s.tool, s.arguments)
-	if call.ID = s.callID; s.arguments == nil {
-		call.Arguments, call.Fault = nil, &conversation.Fault{Code: conversation.FaultMissing, Message: "the log lacks this call's arguments; have the instrumentation record them"}
+	call.ID = s.callID
+	if s.arguments == nil {
+		call.Arguments = nil
+		call.Fault = &conversation.Fault{
+			Code:    conversation.FaultMissing,
+			Message: "the log lacks this call's arguments; have the instrumentation record them",
+		}
 	}
 	return call
 }
@@ -125,7 +145,8 @@ func (s *segment) call() conversation.Call {
 func replyBefore(run *segment, requests []*segment) *conversation.Reply {
 	reply := &conversation.Reply{}
 	if i := sort.Search(len(requests), func(i int) bool { return requests[i].start > run.start }); i > 0 {
-		if reply.Model = requests[i-1].reply.Model; offers(&requests[i-1].reply, run.tool) {
+		reply.Model = requests[i-1].reply.Model
+		if offers(&requests[i-1].reply, run.tool) {
 			reply.Offered = requests[i-1].reply.Offered
 		}
 	}

@@ -60,8 +60,12 @@ func (s *segment) cannotRead(format string, args ...any) {
 
 // parsed is decoded for a text that must be JSON if it opens as JSON.
 func (s *segment) parsed(v *value.Value) *value.Value {
-	if v = decoded(v); opensAsJSON(v.Str()) {
-		s.cannotRead("the JSON %s is broken or cut short; raise the exporter's limit on the length of a value", value.Shorten(v.Text, 60))
+	v = decoded(v)
+	if opensAsJSON(v.Str()) {
+		s.cannotRead(
+			"the JSON %s is broken or cut short; raise the exporter's limit on the length of a value",
+			value.Shorten(v.Text, 60),
+		)
 		return nil
 	}
 	return v

@@ -17,7 +17,8 @@ func opensAsJSON(text string) bool { return jsonOpening.MatchString(text) }
 func decoded(v *value.Value) *value.Value {
 	if text := strings.TrimSpace(v.Str()); text != "" && strings.ContainsRune(`[{"`, rune(text[0])) {
 		if inner, err := value.ParseLenient(text); err == nil {
-			if inner = decoded(inner); inner.Kind >= value.Array {
+			inner = decoded(inner)
+			if inner.Kind >= value.Array {
 				return inner
 			}
 		}
@@ -49,7 +50,8 @@ func count(v *value.Value) int {
 	return n
 }
 
-// instant reads a time as nanoseconds: a date, JavaScript's [seconds, nanoseconds], or a number, whose size tells its unit.
+// instant reads a time as nanoseconds: a date, JavaScript's [seconds, nanoseconds], or a number, whose size tells its
+// unit.
 func instant(v *value.Value) int64 {
 	if len(v.Items()) == 2 {
 		return int64(count(v.At(0)))*int64(time.Second) + int64(count(v.At(1)))

@@ -109,7 +109,8 @@ func (r *reader) readCase(entry *value.Value) {
 	case first != nil:
 		r.Fail(entry.Get("id"), "duplicate case id %q, first used at %s; rename one", c.ID, first.Spot.Place())
 	default:
-		r.suite.caseIndex[c.ID], r.suite.Cases = len(r.suite.Cases), append(r.suite.Cases, c)
+		r.suite.caseIndex[c.ID] = len(r.suite.Cases)
+		r.suite.Cases = append(r.suite.Cases, c)
 	}
 }
 
@@ -121,7 +122,9 @@ func (r *reader) readMessages(c *Case, list *value.Value) {
 		}
 	}
 	if last := len(c.Earlier) - 1; !c.hasPrompt() && last >= 0 && c.Earlier[last].Role == "user" {
-		c.Prompt, c.Parts, c.Earlier = c.Earlier[last].Content, c.Earlier[last].Parts, c.Earlier[:last]
+		c.Prompt = c.Earlier[last].Content
+		c.Parts = c.Earlier[last].Parts
+		c.Earlier = c.Earlier[:last]
 	}
 	if len(c.Earlier) > 0 && r.suite.Agent != nil {
 		r.Fail(list, "an agent is given only the prompt; remove the earlier `messages`")

@@ -35,7 +35,8 @@ func (r *reader) offerEncoding(err error, entry *value.Value) {
 	if !ok || entry.Get("encoding").Given() {
 		return
 	}
-	name, others := "windows-1252", "that is Western European; others are windows-1251, shift_jis and gbk"
+	name := "windows-1252"
+	others := "that is Western European; others are windows-1251, shift_jis and gbk"
 	if fault.Byte == 0 {
 		name, others = "utf-16le", "or utf-16be"
 	}

@@ -28,7 +28,8 @@ func LoadCommands(location, name string) (*Suite, error) { return load(location,
 
 func load(location, name string, whole bool) (*Suite, error) {
 	if info, err := os.Stat(location); err == nil && info.IsDir() {
-		location, name = filepath.Join(location, FileName), path.Join(name, FileName)
+		location = filepath.Join(location, FileName)
+		name = path.Join(name, FileName)
 	}
 	file, err := source.Read(location, filepath.ToSlash(name))
 	if err != nil {
@@ -127,7 +128,8 @@ func (r *reader) readRedact(v *value.Value) {
 
 func (r *reader) readPrograms(root *value.Value) {
 	s := r.suite
-	s.Server, s.Agent = r.server(root.Get("server")), []string{}
+	s.Server = r.server(root.Get("server"))
+	s.Agent = []string{}
 	if root.Get("agent").Str() != InProcess {
 		s.Agent = r.command(root.Get("agent"))
 	}

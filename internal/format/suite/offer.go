@@ -35,7 +35,8 @@ func (r *reader) readOffer(c *Case, list *value.Value) *reader {
 			tool = r.Tool(r.Text(&entry), &entry)
 		} else if r.section(&entry, "tool") && r.Need(&entry, "name", "tool") != nil {
 			tool = r.ownTool(&entry)
-			c.Defined, entries = append(c.Defined, tool), append(entries, &entry)
+			c.Defined = append(c.Defined, tool)
+			entries = append(entries, &entry)
 		}
 		if tool != nil && c.Offers(tool.Name) {
 			r.Fail(&entry, "this case lists %q twice; remove one", tool.Name)
@@ -80,7 +81,9 @@ func (r *reader) ownTool(entry *value.Value) *contract.Tool {
 		tool.Description = r.expand(entry.Get("description"))
 	}
 	if parameters := entry.Get("parameters"); parameters.Given() {
-		tool.Parameters, tool.SchemaFile, tool.Schema = parameters, r.File, r.compile(parameters, r.File)
+		tool.Parameters = parameters
+		tool.SchemaFile = r.File
+		tool.Schema = r.compile(parameters, r.File)
 	}
 	if entry.Get("result").Given() {
 		tool.Result = nil

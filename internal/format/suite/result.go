@@ -34,7 +34,8 @@ func (r *reader) readResultRules(tool *contract.Tool, v *value.Value) {
 			r.Faults.Add(fault, rule.Spot)
 		}
 	}
-	declared.Failures, declared.FailuresMeaning = map[string]contract.Policy{}, r.Mapping(v.Get("failures"))
+	declared.Failures = map[string]contract.Policy{}
+	declared.FailuresMeaning = r.Mapping(v.Get("failures"))
 	for _, entry := range declared.FailuresMeaning.Members() {
 		policy := contract.Policy{Action: entry.Str(), Spot: r.Spot(&entry)}
 		if entry.Kind == value.Object {

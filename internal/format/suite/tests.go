@@ -15,9 +15,11 @@ func (s *Suite) HasTests() bool {
 // WithTests returns the suite with a case for each test.
 func (s *Suite) WithTests(ids []string) *Suite {
 	with := *s
-	with.Cases, with.caseIndex = nil, map[string]int{}
+	with.Cases = nil
+	with.caseIndex = map[string]int{}
 	for i, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		with.Cases, with.caseIndex[id] = append(with.Cases, s.TestCase(id)), i
+		with.Cases = append(with.Cases, s.TestCase(id))
+		with.caseIndex[id] = i
 	}
 	return &with
 }

@@ -23,7 +23,8 @@ func (r *reader) readTools(root *value.Value) {
 	s.FailedWhen = r.FailedWhen(nil, root.Get("failed_when"))
 	// Contracts refer to each other's tools and results, so each step is done for all tools first.
 	entries := r.List(root.Get("tools"))
-	tools, listed := make([]*contract.Tool, len(entries)), map[string]bool{}
+	tools := make([]*contract.Tool, len(entries))
+	listed := map[string]bool{}
 	for i := range entries {
 		tools[i] = r.readDefinition(&entries[i], listed, root.Get("tools_from").Given())
 	}
@@ -75,7 +76,8 @@ func (r *reader) readDefinition(entry *value.Value, listed map[string]bool, hasL
 	if entry.Get("writes").Given() {
 		tool.Writes = new(r.Flag(entry.Get("writes"), false))
 	}
-	tool.Volatile, tool.LintIgnore = r.volatile(entry.Get("volatile")), r.lintIgnore(entry.Get("lint_ignore"))
+	tool.Volatile = r.volatile(entry.Get("volatile"))
+	tool.LintIgnore = r.lintIgnore(entry.Get("lint_ignore"))
 	return tool
 }
 

@@ -88,7 +88,8 @@ func (t *Transcript) Seal(secrets *redact.Redactor) {
 	for i := range t.Turns {
 		turn := &t.Turns[i]
 		reply := turn.Context.Codec().Decode(turn.Status, turn.Body)
-		turn.InputTokens, turn.OutputTokens = reply.InputTokens, reply.OutputTokens
+		turn.InputTokens = reply.InputTokens
+		turn.OutputTokens = reply.OutputTokens
 	}
 	t.prefixes = nil
 }

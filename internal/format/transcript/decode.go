@@ -49,7 +49,12 @@ func open(file *source.File, unread func(key string, depth int) bool) (*decoder,
 	}
 	d := &decoder{file: file}
 	if stated := d.need(root, "callpact", value.Number); stated.IntOr(0) > Version {
-		return nil, nil, file.Errorf(int(stated.Offset), "transcript format %s is newer than this callpact, which reads up to %d; upgrade callpact", stated.Text, Version)
+		return nil, nil, file.Errorf(
+			int(stated.Offset),
+			"transcript format %s is newer than this callpact, which reads up to %d; upgrade callpact",
+			stated.Text,
+			Version,
+		)
 	} else if stated.IntOr(0) < 1 {
 		d.fail(stated, "`callpact` is not a format version")
 	}
@@ -64,8 +69,20 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 	}
 	turns := d.need(root, "turns", value.Array)
 	t := &Transcript{
-		Model: d.need(root, "model", value.String).Text, Origin: root.Get("origin").Str(), Recorded: root.Get("recorded").Str(),
-		Task: d.need(root, "task", value.Object), CutShort: root.Get("reached_max_turns").True(), Turns: make([]Turn, len(turns.Kids)),
+		Model: d.need(
+			root,
+			"model",
+			value.String,
+		).Text,
+		Origin:   root.Get("origin").Str(),
+		Recorded: root.Get("recorded").Str(),
+		Task: d.need(
+			root,
+			"task",
+			value.Object,
+		),
+		CutShort: root.Get("reached_max_turns").True(),
+		Turns:    make([]Turn, len(turns.Kids)),
 	}
 	if t.Origin == Shadow {
 		t.Shadow = d.shadowing(root, len(t.Turns))
@@ -80,14 +97,23 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 	for i := 0; i < len(t.Turns) && d.err == nil; i++ {
 		turn, entry := &t.Turns[i], &turns.Kids[i]
 		d.readTurn(turn, entry, i)
-		if turn.Keep < 0 || turn.Keep > 0 && (turn.Base < 1 || turn.Base > i || turn.Keep > t.Turns[turn.Base-1].Keep+len(t.Turns[turn.Base-1].Add)) {
+		if turn.Keep < 0 ||
+			turn.Keep > 0 &&
+				(turn.Base < 1 || turn.Base > i || turn.Keep > t.Turns[turn.Base-1].Keep+len(t.Turns[turn.Base-1].Add)) {
 			d.fail(entry, "`keep` and `base` do not point into an earlier turn")
 		}
 		hash := d.need(entry, "context", value.String)
-		if turn.Context, err = contexts(hash.Text); err != nil {
+		turn.Context, err = contexts(hash.Text)
+		if err != nil {
 			return nil, err
 		} else if turn.Context == nil {
-			d.fail(hash, "its context, "+contextFolder+"/"+value.Shorten(hash.Text, 40)+".json, is missing and must be committed with it")
+			d.fail(
+				hash,
+				"its context, "+contextFolder+"/"+value.Shorten(
+					hash.Text,
+					40,
+				)+".json, is missing and must be committed with it",
+			)
 		}
 	}
 	d.readOthers(t, root)
@@ -101,22 +127,40 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 
 func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 	*turn = Turn{
-		Base: entry.Get("base").IntOr(index), Keep: entry.Get("keep").IntOr(0), Add: d.need(entry, "add", value.Array).Kids,
+		Base: entry.Get("base").
+			IntOr(index),
+		Keep: entry.Get("keep").IntOr(0),
+		Add:  d.need(entry, "add", value.Array).Kids,
 		Response: wire.Response{
-			Status: d.need(entry, "status", value.Number).IntOr(0), ContentType: entry.Get("content_type").Str(), Body: d.body(entry),
-			Elapsed: time.Duration(entry.Get("elapsed_ms").IntOr(0)) * time.Millisecond,
+			Status: d.need(entry, "status", value.Number).
+				IntOr(0),
+			ContentType: entry.Get("content_type").Str(),
+			Body:        d.body(entry),
+			Elapsed:     time.Duration(entry.Get("elapsed_ms").IntOr(0)) * time.Millisecond,
 		},
-		History: entry.Get("history").True(), InputTokens: entry.Get("input_tokens").IntOr(0), OutputTokens: entry.Get("output_tokens").IntOr(0),
+		History: entry.Get("history").
+			True(),
+		InputTokens:  entry.Get("input_tokens").IntOr(0),
+		OutputTokens: entry.Get("output_tokens").IntOr(0),
 	}
 	if turn.Status < 100 || turn.Status > 999 {
 		d.fail(entry, "`status` is not an HTTP status")
 	}
 	for _, run := range entry.Get("results").Items() {
 		attempts := d.need(&run, "attempts", value.Array).Kids
-		if len(attempts) == 0 || slices.ContainsFunc(attempts, func(attempt value.Value) bool { return attempt.Kind != value.Object }) {
+		if len(attempts) == 0 ||
+			slices.ContainsFunc(attempts, func(attempt value.Value) bool { return attempt.Kind != value.Object }) {
 			d.fail(&run, "`attempts` is not a list of results")
 		}
-		turn.Runs = append(turn.Runs, ToolRun{d.need(&run, "call", value.Number).IntOr(0), run.Get("source").Str(), attempts, run.Get("seen").IntOr(0)})
+		turn.Runs = append(
+			turn.Runs,
+			ToolRun{
+				d.need(&run, "call", value.Number).IntOr(0),
+				run.Get("source").Str(),
+				attempts,
+				run.Get("seen").IntOr(0),
+			},
+		)
 	}
 }
 
@@ -145,12 +189,22 @@ func DecodeContext(file *source.File, hash string) (*Context, error) {
 		return nil, err
 	}
 	c := &Context{
-		Hash: hash, Protocol: root.Get("protocol").Str(), Model: root.Get("model").Str(), Style: wire.Style(root.Get("style").Str()),
-		Stream: root.Get("stream").True(), Flags: root.Get("flags"), Suite: root.Get("suite"), Request: d.need(root, "request", value.Object),
+		Hash:     hash,
+		Protocol: root.Get("protocol").Str(),
+		Model:    root.Get("model").Str(),
+		Style:    wire.Style(root.Get("style").Str()),
+		Stream: root.Get("stream").
+			True(),
+		Flags:   root.Get("flags"),
+		Suite:   root.Get("suite"),
+		Request: d.need(root, "request", value.Object),
 	}
 	c.mayBeNumbered = redact.MayBeNumbered(file.Text)
 	if root.Fingerprint() != hash {
-		return nil, file.Errorf(0, "this context no longer matches its name, so it is not what the model saw; restore it from git, and make the edit in the suite")
+		return nil, file.Errorf(
+			0,
+			"this context no longer matches its name, so it is not what the model saw; restore it from git, and make the edit in the suite",
+		)
 	}
 	if c.Codec() == nil {
 		return nil, file.Errorf(0, "the protocol %q is unknown to this callpact; upgrade callpact", c.Protocol)

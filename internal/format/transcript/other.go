@@ -15,7 +15,8 @@ import (
 
 // Other is an agent's exchange that asks for no answer of a model. It is replayed and compared, and never judged.
 type Other struct {
-	// Service is its name in the suite. Without one the request went to Provider, which is "" where a Go agent addressed it.
+	// Service is its name in the suite. Without one the request went to Provider, which is "" where a Go agent
+	// addressed it.
 	Service, Provider string
 	Method, Path      string
 	// FromRoot says that Path starts at the service's host, and not at its base URL.
@@ -46,7 +47,8 @@ func (t *Transcript) AppendOther(o Other) {
 		var earlier []value.Value
 		for i := len(t.Others); i > 0 && o.Base == 0; i-- {
 			if t.Others[i-1].Path == o.Path {
-				o.Base, earlier = i, t.OtherRequest(i-1).Get(codec.ItemsKey()).Items()
+				o.Base = i
+				earlier = t.OtherRequest(i - 1).Get(codec.ItemsKey()).Items()
 			}
 		}
 		items := o.Request.Get(codec.ItemsKey()).Items()
@@ -86,10 +88,14 @@ func (t *Transcript) OtherRequest(index int) *value.Value {
 // Among several tools, it is the one with an argument that the request alone repeats.
 func (o *Other) MadeBy(running []conversation.Call) string {
 	text := o.Path + o.Query.JSON() + o.Request.JSON()
-	all, quoted := map[string]bool{}, map[string]bool{}
+	all := map[string]bool{}
+	quoted := map[string]bool{}
 	for _, call := range running {
 		all[call.Tool] = true
-		if slices.ContainsFunc(call.Arguments.Members(), func(v value.Value) bool { return len(v.Text) > 2 && strings.Contains(text, v.Text) }) {
+		if slices.ContainsFunc(
+			call.Arguments.Members(),
+			func(v value.Value) bool { return len(v.Text) > 2 && strings.Contains(text, v.Text) },
+		) {
 			quoted[call.Tool] = true
 		}
 	}
@@ -129,10 +135,36 @@ func (t *Transcript) encodeOthers() *value.Value {
 		}
 		bodyKey, body := encodeBody(o.Body)
 		return value.NewObject(
-			"service", value.UnlessZero(o.Service), "provider", value.UnlessZero(o.Provider), "after", value.UnlessZero(o.After), "tool", value.UnlessZero(o.Tool),
-			"method", o.Method, "path", o.Path, "from_root", value.UnlessZero(o.FromRoot), "query", oneLine(o.Query),
-			"base", value.UnlessZero(o.Base), "keep", value.UnlessZero(o.Keep), "request", oneLine(o.Request),
-			"status", o.Status, "content_type", o.ContentType, "headers", oneLine(header), bodyKey, body,
+			"service",
+			value.UnlessZero(o.Service),
+			"provider",
+			value.UnlessZero(o.Provider),
+			"after",
+			value.UnlessZero(o.After),
+			"tool",
+			value.UnlessZero(o.Tool),
+			"method",
+			o.Method,
+			"path",
+			o.Path,
+			"from_root",
+			value.UnlessZero(o.FromRoot),
+			"query",
+			oneLine(o.Query),
+			"base",
+			value.UnlessZero(o.Base),
+			"keep",
+			value.UnlessZero(o.Keep),
+			"request",
+			oneLine(o.Request),
+			"status",
+			o.Status,
+			"content_type",
+			o.ContentType,
+			"headers",
+			oneLine(header),
+			bodyKey,
+			body,
 		)
 	})
 }
@@ -145,10 +177,30 @@ func (d *decoder) readOthers(t *Transcript, root *value.Value) {
 	}
 	for i, entry := range d.need(root, "others", value.Array).Kids {
 		o := Other{
-			Service: entry.Get("service").Str(), Provider: entry.Get("provider").Str(), After: entry.Get("after").IntOr(0), Tool: entry.Get("tool").Str(),
-			Method: d.need(&entry, "method", value.String).Text, Path: d.need(&entry, "path", value.String).Text, FromRoot: entry.Get("from_root").True(),
-			Query: entry.Get("query"), Base: entry.Get("base").IntOr(0), Keep: entry.Get("keep").IntOr(0), Request: entry.Get("request"), Header: http.Header{},
-			Response: wire.Response{Status: d.need(&entry, "status", value.Number).IntOr(0), ContentType: entry.Get("content_type").Str(), Body: d.body(&entry)},
+			Service: entry.Get("service").
+				Str(),
+			Provider: entry.Get("provider").Str(),
+			After:    entry.Get("after").IntOr(0),
+			Tool:     entry.Get("tool").Str(),
+			Method: d.need(
+				&entry,
+				"method",
+				value.String,
+			).Text,
+			Path:     d.need(&entry, "path", value.String).Text,
+			FromRoot: entry.Get("from_root").True(),
+			Query: entry.Get(
+				"query",
+			),
+			Base:    entry.Get("base").IntOr(0),
+			Keep:    entry.Get("keep").IntOr(0),
+			Request: entry.Get("request"),
+			Header:  http.Header{},
+			Response: wire.Response{
+				Status:      d.need(&entry, "status", value.Number).IntOr(0),
+				ContentType: entry.Get("content_type").Str(),
+				Body:        d.body(&entry),
+			},
 		}
 		for _, header := range entry.Get("headers").Members() {
 			for _, text := range header.Items() {

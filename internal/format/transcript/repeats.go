@@ -29,7 +29,8 @@ func withoutRepeats(text string) (pieces *value.Value, saved int) {
 	lastAt := map[string]int{}
 	written := 0
 	for at, next := 0, 0; at+shortestRepeat <= len(text); at = next {
-		if next = at + strings.IndexAny(text[at:], cuts) + 1; next == at {
+		next = at + strings.IndexAny(text[at:], cuts) + 1
+		if next == at {
 			next = len(text)
 		}
 		from, seen := lastAt[text[at:at+shortestRepeat]]
@@ -40,7 +41,8 @@ func withoutRepeats(text string) (pieces *value.Value, saved int) {
 		for from+length < at && at+length < len(text) && text[from+length] == text[at+length] {
 			length++
 		}
-		if length = strings.LastIndexAny(text[at:at+length], cuts) + 1; length < shortestRepeat {
+		length = strings.LastIndexAny(text[at:at+length], cuts) + 1
+		if length < shortestRepeat {
 			continue
 		}
 		if written < at {

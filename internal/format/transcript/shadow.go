@@ -28,7 +28,12 @@ type Step struct {
 	Before []value.Value
 }
 
-var roles = []string{conversation.System: "system", conversation.User: "user", conversation.Assistant: "assistant", conversation.ToolResult: "tool"}
+var roles = []string{
+	conversation.System:     "system",
+	conversation.User:       "user",
+	conversation.Assistant:  "assistant",
+	conversation.ToolResult: "tool",
+}
 
 // EventValue returns an event without what differs between two recordings of the same: ids and timing.
 func EventValue(e conversation.Event) *value.Value {
@@ -52,8 +57,11 @@ func (s Step) Events() []conversation.Event {
 	events := make([]conversation.Event, len(s.Before))
 	for i, v := range s.Before {
 		e := &events[i]
-		e.Kind, e.Text = conversation.Kind(slices.Index(roles, v.Get("role").Str())), v.Get("text").Str()
-		e.Call, e.Result, e.IsError = v.Get("call").IntOr(0), conversation.ResultOf(v.Get("result")), v.Get("is_error").True()
+		e.Kind = conversation.Kind(slices.Index(roles, v.Get("role").Str()))
+		e.Text = v.Get("text").Str()
+		e.Call = v.Get("call").IntOr(0)
+		e.Result = conversation.ResultOf(v.Get("result"))
+		e.IsError = v.Get("is_error").True()
 		e.History = e.Kind == conversation.Assistant
 		for _, call := range v.Get("calls").Items() {
 			e.Calls = append(e.Calls, conversation.Call{Tool: call.Get("tool").Str(), Arguments: call.Get("arguments")})
@@ -66,16 +74,33 @@ func (s *Shadowing) encode() *value.Value {
 	if s == nil {
 		return nil
 	}
-	return value.NewObject("run", s.Run, "recording", s.Recording, "total", s.Total, "steps", value.Map(s.Steps, func(step Step) *value.Value {
-		return value.NewObject("turn", step.Turn, "replies", step.Replies, "before", oneToALine(step.Before))
-	}))
+	return value.NewObject(
+		"run",
+		s.Run,
+		"recording",
+		s.Recording,
+		"total",
+		s.Total,
+		"steps",
+		value.Map(s.Steps, func(step Step) *value.Value {
+			return value.NewObject("turn", step.Turn, "replies", step.Replies, "before", oneToALine(step.Before))
+		}),
+	)
 }
 
 func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
 	v := d.need(root, "shadow", value.Object)
-	s := &Shadowing{Run: d.need(v, "run", value.String).Text, Recording: v.Get("recording").Str(), Total: d.need(v, "total", value.Number).IntOr(0)}
+	s := &Shadowing{
+		Run:       d.need(v, "run", value.String).Text,
+		Recording: v.Get("recording").Str(),
+		Total:     d.need(v, "total", value.Number).IntOr(0),
+	}
 	for _, entry := range d.need(v, "steps", value.Array).Kids {
-		step := Step{entry.Get("turn").IntOr(0), entry.Get("replies").IntOr(0), d.need(&entry, "before", value.Array).Kids}
+		step := Step{
+			entry.Get("turn").IntOr(0),
+			entry.Get("replies").IntOr(0),
+			d.need(&entry, "before", value.Array).Kids,
+		}
 		s.Steps = append(s.Steps, step)
 		if step.Turn < 1 || step.Replies < 1 {
 			d.fail(&entry, "`turn` and `replies` do not count from 1")

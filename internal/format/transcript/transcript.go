@@ -178,8 +178,10 @@ func (t *Transcript) EndsInRefusal() bool {
 	return t.CutShort || last.Status >= http.StatusBadRequest || last.isSpoilt()
 }
 
-// isSpoilt reports whether the reply's ending fails it. Prose that was only cut excuses no crash, since no golden would show it.
+// isSpoilt reports whether the reply's ending fails it. Prose that was only cut excuses no crash, since no golden would
+// show it.
 func (t *Turn) isSpoilt() bool {
 	reply := wire.Read(t.Context.Codec(), t.Context.Style, t.Status, t.Body, true, func(string) bool { return false })
-	return reply.Ending.Trouble() != "" && (reply.Error != "" || len(reply.Calls) > 0 && reply.Calls[len(reply.Calls)-1].Fault != nil)
+	return reply.Ending.Trouble() != "" &&
+		(reply.Error != "" || len(reply.Calls) > 0 && reply.Calls[len(reply.Calls)-1].Fault != nil)
 }

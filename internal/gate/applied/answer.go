@@ -7,7 +7,8 @@ import (
 // answers is what the recordings show of structured answers.
 type answers struct {
 	seen bool
-	// fits is set once some request's schema declares all the fields that the suite names, and misfit says why one did not.
+	// fits is set once some request's schema declares all the fields that the suite names, and misfit says why one did
+	// not.
 	fits   bool
 	misfit error
 }
@@ -20,7 +21,10 @@ func (l *Ledger) addAnswers(verdict *judge.Verdict) {
 	l.answers.seen = true
 	for _, e := range verdict.Conversation.Events {
 		if e.Reply != nil && e.Reply.Format != nil && !l.answers.fits {
-			compiled, _ := judge.Compile(*e.Reply.Format, l.suite.Formats) // one that cannot be used is reported where it is answered
+			compiled, _ := judge.Compile(
+				*e.Reply.Format,
+				l.suite.Formats,
+			) // one that cannot be used is reported where it is answered
 			misfit := declared.CheckFields(compiled)
 			// The same one is kept in whatever order the recordings come.
 			l.answers.fits = misfit == nil
@@ -41,6 +45,11 @@ func (l *Ledger) checkAnswers(found *findings) {
 	case l.answers.misfit != nil:
 		found.faults.Add(l.answers.misfit, declared.Spot)
 	case !l.answers.seen && l.recordings > 0:
-		found.warnings = append(found.warnings, declared.Spot.Errorf("no recording holds a structured answer, so `answer` was never applied; give it a `schema`, or let the agent ask for one"))
+		found.warnings = append(
+			found.warnings,
+			declared.Spot.Errorf(
+				"no recording holds a structured answer, so `answer` was never applied; give it a `schema`, or let the agent ask for one",
+			),
+		)
 	}
 }

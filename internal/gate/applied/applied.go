@@ -42,7 +42,13 @@ type Ledger struct {
 
 // New returns an empty ledger.
 func New(s *playback.Suite) *Ledger {
-	return &Ledger{suite: s, onOffer: map[string]bool{}, strangers: map[string]bool{}, watches: watchesOf(s.Suite), doubted: map[*suite.Case]bool{}}
+	return &Ledger{
+		suite:     s,
+		onOffer:   map[string]bool{},
+		strangers: map[string]bool{},
+		watches:   watchesOf(s.Suite),
+		doubted:   map[*suite.Case]bool{},
+	}
 }
 
 // Add takes in one recording.
@@ -100,10 +106,16 @@ func (l *Ledger) addOffers(verdict *judge.Verdict) {
 
 // Widen adds the recordings that a filter left out, if they could change what Check says. It runs no program.
 func (l *Ledger) Widen() error {
-	open := l.answersAreOpen() || slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) })
+	open := l.answersAreOpen() ||
+		slices.ContainsFunc(
+			slices.Concat(slices.Collect(maps.Values(l.watches))...),
+			func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) },
+		)
 	unoffered := func(tool *contract.Tool) bool { return !l.ownOffer && !l.onOffer[tool.Name] }
-	open = open || !l.ownOffer && slices.ContainsFunc(l.suite.Rules, func(rule *contract.Rule) bool { return rule.Tools != nil })
-	if !open && (l.ownOffer || len(l.onOffer) > 0) && !slices.ContainsFunc(l.suite.Tools, unoffered) && l.offered.Check(l.suite.Suite) == nil {
+	open = open ||
+		!l.ownOffer && slices.ContainsFunc(l.suite.Rules, func(rule *contract.Rule) bool { return rule.Tools != nil })
+	if !open && (l.ownOffer || len(l.onOffer) > 0) && !slices.ContainsFunc(l.suite.Tools, unoffered) &&
+		l.offered.Check(l.suite.Suite) == nil {
 		return nil
 	}
 	return l.suite.Each(func(run *playback.Run, slot playback.Slot) error {
@@ -114,7 +126,8 @@ func (l *Ledger) Widen() error {
 	})
 }
 
-// Check returns the suite's faults, and warnings of what may be meant. Only all of a suite's current recordings show them.
+// Check returns the suite's faults, and warnings of what may be meant. Only all of a suite's current recordings show
+// them.
 func (l *Ledger) Check() (warnings source.Errors, err error) {
 	if err := l.offered.Check(l.suite.Suite); err != nil {
 		return nil, err
@@ -148,12 +161,20 @@ func (l *Ledger) checkRenames() error {
 		}
 		// A schema alone may come from a list of all tools, so it counts only where it has a likely successor.
 		sameSchema := func(name string) bool {
-			return tool.Parameters.Get("properties") != nil && value.Equal(l.offered.AnyVersion(name).Parameters, tool.Parameters)
+			return tool.Parameters.Get("properties") != nil &&
+				value.Equal(l.offered.AnyVersion(name).Parameters, tool.Parameters)
 		}
 		// So does any contract in a suite for logs, which lacks most tools by design.
-		if !l.suite.Open && (len(tool.Rules) > 0 || tool.Result != nil) || suggest.Nearest(tool.Name, called) != "" || slices.ContainsFunc(called, sameSchema) {
-			faults = append(faults, tool.Entry.Errorf("no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
-				tool.Name, cmp.Or(suggest.Nearest(tool.Name, called), called[0])))
+		if !l.suite.Open && (len(tool.Rules) > 0 || tool.Result != nil) || suggest.Nearest(tool.Name, called) != "" ||
+			slices.ContainsFunc(called, sameSchema) {
+			faults = append(
+				faults,
+				tool.Entry.Errorf(
+					"no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
+					tool.Name,
+					cmp.Or(suggest.Nearest(tool.Name, called), called[0]),
+				),
+			)
 		}
 	}
 	return faults.Err()
@@ -168,6 +189,9 @@ func (l *Ledger) schemaOf(name string) *schema.Schema {
 }
 
 func (l *Ledger) offeredSchema(name string) *schema.Schema {
-	compiled, _ := judge.Compile(l.offered.AnyVersion(name), l.suite.Formats) // one that cannot be used is reported where it is called
+	compiled, _ := judge.Compile(
+		l.offered.AnyVersion(name),
+		l.suite.Formats,
+	) // one that cannot be used is reported where it is called
 	return compiled
 }

@@ -82,7 +82,8 @@ func propertyWatches(doc *value.Value, spot source.Spot, inResult bool) (watches
 // vouches reports whether a schema names the field. One that names nothing at that level takes any name.
 func vouches(declaring *schema.Schema, field contract.Field) bool {
 	const noName = "\x00"
-	return declaring.Lookup(field).Declared && !declaring.Lookup(append(slices.Clone(field[:len(field)-1]), noName)).Declared
+	return declaring.Lookup(field).Declared &&
+		!declaring.Lookup(append(slices.Clone(field[:len(field)-1]), noName)).Declared
 }
 
 func (w *watch) observe(call *judge.Call) {
@@ -140,9 +141,25 @@ func (l *Ledger) checkFields(tool *contract.Tool, found *findings) {
 		switch {
 		case w.rule != nil && vouches(declaring, w.field):
 		case meant != "" && !slices.ContainsFunc(l.watches[tool.Name], isListed) && (!w.needsOffer() || vouches(l.offeredSchema(tool.Name), path)):
-			found.faults = append(found.faults, w.spot.Errorf("no recorded %s has %q, so nothing is checked there; did you mean %q? If not, list both in the schema's `properties`", what, w.field.String(), meant))
+			found.faults = append(
+				found.faults,
+				w.spot.Errorf(
+					"no recorded %s has %q, so nothing is checked there; did you mean %q? If not, list both in the schema's `properties`",
+					what,
+					w.field.String(),
+					meant,
+				),
+			)
 		case w.rule != nil && !w.rule.WantsAbsence():
-			found.warnings = append(found.warnings, w.spot.Errorf("no recorded %s has %q, which the rule %s reads; if it is optional, list it in the schema's `properties`", what, w.field.String(), w.rule.Name))
+			found.warnings = append(
+				found.warnings,
+				w.spot.Errorf(
+					"no recorded %s has %q, which the rule %s reads; if it is optional, list it in the schema's `properties`",
+					what,
+					w.field.String(),
+					w.rule.Name,
+				),
+			)
 		}
 	}
 }

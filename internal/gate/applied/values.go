@@ -20,13 +20,22 @@ func (l *Ledger) checkExpectation(c *suite.Case, e *contract.Expectation, found 
 		}
 		for _, arguments := range source.OneOrMore(&wanted) {
 			for _, f := range forbidden(declaring, &arguments) {
-				found.warnings = append(found.warnings, e.Spot.Errorf("no valid call to %s can meet the expectation of %s: %s", wanted.Key, c.ID, f.Message))
+				found.warnings = append(
+					found.warnings,
+					e.Spot.Errorf(
+						"no valid call to %s can meet the expectation of %s: %s",
+						wanted.Key,
+						c.ID,
+						f.Message,
+					),
+				)
 			}
 		}
 	}
 }
 
-// checkGuards reports each guard's value that the schema forbids. A `when` with no other value is a rule that never applies.
+// checkGuards reports each guard's value that the schema forbids. A `when` with no other value is a rule that never
+// applies.
 func (l *Ledger) checkGuards(tool *contract.Tool, found *findings) {
 	check := func(rules []*contract.Rule, declaring func() *schema.Schema) {
 		for _, rule := range rules {
@@ -34,7 +43,14 @@ func (l *Ledger) checkGuards(tool *contract.Tool, found *findings) {
 				var impossible source.Errors
 				for _, wanted := range guard.Values {
 					if reason := neverHolds(declaring(), guard.Field, &wanted); reason != "" {
-						impossible = append(impossible, rule.Spot.Errorf("the rule %s waits for a value that the schema forbids: %s", rule.Name, reason))
+						impossible = append(
+							impossible,
+							rule.Spot.Errorf(
+								"the rule %s waits for a value that the schema forbids: %s",
+								rule.Name,
+								reason,
+							),
+						)
 					}
 				}
 				if i < len(rule.When) && len(impossible) == len(guard.Values) {
@@ -68,7 +84,9 @@ func neverHolds(declaring *schema.Schema, field contract.Field, wanted *value.Va
 }
 
 // ofOneValue are the keywords that judge a value by itself, whatever stands beside it.
-var ofOneValue = strings.Fields("type enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern format anyOf")
+var ofOneValue = strings.Fields(
+	"type enum const minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern format anyOf",
+)
 
 // forbidden returns what is wrong with the values that a part of an object gives, however the rest is filled in.
 func forbidden(declaring *schema.Schema, part *value.Value) []schema.Finding {
@@ -93,7 +111,8 @@ func literals(wanted *value.Value) *value.Value {
 	}
 	kept := &value.Value{Kind: wanted.Kind}
 	for _, kid := range wanted.Kids {
-		if kid.Given() && !slices.ContainsFunc(kid.Keys(), func(key string) bool { return strings.HasPrefix(key, "$") }) {
+		if kid.Given() &&
+			!slices.ContainsFunc(kid.Keys(), func(key string) bool { return strings.HasPrefix(key, "$") }) {
 			kept.Kids = append(kept.Kids, literals(&kid).Named(kid.Key))
 		}
 	}

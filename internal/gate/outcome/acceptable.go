@@ -9,10 +9,12 @@ import (
 // Acceptable returns, in order, the cases whose changes may be accepted: not those that are stale,
 // whose program failed, or that are Unacceptable.
 func (r *Run) Acceptable() (keys []goldenfile.Key) {
-	held, seen := r.Held(), map[goldenfile.Key]bool{}
+	held := r.Held()
+	seen := map[goldenfile.Key]bool{}
 	for _, change := range r.Changes {
 		if !held[change.Key] && !seen[change.Key] {
-			keys, seen[change.Key] = append(keys, change.Key), true
+			keys = append(keys, change.Key)
+			seen[change.Key] = true
 		}
 	}
 	return keys
@@ -41,7 +43,10 @@ func (r *Run) Accepted(keys []goldenfile.Key) *goldenfile.Golden {
 	taken := setOf(keys)
 	g := &goldenfile.Golden{Suite: r.Suite.Name, Model: r.Model}
 	if r.Pinned != nil {
-		g.Entries = slices.DeleteFunc(slices.Clone(r.Pinned.Entries), func(e goldenfile.Entry) bool { return taken[e.Key] })
+		g.Entries = slices.DeleteFunc(
+			slices.Clone(r.Pinned.Entries),
+			func(e goldenfile.Entry) bool { return taken[e.Key] },
+		)
 	}
 	for _, c := range r.Cases {
 		if taken[c.Key] {

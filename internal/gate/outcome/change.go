@@ -47,7 +47,8 @@ type Change struct {
 	Before, After Side
 	// Findings say what is wrong today.
 	Findings []contract.Finding
-	// StillMisses says how the case misses an expectation that it missed before too. It goes with the first change that ends well.
+	// StillMisses says how the case misses an expectation that it missed before too. It goes with the first change that
+	// ends well.
 	StillMisses []contract.Finding
 	// Causes are empty only where the golden has no basis.
 	Causes []Cause

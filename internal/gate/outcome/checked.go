@@ -7,7 +7,8 @@ import (
 
 // Checked is what a report of `check` has beyond its runs, which are one for each model, and have no goldens.
 type Checked struct {
-	// Unread counts the records or parts that could not be read. Faults say why for the first of them, or why the input ended.
+	// Unread counts the records or parts that could not be read. Faults say why for the first of them, or why the input
+	// ended.
 	Unread int
 	Faults []string
 	// Unapplied are the suite's rules that applied to no call.
@@ -63,7 +64,8 @@ type Record struct {
 	ID, Prompt string
 	Place      source.Place
 	Faults     []Fault
-	// Import are the arguments with which `import` takes just this one, or nil. Piped says that it came on standard input.
+	// Import are the arguments with which `import` takes just this one, or nil. Piped says that it came on standard
+	// input.
 	Import []string
 	Piped  bool
 }

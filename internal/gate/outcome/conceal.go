@@ -107,7 +107,9 @@ func caseNames(exit *redact.Exit, s *suite.Suite, runs []*Run) map[string]string
 }
 
 func (s *concealedSuite) run(run Run) *Run {
-	run.Suite, run.Plan, run.Pinned = nil, nil, nil
+	run.Suite = nil
+	run.Plan = nil
+	run.Pinned = nil
 	run = redact.Conceal(s.exit, run)
 	run.Suite = s.Suite
 	run.renamed = s.renamed

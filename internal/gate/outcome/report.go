@@ -197,10 +197,14 @@ func (r *Run) Samples() *Samples {
 			end++
 		}
 		if end-start > 1 {
-			groups = append(groups, slices.DeleteFunc(slices.Clone(r.Cases[start:end]), func(c Case) bool { return c.Missing }))
+			groups = append(
+				groups,
+				slices.DeleteFunc(slices.Clone(r.Cases[start:end]), func(c Case) bool { return c.Missing }),
+			)
 		}
 	}
-	if groups = slices.DeleteFunc(groups, func(group []Case) bool { return len(group) < 2 }); len(groups) == 0 {
+	groups = slices.DeleteFunc(groups, func(group []Case) bool { return len(group) < 2 })
+	if len(groups) == 0 {
 		return nil
 	}
 	s := &Samples{K: len(slices.MinFunc(groups, func(a, b []Case) int { return len(a) - len(b) })), Cases: len(groups)}

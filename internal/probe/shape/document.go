@@ -26,7 +26,8 @@ type Document struct {
 	compiled        *schema.Parts
 	top             place
 	formats, draft7 bool
-	// loose is set if the document has keywords that forms leave out, and cut once a bound has hidden some of what it allows.
+	// loose is set if the document has keywords that forms leave out, and cut once a bound has hidden some of what it
+	// allows.
 	loose, cut bool
 
 	expanded map[*value.Value][]form
@@ -40,11 +41,19 @@ func New(doc *value.Value, formats bool) (*Document, error) {
 		return nil, err
 	}
 	d := &Document{
-		compiled: compiled, top: place{compiled.Document}, formats: formats, draft7: strings.Contains(doc.Get("$schema").Str(), "/draft-0"),
-		expanded: map[*value.Value][]form{}, sampled: map[string][]*value.Value{},
+		compiled: compiled,
+		top:      place{compiled.Document},
+		formats:  formats,
+		draft7:   strings.Contains(doc.Get("$schema").Str(), "/draft-0"),
+		expanded: map[*value.Value][]form{},
+		sampled:  map[string][]*value.Value{},
 	}
 	schema.Walk(compiled.Document, func(_ string, s *value.Value) {
-		d.loose = d.loose || slices.ContainsFunc([]string{"$dynamicRef", "$recursiveRef", "unevaluatedProperties", "unevaluatedItems"}, func(name string) bool { return s.Get(name) != nil })
+		d.loose = d.loose ||
+			slices.ContainsFunc(
+				[]string{"$dynamicRef", "$recursiveRef", "unevaluatedProperties", "unevaluatedItems"},
+				func(name string) bool { return s.Get(name) != nil },
+			)
 	})
 	d.Root = d.shape(d.forms(d.top))
 	return d, nil

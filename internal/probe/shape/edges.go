@@ -69,7 +69,9 @@ func (s site) addEdges(keyword *value.Value) {
 		s.breach(keyword, s.strangers()...)
 	case name == "not":
 		both := form{Document: s.Document, parts: append(slices.Clip(s.parts), keyword)}
-		s.breach(keyword, slices.Concat(s.valuesAt(place{keyword}, maxDepth), both.proposals(maxDepth), s.strangers())...)
+		s.breach(
+			keyword,
+			slices.Concat(s.valuesAt(place{keyword}, maxDepth), both.proposals(maxDepth), s.strangers())...)
 	case isUnion(name):
 		s.attempt(name, keyword, slices.Concat(ofEveryKind[2:], s.strangers())...)
 		if branches := kids(keyword); name == "oneOf" && len(branches) > 1 {
@@ -102,7 +104,8 @@ func (s site) addStringEdges(keyword *value.Value) {
 		at := s.stringsOf(keyword.IntOr(-1))
 		slices.Reverse(at) // for the text of wide characters
 		s.bound(keyword, at, s.stringsOf(past(keyword)))
-	case name == "pattern" && keyword.Text != "", name == "format" && s.formats && schema.FormatExample(keyword.Text) != "":
+	case name == "pattern" && keyword.Text != "",
+		name == "format" && s.formats && schema.FormatExample(keyword.Text) != "":
 		junk := kids(value.NewStrings([]string{"!" + s.base.Text, "not valid!", "\\{%~", ""}))
 		s.breach(keyword, slices.Concat(NearMisses(s.base.Text), junk, s.strings())...)
 	}
@@ -141,14 +144,22 @@ func (s site) addObjectEdges(keyword *value.Value) {
 	case name == "dependentRequired", name == "dependencies":
 		for _, dependency := range keyword.Members() {
 			for _, dependent := range dependency.Items() {
-				s.at(dependent.Text).breach(keyword, s.withAll(s.base, []string{dependency.Key}, maxDepth).Without(dependent.Text))
+				s.at(dependent.Text).
+					breach(keyword, s.withAll(s.base, []string{dependency.Key}, maxDepth).Without(dependent.Text))
 			}
 		}
-	case (name == "additionalProperties" || name == "unevaluatedProperties") && isFalse(keyword), name == "propertyNames":
+	case (name == "additionalProperties" || name == "unevaluatedProperties") && isFalse(keyword),
+		name == "propertyNames":
 		added := func(stray string) bool {
-			return s.at(stray).attempt(name, keyword, s.base.With(stray, value.NewBool(true)), s.withAll(s.base, []string{stray}, maxDepth))
+			return s.at(stray).
+				attempt(name, keyword, s.base.With(stray, value.NewBool(true)), s.withAll(s.base, []string{stray}, maxDepth))
 		}
-		if !slices.ContainsFunc(append([]string{"unexpected", "Not a name, and far longer than any name would be!", "0", ""}, s.freshNames(0)...), added) {
+		if !slices.ContainsFunc(
+			append(
+				[]string{"unexpected", "Not a name, and far longer than any name would be!", "0", ""},
+				s.freshNames(0)...),
+			added,
+		) {
 			s.breach(keyword)
 		}
 	case name == "properties":

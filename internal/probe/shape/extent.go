@@ -7,12 +7,14 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// MayLack reports whether a field can be absent or null. The root is an object, since anything else is refused before any rule.
+// MayLack reports whether a field can be absent or null. The root is an object, since anything else is refused before
+// any rule.
 func (s *Shape) MayLack(field []string) bool {
 	for i, name := range field {
 		holder := s.At(field[:i])
 		optional := func(f form) bool { return !slices.Contains(f.required(), name) }
-		if i > 0 && !holder.Only(value.Object) || slices.ContainsFunc(holder.forms, optional) || s.At(field[:i+1]).Admits(value.NewNull()) {
+		if i > 0 && !holder.Only(value.Object) || slices.ContainsFunc(holder.forms, optional) ||
+			s.At(field[:i+1]).Admits(value.NewNull()) {
 			return true
 		}
 	}
@@ -48,7 +50,8 @@ func (s *Shape) StandIns(pivots []*value.Value) (values []*value.Value, all bool
 				proposed, counted = append(proposed, number(x)), len(proposed) < most
 			}
 		}
-		all = all && (counted || !f.allows(value.Number)) && !slices.ContainsFunc([]value.Kind{value.String, value.Array, value.Object}, f.allows)
+		all = all && (counted || !f.allows(value.Number)) &&
+			!slices.ContainsFunc([]value.Kind{value.String, value.Array, value.Object}, f.allows)
 		cuts := []*big.Rat{new(big.Rat)}
 		for _, pivot := range slices.Concat(pivots, low, high) {
 			cuts = append(cuts, exact(pivot))
@@ -56,7 +59,11 @@ func (s *Shape) StandIns(pivots []*value.Value) (values []*value.Value, all bool
 		slices.SortFunc(cuts, (*big.Rat).Cmp)
 		for i, cut := range cuts {
 			between := midpoint(cut, cuts[max(0, i-1)])
-			proposed = slices.Concat(proposed, f.near(cut), []*value.Value{number(between), number(midpoint(between, cut))})
+			proposed = slices.Concat(
+				proposed,
+				f.near(cut),
+				[]*value.Value{number(between), number(midpoint(between, cut))},
+			)
 		}
 		return slices.Concat(proposed, pivots, kids(value.MustParse("[true, false, null]")))
 	})

@@ -43,7 +43,10 @@ func (d *Document) expand(s *value.Value) []form {
 	} else if target := d.compiled.Target(s); target != nil && d.draft7 {
 		return d.expand(target) // that draft ignores the keywords beside a reference
 	}
-	forms := d.cross([]form{{Document: d, parts: place{s}}}, d.forms(append(kids(s.Get("allOf")), d.compiled.Target(s))))
+	forms := d.cross(
+		[]form{{Document: d, parts: place{s}}},
+		d.forms(append(kids(s.Get("allOf")), d.compiled.Target(s))),
+	)
 	for _, union := range []string{"anyOf", "oneOf"} {
 		var choices []form
 		for _, branch := range kids(s.Get(union)) {
@@ -78,7 +81,10 @@ func (d *Document) cross(left, right []form) (forms []form) {
 				d.cut = true
 				return forms
 			}
-			fresh := slices.DeleteFunc(slices.Clone(b.parts), func(part *value.Value) bool { return slices.Contains(a.parts, part) })
+			fresh := slices.DeleteFunc(
+				slices.Clone(b.parts),
+				func(part *value.Value) bool { return slices.Contains(a.parts, part) },
+			)
 			forms = append(forms, form{d, slices.Concat(a.parts, fresh), a.conditional || b.conditional})
 		}
 	}
@@ -185,7 +191,14 @@ func (f form) means(kind value.Kind) bool {
 	telling := []string{"type"}
 	switch kind {
 	case value.Object:
-		telling = append(telling, "properties", "required", "additionalProperties", "patternProperties", "minProperties")
+		telling = append(
+			telling,
+			"properties",
+			"required",
+			"additionalProperties",
+			"patternProperties",
+			"minProperties",
+		)
 	case value.Array:
 		telling = append(telling, "items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems")
 	case value.Number:
@@ -197,14 +210,16 @@ func (f form) means(kind value.Kind) bool {
 }
 
 func namesType(types *value.Value, name string) bool {
-	return types.Str() == name || slices.ContainsFunc(types.Items(), func(listed value.Value) bool { return listed.Text == name })
+	return types.Str() == name ||
+		slices.ContainsFunc(types.Items(), func(listed value.Value) bool { return listed.Text == name })
 }
 
 func distinctBy[T any](list []T, key func(T) string) (kept []T) {
 	seen := map[string]bool{}
 	for _, item := range list {
 		if k := key(item); !seen[k] {
-			seen[k], kept = true, append(kept, item)
+			seen[k] = true
+			kept = append(kept, item)
 		}
 	}
 	return kept
@@ -212,5 +227,8 @@ func distinctBy[T any](list []T, key func(T) string) (kept []T) {
 
 // Distinct drops repeats and absent values.
 func Distinct(values []*value.Value) []*value.Value {
-	return distinctBy(slices.DeleteFunc(slices.Clone(values), func(v *value.Value) bool { return v == nil }), (*value.Value).Canonical)
+	return distinctBy(
+		slices.DeleteFunc(slices.Clone(values), func(v *value.Value) bool { return v == nil }),
+		(*value.Value).Canonical,
+	)
 }

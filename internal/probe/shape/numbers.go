@@ -34,7 +34,12 @@ func Combine(a, b *value.Value) []*value.Value {
 		return nil
 	}
 	x, y := exact(a), exact(b)
-	results := []*value.Value{number(new(big.Rat).Add(x, y)), number(new(big.Rat).Sub(x, y)), number(new(big.Rat).Sub(y, x)), number(new(big.Rat).Mul(x, y))}
+	results := []*value.Value{
+		number(new(big.Rat).Add(x, y)),
+		number(new(big.Rat).Sub(x, y)),
+		number(new(big.Rat).Sub(y, x)),
+		number(new(big.Rat).Mul(x, y)),
+	}
 	if y.Sign() != 0 {
 		results = append(results, number(floorTo(new(big.Rat).Quo(x, y), big.NewRat(1, 100))))
 	}
@@ -85,7 +90,13 @@ func (f form) numbers() []*value.Value {
 	for i := 1; i < len(bounds); i++ {
 		proposed = append(proposed, f.near(midpoint(exact(bounds[0]), exact(bounds[i])))...)
 	}
-	proposed = slices.Concat(proposed, f.near(big.NewRat(2, 1)), f.near(new(big.Rat)), f.near(big.NewRat(-1, 1)), f.near(big.NewRat(1000, 1)))
+	proposed = slices.Concat(
+		proposed,
+		f.near(big.NewRat(2, 1)),
+		f.near(new(big.Rat)),
+		f.near(big.NewRat(-1, 1)),
+		f.near(big.NewRat(1000, 1)),
+	)
 	// These are off the step, and so may break `type` or `multipleOf` alone.
 	if first := slices.IndexFunc(proposed, f.fits); first >= 0 {
 		x := exact(proposed[first])

@@ -38,14 +38,18 @@ func (s *Shape) IsList() bool {
 
 // Only reports whether every value here is null or of that kind.
 func (s *Shape) Only(kind value.Kind) bool {
-	return !slices.ContainsFunc(kinds, func(other value.Kind) bool { return other != kind && other != value.Null && s.Allows(other) })
+	return !slices.ContainsFunc(
+		kinds,
+		func(other value.Kind) bool { return other != kind && other != value.Null && s.Allows(other) },
+	)
 }
 
 // Allows reports whether some value of a kind may stand here.
 func (s *Shape) Allows(kind value.Kind) bool {
 	return slices.ContainsFunc(s.forms, func(f form) bool {
 		choices, closed := f.choices()
-		return f.allows(kind) && (!closed || slices.ContainsFunc(choices, func(v *value.Value) bool { return v.Kind == kind }))
+		return f.allows(kind) &&
+			(!closed || slices.ContainsFunc(choices, func(v *value.Value) bool { return v.Kind == kind }))
 	})
 }
 
@@ -66,7 +70,9 @@ func (s *Shape) Element() *Shape {
 // objects returns the forms whose properties a field's next name may mean: these, and their elements'.
 func (s *Shape) objects() (forms []form) {
 	for depth := 0; len(s.forms) > 0 && depth < maxDepth; depth, s = depth+1, s.Element() {
-		forms = append(forms, slices.DeleteFunc(slices.Clone(s.forms), func(f form) bool { return !f.allows(value.Object) })...)
+		forms = append(
+			forms,
+			slices.DeleteFunc(slices.Clone(s.forms), func(f form) bool { return !f.allows(value.Object) })...)
 	}
 	s.doc.cut = s.doc.cut || len(s.forms) > 0
 	return forms
@@ -102,7 +108,9 @@ func (s *Shape) Admits(v *value.Value) bool {
 
 func (s *Shape) collect(propose func(form) []*value.Value) (values []*value.Value) {
 	for _, f := range s.forms {
-		values = append(values, slices.DeleteFunc(slices.Clone(propose(f)), func(v *value.Value) bool { return !f.fits(v) })...)
+		values = append(
+			values,
+			slices.DeleteFunc(slices.Clone(propose(f)), func(v *value.Value) bool { return !f.fits(v) })...)
 	}
 	return Distinct(values)
 }
@@ -165,7 +173,9 @@ func (d *Document) Filled(whole *value.Value) *value.Value {
 			proposed = append(at.Sized(2), proposed...)
 		}
 		for _, v := range proposed {
-			if fuller := d.Root.Put(whole, field, v, true); v.Given() && fuller.Kind == whole.Kind && d.holds(d.top, fuller) {
+			fuller := d.Root.Put(whole, field, v, true)
+			if v.Given() && fuller.Kind == whole.Kind &&
+				d.holds(d.top, fuller) {
 				whole = fuller
 				break
 			}

@@ -15,14 +15,25 @@ func (f form) strings() []*value.Value {
 	var texts []string
 	for _, name := range f.all("format") {
 		if example := schema.FormatExample(name.Text); example != "" {
-			texts = append(texts, example, strings.Replace(example, "example", "other.example", 1), strings.Replace(example, "30", "31", 1), strings.Replace(example, "2", "3", 1))
+			texts = append(
+				texts,
+				example,
+				strings.Replace(example, "example", "other.example", 1),
+				strings.Replace(example, "30", "31", 1),
+				strings.Replace(example, "2", "3", 1),
+			)
 		}
 	}
 	proposed := kids(value.NewStrings(texts))
 	for _, pattern := range f.all("pattern") {
 		proposed = append(proposed, Matching(pattern.Text)...)
 	}
-	return slices.Concat(proposed, kids(value.NewStrings([]string{"text", "other", "third"})), f.stringsOf(max(f.least("minLength"), 1)), f.stringsOf(f.least("minLength")))
+	return slices.Concat(
+		proposed,
+		kids(value.NewStrings([]string{"text", "other", "third"})),
+		f.stringsOf(max(f.least("minLength"), 1)),
+		f.stringsOf(f.least("minLength")),
+	)
 }
 
 // stringsOf proposes texts of exactly that many characters.
@@ -49,7 +60,9 @@ func (f form) stringsOf(length int) []*value.Value {
 	for _, filler := range []string{"a", "b", "Aa1!", "é"} {
 		texts = append(texts, string([]rune(strings.Repeat(filler, length))[:length]))
 	}
-	return kids(value.NewStrings(slices.DeleteFunc(texts, func(text string) bool { return len([]rune(text)) != length })))
+	return kids(
+		value.NewStrings(slices.DeleteFunc(texts, func(text string) bool { return len([]rune(text)) != length })),
+	)
 }
 
 // NearMisses returns texts that a lax comparison would take for the given one.
@@ -59,7 +72,14 @@ func NearMisses(text string) []*value.Value {
 		return nil
 	}
 	last := len(runes) - 1
-	misses := []string{string(runes[:last]) + "9", string(runes[:last]) + "x", strings.ToUpper(text), strings.ToLower(text), text + " ", string(runes[:last])}
+	misses := []string{
+		string(runes[:last]) + "9",
+		string(runes[:last]) + "x",
+		strings.ToUpper(text),
+		strings.ToLower(text),
+		text + " ",
+		string(runes[:last]),
+	}
 	return Distinct(kids(value.NewStrings(slices.DeleteFunc(misses, func(miss string) bool { return miss == text }))))
 }
 
@@ -70,7 +90,11 @@ const styles = 5
 func Matching(pattern string) (texts []*value.Value) {
 	tree := parsePattern(pattern)
 	for style := 0; tree != nil && style < styles; style++ {
-		texts = append(texts, value.NewString(string(spell(tree, style, 2))), value.NewString(string(spell(tree, style, 0))))
+		texts = append(
+			texts,
+			value.NewString(string(spell(tree, style, 2))),
+			value.NewString(string(spell(tree, style, 0))),
+		)
 	}
 	return texts
 }
@@ -89,7 +113,8 @@ func parsePattern(pattern string) *syntax.Regexp {
 	return tree
 }
 
-// spell writes one match of a pattern. style picks among alternatives and characters, and spare is how much longer than the shortest it should be.
+// spell writes one match of a pattern. style picks among alternatives and characters, and spare is how much longer than
+// the shortest it should be.
 func spell(tree *syntax.Regexp, style, spare int) (text []rune) {
 	steps := 0
 	var write func(*syntax.Regexp)
@@ -125,7 +150,8 @@ func spell(tree *syntax.Regexp, style, spare int) (text []rune) {
 	return text
 }
 
-// oneOf picks a character from ranges, a readable one if it can. The last style mixes their kinds, as a password's pattern asks.
+// oneOf picks a character from ranges, a readable one if it can. The last style mixes their kinds, as a password's
+// pattern asks.
 func oneOf(ranges []rune, style, position int) rune {
 	held := slices.DeleteFunc([]rune([]string{"aA1_-", "bB2_-", "9Zz", "0Aa", "aA1!@_-"}[style]), func(r rune) bool {
 		i, isEnd := slices.BinarySearch(ranges, r)

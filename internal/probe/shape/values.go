@@ -100,7 +100,8 @@ func (f form) array(length, depth int) *value.Value {
 	return f.arrayWith(length, f.matchesNeeded(), depth)
 }
 
-// arrayWith builds an array whose last few elements fit `contains`. As far as can be helped, the others do not, and none repeats.
+// arrayWith builds an array whose last few elements fit `contains`. As far as can be helped, the others do not, and
+// none repeats.
 func (f form) arrayWith(length, matches, depth int) *value.Value {
 	if length < 0 || length > maxItems {
 		return nil
@@ -124,7 +125,13 @@ func (f form) arrayWith(length, matches, depth int) *value.Value {
 				choices = append(choices, numbered)
 			}
 		}
-		if others := slices.DeleteFunc(slices.Clone(choices), func(v *value.Value) bool { return f.holds(wanted, v) }); len(others) > 0 {
+		others := slices.DeleteFunc(
+			slices.Clone(choices),
+			func(v *value.Value) bool { return f.holds(wanted, v) },
+		)
+		if len(
+			others,
+		) > 0 {
 			choices = others
 		}
 		next := slices.MinFunc(choices, func(a, b *value.Value) int { return used[a.Text] - used[b.Text] })

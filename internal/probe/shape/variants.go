@@ -17,7 +17,8 @@ type Variant struct {
 	// Value is nil for a keyword that no value was found to break alone.
 	Value  *value.Value
 	Breaks bool
-	// Keyword is the one to blame. It is "" within a union or a condition, where a checker may blame the whole or the branch.
+	// Keyword is the one to blame. It is "" within a union or a condition, where a checker may blame the whole or the
+	// branch.
 	Keyword string
 }
 
@@ -57,7 +58,13 @@ type site struct {
 // one keyword. complete is false if a bound cut the list short.
 func (d *Document) Variants(base *value.Value) (variants []Variant, complete bool) {
 	all := &survey{visits: map[string]int{}, indexes: map[identity]int{}}
-	site{survey: all, form: form{Document: d}, place: d.top, base: base, whole: func(v *value.Value) *value.Value { return v }}.vary()
+	site{
+		survey: all,
+		form:   form{Document: d},
+		place:  d.top,
+		base:   base,
+		whole:  func(v *value.Value) *value.Value { return v },
+	}.vary()
 	return all.variants, len(all.variants) < maxVariants
 }
 
@@ -134,7 +141,8 @@ func (s site) at(name string) site {
 	return s
 }
 
-// add keeps the first proposal that the oracle finds to be as the variant says, or notes a breach that there is none for.
+// add keeps the first proposal that the oracle finds to be as the variant says, or notes a breach that there is none
+// for.
 // A breach in which the built-in checker sees no fault at all is kept, since that is the bug to be found.
 func (s site) add(variant Variant, keyword *value.Value, proposed ...*value.Value) (found bool) {
 	id := identity{keyword, variant.Name, strings.Join(s.field, "\x00")}
@@ -146,7 +154,9 @@ func (s site) add(variant Variant, keyword *value.Value, proposed ...*value.Valu
 		return f.Keyword != keyword.Key && !isUnion(f.Keyword) && !isUnion(keyword.Key)
 	}
 	for _, v := range Distinct(proposed) {
-		if own := s.compiled.Faults(s.parts, v); variant.Breaks && (slices.ContainsFunc(own, other) || len(s.Faults(s.whole(v))) > min(1, len(own))) {
+		own := s.compiled.Faults(s.parts, v)
+		if variant.Breaks &&
+			(slices.ContainsFunc(own, other) || len(s.Faults(s.whole(v))) > min(1, len(own))) {
 			continue
 		}
 		if s.Fits(s.whole(v)) != variant.Breaks {

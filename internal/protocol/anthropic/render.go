@@ -21,7 +21,10 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	events := []*value.Value{value.NewObject("type", "message_start", "message", message(value.NewNull()))}
 	add := func(started, done *value.Value, deltaType, deltaKey, text string) {
 		index := len(blocks)
-		events = append(events, value.NewObject("type", "content_block_start", "index", index, "content_block", started))
+		events = append(
+			events,
+			value.NewObject("type", "content_block_start", "index", index, "content_block", started),
+		)
 		for _, piece := range a.Pieces(text) {
 			delta := value.NewObject("type", deltaType, deltaKey, piece)
 			events = append(events, value.NewObject("type", "content_block_delta", "index", index, "delta", delta))

@@ -127,7 +127,8 @@ func (m *streamedMessage) startBlock(start *value.Value, index string) {
 		m.byIndex = map[string]*streamedBlock{}
 	}
 	block := &streamedBlock{start: cmp.Or(start, value.NewObject())}
-	m.blocks, m.byIndex[index] = append(m.blocks, block), block
+	m.blocks = append(m.blocks, block)
+	m.byIndex[index] = block
 }
 
 func (m *streamedMessage) addDelta(delta *value.Value, index string) {

@@ -18,15 +18,25 @@ func (Codec) Message(role, text string) *value.Value { return wire.RoleMessage(r
 
 func (Codec) Envelope(s wire.Setup) *value.Value {
 	tools := s.ToolList(func(tool conversation.Tool) *value.Value {
-		return wire.Declaration(tool, "input_schema", strict.SchemaFor(tool, s.Style)).With("strict", value.UnlessZero(s.Style == wire.StrictTools))
+		return wire.Declaration(tool, "input_schema", strict.SchemaFor(tool, s.Style)).
+			With("strict", value.UnlessZero(s.Style == wire.StrictTools))
 	})
 	request := value.NewObject("model", s.Model, "max_tokens", defaultMaxTokens, "system", value.UnlessZero(s.System),
 		"messages", value.NewArray(), "tools", tools, "stream", value.UnlessZero(s.Stream))
 	if format := s.ReplyFormat(); format != nil {
-		request = wire.SetPath(request, "output_config.format", value.NewObject("type", "json_schema", "schema", strict.Narrow(format)))
+		request = wire.SetPath(
+			request,
+			"output_config.format",
+			value.NewObject("type", "json_schema", "schema", strict.Narrow(format)),
+		)
 	}
 	return wire.Layout{
-		Places: map[string]string{"temperature": "temperature", "top_p": "top_p", "max_tokens": "max_tokens", "tool_choice": "tool_choice"},
+		Places: map[string]string{
+			"temperature": "temperature",
+			"top_p":       "top_p",
+			"max_tokens":  "max_tokens",
+			"tool_choice": "tool_choice",
+		},
 		ToolChoice: func(choice string) *value.Value {
 			switch choice {
 			case "auto", "none":
@@ -41,10 +51,23 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 
 func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	write := func(e *wire.Echo) *value.Value {
-		return value.NewObject("type", "tool_use", "id", e.ID, "name", e.Tool, "input", e.Arguments, "caller", wire.Member(e.Call.Source, "caller"))
+		return value.NewObject(
+			"type",
+			"tool_use",
+			"id",
+			e.ID,
+			"name",
+			e.Tool,
+			"input",
+			e.Arguments,
+			"caller",
+			wire.Member(e.Call.Source, "caller"),
+		)
 	}
 	keep := func(block *value.Value) *value.Value {
-		if kind := block.Get("type").Str(); kind == "tool_use" || kind == "text" && wire.TrimSpace(block.Get("text").Str()) == "" {
+		kind := block.Get("type").Str()
+		if kind == "tool_use" ||
+			kind == "text" && wire.TrimSpace(block.Get("text").Str()) == "" {
 			return nil // the server sends blank text blocks, and refuses to take them back
 		}
 		return block
@@ -55,10 +78,22 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			if e.IsError && wire.TrimSpace(e.Text) == "" {
 				e.Text = "The tool failed, and gave no message." // the server refuses an empty error
 			}
-			results[i] = value.NewObject("type", "tool_result", "tool_use_id", e.ID, "content", e.Text, "is_error", value.UnlessZero(e.IsError))
+			results[i] = value.NewObject(
+				"type",
+				"tool_result",
+				"tool_use_id",
+				e.ID,
+				"content",
+				e.Text,
+				"is_error",
+				value.UnlessZero(e.IsError),
+			)
 		}
 		blocks := wire.EchoTurn(r, echoes, value.NewObject("type", "text", "text", r.Text), write, keep)
-		return []*value.Value{value.NewObject("role", "assistant", "content", blocks), value.NewObject("role", "user", "content", results)}
+		return []*value.Value{
+			value.NewObject("role", "assistant", "content", blocks),
+			value.NewObject("role", "user", "content", results),
+		}
 	})
 }
 
@@ -78,24 +113,44 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 		for _, block := range items[i].Get("content").Items() {
 			switch block.Get("type").Str() {
 			case "tool_use":
-				calls = append(calls, wire.NativeCall(block.Get("id").Str(), block.Get("name").Str(), wire.ArgumentsIn(&block, "input")))
+				calls = append(
+					calls,
+					wire.NativeCall(block.Get("id").Str(), block.Get("name").Str(), wire.ArgumentsIn(&block, "input")),
+				)
 			case "tool_result":
-				results = append(results, wire.ToolResult(block.Get("tool_use_id").Str(), "", wire.ResultText(&block, "content"), block.Get("is_error").True()))
+				results = append(
+					results,
+					wire.ToolResult(
+						block.Get("tool_use_id").Str(),
+						"",
+						wire.ResultText(&block, "content"),
+						block.Get("is_error").True(),
+					),
+				)
 			}
 		}
-		events = wire.AppendMixed(events, results, wire.Said(items[i].Get("role").Str(), wire.TextOf(&items[i], "content"), calls))
+		events = wire.AppendMixed(
+			events,
+			results,
+			wire.Said(items[i].Get("role").Str(), wire.TextOf(&items[i], "content"), calls),
+		)
 	}
 	return events
 }
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
-	return value.NewObject("role", "user", "content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
-		source := value.NewObject("type", "url", "url", part.Image)
-		if mediaType, data, ok := wire.InlineImage(part.Image); ok {
-			source = value.NewObject("type", "base64", "media_type", mediaType, "data", data)
-		}
-		return value.NewObject("type", "image", "source", source)
-	})), nil
+	return value.NewObject(
+		"role",
+		"user",
+		"content",
+		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+			source := value.NewObject("type", "url", "url", part.Image)
+			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
+				source = value.NewObject("type", "base64", "media_type", mediaType, "data", data)
+			}
+			return value.NewObject("type", "image", "source", source)
+		}),
+	), nil
 }
 
 func (Codec) Links(item *value.Value) (links []wire.Link) {

@@ -34,7 +34,10 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	const chunk = "chat.completion.chunk"
 	var events []*value.Value
 	for _, delta := range deltasOf(a) {
-		events = append(events, wrap(chunk, value.NewObject("index", 0, "delta", delta, "finish_reason", value.NewNull())))
+		events = append(
+			events,
+			wrap(chunk, value.NewObject("index", 0, "delta", delta, "finish_reason", value.NewNull())),
+		)
 	}
 	events = append(events,
 		wrap(chunk, value.NewObject("index", 0, "delta", value.NewObject(), "finish_reason", reason)),

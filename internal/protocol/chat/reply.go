@@ -130,7 +130,9 @@ func callEntries(message *value.Value) []value.Value {
 // entryParts returns the name and the argument text in an entry, and whether that is free-form.
 func entryParts(entry *value.Value) (name, arguments string, freeForm bool) {
 	function := entry.Get("function")
-	if custom := entry.Get("custom"); custom.Is(value.Object) && function.Get("name").Str() == "" && !function.Get("arguments").Given() {
+	custom := entry.Get("custom")
+	if custom.Is(value.Object) && function.Get("name").Str() == "" &&
+		!function.Get("arguments").Given() {
 		return custom.Get("name").Str(), custom.Get("input").Str(), true
 	}
 	if !function.Is(value.Object) {
@@ -162,7 +164,8 @@ func finish(reply wire.Reply, choice *value.Value) wire.Reply {
 	if reply.Ending.Trouble() == "" && wire.EndingOf(native, "").Trouble() != "" {
 		reply.End(native, "")
 	}
-	if reply.EndsInCall = wire.EndsInOpenCall(reply.Calls); len(reply.Calls) > 0 {
+	reply.EndsInCall = wire.EndsInOpenCall(reply.Calls)
+	if len(reply.Calls) > 0 {
 		return reply
 	}
 	switch native := cmp.Or(native, reason); {
@@ -221,7 +224,10 @@ func firstAnswer(choices []*value.Value) []*value.Value {
 	for _, choice := range choices {
 		lowest = min(lowest, indexOf(choice))
 	}
-	first := slices.DeleteFunc(slices.Clone(choices), func(choice *value.Value) bool { return indexOf(choice) != lowest })
+	first := slices.DeleteFunc(
+		slices.Clone(choices),
+		func(choice *value.Value) bool { return indexOf(choice) != lowest },
+	)
 	if slices.ContainsFunc(first, finishes) {
 		return first
 	}

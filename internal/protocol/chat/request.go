@@ -15,9 +15,23 @@ func (Codec) Message(role, text string) *value.Value { return wire.RoleMessage(r
 func (Codec) Envelope(s wire.Setup) *value.Value {
 	tools := s.ToolList(func(tool conversation.Tool) *value.Value {
 		function := wire.Declaration(tool, "parameters", openai.Strict.SchemaFor(tool, s.Style))
-		return value.NewObject("type", "function", "function", function.With("strict", value.UnlessZero(s.Style == wire.StrictTools)))
+		return value.NewObject(
+			"type",
+			"function",
+			"function",
+			function.With("strict", value.UnlessZero(s.Style == wire.StrictTools)),
+		)
 	})
-	request := value.NewObject("model", s.Model, "messages", s.SystemItems(), "tools", tools, "stream", value.UnlessZero(s.Stream))
+	request := value.NewObject(
+		"model",
+		s.Model,
+		"messages",
+		s.SystemItems(),
+		"tools",
+		tools,
+		"stream",
+		value.UnlessZero(s.Stream),
+	)
 	if s.Stream && !s.Dialect.NoStreamOptions {
 		request = wire.SetPath(request, "stream_options.include_usage", value.NewBool(true))
 	}
@@ -43,9 +57,18 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	return wire.ContinueNative(c, r, outcomes, func(echoes []wire.Echo) []*value.Value {
 		var calls, results []*value.Value
 		for _, e := range echoes {
-			calls = append(calls, value.NewObject("id", e.ID, "type", "function",
-				"function", value.NewObject("name", e.Tool, "arguments", e.ArgumentText()),
-				"extra_content", wire.Member(e.Call.Source, "extra_content"), "thought_signature", wire.Member(e.Call.Source, "thought_signature")))
+			calls = append(calls, value.NewObject(
+				"id",
+				e.ID,
+				"type",
+				"function",
+				"function",
+				value.NewObject("name", e.Tool, "arguments", e.ArgumentText()),
+				"extra_content",
+				wire.Member(e.Call.Source, "extra_content"),
+				"thought_signature",
+				wire.Member(e.Call.Source, "thought_signature"),
+			))
 			results = append(results, value.NewObject("role", "tool", "tool_call_id", e.ID, "content", e.Text))
 		}
 		content := value.NewNull()
@@ -55,10 +78,24 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			content = value.NewString(r.Text)
 		}
 		// Each server refuses the reasoning members of the others, so only those that came go back.
-		message := value.NewObject("role", "assistant", "content", content,
-			"reasoning_content", wire.JoinedMember(r.Turn, "reasoning_content"), "reasoning", wire.JoinedMember(r.Turn, "reasoning"),
-			"reasoning_details", reasoningDetails(r.Turn), "extra_content", wire.LastMember(r.Turn, "extra_content"),
-			"thought_signature", wire.LastMember(r.Turn, "thought_signature"), "tool_calls", calls)
+		message := value.NewObject(
+			"role",
+			"assistant",
+			"content",
+			content,
+			"reasoning_content",
+			wire.JoinedMember(r.Turn, "reasoning_content"),
+			"reasoning",
+			wire.JoinedMember(r.Turn, "reasoning"),
+			"reasoning_details",
+			reasoningDetails(r.Turn),
+			"extra_content",
+			wire.LastMember(r.Turn, "extra_content"),
+			"thought_signature",
+			wire.LastMember(r.Turn, "thought_signature"),
+			"tool_calls",
+			calls,
+		)
 		return append([]*value.Value{message}, results...)
 	})
 }
@@ -69,7 +106,9 @@ func reasoningDetails(pieces []value.Value) *value.Value {
 	var blocks [][]value.Value
 	for i := range pieces {
 		for _, detail := range pieces[i].Get("reasoning_details").Items() {
-			if n := len(blocks) - 1; n >= 0 && len(pieces) > 1 && continuesDetail(&blocks[n][len(blocks[n])-1], &detail) {
+			n := len(blocks) - 1
+			if n >= 0 && len(pieces) > 1 &&
+				continuesDetail(&blocks[n][len(blocks[n])-1], &detail) {
 				blocks[n] = append(blocks[n], detail)
 			} else {
 				blocks = append(blocks, []value.Value{detail})
@@ -81,7 +120,8 @@ func reasoningDetails(pieces []value.Value) *value.Value {
 	}
 	details := make([]*value.Value, len(blocks))
 	for i, block := range blocks {
-		details[i] = block[0].With("text", wire.JoinedMember(block, "text")).With("summary", wire.JoinedMember(block, "summary")).
+		details[i] = block[0].With("text", wire.JoinedMember(block, "text")).
+			With("summary", wire.JoinedMember(block, "summary")).
 			With("signature", wire.JoinedMember(block, "signature"))
 	}
 	return value.NewArray(details...)
@@ -107,7 +147,15 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
 		item := &items[i]
 		if role := item.Get("role").Str(); role == "tool" || role == "function" {
-			events = append(events, wire.ToolResult(item.Get("tool_call_id").Str(), wire.Member(item, "tool_name", "name").Str(), wire.ResultText(item, "content"), false))
+			events = append(
+				events,
+				wire.ToolResult(
+					item.Get("tool_call_id").Str(),
+					wire.Member(item, "tool_name", "name").Str(),
+					wire.ResultText(item, "content"),
+					false,
+				),
+			)
 		} else {
 			events = append(events, wire.Said(role, textIn(item), Calls(item)))
 		}
@@ -116,9 +164,19 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 }
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
-	return value.NewObject("role", "user", "content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
-		return value.NewObject("type", "image_url", "image_url", value.NewObject("url", part.Image, "detail", value.UnlessZero(part.Detail)))
-	})), nil
+	return value.NewObject(
+		"role",
+		"user",
+		"content",
+		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+			return value.NewObject(
+				"type",
+				"image_url",
+				"image_url",
+				value.NewObject("url", part.Image, "detail", value.UnlessZero(part.Detail)),
+			)
+		}),
+	), nil
 }
 
 func (Codec) Adopt(call *conversation.Call, model string, leads bool) {

@@ -21,7 +21,9 @@ func partialArgs(function *value.Value) []value.Value {
 // part that starts it. It also returns how many parts the call took.
 func piecewiseCall(call conversation.Call, parts []value.Value) (_ conversation.Call, taken int) {
 	var root argumentNode
-	raw, placed, open := call.Raw, true, true
+	raw := call.Raw
+	placed := true
+	open := true
 	for ; open && taken < len(parts); taken++ {
 		function := functionCallIn(&parts[taken])
 		if name := function.Get("name").Str(); function == nil || name != "" && name != call.Tool {
@@ -30,16 +32,23 @@ func piecewiseCall(call conversation.Call, parts []value.Value) (_ conversation.
 		for _, piece := range partialArgs(function) {
 			placed = root.place(&piece) && placed
 		}
-		raw, open = cmp.Or(wire.ArgumentsIn(function, "args"), raw), willContinue(function)
+		raw = cmp.Or(wire.ArgumentsIn(function, "args"), raw)
+		open = willContinue(function)
 	}
 	if root.kids != nil {
 		raw = string(root.appendJSON(nil))
 	}
-	switch call = wire.NativeCall(call.ID, call.Tool, raw); {
+	call = wire.NativeCall(call.ID, call.Tool, raw)
+	switch {
 	case !placed:
-		call.Arguments, call.Fault = nil, &conversation.Fault{Code: "syntax", Message: "a piece of the arguments has a path that does not fit the others"}
+		call.Arguments = nil
+		call.Fault = &conversation.Fault{
+			Code:    "syntax",
+			Message: "a piece of the arguments has a path that does not fit the others",
+		}
 	case open:
-		call.Arguments, call.Fault = nil, &conversation.Fault{Code: "truncated", Message: "the arguments end before they are complete"}
+		call.Arguments = nil
+		call.Fault = &conversation.Fault{Code: "truncated", Message: "the arguments end before they are complete"}
 	}
 	return call, taken
 }

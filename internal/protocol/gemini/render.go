@@ -12,7 +12,10 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	}
 	for _, call := range a.Calls {
 		function := value.NewObject("name", call.Tool, "args", value.Verbatim(call.Raw))
-		parts = append(parts, value.NewObject("functionCall", function, "thoughtSignature", value.UnlessZero(a.Signature)))
+		parts = append(
+			parts,
+			value.NewObject("functionCall", function, "thoughtSignature", value.UnlessZero(a.Signature)),
+		)
 	}
 	chunk := func(parts []*value.Value, isLast bool) *value.Value {
 		candidate := value.NewObject("content", value.NewObject("role", "model", "parts", value.NewArray(parts...)))

@@ -110,11 +110,16 @@ func readParts(parts []value.Value) wire.Reply {
 		if function.Is(value.Object) && len(function.Kids) == 0 {
 			continue // the end mark of a call that had already ended
 		}
-		if reply.Turn = append(reply.Turn, parts[i]); function == nil {
+		reply.Turn = append(reply.Turn, parts[i])
+		if function == nil {
 			continue
 		}
 		source := &reply.Turn[len(reply.Turn)-1]
-		call := wire.NativeCall(function.Get("id").Str(), function.Get("name").Str(), wire.ArgumentsIn(function, "args"))
+		call := wire.NativeCall(
+			function.Get("id").Str(),
+			function.Get("name").Str(),
+			wire.ArgumentsIn(function, "args"),
+		)
 		if willContinue(function) || partialArgs(function) != nil {
 			var pieces int
 			call, pieces = piecewiseCall(call, parts[i:])

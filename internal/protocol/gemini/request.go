@@ -46,16 +46,31 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 		}
 	}
 	if format := s.ReplyFormat(); format != nil {
-		request = request.With("generationConfig", value.NewObject("responseMimeType", "application/json", "responseJsonSchema", format))
+		request = request.With(
+			"generationConfig",
+			value.NewObject("responseMimeType", "application/json", "responseJsonSchema", format),
+		)
 	}
 	s.Params = inCamelCase(s.Params)
 	return wire.Layout{
 		Places: map[string]string{
-			"temperature": "generationConfig.temperature", "top_p": "generationConfig.topP", "seed": "generationConfig.seed",
-			"max_tokens": "generationConfig.maxOutputTokens", "tool_choice": callingConfig,
+			"temperature": "generationConfig.temperature",
+			"top_p":       "generationConfig.topP",
+			"seed":        "generationConfig.seed",
+			"max_tokens":  "generationConfig.maxOutputTokens",
+			"tool_choice": callingConfig,
 		},
-		Container:  "generationConfig",
-		TopLevel:   []string{"safetySettings", "toolConfig", "tools", "systemInstruction", "cachedContent", "labels", "serviceTier", "store"},
+		Container: "generationConfig",
+		TopLevel: []string{
+			"safetySettings",
+			"toolConfig",
+			"tools",
+			"systemInstruction",
+			"cachedContent",
+			"labels",
+			"serviceTier",
+			"store",
+		},
 		ToolChoice: toolChoice,
 	}.Apply(request, s)
 }
@@ -80,10 +95,12 @@ func inCamelCase(params *value.Value) *value.Value {
 
 func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	write := func(e *wire.Echo) *value.Value {
-		return e.Call.Source.Without("function_call").With("functionCall", value.NewObject("id", e.GivenID(), "name", e.Tool, "args", e.Arguments))
+		return e.Call.Source.Without("function_call").
+			With("functionCall", value.NewObject("id", e.GivenID(), "name", e.Tool, "args", e.Arguments))
 	}
 	keep := func(part *value.Value) *value.Value {
-		if functionCallIn(part) != nil || len(part.Without("text", "thought").Kids) == 0 && part.Get("text").Str() == "" {
+		if functionCallIn(part) != nil ||
+			len(part.Without("text", "thought").Kids) == 0 && part.Get("text").Str() == "" {
 			return nil
 		}
 		return part
@@ -95,10 +112,16 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			if e.IsError {
 				key = "error"
 			}
-			results[i] = value.NewObject("functionResponse", value.NewObject("id", e.GivenID(), "name", e.Tool, "response", value.NewObject(key, e.Text)))
+			results[i] = value.NewObject(
+				"functionResponse",
+				value.NewObject("id", e.GivenID(), "name", e.Tool, "response", value.NewObject(key, e.Text)),
+			)
 		}
 		parts := wire.EchoTurn(r, echoes, value.NewObject("text", r.Text), write, keep)
-		return []*value.Value{value.NewObject("role", "model", "parts", parts), value.NewObject("role", "user", "parts", results)}
+		return []*value.Value{
+			value.NewObject("role", "model", "parts", parts),
+			value.NewObject("role", "user", "parts", results),
+		}
 	})
 }
 
@@ -129,13 +152,19 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 			response := answer.Get("response")
 			payload := response
 			if len(response.Members()) == 1 {
-				payload = cmp.Or(wire.Member(response, "output", "result", "return_value", "content", "error"), response)
+				payload = cmp.Or(
+					wire.Member(response, "output", "result", "return_value", "content", "error"),
+					response,
+				)
 			}
 			text := payload.Str()
 			if !payload.Is(value.String) {
 				text = payload.JSON()
 			}
-			results = append(results, wire.ToolResult(answer.Get("id").Str(), answer.Get("name").Str(), text, response.Get("error").Given()))
+			results = append(
+				results,
+				wire.ToolResult(answer.Get("id").Str(), answer.Get("name").Str(), text, response.Get("error").Given()),
+			)
 		}
 		message := readParts(parts)
 		events = wire.AppendMixed(events, results, wire.Said(items[i].Get("role").Str(), message.Text, message.Calls))
@@ -145,13 +174,26 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	text := func(text string) *value.Value { return value.NewObject("text", text) }
-	return value.NewObject("role", "user", "parts", wire.EachPart(parts, text, func(part conversation.Part) *value.Value {
-		if mediaType, data, ok := wire.InlineImage(part.Image); ok {
-			return value.NewObject("inlineData", value.NewObject("mimeType", mediaType, "data", data))
-		}
-		file, _, _ := strings.Cut(part.Image, "?")
-		return value.NewObject("fileData", value.NewObject("mimeType", value.UnlessZero(mime.TypeByExtension(path.Ext(file))), "fileUri", part.Image))
-	})), nil
+	return value.NewObject(
+		"role",
+		"user",
+		"parts",
+		wire.EachPart(parts, text, func(part conversation.Part) *value.Value {
+			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
+				return value.NewObject("inlineData", value.NewObject("mimeType", mediaType, "data", data))
+			}
+			file, _, _ := strings.Cut(part.Image, "?")
+			return value.NewObject(
+				"fileData",
+				value.NewObject(
+					"mimeType",
+					value.UnlessZero(mime.TypeByExtension(path.Ext(file))),
+					"fileUri",
+					part.Image,
+				),
+			)
+		}),
+	), nil
 }
 
 // Adopt drops the id, since results are matched to calls by their order.

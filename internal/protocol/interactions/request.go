@@ -17,22 +17,42 @@ func (Codec) Message(role, text string) *value.Value {
 }
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
-	return value.NewObject("type", "user_input", "content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
-		if mediaType, data, ok := wire.InlineImage(part.Image); ok {
-			return value.NewObject("type", "image", "mime_type", mediaType, "data", data)
-		}
-		return value.NewObject("type", "image", "uri", part.Image)
-	})), nil
+	return value.NewObject(
+		"type",
+		"user_input",
+		"content",
+		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
+				return value.NewObject("type", "image", "mime_type", mediaType, "data", data)
+			}
+			return value.NewObject("type", "image", "uri", part.Image)
+		}),
+	), nil
 }
 
 func (Codec) Envelope(s wire.Setup) *value.Value {
 	tools := s.ToolList(func(tool conversation.Tool) *value.Value {
 		return wire.Declaration(tool, "parameters", wire.ObjectSchema(tool)).With("type", value.NewString("function"))
 	})
-	request := value.NewObject("model", s.Model, "system_instruction", value.UnlessZero(s.System), "input", value.NewArray(),
-		"tools", tools, "stream", value.UnlessZero(s.Stream), "store", false)
+	request := value.NewObject(
+		"model",
+		s.Model,
+		"system_instruction",
+		value.UnlessZero(s.System),
+		"input",
+		value.NewArray(),
+		"tools",
+		tools,
+		"stream",
+		value.UnlessZero(s.Stream),
+		"store",
+		false,
+	)
 	if format := s.ReplyFormat(); format != nil {
-		request = request.With("response_format", value.NewObject("type", "text", "mime_type", "application/json", "schema", format))
+		request = request.With(
+			"response_format",
+			value.NewObject("type", "text", "mime_type", "application/json", "schema", format),
+		)
 	}
 	const config = "generation_config"
 	return wire.Layout{
@@ -62,7 +82,21 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	return wire.ContinueNative(c, r, outcomes, func(echoes []wire.Echo) []*value.Value {
 		steps := wire.EchoTurn(r, echoes, c.Message("assistant", r.Text), write, keep)
 		for _, e := range echoes {
-			steps = append(steps, value.NewObject("type", "function_result", "call_id", e.ID, "name", e.Tool, "result", e.Text, "is_error", value.UnlessZero(e.IsError)))
+			steps = append(
+				steps,
+				value.NewObject(
+					"type",
+					"function_result",
+					"call_id",
+					e.ID,
+					"name",
+					e.Tool,
+					"result",
+					e.Text,
+					"is_error",
+					value.UnlessZero(e.IsError),
+				),
+			)
 		}
 		return steps
 	})
@@ -87,13 +121,24 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 		case "function_call":
 			events = wire.AppendCall(events, stepCall(step))
 		case "function_result":
-			events = append(events, wire.ToolResult(step.Get("call_id").Str(), step.Get("name").Str(), wire.ResultText(step, "result"), step.Get("is_error").True()))
+			events = append(
+				events,
+				wire.ToolResult(
+					step.Get("call_id").Str(),
+					step.Get("name").Str(),
+					wire.ResultText(step, "result"),
+					step.Get("is_error").True(),
+				),
+			)
 		case "model_output":
 			events = append(events, wire.Said("assistant", wire.TextOf(step, "content"), nil))
 		case "system_input":
 			events = append(events, wire.Said("system", wire.TextOf(step, "content"), nil))
 		case "user_input", "text", "":
-			events = append(events, wire.Said(step.Get("role").Str(), step.Str()+step.Get("text").Str()+wire.TextOf(step, "content"), nil))
+			events = append(
+				events,
+				wire.Said(step.Get("role").Str(), step.Str()+step.Get("text").Str()+wire.TextOf(step, "content"), nil),
+			)
 		}
 	}
 	return events

@@ -20,7 +20,10 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	message := wire.RoleMessage("assistant", a.Text)
 	if len(a.Calls) > 0 {
 		message = message.With("tool_calls", value.Map(a.Calls, func(call conversation.Call) *value.Value {
-			return value.NewObject("function", value.NewObject("name", call.Tool, "arguments", value.Verbatim(call.Raw)))
+			return value.NewObject(
+				"function",
+				value.NewObject("name", call.Tool, "arguments", value.Verbatim(call.Raw)),
+			)
 		}))
 	}
 	return wire.Rendering{

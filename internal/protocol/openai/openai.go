@@ -11,7 +11,9 @@ import (
 )
 
 // freeFormInput is the schema of what FreeFormCall gives.
-var freeFormInput = value.MustParse(`{"type": "object", "properties": {"input": {"type": "string"}}, "required": ["input"], "additionalProperties": false}`)
+var freeFormInput = value.MustParse(
+	`{"type": "object", "properties": {"input": {"type": "string"}}, "required": ["input"], "additionalProperties": false}`,
+)
 
 // AppendTool reads an entry of OpenAI's `tools`, where a custom tool takes a text and no JSON.
 func AppendTool(tools []conversation.Tool, entry *value.Value) []conversation.Tool {

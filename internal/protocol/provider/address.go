@@ -22,8 +22,13 @@ func findAddress(p *Provider, flag string, getenv func(string) string) (address,
 	if text == "" {
 		source, text = firstSet(getenv, p.URLVars)
 	}
-	if text = cmp.Or(text, p.BaseURL); text == "" {
-		return address{}, fmt.Errorf("%s has no address of its own: set %s to your endpoint, or give --base-url", p.Name, p.URLVars[0])
+	text = cmp.Or(text, p.BaseURL)
+	if text == "" {
+		return address{}, fmt.Errorf(
+			"%s has no address of its own: set %s to your endpoint, or give --base-url",
+			p.Name,
+			p.URLVars[0],
+		)
 	}
 	if p.Name == nameOllama && !strings.Contains(text, "://") {
 		text = ollamaURL(text)
@@ -38,7 +43,9 @@ func findAddress(p *Provider, flag string, getenv func(string) string) (address,
 		// The server reads OLLAMA_HOST too, as the address to listen on.
 		u.Host = strings.TrimSuffix("127.0.0.1:"+u.Port(), ":")
 	}
-	u.Path, u.RawPath, u.Fragment = strings.TrimRight(u.Path, "/"), strings.TrimRight(u.RawPath, "/"), ""
+	u.Path = strings.TrimRight(u.Path, "/")
+	u.RawPath = strings.TrimRight(u.RawPath, "/")
+	u.Fragment = ""
 	if (u.Path == "" || slices.Contains(p.URLVars, source)) && !strings.HasSuffix(u.Path, p.apiPath) {
 		u.Path += p.apiPath
 	}
@@ -69,7 +76,8 @@ func (a address) join(path string) string {
 	base := *a.url
 	base.RawQuery, base.ForceQuery = "", false
 	joined := base.String() + "/" + strings.TrimPrefix(path, "/")
-	if query = strings.Trim(query+"&"+a.url.RawQuery, "&"); query != "" {
+	query = strings.Trim(query+"&"+a.url.RawQuery, "&")
+	if query != "" {
 		joined += "?" + query
 	}
 	return joined

@@ -25,13 +25,34 @@ type Door struct {
 // Doors lists the providers whose clients can be led to a proxy.
 var Doors = []Door{
 	{nameOpenAI, [][2]string{{"OPENAI_BASE_URL", "/v1"}, {"OPENAI_API_BASE", "/v1"}}, []string{"OPENAI_API_KEY"}, nil},
-	{nameAnthropic, [][2]string{{"ANTHROPIC_BASE_URL"}, {"ANTHROPIC_API_URL"}, {"ANTHROPIC_API_BASE"}}, []string{"ANTHROPIC_API_KEY"}, []string{"/v1"}},
 	{
-		nameGemini, [][2]string{{"GOOGLE_GEMINI_BASE_URL"}, {"GEMINI_API_BASE", "/v1beta"}},
-		[]string{"GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"}, []string{"/v1beta", "/v1", "/v1alpha", "/upload"},
+		nameAnthropic,
+		[][2]string{{"ANTHROPIC_BASE_URL"}, {"ANTHROPIC_API_URL"}, {"ANTHROPIC_API_BASE"}},
+		[]string{"ANTHROPIC_API_KEY"},
+		[]string{"/v1"},
 	},
-	{nameOllama, [][2]string{{"OLLAMA_HOST"}, {"OLLAMA_API_BASE"}, {"OLLAMA_BASE_URL"}}, []string{"OLLAMA_API_KEY"}, []string{"/v1", "/api"}},
-	{nameAzure, [][2]string{{"AZURE_OPENAI_ENDPOINT"}, {"AZURE_API_BASE"}}, []string{"AZURE_OPENAI_API_KEY", "AZURE_API_KEY"}, []string{"/openai"}},
+	{
+		nameGemini,
+		[][2]string{{"GOOGLE_GEMINI_BASE_URL"}, {"GEMINI_API_BASE", "/v1beta"}},
+		[]string{
+			"GOOGLE_API_KEY",
+			"GEMINI_API_KEY",
+			"GOOGLE_GENERATIVE_AI_API_KEY",
+		},
+		[]string{"/v1beta", "/v1", "/v1alpha", "/upload"},
+	},
+	{
+		nameOllama,
+		[][2]string{{"OLLAMA_HOST"}, {"OLLAMA_API_BASE"}, {"OLLAMA_BASE_URL"}},
+		[]string{"OLLAMA_API_KEY"},
+		[]string{"/v1", "/api"},
+	},
+	{
+		nameAzure,
+		[][2]string{{"AZURE_OPENAI_ENDPOINT"}, {"AZURE_API_BASE"}},
+		[]string{"AZURE_OPENAI_API_KEY", "AZURE_API_KEY"},
+		[]string{"/openai"},
+	},
 }
 
 const nameGemini = "gemini"
@@ -75,7 +96,12 @@ func (m Model) Over(codec wire.Codec) (Model, bool) {
 func Fatal(err error) error { return &FatalError{err.Error()} }
 
 // Forward is Open for any request that came through a door, with its own method, path and query.
-func (c *Client) Forward(ctx context.Context, door string, original *http.Request, body string) (*http.Response, error) {
+func (c *Client) Forward(
+	ctx context.Context,
+	door string,
+	original *http.Request,
+	body string,
+) (*http.Response, error) {
 	base, path := *c.base.url, original.URL.EscapedPath()
 	if roots := doorNamed(door).roots; roots == nil {
 		path = strings.TrimPrefix(path, "/v1")
@@ -83,11 +109,20 @@ func (c *Client) Forward(ctx context.Context, door string, original *http.Reques
 		if !slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+"/") }) {
 			path = roots[0] + path
 		}
-		base.Path, base.RawPath = strings.TrimSuffix(strings.TrimSuffix(base.Path, c.model.Provider.apiPath), roots[0]), ""
+		base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, c.model.Provider.apiPath), roots[0])
+		base.RawPath = ""
 	}
 	query := original.URL.Query()
 	query.Del("key") // the proxy's token
-	answer, err := c.send(ctx, original.Method, address{url: &base}, path+"?"+query.Encode(), original.Header.Get("Content-Type"), original.Header, body)
+	answer, err := c.send(
+		ctx,
+		original.Method,
+		address{url: &base},
+		path+"?"+query.Encode(),
+		original.Header.Get("Content-Type"),
+		original.Header,
+		body,
+	)
 	return c.unlessRedirect(answer, err, body)
 }
 
@@ -100,9 +135,11 @@ func (c *Client) unlessRedirect(answer *http.Response, err error, request string
 	return nil, c.Judge(request, wire.Response{Status: answer.StatusCode}, answer.Header)
 }
 
-// JudgeOther is Judge for a request that asks for no answer. A refusal belongs in a transcript unless it is the key's, or may pass.
+// JudgeOther is Judge for a request that asks for no answer. A refusal belongs in a transcript unless it is the key's,
+// or may pass.
 func (c *Client) JudgeOther(r wire.Response, header http.Header) error {
-	if !isTransient(r.Status) && r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired && r.Status != http.StatusForbidden {
+	if !isTransient(r.Status) && r.Status != http.StatusUnauthorized && r.Status != http.StatusPaymentRequired &&
+		r.Status != http.StatusForbidden {
 		return nil
 	}
 	return c.Judge("", r, header)

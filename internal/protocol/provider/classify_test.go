@@ -60,7 +60,8 @@ func TestKinds(t *testing.T) {
 		{"openai-chat", 400, errorBody("Invalid schema for function 'f': array schema missing items"), kindSchema},
 		{"anthropic", 400, errorBody("tools.0.custom.name: String should match pattern"), kindSchema},
 	} {
-		codec, r := protocol.ByName(row.protocol), wire.Response{Status: row.status, Body: row.body}
+		codec := protocol.ByName(row.protocol)
+		r := wire.Response{Status: row.status, Body: row.body}
 		if got, _ := classify(codec, "{}", r); got != row.want || Storable(codec, r) != (row.want == kindStorable) {
 			t.Errorf("%d %s: got %s, want %s", row.status, row.body, got, row.want)
 		}

@@ -69,13 +69,24 @@ func Connect(m Model, o Options) (*Client, error) {
 		o.Timeout = defaultTimeout
 	}
 	if _, set := firstSet(o.Getenv, m.Provider.URLVars); o.OwnModels && set+m.Provider.BaseURL == "" {
-		return nil, fmt.Errorf("%s has no address of its own: set %s to your endpoint", m.Provider.Name, m.Provider.URLVars[0])
+		return nil, fmt.Errorf(
+			"%s has no address of its own: set %s to your endpoint",
+			m.Provider.Name,
+			m.Provider.URLVars[0],
+		)
 	}
 	base, err := findAddress(m.Provider, o.BaseURL, o.Getenv)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{model: m, codec: protocol.ByName(m.Provider.Protocol), options: o, base: base, firstWait: firstWait, patience: patience}
+	c := &Client{
+		model:     m,
+		codec:     protocol.ByName(m.Provider.Protocol),
+		options:   o,
+		base:      base,
+		firstWait: firstWait,
+		patience:  patience,
+	}
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}

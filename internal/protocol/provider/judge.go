@@ -35,7 +35,12 @@ func (c *Client) judgeRedacted(request string, r wire.Response, header http.Head
 	if found == kindRedirect {
 		complaint.message = "a redirect to " + cmp.Or(header.Get("Location"), "nowhere")
 	}
-	message := fmt.Sprintf("%s answered %d: %s", c.model, r.Status, strings.TrimSuffix(c.printable(complaint.message), "."))
+	message := fmt.Sprintf(
+		"%s answered %d: %s",
+		c.model,
+		r.Status,
+		strings.TrimSuffix(c.printable(complaint.message), "."),
+	)
 	if found == kindResponses {
 		return &responsesError{&FatalError{message + "; " + c.responsesRemedy()}}
 	}
@@ -72,8 +77,12 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 		return c.parameterRemedy(refusedParameter(complaint, request))
 	}
 	path, _, _ := strings.Cut(c.codec.Path(c.model.Name, false), "?")
-	return fmt.Sprintf("nothing serves %s under the base URL %s: check %s, and the model's name",
-		path, c.printable(c.base.String()), cmp.Or(c.base.source, "that address ("+c.addressSetting()+" gives another)"))
+	return fmt.Sprintf(
+		"nothing serves %s under the base URL %s: check %s, and the model's name",
+		path,
+		c.printable(c.base.String()),
+		cmp.Or(c.base.source, "that address ("+c.addressSetting()+" gives another)"),
+	)
 }
 
 func (c *Client) keyRemedy() string {
@@ -83,7 +92,10 @@ func (c *Client) keyRemedy() string {
 	if c.options.OwnModels {
 		return fmt.Sprintf("set %s to a valid key", strings.Join(c.model.Provider.KeyVars, " or "))
 	}
-	return fmt.Sprintf("set %s to a valid key, or check the one in --header", strings.Join(c.model.Provider.KeyVars, " or "))
+	return fmt.Sprintf(
+		"set %s to a valid key, or check the one in --header",
+		strings.Join(c.model.Provider.KeyVars, " or "),
+	)
 }
 
 func (c *Client) modelRemedy() string {
@@ -119,5 +131,8 @@ func (c *Client) parameterRemedy(name string) string {
 	case slices.Contains(c.codec.Traits().RequiredKeys, name):
 		return fmt.Sprintf("%s cannot be left out: give another value with `--param %[1]s=N`", name)
 	}
-	return fmt.Sprintf("leave it out with `--param %s=null`, or with `params: {%[1]s: null}` in the suite's `models` entry", name)
+	return fmt.Sprintf(
+		"leave it out with `--param %s=null`, or with `params: {%[1]s: null}` in the suite's `models` entry",
+		name,
+	)
 }

@@ -33,7 +33,10 @@ func (c *Client) transportError(ctx context.Context, err error) error {
 	operation, _ := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && (operation == nil || operation.Op != "dial"):
-		cause = fmt.Sprintf("no whole answer came within the time limit of %s; raise --timeout if the model needs longer", c.options.Timeout)
+		cause = fmt.Sprintf(
+			"no whole answer came within the time limit of %s; raise --timeout if the model needs longer",
+			c.options.Timeout,
+		)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		cause = "the connection closed before the answer was whole"
 	}

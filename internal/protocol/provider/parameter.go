@@ -66,7 +66,15 @@ func refusedParameter(c complaint, request string) string {
 
 // pointsAt reports whether the word is quoted, starts a path, or stands alone as in a validator's list.
 func (c complaint) pointsAt(word string) bool {
-	forms := []string{"'" + word + "'", `"` + word + `"`, "`" + word + "`", word + "[", "\n" + word + "\n", "\n" + word + ".", "\n" + word + ":"}
+	forms := []string{
+		"'" + word + "'",
+		`"` + word + `"`,
+		"`" + word + "`",
+		word + "[",
+		"\n" + word + "\n",
+		"\n" + word + ".",
+		"\n" + word + ":",
+	}
 	return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains("\n"+c.words+"\n", form) })
 }
 
@@ -93,7 +101,10 @@ func heldParameters(request *value.Value) map[string]string {
 }
 
 func splitWords(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(
+		text,
+		func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 }
 
 // fold makes top_k and topK the same: Gemini takes one and complains of the other.

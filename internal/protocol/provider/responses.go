@@ -18,7 +18,8 @@ type responsesError struct{ *FatalError }
 
 func (e *responsesError) Unwrap() error { return e.FatalError }
 
-// OverResponses returns the same model, under the same name, asked over Responses. It is false if the provider has no such choice.
+// OverResponses returns the same model, under the same name, asked over Responses. It is false if the provider has no
+// such choice.
 func (m Model) OverResponses() (Model, bool) {
 	if m.Provider.Name != nameOpenAI && m.Provider.Name != nameAzure {
 		return m, false

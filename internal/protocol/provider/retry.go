@@ -48,8 +48,10 @@ func (s *schedule) consider(err error) error {
 	case !ok:
 		return backoff.Permanent(err)
 	case transient.wait > longestWait:
-		return backoff.Permanent(fmt.Errorf("%w; it asks for a wait of %s, and the limit is %s: run the same command later",
-			err, transient.wait.Round(time.Second), longestWait))
+		return backoff.Permanent(
+			fmt.Errorf("%w; it asks for a wait of %s, and the limit is %s: run the same command later",
+				err, transient.wait.Round(time.Second), longestWait),
+		)
 	}
 	s.last = transient
 	return err

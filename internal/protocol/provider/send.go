@@ -51,7 +51,8 @@ func (c *Client) try(ctx context.Context, body string, stream bool) (wire.Respon
 		return wire.Response{}, err
 	}
 	redactor := c.Secrets.Redactor(nil)
-	response.Body, response.ContentType = redactor.Body(response.Body), redactor.Text(response.ContentType)
+	response.Body = redactor.Body(response.Body)
+	response.ContentType = redactor.Text(response.ContentType)
 	return response, c.judgeRedacted(body, response, answer.Header)
 }
 
@@ -71,5 +72,10 @@ func Capture(answer *http.Response, began time.Time, relay io.Writer) (wire.Resp
 	if body.Len() > limits.ResponseBytes {
 		err = fmt.Errorf("the response is larger than the limit of %d MiB", limits.ResponseBytes>>20)
 	}
-	return wire.Response{Status: answer.StatusCode, ContentType: answer.Header.Get("Content-Type"), Body: body.String(), Elapsed: time.Since(began)}, err
+	return wire.Response{
+		Status:      answer.StatusCode,
+		ContentType: answer.Header.Get("Content-Type"),
+		Body:        body.String(),
+		Elapsed:     time.Since(began),
+	}, err
 }

@@ -51,10 +51,19 @@ func (c *Client) post(ctx context.Context, path string, passed http.Header, body
 	return c.send(ctx, http.MethodPost, c.base, path, "application/json", passed, body)
 }
 
-func (c *Client) send(ctx context.Context, method string, base address, path, contentType string, passed http.Header, body string) (*http.Response, error) {
+func (c *Client) send(
+	ctx context.Context,
+	method string,
+	base address,
+	path, contentType string,
+	passed http.Header,
+	body string,
+) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, base.join(path), strings.NewReader(body))
 	if err != nil {
-		return nil, &FatalError{fmt.Sprintf("%s: %q cannot be the path of a URL: check the model's name", c.model, path)}
+		return nil, &FatalError{
+			fmt.Sprintf("%s: %q cannot be the path of a URL: check the model's name", c.model, path),
+		}
 	}
 	request.Header.Set("Content-Type", cmp.Or(contentType, "application/json"))
 	request.Header.Set("User-Agent", "callpact")
@@ -62,7 +71,8 @@ func (c *Client) send(ctx context.Context, method string, base address, path, co
 		request.Header.Set(name, text)
 	}
 	for name, texts := range passed {
-		if name = http.CanonicalHeaderKey(name); slices.Contains(protocolHeaders, name) {
+		name = http.CanonicalHeaderKey(name)
+		if slices.Contains(protocolHeaders, name) {
 			request.Header[name] = texts
 		}
 	}

@@ -15,7 +15,8 @@ func isClosed(s *value.Value) bool {
 	if extra == nil {
 		extra = s.Get("unevaluatedProperties")
 	}
-	return extra.Is(value.Bool) && !extra.True() || len(extra.Get("not").Members()) == 0 && extra.Get("not").Is(value.Object)
+	return extra.Is(value.Bool) && !extra.True() ||
+		len(extra.Get("not").Members()) == 0 && extra.Get("not").Is(value.Object)
 }
 
 // Unclosable says why an object would lose keys that its author means it to have, if it were closed

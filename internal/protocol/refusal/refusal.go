@@ -47,7 +47,13 @@ const (
 	gemini
 )
 
-var families = map[string]family{"openai": openAI, "openai-responses": openAI, "azure": openAI, "anthropic": anthropic, "gemini": gemini}
+var families = map[string]family{
+	"openai":           openAI,
+	"openai-responses": openAI,
+	"azure":            openAI,
+	"anthropic":        anthropic,
+	"gemini":           gemini,
+}
 
 // Known reports whether any refusal of the provider is known.
 func Known(provider string) bool { return families[provider] != 0 }
@@ -58,10 +64,12 @@ func Find(provider string, tools []conversation.Tool) []Refusal {
 	for i, tool := range tools {
 		c.tool, c.index = tool, i
 		for _, r := range table {
-			if c.row = r; r.who&families[provider] == 0 || r.kind == Strict && !tool.Strict {
+			c.row = r
+			if r.who&families[provider] == 0 || r.kind == Strict && !tool.Strict {
 				continue
 			}
-			if c.path = ""; r.ofTool != nil {
+			c.path = ""
+			if r.ofTool != nil {
 				r.ofTool(c)
 				continue
 			}
@@ -102,7 +110,10 @@ func (c *checker) refuse(part *value.Value, fact, remedy string) {
 }
 
 func (c *checker) add(part *value.Value, message, remedy string) {
-	c.found = append(c.found, Refusal{c.row.kind, c.index, c.path, part, message, remedy, strings.Contains(remedy, asRecorded)})
+	c.found = append(
+		c.found,
+		Refusal{c.row.kind, c.index, c.path, part, message, remedy, strings.Contains(remedy, asRecorded)},
+	)
 }
 
 const asRecorded = ", as callpact does when it records"
@@ -111,7 +122,8 @@ const asRecorded = ", as callpact does when it records"
 func Allows(s *value.Value, name string) bool { return lists(s.Get("type"), name) }
 
 func lists(names *value.Value, name string) bool {
-	return names.Str() == name || slices.ContainsFunc(names.Items(), func(v value.Value) bool { return v.Str() == name })
+	return names.Str() == name ||
+		slices.ContainsFunc(names.Items(), func(v value.Value) bool { return v.Str() == name })
 }
 
 // present returns those of the keywords that a schema has.
@@ -133,5 +145,6 @@ func isPlain(r rune) bool {
 
 // fitsName reports whether a name has up to limit characters that are plain or among the extra ones.
 func fitsName(name string, limit int, extra string) bool {
-	return name != "" && len(name) <= limit && !strings.ContainsFunc(name, func(r rune) bool { return !isPlain(r) && !strings.ContainsRune(extra, r) })
+	return name != "" && len(name) <= limit &&
+		!strings.ContainsFunc(name, func(r rune) bool { return !isPlain(r) && !strings.ContainsRune(extra, r) })
 }

@@ -44,7 +44,11 @@ func toolName(limit int, extra, takes string) func(*checker) {
 	return func(c *checker) {
 		name := c.tool.Name
 		if !fitsName(name, limit, extra) || c.row.who == gemini && strings.ContainsAny(name[:1], "0123456789-.:") {
-			c.add(nil, fmt.Sprintf("%s refuses the name %q: it takes %s", c.provider, name, takes), "rename it "+portableName(name, 64, "VERB_OBJECT"))
+			c.add(
+				nil,
+				fmt.Sprintf("%s refuses the name %q: it takes %s", c.provider, name, takes),
+				"rename it "+portableName(name, 64, "VERB_OBJECT"),
+			)
 		}
 	}
 }
@@ -68,7 +72,11 @@ func arrayWithoutItems(c *checker, s *value.Value) {
 	switch items := s.Get("items"); {
 	case !Allows(s, "array"):
 	case items.Is(value.Array), items == nil && s.Get("prefixItems") != nil:
-		c.refuse(s, "is a tuple with no one schema in `items`", "make it an object with a name for each place, or give `items` a schema that fits them all")
+		c.refuse(
+			s,
+			"is a tuple with no one schema in `items`",
+			"make it an object with a name for each place, or give `items` a schema that fits them all",
+		)
 	case items == nil:
 		c.refuse(s, "is an array with no `items`", `add one, such as "items": {"type": "string"}`)
 	}
@@ -103,7 +111,11 @@ func openObject(c *checker, s *value.Value) {
 func unplacedReference(c *checker, s *value.Value) {
 	for _, key := range present(s, "$ref", "$dynamicRef", "$recursiveRef") {
 		if ref := s.Get(key); key != "$ref" || ref.Str() != "#" && !strings.HasPrefix(ref.Str(), "#/") {
-			c.refuse(ref, "refers to a schema by its name", `put that schema in the top's $defs, and write "$ref": "#/$defs/NAME"`)
+			c.refuse(
+				ref,
+				"refers to a schema by its name",
+				`put that schema in the top's $defs, and write "$ref": "#/$defs/NAME"`,
+			)
 		}
 	}
 }
@@ -123,7 +135,9 @@ func optionalIn(s *value.Value) []string {
 }
 
 func referenceIntoProperties(c *checker, s *value.Value) {
-	if ref := s.Get("$ref"); strings.HasPrefix(ref.Str(), "#/") && (strings.Count(ref.Text, "/") != 2 || strings.HasPrefix(ref.Text, "#/properties/")) {
+	ref := s.Get("$ref")
+	if strings.HasPrefix(ref.Str(), "#/") &&
+		(strings.Count(ref.Text, "/") != 2 || strings.HasPrefix(ref.Text, "#/properties/")) {
 		c.refuse(ref, "has a `$ref` to "+ref.Brief(), "move that schema into the top's `$defs`"+asRecorded)
 	}
 }
@@ -131,12 +145,19 @@ func referenceIntoProperties(c *checker, s *value.Value) {
 // HasLookaround reports whether a pattern looks ahead or behind.
 func HasLookaround(pattern string) bool {
 	pattern = strings.NewReplacer(`\\`, "_", `\(`, "_").Replace(pattern)
-	return slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(opening string) bool { return strings.Contains(pattern, opening) })
+	return slices.ContainsFunc(
+		[]string{"(?=", "(?!", "(?<=", "(?<!"},
+		func(opening string) bool { return strings.Contains(pattern, opening) },
+	)
 }
 
 func lookaround(c *checker, s *value.Value) {
 	if pattern := s.Get("pattern"); HasLookaround(pattern.Str()) {
-		c.refuse(pattern, "has a lookaround in its pattern", "check it in the tool, and say it in the description"+asRecorded)
+		c.refuse(
+			pattern,
+			"has a lookaround in its pattern",
+			"check it in the tool, and say it in the description"+asRecorded,
+		)
 	}
 }
 
@@ -148,11 +169,18 @@ func anyValue(c *checker, s *value.Value) {
 	parts = slices.Concat(parts, s.Get("$defs").Members(), s.Get("definitions").Members())
 	path := c.path
 	for i, part := range parts {
-		if part.True() || part.Is(value.Object) && len(present(&part, "type", "enum", "const", "properties", "$ref", "anyOf", "oneOf", "allOf")) == 0 {
-			if c.path = path; i < len(s.Get("properties").Members()) {
+		if part.True() ||
+			part.Is(value.Object) &&
+				len(present(&part, "type", "enum", "const", "properties", "$ref", "anyOf", "oneOf", "allOf")) == 0 {
+			c.path = path
+			if i < len(s.Get("properties").Members()) {
 				c.path = strings.TrimPrefix(path+"."+part.Key, ".")
 			}
-			c.refuse(&part, "takes a value of any type", "give it a `type`, or list the types that it may have in `anyOf`")
+			c.refuse(
+				&part,
+				"takes a value of any type",
+				"give it a `type`, or list the types that it may have in `anyOf`",
+			)
 		}
 	}
 }
@@ -172,13 +200,19 @@ func tooManyTools(c *checker) {
 
 func tooManyParameters(c *checker, s *value.Value) {
 	count := func(total *int, more, limit int, what, remedy string) {
-		if *total += more; *total > limit && *total-more <= limit {
-			c.refuse(s, fmt.Sprintf("brings the request to more than %d %s", limit, what), remedy+", or offer fewer tools at once")
+		*total += more
+		if *total > limit && *total-more <= limit {
+			c.refuse(
+				s,
+				fmt.Sprintf("brings the request to more than %d %s", limit, what),
+				remedy+", or offer fewer tools at once",
+			)
 		}
 	}
 	count(&c.optionals, len(optionalIn(s)), 24, "optional parameters", "require some of them")
 	for _, property := range s.Get("properties").Members() {
-		if len(present(&property, "anyOf", "oneOf")) > 0 || len(property.Get("type").Items()) > 1 && property.Get("enum") == nil {
+		if len(present(&property, "anyOf", "oneOf")) > 0 ||
+			len(property.Get("type").Items()) > 1 && property.Get("enum") == nil {
 			count(&c.unions, 1, 16, "parameters with a union of types", "give some of them one type")
 		}
 	}

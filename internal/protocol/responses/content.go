@@ -11,11 +11,29 @@ import (
 
 // callFree are the kinds of item, and of event, that never ask the client to run anything.
 var callFree = []string{
-	"created", "queued", "in_progress", "keepalive",
-	"message", "content_part", "output_text", "refusal", "audio",
-	"reasoning", "reasoning_text", "reasoning_summary_part", "reasoning_summary_text",
-	"web_search_call", "file_search_call", "image_generation_call", "code_interpreter_call", "code_interpreter_call_code",
-	"mcp_call", "mcp_call_arguments", "mcp_list_tools", "tool_search_call", "tool_search_output",
+	"created",
+	"queued",
+	"in_progress",
+	"keepalive",
+	"message",
+	"content_part",
+	"output_text",
+	"refusal",
+	"audio",
+	"reasoning",
+	"reasoning_text",
+	"reasoning_summary_part",
+	"reasoning_summary_text",
+	"web_search_call",
+	"file_search_call",
+	"image_generation_call",
+	"code_interpreter_call",
+	"code_interpreter_call_code",
+	"mcp_call",
+	"mcp_call_arguments",
+	"mcp_list_tools",
+	"tool_search_call",
+	"tool_search_output",
 }
 
 func (a *assembler) Holds(event *value.Value) (content wire.Content) {

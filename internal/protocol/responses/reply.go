@@ -99,7 +99,8 @@ func readResponse(response *value.Value, stream *responseStream) wire.Reply {
 		reply.EndsInCall = isCallItem(last) && last.Get("status").Str() != "completed"
 	}
 	usage := response.Get("usage")
-	reply.InputTokens, reply.OutputTokens = usage.Get("input_tokens").IntOr(0), usage.Get("output_tokens").IntOr(0)
+	reply.InputTokens = usage.Get("input_tokens").IntOr(0)
+	reply.OutputTokens = usage.Get("output_tokens").IntOr(0)
 	return reply
 }
 
@@ -122,7 +123,10 @@ func readOutput(items []value.Value) wire.Reply {
 		item := &items[i]
 		if isCallItem(item) {
 			arguments := wire.ArgumentsIn(item, argumentKey(item))
-			reply.Calls = append(reply.Calls, openai.Call(item, item.Get("call_id").Str(), item.Get("name").Str(), arguments, isCustomCall(item)))
+			reply.Calls = append(
+				reply.Calls,
+				openai.Call(item, item.Get("call_id").Str(), item.Get("name").Str(), arguments, isCustomCall(item)),
+			)
 		} else if item.Get("type").Str() == "message" {
 			text.Add(wire.TextOf(item, "content"))
 		}

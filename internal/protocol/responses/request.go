@@ -16,7 +16,14 @@ func (Codec) Message(role, text string) *value.Value {
 		return wire.RoleMessage(role, text)
 	}
 	// Compatible servers take an assistant's message only in the form in which they send it.
-	return value.NewObject("type", "message", "role", role, "content", value.NewArray(value.NewObject("type", "output_text", "text", text)))
+	return value.NewObject(
+		"type",
+		"message",
+		"role",
+		role,
+		"content",
+		value.NewArray(value.NewObject("type", "output_text", "text", text)),
+	)
 }
 
 func (Codec) Envelope(s wire.Setup) *value.Value {
@@ -35,7 +42,12 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 		request = wire.SetPath(request, "text.format", format.With("type", value.NewString("json_schema")))
 	}
 	return wire.Layout{
-		Places: map[string]string{"temperature": "temperature", "top_p": "top_p", "max_tokens": "max_output_tokens", "tool_choice": "tool_choice"},
+		Places: map[string]string{
+			"temperature": "temperature",
+			"top_p":       "top_p",
+			"max_tokens":  "max_output_tokens",
+			"tool_choice": "tool_choice",
+		},
 		ToolChoice: func(choice string) *value.Value {
 			if wire.IsChoiceMode(choice) {
 				return value.NewString(choice)
@@ -49,7 +61,8 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	// The server has stored nothing, so it refuses reasoning that is only an id, and then the ids
 	// of the items that followed from it.
 	isStub := func(item value.Value) bool {
-		return item.Get("type").Str() == "reasoning" && item.Get("encrypted_content").Str() == "" && len(item.Get("content").Items()) == 0
+		return item.Get("type").Str() == "reasoning" && item.Get("encrypted_content").Str() == "" &&
+			len(item.Get("content").Items()) == 0
 	}
 	keepIDs := !slices.ContainsFunc(r.Turn, isStub)
 	keep := func(item *value.Value) *value.Value {
@@ -67,7 +80,16 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 		item := value.NewObject("type", "function_call", "call_id", e.ID, "name", e.Tool, "arguments", e.ArgumentText(),
 			"namespace", wire.Member(e.Call.Source, "namespace"))
 		if isCustomCall(e.Call.Source) {
-			item = value.NewObject("type", "custom_tool_call", "call_id", e.ID, "name", e.Tool, "input", e.Arguments.Get("input").Str())
+			item = value.NewObject(
+				"type",
+				"custom_tool_call",
+				"call_id",
+				e.ID,
+				"name",
+				e.Tool,
+				"input",
+				e.Arguments.Get("input").Str(),
+			)
 		}
 		if keepIDs && e.ID == e.Call.ID {
 			item = item.With("id", wire.Member(e.Call.Source, "id"))
@@ -134,9 +156,21 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 }
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
-	return value.NewObject("role", "user", "content", wire.EachPart(parts, wire.TypedText("input_text"), func(part conversation.Part) *value.Value {
-		return value.NewObject("type", "input_image", "image_url", part.Image, "detail", cmp.Or(part.Detail, "auto"))
-	})), nil
+	return value.NewObject(
+		"role",
+		"user",
+		"content",
+		wire.EachPart(parts, wire.TypedText("input_text"), func(part conversation.Part) *value.Value {
+			return value.NewObject(
+				"type",
+				"input_image",
+				"image_url",
+				part.Image,
+				"detail",
+				cmp.Or(part.Detail, "auto"),
+			)
+		}),
+	), nil
 }
 
 func (Codec) Links(item *value.Value) []wire.Link {

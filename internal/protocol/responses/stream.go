@@ -22,7 +22,8 @@ type streamedItem struct {
 
 func (s *responseStream) add(event *value.Value) {
 	kind := strings.TrimPrefix(event.Get("type").Str(), "response.")
-	index, item := wire.ArgumentText(event.Get("output_index")), event.Get("item")
+	index := wire.ArgumentText(event.Get("output_index"))
+	item := event.Get("item")
 	meant := s.meantBy(cmp.Or(event.Get("item_id").Str(), item.Get("id").Str()), index)
 	switch kind {
 	case "output_item.added":
@@ -70,7 +71,8 @@ func (i *streamedItem) id() string {
 
 func (s *responseStream) start(item *value.Value, index string) *streamedItem {
 	if s.items == nil {
-		s.byID, s.byIndex = map[string]*streamedItem{}, map[string]*streamedItem{}
+		s.byID = map[string]*streamedItem{}
+		s.byIndex = map[string]*streamedItem{}
 	}
 	started := &streamedItem{item: item}
 	s.items, s.byID[started.id()], s.byIndex[index] = append(s.items, started), started, started

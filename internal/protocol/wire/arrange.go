@@ -111,11 +111,14 @@ func (n *numbering) label(links []Link) (labels []string) {
 				clear(n.unanswered)
 			}
 			label = fmt.Sprintf("call %04d", len(n.ids)+1)
-			n.ids[label], n.labels[l.ID], n.unanswered[l.Tool] = l.ID, label, append(n.unanswered[l.Tool], label)
+			n.ids[label] = l.ID
+			n.labels[l.ID] = label
+			n.unanswered[l.Tool] = append(n.unanswered[l.Tool], label)
 		} else if waiting := n.unanswered[l.Tool]; l.ID == "" && len(waiting) > 0 {
 			label, n.unanswered[l.Tool] = waiting[0], waiting[1:]
 		}
-		labels, n.answering = append(labels, label), l.IsResult
+		labels = append(labels, label)
+		n.answering = l.IsResult
 	}
 	return labels
 }

@@ -9,7 +9,15 @@ import (
 )
 
 // tracingKeys are members that gateways and tracers add to a request in any protocol.
-var tracingKeys = []string{"metadata", "client_metadata", "request_id", "requestId", "session_id", "trace_id", "user_id"}
+var tracingKeys = []string{
+	"metadata",
+	"client_metadata",
+	"request_id",
+	"requestId",
+	"session_id",
+	"trace_id",
+	"user_id",
+}
 
 // Stripper takes out of requests what no model reads.
 type Stripper struct {

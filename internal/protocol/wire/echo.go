@@ -59,7 +59,8 @@ func ContinueNative(c Codec, r Reply, outcomes []Outcome, write func([]Echo) []*
 		if r.offers != nil && !r.offers(call.Tool) { // servers refuse some characters in a name
 			e.Tool = strings.Map(nameRune, e.Tool)
 		}
-		taken[e.ID], echoes = true, append(echoes, e)
+		taken[e.ID] = true
+		echoes = append(echoes, e)
 	}
 	if echoes == nil {
 		return ContinueText(c, r, outcomes)
@@ -111,7 +112,8 @@ func outcomeNote(call *conversation.Call, outcome Outcome) string {
 
 // isNative reports whether the call can be echoed and answered in the protocol's own form.
 func isNative(c *conversation.Call) bool {
-	return c.Tool != "" && (c.Fault == nil || c.Fault.Code != conversation.FaultInText && c.Fault.Code != conversation.FaultReported)
+	return c.Tool != "" &&
+		(c.Fault == nil || c.Fault.Code != conversation.FaultInText && c.Fault.Code != conversation.FaultReported)
 }
 
 func nameRune(r rune) rune {
@@ -124,14 +126,21 @@ func nameRune(r rune) rune {
 // EchoTurn rewrites the pieces of a turn in their order, which signatures depend on. A call's
 // piece gives way to its echo, and any other to what keep returns for it. A reply that no server
 // sent has no pieces, so its text and calls are simply listed.
-func EchoTurn(r Reply, echoes []Echo, text *value.Value, write func(*Echo) *value.Value, keep func(*value.Value) *value.Value) []*value.Value {
+func EchoTurn(
+	r Reply,
+	echoes []Echo,
+	text *value.Value,
+	write func(*Echo) *value.Value,
+	keep func(*value.Value) *value.Value,
+) []*value.Value {
 	var pieces []*value.Value
 	if r.Turn == nil && TrimSpace(r.Text) != "" {
 		pieces = append(pieces, text)
 	}
 	for i := range r.Turn {
 		if piece := &r.Turn[i]; len(echoes) > 0 && echoes[0].Call.Source == piece {
-			pieces, echoes = append(pieces, write(&echoes[0])), echoes[1:]
+			pieces = append(pieces, write(&echoes[0]))
+			echoes = echoes[1:]
 		} else if kept := keep(piece); kept != nil {
 			pieces = append(pieces, kept)
 		}

@@ -18,8 +18,21 @@ func EndingOf(reason string, otherwise conversation.Ending) conversation.Ending 
 		return conversation.Complete
 	case "length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded":
 		return conversation.Capped
-	case "content_filter", "content_filtered", "refusal", "guardrail_intervened", "sensitive", "safety", "recitation", "blocklist",
-		"prohibited_content", "spii", "language", "model_armor", "image_safety", "image_prohibited_content", "image_recitation":
+	case "content_filter",
+		"content_filtered",
+		"refusal",
+		"guardrail_intervened",
+		"sensitive",
+		"safety",
+		"recitation",
+		"blocklist",
+		"prohibited_content",
+		"spii",
+		"language",
+		"model_armor",
+		"image_safety",
+		"image_prohibited_content",
+		"image_recitation":
 		return conversation.Filtered
 	case "schema_enforcement_failed", "malformed_response":
 		return conversation.Discarded

@@ -17,7 +17,8 @@ func ParseEnvelope(text string) (*value.Value, error) {
 		return parsed, err
 	}
 	masked := maskNonFinite(text)
-	if parsed, err = parseSparingly(masked); err == nil && len(parsed.Text) == len(TrimSpace(text)) {
+	parsed, err = parseSparingly(masked)
+	if err == nil && len(parsed.Text) == len(TrimSpace(text)) {
 		unmask(parsed, text, false)
 	}
 	return parsed, err
@@ -28,7 +29,10 @@ func parseSparingly(text string) (*value.Value, error) {
 	if len(text) <= limits.ArgumentBytes {
 		return value.ParseLenient(text)
 	}
-	parsed, err := value.ParseAround(text, func(key string, _ int) bool { return key == "input" || key == "args" || key == "arguments" })
+	parsed, err := value.ParseAround(
+		text,
+		func(key string, _ int) bool { return key == "input" || key == "args" || key == "arguments" },
+	)
 	if err == nil {
 		readSmallArguments(parsed)
 	}

@@ -41,7 +41,16 @@ func (s Setup) ReplyFormat() *value.Value {
 }
 
 func closedObject(properties *value.Value) *value.Value {
-	return value.NewObject("type", "object", "properties", properties, "required", properties.Keys(), "additionalProperties", false)
+	return value.NewObject(
+		"type",
+		"object",
+		"properties",
+		properties,
+		"required",
+		properties.Keys(),
+		"additionalProperties",
+		false,
+	)
 }
 
 // nested makes a schema fit to be part of another. References count from the outer root, so what

@@ -15,7 +15,11 @@ func InlineImage(url string) (mediaType, base64 string, ok bool) {
 }
 
 // EachPart returns a list with an entry for each text and each image.
-func EachPart(parts []conversation.Part, text func(string) *value.Value, image func(conversation.Part) *value.Value) *value.Value {
+func EachPart(
+	parts []conversation.Part,
+	text func(string) *value.Value,
+	image func(conversation.Part) *value.Value,
+) *value.Value {
 	return value.Map(parts, func(part conversation.Part) *value.Value {
 		if part.Image == "" {
 			return text(part.Text)

@@ -19,16 +19,28 @@ var namingMarkers = []string{
 
 // openingMarkers are followed by a call, in JSON or starting with the tool's name.
 var openingMarkers = []string{
-	"<tool_call>",                        // Hermes, Qwen, GLM
-	"<|python_tag|>", "<|python_start|>", // Llama
-	"[TOOL_CALLS]",                                // Mistral
-	"<|channel|>commentary to=",                   // gpt-oss
-	"<｜tool▁call▁begin｜>", "<｜tool▁calls▁begin｜>", // DeepSeek
-	"<|tool▁call▁begin|>", "<|tool▁calls▁begin|>",
-	"<｜DSML｜function_calls>", "<｜DSML｜tool_calls>",
-	"<|tool_call_begin|>", "<|tool_calls_section_begin|>", // Kimi
-	"<|tool_call>", "<start_function_call>", // Gemma
-	"<|tool_call|>", "<|tool_call_start|>", "<tool_calls>", "<TOOLCALL>", "<function_call>", "[TOOL_REQUEST]", "✿FUNCTION✿:",
+	"<tool_call>", // Hermes, Qwen, GLM
+	"<|python_tag|>",
+	"<|python_start|>",          // Llama
+	"[TOOL_CALLS]",              // Mistral
+	"<|channel|>commentary to=", // gpt-oss
+	"<｜tool▁call▁begin｜>",
+	"<｜tool▁calls▁begin｜>", // DeepSeek
+	"<|tool▁call▁begin|>",
+	"<|tool▁calls▁begin|>",
+	"<｜DSML｜function_calls>",
+	"<｜DSML｜tool_calls>",
+	"<|tool_call_begin|>",
+	"<|tool_calls_section_begin|>", // Kimi
+	"<|tool_call>",
+	"<start_function_call>", // Gemma
+	"<|tool_call|>",
+	"<|tool_call_start|>",
+	"<tool_calls>",
+	"<TOOLCALL>",
+	"<function_call>",
+	"[TOOL_REQUEST]",
+	"✿FUNCTION✿:",
 }
 
 // mostCallsInText keeps a model that repeats itself without end from flooding a golden.
@@ -56,7 +68,11 @@ func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 		tools = pythonCall(answer, offered)
 	}
 	var calls []conversation.Call
-	raw, fault := ValidUnicode(TrimSpace(answer)), newFault(conversation.FaultInText, "the call was written in the text of the reply, and not made as a tool call")
+	raw := ValidUnicode(TrimSpace(answer))
+	fault := newFault(
+		conversation.FaultInText,
+		"the call was written in the text of the reply, and not made as a tool call",
+	)
 	for _, tool := range tools[:min(len(tools), mostCallsInText)] {
 		calls = append(calls, conversation.Call{Tool: tool, Raw: raw, Fault: fault})
 	}
@@ -64,7 +80,11 @@ func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 }
 
 // markedCalls returns the tools, known or "", of the calls behind the first marker that has any.
-func markedCalls(text string, markers []string, read func(rest string, startsLine bool) (tool string, isCall bool)) (tools []string) {
+func markedCalls(
+	text string,
+	markers []string,
+	read func(rest string, startsLine bool) (tool string, isCall bool),
+) (tools []string) {
 	for _, marker := range markers {
 		pieces := strings.Split(text, marker)
 		for i := 1; i < len(pieces); i++ {
@@ -112,7 +132,8 @@ func jsonCalls(text string, marked bool, offered func(string) bool) (tools []str
 	whole := unfenced(text)
 	alone := opensContainer(whole) && new(Nesting).Feed(whole) == len(whole)
 	for candidate := range objectsIn(text) {
-		if !strings.Contains(candidate, "name") && !strings.Contains(candidate, "tool") && !strings.Contains(candidate, "function") {
+		if !strings.Contains(candidate, "name") && !strings.Contains(candidate, "tool") &&
+			!strings.Contains(candidate, "function") {
 			continue
 		}
 		object, err := value.ParseLenient(candidate)
@@ -172,7 +193,8 @@ func brokenJSONCall(text string) (tool string) {
 // pythonCall finds Llama's unmarked form, a whole reply of [tool(name=value)].
 func pythonCall(text string, offered func(string) bool) []string {
 	name, rest := cutName(strings.TrimPrefix(unfenced(text), "["))
-	if name != "" && strings.HasPrefix(rest, "(") && strings.HasSuffix(strings.TrimSuffix(rest, "]"), ")") && offered(name) {
+	if name != "" && strings.HasPrefix(rest, "(") && strings.HasSuffix(strings.TrimSuffix(rest, "]"), ")") &&
+		offered(name) {
 		return []string{name}
 	}
 	return nil

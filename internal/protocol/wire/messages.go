@@ -32,7 +32,8 @@ func Said(role, text string, calls []conversation.Call) conversation.Event {
 
 // AppendMixed adds a message that may hold results as well as words. The results come first.
 func AppendMixed(events, results []conversation.Event, message conversation.Event) []conversation.Event {
-	if events = append(events, results...); results != nil && message.Text == "" && message.Calls == nil {
+	events = append(events, results...)
+	if results != nil && message.Text == "" && message.Calls == nil {
 		return events
 	}
 	return append(events, message)

@@ -43,7 +43,8 @@ func PromptedCalls(text string, later bool) []conversation.Call {
 	readable := false
 	for object := range objectsIn(withoutReasoning(text)) {
 		if call, tried := promptedCall(object); tried {
-			calls, readable = append(calls, call), readable || call.Fault == nil
+			calls = append(calls, call)
+			readable = readable || call.Fault == nil
 		}
 	}
 	switch {
@@ -54,7 +55,12 @@ func PromptedCalls(text string, later bool) []conversation.Call {
 	case later:
 		return nil
 	}
-	return []conversation.Call{{Raw: ValidUnicode(text), Fault: newFault(conversation.FaultNoCallObject, "the reply holds no object of the form "+callForm)}}
+	return []conversation.Call{
+		{
+			Raw:   ValidUnicode(text),
+			Fault: newFault(conversation.FaultNoCallObject, "the reply holds no object of the form "+callForm),
+		},
+	}
 }
 
 func promptedCall(text string) (call conversation.Call, tried bool) {
@@ -64,7 +70,11 @@ func promptedCall(text string) (call conversation.Call, tried bool) {
 	}
 	object, err := value.Parse(text)
 	if err != nil {
-		return conversation.Call{Tool: name, Raw: ValidUnicode(text), Fault: syntaxFault("the call is not valid JSON", err)}, true
+		return conversation.Call{
+			Tool:  name,
+			Raw:   ValidUnicode(text),
+			Fault: syntaxFault("the call is not valid JSON", err),
+		}, true
 	}
 	tool, arguments := object.Get("tool"), object.Get("arguments")
 	call = conversation.Call{Tool: tool.Str(), Raw: text}

@@ -17,13 +17,16 @@ func Read(c Codec, style Style, status int, body string, later bool, offered fun
 	case style.InText():
 		// A native call answers no prompt of this style, but it is not the prose that ends a talk.
 		mayEnd := (later || style == SchemaText && isAnswer(reply.written)) && len(reply.Calls) == 0
-		reply.Calls, reply.EndsInCall = PromptedCalls(reply.written, mayEnd), false
+		reply.Calls = PromptedCalls(reply.written, mayEnd)
+		reply.EndsInCall = false
 	case len(reply.Calls) > 0:
 		reply.offers = offered
 	default:
 		reply.Calls = callsLeftIn(reply.written, offered)
 		if reply.Calls == nil && reply.Announced {
-			reply.Calls = []conversation.Call{{Fault: newFault(conversation.FaultMissing, "the finish reason announces a tool call, and none came")}}
+			reply.Calls = []conversation.Call{
+				{Fault: newFault(conversation.FaultMissing, "the finish reason announces a tool call, and none came")},
+			}
 		}
 		reply.noteDropped()
 	}

@@ -30,7 +30,8 @@ func withoutReasoning(text string) string {
 	for i := 0; i < len(text); i++ {
 		if i >= scanned && opensObject(text[i:]) {
 			end, closed := objectEnd(text[i:])
-			if scanned = i + end; closed {
+			scanned = i + end
+			if closed {
 				i = scanned - 1
 			}
 			continue
@@ -44,7 +45,8 @@ func withoutReasoning(text string) string {
 				from = i + len(tag.close)
 			} else if strings.HasPrefix(text[i:], tag.open) && !neverClosed[t] {
 				length := strings.Index(text[i:], tag.close)
-				if neverClosed[t] = length < 0; neverClosed[t] {
+				neverClosed[t] = length < 0
+				if neverClosed[t] {
 					if TrimSpace(text[from:i]) == "" {
 						return kept.String() // it ran out of tokens while thinking
 					}

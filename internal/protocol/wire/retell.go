@@ -38,7 +38,9 @@ func (r *Retelling) Add(events []conversation.Event) {
 		if events[0].Kind == conversation.Assistant {
 			rest = r.addReply(events[0], rest[1:])
 			if len(events) == 1 && len(events[0].Calls) == 0 && TrimSpace(events[0].Text) != "" {
-				r.add(r.Codec.Message("user", "(go on)")) // only the instructions changed, and servers want the user to end
+				r.add(
+					r.Codec.Message("user", "(go on)"),
+				) // only the instructions changed, and servers want the user to end
 			}
 		}
 		for _, e := range rest {
@@ -69,7 +71,8 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 	if len(r.Items) == 0 && r.Codec.Traits().UserBegins {
 		r.add(r.Codec.Message("user", "(the conversation begins)"))
 	}
-	first, outcomes := len(r.tools)+1, slices.Repeat([]Outcome{{Text: "(no result was recorded)"}}, len(e.Calls))
+	first := len(r.tools) + 1
+	outcomes := slices.Repeat([]Outcome{{Text: "(no result was recorded)"}}, len(e.Calls))
 	for _, next := range following {
 		if at := next.Call - first; next.Kind == conversation.ToolResult && at >= 0 && at < len(outcomes) {
 			outcomes[at] = r.Told(next)
@@ -84,7 +87,10 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 		r.tools = append(r.tools, call.Tool)
 		reply.Calls = append(reply.Calls, r.foreignCall(call, first+i, i == 0))
 		if r.Setup.Style.InText() && isNative(&call) {
-			reply.Text = TrimSpace(reply.Text + "\n" + value.NewObject("tool", call.Tool, "arguments", cmp.Or(call.Arguments, value.NewObject())).JSON())
+			reply.Text = TrimSpace(
+				reply.Text + "\n" + value.NewObject("tool", call.Tool, "arguments", cmp.Or(call.Arguments, value.NewObject())).
+					JSON(),
+			)
 		}
 	}
 	if r.Setup.Style.InText() {
@@ -98,7 +104,12 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 // foreignCall drops all that a call has from its own provider. Ids repeat, are missing, or have a form that
 // other servers refuse, so it gets its number in nine letters and digits, which all take.
 func (r *Retelling) foreignCall(call conversation.Call, number int, leads bool) conversation.Call {
-	plain := conversation.Call{ID: fmt.Sprintf("call%05d", number), Tool: call.Tool, Arguments: call.Arguments, Fault: call.Fault}
+	plain := conversation.Call{
+		ID:        fmt.Sprintf("call%05d", number),
+		Tool:      call.Tool,
+		Arguments: call.Arguments,
+		Fault:     call.Fault,
+	}
 	r.Codec.Adopt(&plain, r.Setup.Model, leads)
 	return plain
 }

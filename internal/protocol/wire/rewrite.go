@@ -10,7 +10,12 @@ import (
 // RewriteArguments returns a plain or streamed response whose native calls have the arguments that change gives.
 // Arguments that came in pieces come whole in the first of those. If none changes, the body is the same bytes.
 func (c Codecs) RewriteArguments(body string, change func(arguments *value.Value) *value.Value) string {
-	r := rewriter{codecs: c, indexKeys: c.Gather(func(t *Traits) []string { return t.IndexKeys }), change: change, lanes: map[string]*lane{}}
+	r := rewriter{
+		codecs:    c,
+		indexKeys: c.Gather(func(t *Traits) []string { return t.IndexKeys }),
+		change:    change,
+		lanes:     map[string]*lane{},
+	}
 	if whole, err := value.ParseLenient(body); err == nil {
 		if r.walk(whole, ""); r.changed {
 			return whole.JSON()
@@ -77,7 +82,8 @@ func (r *rewriter) join(piece *value.Value, indexes string) {
 	}
 	l := r.lanes[indexes]
 	l.text.WriteString(piece.Text)
-	if l.pieces = append(l.pieces, piece); !strings.HasSuffix(TrimSpace(piece.Text), "}") {
+	l.pieces = append(l.pieces, piece)
+	if !strings.HasSuffix(TrimSpace(piece.Text), "}") {
 		return
 	}
 	arguments, err := value.Parse(l.text.String())

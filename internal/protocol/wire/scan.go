@@ -58,7 +58,8 @@ func objectsIn(text string) iter.Seq[string] {
 			if start < 0 {
 				return
 			}
-			if text = text[start:]; !opensObject(text) {
+			text = text[start:]
+			if !opensObject(text) {
 				text = text[1:]
 				continue
 			}
@@ -95,7 +96,9 @@ func objectEnd(text string) (end int, closed bool) {
 			after := stringEnd(text, i)
 			if rest := SkipSpace(text[after:]); rest != "" && !strings.Contains(":,}]", rest[:1]) {
 				// A string that was left open ends at the first quote of the next object.
-				if inside := strings.TrimRight(text[:after-1], jsonSpace); strings.HasSuffix(inside, "{") && len(inside) > i {
+				inside := strings.TrimRight(text[:after-1], jsonSpace)
+				if strings.HasSuffix(inside, "{") &&
+					len(inside) > i {
 					return len(inside) - 1, false
 				}
 				return after, false
@@ -109,7 +112,8 @@ func objectEnd(text string) (end int, closed bool) {
 			}
 			open = append(open, c)
 		case '}', ']':
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return i + 1, true
 			}
 		}
@@ -123,7 +127,8 @@ func sniff(text, key string) (name string, found bool) {
 	isQuote := func(c byte) bool { return c == '"' || c == '\'' }
 	for {
 		before, after, more := strings.Cut(text, key)
-		if text = after; !more {
+		text = after
+		if !more {
 			return "", false
 		}
 		if before == "" || after == "" || !isQuote(before[len(before)-1]) || !isQuote(after[0]) {
@@ -133,7 +138,8 @@ func sniff(text, key string) (name string, found bool) {
 		if !isKey {
 			continue
 		}
-		if rest = SkipSpace(rest); rest != "" && isQuote(rest[0]) {
+		rest = SkipSpace(rest)
+		if rest != "" && isQuote(rest[0]) {
 			if name, tail := cutName(rest[1:]); strings.HasPrefix(tail, rest[:1]) {
 				return name, true
 			}

@@ -22,8 +22,21 @@ type StrictSubset struct {
 }
 
 var (
-	strictKeywords = []string{"type", "title", "description", "enum", "const", "properties", "required", "items", "anyOf", "$ref", "$defs", "definitions"}
-	strictFormats  = []string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+	strictKeywords = []string{
+		"type",
+		"title",
+		"description",
+		"enum",
+		"const",
+		"properties",
+		"required",
+		"items",
+		"anyOf",
+		"$ref",
+		"$defs",
+		"definitions",
+	}
+	strictFormats = []string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 )
 
 // SchemaFor returns a tool's schema, narrowed to the subset if the style asks for that.
@@ -65,8 +78,12 @@ func (s StrictSubset) narrowPart(m *merger, schema *value.Value, isTop bool) *va
 		schema = jsonschema.NullOptionals(schema)
 		schema = schema.With("required", value.NewObject("names", schema.Get("properties").Keys()).Get("names"))
 	}
-	if ref := schema.Get("$ref"); ref != nil && len(schema.Kids) > 1 && Member(schema, "anyOf", "$defs", "definitions") == nil {
-		schema = schema.Without("$ref").With("anyOf", value.NewArray(value.NewObject("$ref", ref))) // a reference must stand alone
+	ref := schema.Get("$ref")
+	if ref != nil && len(schema.Kids) > 1 &&
+		Member(schema, "anyOf", "$defs", "definitions") == nil {
+		schema = schema.Without("$ref").
+			With("anyOf", value.NewArray(value.NewObject("$ref", ref)))
+		// a reference must stand alone
 	}
 	return schema
 }
@@ -84,7 +101,11 @@ func simplified(schema *value.Value) *value.Value {
 		return schema.With("type", value.NewString("object"))
 	}
 	examples := slices.Concat(schema.Get("enum").Items(), value.NewArray(schema.Get("const")).Kids)
-	if len(examples) > 0 && !slices.ContainsFunc(examples, func(v value.Value) bool { return v.Kind != examples[0].Kind || v.Kind >= value.Array }) {
+	if len(examples) > 0 &&
+		!slices.ContainsFunc(
+			examples,
+			func(v value.Value) bool { return v.Kind != examples[0].Kind || v.Kind >= value.Array },
+		) {
 		return schema.With("type", value.NewString(examples[0].Kind.String()))
 	}
 	return schema
@@ -108,7 +129,8 @@ func withoutTuple(schema *value.Value) *value.Value {
 	default:
 		return schema
 	}
-	if options = slices.CompactFunc(options, func(a, b value.Value) bool { return value.Equal(&a, &b) }); len(options) == 1 {
+	options = slices.CompactFunc(options, func(a, b value.Value) bool { return value.Equal(&a, &b) })
+	if len(options) == 1 {
 		return schema.With("items", &options[0])
 	}
 	return schema.With("items", value.NewObject("anyOf", &value.Value{Kind: value.Array, Kids: options}))

@@ -27,7 +27,8 @@ func (m *merger) merged(schema *value.Value, isTop bool) *value.Value {
 			schema = mergedWith(schema.Without("$ref"), target.Without("$defs", "definitions"))
 		case len(parts) > 0 && parts[0].Is(value.Object) && ref == nil:
 			rest := &value.Value{Kind: value.Array, Kids: parts[1:]}
-			if schema = schema.With("allOf", rest); len(parts) == 1 {
+			schema = schema.With("allOf", rest)
+			if len(parts) == 1 {
 				schema = schema.Without("allOf")
 			}
 			schema = mergedWith(schema, &parts[0])
@@ -55,7 +56,10 @@ func mergedWith(schema, part *value.Value) *value.Value {
 			schema = schema.With(keyword.Key, own)
 		case keyword.Key == "required", keyword.Key == "allOf":
 			added := slices.DeleteFunc(slices.Clone(keyword.Items()), func(item value.Value) bool {
-				return slices.ContainsFunc(own.Items(), func(known value.Value) bool { return value.Equal(&known, &item) })
+				return slices.ContainsFunc(
+					own.Items(),
+					func(known value.Value) bool { return value.Equal(&known, &item) },
+				)
 			})
 			schema = schema.With(keyword.Key, &value.Value{Kind: value.Array, Kids: slices.Concat(own.Items(), added)})
 		}
@@ -70,8 +74,11 @@ func withoutUnusedDefinitions(doc *value.Value) *value.Value {
 	pending := []*value.Value{doc.Without("$defs", "definitions")}
 	for i := 0; i < len(pending); i++ {
 		jsonschema.Walk(pending[i], func(_ string, part *value.Value) {
-			if target := jsonschema.Resolve(doc, part.Get("$ref").Str()); target != nil && target != doc && !used[target] {
-				used[target], pending = true, append(pending, target)
+			target := jsonschema.Resolve(doc, part.Get("$ref").Str())
+			if target != nil && target != doc &&
+				!used[target] {
+				used[target] = true
+				pending = append(pending, target)
 			}
 		})
 	}

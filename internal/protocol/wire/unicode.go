@@ -38,7 +38,8 @@ func unescape(literal string) string {
 			continue
 		}
 		code, _ := strconv.ParseUint(literal[i+1:i+5], 16, 16)
-		if i += 4; utf16.IsSurrogate(rune(code)) {
+		i += 4
+		if utf16.IsSurrogate(rune(code)) {
 			out = append(out, 0xED, 0x80|byte(code>>6)&0x3F, 0x80|byte(code)&0x3F)
 		} else {
 			out = utf8.AppendRune(out, rune(code))

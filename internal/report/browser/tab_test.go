@@ -168,7 +168,8 @@ func (b *tab) screenshot(name string) {
 		return
 	}
 	image, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-	if err = cmp.Or(err, os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644)); err != nil {
+	err = cmp.Or(err, os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, name+".png"), image, 0o644))
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }

@@ -46,7 +46,11 @@ var textures = [...]struct{ bucket, colour, path string }{
 func Patterns(b *markup.Builder) {
 	b.Printf("<defs>\n")
 	for _, t := range textures {
-		b.Printf(`<pattern id="%[1]s" class="%[1]s" width="8" height="8" patternUnits="userSpaceOnUse"><rect width="8" height="8" fill="%[2]s"/>`, t.bucket, t.colour)
+		b.Printf(
+			`<pattern id="%[1]s" class="%[1]s" width="8" height="8" patternUnits="userSpaceOnUse"><rect width="8" height="8" fill="%[2]s"/>`,
+			t.bucket,
+			t.colour,
+		)
 		if t.path != "" {
 			b.Printf(`<path d="%s" fill="none" stroke="#fff" stroke-width="1.25" stroke-opacity=".75"/>`, t.path)
 		}
@@ -66,9 +70,18 @@ func (c Chart) Bar(b *markup.Builder) {
 		if s.Cases == 0 {
 			continue
 		}
-		b.Printf(`<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="url(#%s)"><title>%s</title></rect>`, percent(before), percent(s.Cases), s.Bucket, s.Label)
+		b.Printf(
+			`<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="url(#%s)"><title>%s</title></rect>`,
+			percent(before),
+			percent(s.Cases),
+			s.Bucket,
+			s.Label,
+		)
 		if before > 0 {
-			b.Printf(`<line class="gap" x1="%.2[1]f%%" x2="%.2[1]f%%" y2="100%%" stroke="#fff" stroke-width="2"/>`, percent(before))
+			b.Printf(
+				`<line class="gap" x1="%.2[1]f%%" x2="%.2[1]f%%" y2="100%%" stroke="#fff" stroke-width="2"/>`,
+				percent(before),
+			)
 		}
 		before += s.Cases
 	}
@@ -79,5 +92,11 @@ const SwatchSize = 14
 
 // Swatch writes a sample of the bucket's pattern, for a legend.
 func (s Segment) Swatch(b *markup.Builder, x, y int) {
-	b.Printf(`<rect x="%[1]d" y="%[2]d" width="%[3]d" height="%[3]d" rx="3" fill="url(#%[4]s)"/>`, x, y, SwatchSize, s.Bucket)
+	b.Printf(
+		`<rect x="%[1]d" y="%[2]d" width="%[3]d" height="%[3]d" rx="3" fill="url(#%[4]s)"/>`,
+		x,
+		y,
+		SwatchSize,
+		s.Bucket,
+	)
 }

@@ -42,12 +42,20 @@ func Standalone(charts []Chart, footer []string) string {
 	if len(footer) > 0 {
 		y = smallPrint(&body, y-12, footer) + margin
 	}
-	b.Printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img" font-size="14" `+
-		`font-family="-apple-system, 'Segoe UI', 'Noto Sans', Helvetica, Arial, sans-serif">`+"\n", width, y)
+	b.Printf(
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img" font-size="14" `+
+			`font-family="-apple-system, 'Segoe UI', 'Noto Sans', Helvetica, Arial, sans-serif">`+"\n",
+		width,
+		y,
+	)
 	b.Printf("<title>Cases by bucket, for each model</title>\n<desc>%s</desc>\n", strings.Join(description, " "))
 	b.WriteString("<style>\n" + strings.ReplaceAll(Style, "\r", "") + standaloneStyle + "</style>\n")
 	Patterns(&b)
-	b.Printf(`<rect class="card" x=".5" y=".5" width="%d" height="%d" rx="8" fill="#fff" stroke="#d8dde3"/>`+"\n", width-1, y-1)
+	b.Printf(
+		`<rect class="card" x=".5" y=".5" width="%d" height="%d" rx="8" fill="#fff" stroke="#d8dde3"/>`+"\n",
+		width-1,
+		y-1,
+	)
 	return b.String() + body.String() + "</svg>\n"
 }
 
@@ -55,7 +63,13 @@ func Standalone(charts []Chart, footer []string) string {
 func (c Chart) draw(b *markup.Builder, y int) int {
 	model := value.Shorten(printable.Line(c.Model), titleLength*2/3)
 	suite := value.Shorten(printable.Line(c.Suite), titleLength-utf8.RuneCountInString(model))
-	b.Printf(`<text x="%d" y="%d" font-size="16" font-weight="600">%s<tspan class="soft" font-size="14" font-weight="400"> on %s</tspan></text>`+"\n", margin, y+14, model, suite)
+	b.Printf(
+		`<text x="%d" y="%d" font-size="16" font-weight="600">%s<tspan class="soft" font-size="14" font-weight="400"> on %s</tspan></text>`+"\n",
+		margin,
+		y+14,
+		model,
+		suite,
+	)
 	y += 14 + lineHeight
 	b.Printf(`<text x="%d" y="%d">%s</text>`+"\n", margin, y, c.Caption)
 	y += 12
@@ -71,7 +85,12 @@ func (c Chart) draw(b *markup.Builder, y int) int {
 			x, y = margin, y+lineHeight
 		}
 		s.Swatch(b, x, y)
-		b.Printf(`<text x="%d" y="%d" font-size="12" font-family="ui-monospace, Menlo, Consolas, monospace">%s</text>`+"\n", x+SwatchSize+afterSwatch, y+11, s.Label)
+		b.Printf(
+			`<text x="%d" y="%d" font-size="12" font-family="ui-monospace, Menlo, Consolas, monospace">%s</text>`+"\n",
+			x+SwatchSize+afterSwatch,
+			y+11,
+			s.Label,
+		)
 		x += needed + between
 	}
 	return smallPrint(b, y+SwatchSize+4, c.Notes)
@@ -80,7 +99,12 @@ func (c Chart) draw(b *markup.Builder, y int) int {
 func smallPrint(b *markup.Builder, y int, lines []string) int {
 	for _, line := range lines {
 		y += 18
-		b.Printf(`<text class="soft" x="%d" y="%d" font-size="12">%s</text>`+"\n", margin, y, value.Shorten(printable.Line(line), noteLength))
+		b.Printf(
+			`<text class="soft" x="%d" y="%d" font-size="12">%s</text>`+"\n",
+			margin,
+			y,
+			value.Shorten(printable.Line(line), noteLength),
+		)
 	}
 	return y
 }

@@ -9,7 +9,22 @@ import (
 )
 
 // Line breaks and "[" are entities too, so that a document printed to a CI log holds no runner command.
-var entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;", "[", "&#91;", "\n", "&#10;")
+var entities = strings.NewReplacer(
+	"&",
+	"&amp;",
+	"<",
+	"&lt;",
+	">",
+	"&gt;",
+	`"`,
+	"&#34;",
+	"'",
+	"&#39;",
+	"[",
+	"&#91;",
+	"\n",
+	"&#10;",
+)
 
 // Lines are texts that keep a line each, as an argument of Printf.
 type Lines []string

@@ -50,9 +50,11 @@ func List(v *value.Value, marks []Mark) (text string, spans []Span) {
 		case mark.Path == "" || lacks && !mark.Absent || !lacks && last == v:
 			continue
 		case lacks:
-			l.missing[last], l.rest[i] = append(l.missing[last], i), rest
+			l.missing[last] = append(l.missing[last], i)
+			l.rest[i] = rest
 		default:
-			l.on[last], trail = append(l.on[last], i), trail[:len(trail)-1]
+			l.on[last] = append(l.on[last], i)
+			trail = trail[:len(trail)-1]
 		}
 		for _, holder := range trail {
 			l.open[holder] = true
@@ -85,7 +87,8 @@ func spaced(v *value.Value) string {
 	}
 	parts := make([]string, len(v.Kids))
 	for i := range v.Kids {
-		if parts[i] = spaced(&v.Kids[i]); v.Kind == value.Object {
+		parts[i] = spaced(&v.Kids[i])
+		if v.Kind == value.Object {
 			parts[i] = value.Quote(v.Kids[i].Key) + ": " + parts[i]
 		}
 	}
@@ -98,7 +101,9 @@ func spaced(v *value.Value) string {
 func (l *listing) writeKids(v *value.Value, indent string) {
 	skipped := 0
 	for i := range v.Kids {
-		kid, label, comma := &v.Kids[i], "", ","
+		kid := &v.Kids[i]
+		label := ""
+		comma := ","
 		if i >= shownKids && !l.open[kid] && l.on[kid] == nil {
 			skipped++
 			continue

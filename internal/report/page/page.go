@@ -31,7 +31,16 @@ var inertJSON = strings.NewReplacer("<", `\u003c`, "#", `\u0023`)
 // Write writes the page as one file.
 func (p Page) Write(w io.Writer) error {
 	style := strings.ReplaceAll(chart.Style, "\r", "") + read("page.css", "grid.css", "conversation.css")
-	script := bundle("dom.js", "address.js", "pager.js", "conversation.js", "changes.js", "filters.js", "grid.js", "main.js")
+	script := bundle(
+		"dom.js",
+		"address.js",
+		"pager.js",
+		"conversation.js",
+		"changes.js",
+		"filters.js",
+		"grid.js",
+		"main.js",
+	)
 	var b markup.Builder
 	b.Printf(`<!doctype html>
 <html lang="en">
@@ -43,7 +52,9 @@ func (p Page) Write(w io.Writer) error {
 <link rel="icon" href="data:,">
 <title>%s</title>
 `, hashSource(style), hashSource(script), p.Title)
-	b.WriteString("<style>" + style + "</style>\n</head>\n<body>\n" + `<svg class="patterns" width="0" height="0" aria-hidden="true">`)
+	b.WriteString(
+		"<style>" + style + "</style>\n</head>\n<body>\n" + `<svg class="patterns" width="0" height="0" aria-hidden="true">`,
+	)
 	chart.Patterns(&b)
 	b.WriteString("</svg>\n<main>\n" + p.Summary + read("explorer.html") + "</main>\n")
 	b.WriteString(`<script type="application/json" id="data">`)

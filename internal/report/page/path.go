@@ -21,13 +21,16 @@ func parsePath(path string) (steps []step) {
 		path = strings.TrimPrefix(path, ".")
 		digits, after, closed := strings.Cut(strings.TrimPrefix(path, "["), "]")
 		if index, err := strconv.Atoi(digits); closed && err == nil && path[0] == '[' {
-			steps, path = append(steps, step{index: index, indexed: true}), after
+			steps = append(steps, step{index: index, indexed: true})
+			path = after
 		} else if quoted, err := strconv.QuotedPrefix(path); err == nil && path[0] == '"' {
 			name, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
-			steps, path = append(steps, step{name: name}), path[len(quoted):]
+			steps = append(steps, step{name: name})
+			path = path[len(quoted):]
 		} else if path != "" {
 			end := 1 + strings.IndexAny(path[1:]+".", ".[")
-			steps, path = append(steps, step{name: path[:end]}), path[end:]
+			steps = append(steps, step{name: path[:end]})
+			path = path[end:]
 		}
 	}
 	return steps

@@ -22,7 +22,14 @@ var ErrExited = errors.New("failed")
 
 // Run lets an agent hold a case's conversation through the transport: the Go function if there is one,
 // or else the suite's command, behind a loopback proxy. It returns the command's output, if the suite pins that.
-func Run(ctx context.Context, root string, s *suite.Suite, c *suite.Case, inProcess func(context.Context, *http.Client, string) error, transport http.RoundTripper) (printed string, err error) {
+func Run(
+	ctx context.Context,
+	root string,
+	s *suite.Suite,
+	c *suite.Case,
+	inProcess func(context.Context, *http.Client, string) error,
+	transport http.RoundTripper,
+) (printed string, err error) {
 	if test := TestIn(ctx); test != nil {
 		return "", test.Hold(transport)
 	}
@@ -33,8 +40,12 @@ func Run(ctx context.Context, root string, s *suite.Suite, c *suite.Case, inProc
 		return "", nil
 	}
 	var stdout output
-	if err = runCommand(ctx, root, s, c, transport, &stdout); err == nil && s.PinsStdout && stdout.overflowed {
-		err = fmt.Errorf("printed more than the %d MiB that can be pinned; let it log to standard error", limits.StdoutBytes>>20)
+	err = runCommand(ctx, root, s, c, transport, &stdout)
+	if err == nil && s.PinsStdout && stdout.overflowed {
+		err = fmt.Errorf(
+			"printed more than the %d MiB that can be pinned; let it log to standard error",
+			limits.StdoutBytes>>20,
+		)
 	}
 	if err != nil {
 		err = fmt.Errorf("the agent (%s) %w", strings.Join(s.Agent, " "), err)
@@ -49,7 +60,8 @@ type output struct {
 }
 
 func (o *output) Write(p []byte) (int, error) {
-	if o.overflowed = o.overflowed || o.text.Len()+len(p) > limits.StdoutBytes; !o.overflowed {
+	o.overflowed = o.overflowed || o.text.Len()+len(p) > limits.StdoutBytes
+	if !o.overflowed {
 		o.text.Write(p)
 	}
 	return len(p), nil
@@ -58,7 +70,14 @@ func (o *output) Write(p []byte) (int, error) {
 // promptVariableBytes is below the size at which Linux refuses to start a program.
 const promptVariableBytes = 100 << 10
 
-func runCommand(ctx context.Context, root string, s *suite.Suite, c *suite.Case, transport http.RoundTripper, stdout io.Writer) error {
+func runCommand(
+	ctx context.Context,
+	root string,
+	s *suite.Suite,
+	c *suite.Case,
+	transport http.RoundTripper,
+	stdout io.Writer,
+) error {
 	if !s.PinsStdout {
 		stdout = nil
 	}
@@ -80,7 +99,10 @@ func runCommand(ctx context.Context, root string, s *suite.Suite, c *suite.Case,
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case <-proxy.idle.C:
-		return p.Failure("neither ended nor called the model for %s; mend it, or raise `timeouts: {agent: ...}`", s.Timeouts.Agent.Round(time.Millisecond))
+		return p.Failure(
+			"neither ended nor called the model for %s; mend it, or raise `timeouts: {agent: ...}`",
+			s.Timeouts.Agent.Round(time.Millisecond),
+		)
 	case <-p.Exited:
 	}
 	switch {

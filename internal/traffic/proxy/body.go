@@ -58,14 +58,20 @@ func decompress(text, encoding string) (plain string, err error) {
 	case "gzip", "x-gzip":
 		stream, err = gzip.NewReader(stream)
 	case "deflate": // which clients send with zlib's wrapping or without
-		if stream, err = zlib.NewReader(stream); err != nil {
+		stream, err = zlib.NewReader(stream)
+		if err != nil {
 			stream, err = flate.NewReader(strings.NewReader(text)), nil
 		}
 	case "br":
 		stream = brotli.NewReader(stream)
 	case "zstd":
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(4*limits.ResponseBytes)); err == nil {
+		decoder, err = zstd.NewReader(
+			stream,
+			zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(4*limits.ResponseBytes),
+		)
+		if err == nil {
 			defer decoder.Close()
 		}
 		stream = decoder

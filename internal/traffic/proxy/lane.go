@@ -80,11 +80,23 @@ type lane struct {
 
 func (l *lane) begin(m message, wait *func()) error {
 	if len(l.open) > 0 && !m.Shared {
-		return fmt.Errorf("run %s and %s at once in one worker, so their requests cannot be told apart; run them one after the other", l.open[0].ID, m.ID)
+		return fmt.Errorf(
+			"run %s and %s at once in one worker, so their requests cannot be told apart; run them one after the other",
+			l.open[0].ID,
+			m.ID,
+		)
 	}
 	r := l.runner
-	t := &Test{ID: m.ID, Shared: m.Shared, runner: r, held: make(chan struct{}), ended: make(chan struct{}), served: make(chan struct{})}
-	l.open, *wait = append(l.open, t), func() { <-t.held }
+	t := &Test{
+		ID:     m.ID,
+		Shared: m.Shared,
+		runner: r,
+		held:   make(chan struct{}),
+		ended:  make(chan struct{}),
+		served: make(chan struct{}),
+	}
+	l.open = append(l.open, t)
+	*wait = func() { <-t.held }
 	r.handlers.Go(func() {
 		defer close(t.served)
 		turn, _ := r.turns.LoadOrStore(t.ID, new(sync.Mutex))
@@ -99,7 +111,10 @@ func (l *lane) begin(m message, wait *func()) error {
 func (l *lane) end(m message, wait *func()) {
 	if last := len(l.open) - 1; last >= 0 {
 		t := l.open[last]
-		t.outcome, t.output, l.open, *wait = m.Outcome, m.Output, l.open[:last], func() { <-t.served }
+		t.outcome = m.Outcome
+		t.output = m.Output
+		l.open = l.open[:last]
+		*wait = func() { <-t.served }
 		close(t.ended)
 	}
 }
@@ -114,7 +129,13 @@ func (l *lane) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	l.runner.mutex.Unlock()
 	if t == nil {
-		return nil, l.runner.fail(fmt.Errorf("made a request outside any test (%s %s); move it into a test or a pytest fixture", r.Method, r.URL.Path))
+		return nil, l.runner.fail(
+			fmt.Errorf(
+				"made a request outside any test (%s %s); move it into a test or a pytest fixture",
+				r.Method,
+				r.URL.Path,
+			),
+		)
 	}
 	if <-t.held; DestinationOf(r, nil).AsksModel(r) {
 		t.asked.Store(true)

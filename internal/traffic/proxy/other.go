@@ -16,7 +16,8 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// Destination is what a request was addressed to: a service, or the provider behind a door, or neither if that is not known.
+// Destination is what a request was addressed to: a service, or the provider behind a door, or neither if that is not
+// known.
 type Destination struct {
 	Service, Door string
 	// FromRoot says that the client left out the path of the service's base URL.

@@ -9,8 +9,9 @@ import (
 	"net"
 )
 
-// A plugin speaks lines of JSON, since two HTTP requests for each test would cost more than its replay. Its first line is
-// a greeting, and gets its lane's environment. Each later one is a message, and gets null once that has been acted on.
+// A plugin speaks lines of JSON, since two HTTP requests for each test would cost more than its replay. Its first line
+// is a greeting, and gets its lane's environment. Each later one is a message, and gets null once that has been acted
+// on.
 type greeting struct {
 	Token    string
 	Protocol int
@@ -45,7 +46,8 @@ func (r *runner) acceptPlugins(listener net.Listener) {
 func (r *runner) servePlugin(connection net.Conn) error {
 	const greetingBytes = 1 << 10
 	var hello greeting
-	if json.NewDecoder(io.LimitReader(connection, greetingBytes)).Decode(&hello) != nil || subtle.ConstantTimeCompare([]byte(hello.Token), []byte(r.control.token)) != 1 {
+	if json.NewDecoder(io.LimitReader(connection, greetingBytes)).Decode(&hello) != nil ||
+		subtle.ConstantTimeCompare([]byte(hello.Token), []byte(r.control.token)) != 1 {
 		return nil
 	} else if hello.Protocol != pluginProtocol {
 		return errors.New("have a plugin of another version; install the callpact package that goes with this command")
@@ -72,14 +74,16 @@ func (r *runner) openLane() (l *lane, err error) {
 		return nil, context.Cause(r.ctx)
 	}
 	l = &lane{runner: r}
-	if l.proxy, err = Start(l, r.suite.Services, r.suite.Timeouts.Agent); err == nil {
+	l.proxy, err = Start(l, r.suite.Services, r.suite.Timeouts.Agent)
+	if err == nil {
 		l.proxy.parent, r.lanes = r.control, append(r.lanes, l)
 	}
 	return l, err
 }
 
 func (l *lane) act(m message) (err error) {
-	r, wait := l.runner, func() {}
+	r := l.runner
+	wait := func() {}
 	r.control.track(+1)
 	defer r.control.track(-1)
 	defer func() { wait() }() // without the mutex

@@ -38,9 +38,15 @@ type Proxy struct {
 
 // Start returns a proxy that is listening. A program reaches it through its Environment.
 func Start(transport http.RoundTripper, services []suite.Service, patience time.Duration) (*Proxy, error) {
-	p := &Proxy{token: "callpact-" + rand.Text(), transport: transport, idle: time.NewTimer(patience), patience: patience}
+	p := &Proxy{
+		token:     "callpact-" + rand.Text(),
+		transport: transport,
+		idle:      time.NewTimer(patience),
+		patience:  patience,
+	}
 	var err error
-	if p.address, err = p.listen(p.serveProviders); err != nil {
+	p.address, err = p.listen(p.serveProviders)
+	if err != nil {
 		return nil, err
 	}
 	for _, service := range services {
@@ -92,7 +98,8 @@ func (p *Proxy) track(opened int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.received += max(opened, 0)
-	if p.open += opened; p.open == 0 {
+	p.open += opened
+	if p.open == 0 {
 		p.idle.Reset(p.patience)
 	} else {
 		p.idle.Stop()
@@ -102,8 +109,17 @@ func (p *Proxy) track(opened int) {
 // admits looks for the token in the base URL's path, or in the place of a key.
 func (p *Proxy) admits(r *http.Request) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(r.URL.Path, "/"), "/")
-	offered := []string{first, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"), r.Header.Get("Api-Key")}
-	return slices.ContainsFunc(offered, func(text string) bool { return subtle.ConstantTimeCompare([]byte(text), []byte(p.token)) == 1 })
+	offered := []string{
+		first,
+		strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
+		r.Header.Get("X-Api-Key"),
+		r.Header.Get("X-Goog-Api-Key"),
+		r.Header.Get("Api-Key"),
+	}
+	return slices.ContainsFunc(
+		offered,
+		func(text string) bool { return subtle.ConstantTimeCompare([]byte(text), []byte(p.token)) == 1 },
+	)
 }
 
 // doorMark starts the part of a base URL that names its provider.
@@ -155,7 +171,8 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, to Destination) {
 func relay(w http.ResponseWriter, response *http.Response, allHeaders bool) {
 	defer response.Body.Close()
 	for name, texts := range response.Header {
-		if allHeaders || slices.Contains([]string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}, name) {
+		if allHeaders ||
+			slices.Contains([]string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}, name) {
 			w.Header()[name] = texts
 		}
 	}

@@ -22,7 +22,8 @@ type Requests struct {
 	lists map[string][]value.Value
 }
 
-// Read reads a request to a model, and returns its text too. To any other it gives the refusal that the agent is to get.
+// Read reads a request to a model, and returns its text too. To any other it gives the refusal that the agent is to
+// get.
 func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response) {
 	_, text, err := readBody(r)
 	codec := protocol.ByPath(r.URL.Path)
@@ -34,15 +35,30 @@ func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response)
 	}
 	body := q.parse(text)
 	if body == nil {
-		return wire.Exchange{}, "", Refusal(http.StatusBadRequest, "the request's body is not a JSON object; if it is compressed, say how in Content-Encoding")
+		return wire.Exchange{}, "", Refusal(
+			http.StatusBadRequest,
+			"the request's body is not a JSON object; if it is compressed, say how in Content-Encoding",
+		)
 	}
-	return wire.Exchange{Codec: codec, Model: cmp.Or(protocol.ModelInPath(r.URL.Path), body.Get("model").Str()), Request: body, Stream: codec.Streams(r.URL.Path, body)}, text, nil
+	return wire.Exchange{
+		Codec:   codec,
+		Model:   cmp.Or(protocol.ModelInPath(r.URL.Path), body.Get("model").Str()),
+		Request: body,
+		Stream:  codec.Streams(r.URL.Path, body),
+	}, text, nil
 }
 
 // NotKept is the response to a request for other than an answer, where only answers were recorded. An agent may have
 // quoted it to its model, so its words must never change.
 func NotKept(r *http.Request) *http.Response {
-	return Refusal(http.StatusNotFound, fmt.Sprintf("%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own", r.Method, r.URL.Path))
+	return Refusal(
+		http.StatusNotFound,
+		fmt.Sprintf(
+			"%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own",
+			r.Method,
+			r.URL.Path,
+		),
+	)
 }
 
 // parse returns nil for what is not a JSON object.
@@ -59,7 +75,8 @@ func (q *Requests) share(body *value.Value) *value.Value {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if q.parts == nil {
-		q.parts, q.lists = map[string]*value.Value{}, map[string][]value.Value{}
+		q.parts = map[string]*value.Value{}
+		q.lists = map[string][]value.Value{}
 	}
 	shared := value.NewObject()
 	for _, member := range body.Kids {
@@ -77,7 +94,10 @@ func (q *Requests) share(body *value.Value) *value.Value {
 			}
 		}
 		q.lists[key] = list
-		shared.Kids = append(shared.Kids, value.Value{Kind: value.Array, Key: key, Kids: list[:len(member.Kids):len(member.Kids)]})
+		shared.Kids = append(
+			shared.Kids,
+			value.Value{Kind: value.Array, Key: key, Kids: list[:len(member.Kids):len(member.Kids)]},
+		)
 	}
 	return shared
 }
@@ -102,8 +122,20 @@ func Refusal(status int, message string) *http.Response {
 // Response returns a response that SDKs will not retry.
 func Response(status int, contentType, body string) *http.Response {
 	return &http.Response{
-		Status: fmt.Sprintf("%d %s", status, http.StatusText(status)), StatusCode: status, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-		Header: http.Header{"Content-Type": {cmp.Or(contentType, "application/json")}, "X-Should-Retry": {"false"}},
-		Body:   io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body)),
+		Status: fmt.Sprintf(
+			"%d %s",
+			status,
+			http.StatusText(status),
+		),
+		StatusCode: status,
+		Proto:      "HTTP/1.1",
+		ProtoMajor: 1,
+		ProtoMinor: 1,
+		Header: http.Header{
+			"Content-Type":   {cmp.Or(contentType, "application/json")},
+			"X-Should-Retry": {"false"},
+		},
+		Body:          io.NopCloser(strings.NewReader(body)),
+		ContentLength: int64(len(body)),
 	}
 }

@@ -42,12 +42,14 @@ type runner struct {
 
 const pluginAdvice = "pytest needs the callpact package installed beside it, and vitest needs `setupFiles: ['callpact/vitest']`"
 
-// RunTests runs the suite's tests, and calls each, concurrently, as one is about to start. A test that fails is no error.
+// RunTests runs the suite's tests, and calls each, concurrently, as one is about to start. A test that fails is no
+// error.
 func RunTests(ctx context.Context, root string, s *suite.Suite, each func(*Test)) ([]Collection, error) {
 	r := &runner{suite: s, each: each}
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	var err error
-	if r.control, err = Start(r, s.Services, s.Timeouts.Agent); err != nil {
+	r.control, err = Start(r, s.Services, s.Timeouts.Agent)
+	if err != nil {
 		r.stop(nil)
 		return nil, err
 	}
@@ -83,7 +85,10 @@ func (r *runner) run(root string) error {
 	select {
 	case <-r.ctx.Done():
 	case <-r.control.idle.C:
-		return p.Failure("neither ended, started a test nor called the model for %s; mend them, or raise `timeouts: {agent: ...}`", r.suite.Timeouts.Agent)
+		return p.Failure(
+			"neither ended, started a test nor called the model for %s; mend them, or raise `timeouts: {agent: ...}`",
+			r.suite.Timeouts.Agent,
+		)
 	case <-p.Exited:
 	}
 	r.mutex.Lock()

@@ -53,7 +53,9 @@ func attachment(part *value.Value) *value.Value {
 			}
 		}
 		if len(contents) > limit {
-			part = part.Without(key).With("bytes", value.NewInt(len(contents))).With("sha256", value.NewString(fmt.Sprintf("%x", sha256.Sum256(contents))))
+			part = part.Without(key).
+				With("bytes", value.NewInt(len(contents))).
+				With("sha256", value.NewString(fmt.Sprintf("%x", sha256.Sum256(contents))))
 		}
 	}
 	return part
@@ -67,12 +69,16 @@ func (a answer) text() string {
 	return strings.Join(a.texts, "\n")
 }
 
-// noSuchTool is how the SDKs say it. It takes the tool's name, since a tool's own error may use the same words of something else.
-var noSuchTool = regexp.MustCompile(`(?i)^(?:MCP error -?\d+: |Error: )*(?:unknown tool:? ['"]?(\S+?)['"]?|tool:? ['"]?(\S+?)['"]? not found)\.?$`)
+// noSuchTool is how the SDKs say it. It takes the tool's name, since a tool's own error may use the same words of
+// something else.
+var noSuchTool = regexp.MustCompile(
+	`(?i)^(?:MCP error -?\d+: |Error: )*(?:unknown tool:? ['"]?(\S+?)['"]?|tool:? ['"]?(\S+?)['"]? not found)\.?$`,
+)
 
 // lacks reports whether the answer says that the server has no such tool.
 func (a answer) lacks(tool string) bool {
-	if a.refusal != nil && (a.refusal.Code == jsonrpc.CodeMethodNotFound || strings.Contains(strings.ToLower(a.refusal.Message), "unknown tool")) {
+	if a.refusal != nil &&
+		(a.refusal.Code == jsonrpc.CodeMethodNotFound || strings.Contains(strings.ToLower(a.refusal.Message), "unknown tool")) {
 		return true
 	}
 	if !a.failed {
@@ -93,7 +99,9 @@ func (a answer) result(keepWrapper bool) *conversation.Result {
 	}
 	text := a.text()
 	// The text of a tool's own object of that form is its JSON.
-	if wrapper := IsWrapped(a.structured) && a.structured.Get("result").Text == text; a.structured.Given() && (!wrapper || keepWrapper) {
+	wrapper := IsWrapped(a.structured) && a.structured.Get("result").Text == text
+	if a.structured.Given() &&
+		(!wrapper || keepWrapper) {
 		text = a.structured.JSON()
 	}
 	result := conversation.ResultOfText(text, a.failed)

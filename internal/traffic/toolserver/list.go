@@ -17,7 +17,12 @@ import (
 
 // ListTools asks a server for its tools, and returns them as a file for `tools_from`. A schema that cannot
 // be used is set aside in that file, with a warning that names its tool.
-func ListTools(ctx context.Context, root string, declared *suite.Server, limit time.Duration) (listing string, warnings []string, err error) {
+func ListTools(
+	ctx context.Context,
+	root string,
+	declared *suite.Server,
+	limit time.Duration,
+) (listing string, warnings []string, err error) {
 	session, err := connect(ctx, root, declared, limit)
 	var listed []value.Value
 	if err == nil {
@@ -36,8 +41,17 @@ func ListTools(ctx context.Context, root string, declared *suite.Server, limit t
 		_, err := schema.Compile(tool.Get(key), schema.Options{Formats: true})
 		if err != nil {
 			name := tool.Get("name").Str()
-			warnings = append(warnings, fmt.Sprintf("%s %s, because its %s cannot be used: %v", name, outcome, key, err))
-			unusable = &value.Value{Kind: value.Array, Kids: append(unusable.Items(), *value.NewObject("name", name, "fault", err.Error(), key, tool.Get(key)))}
+			warnings = append(
+				warnings,
+				fmt.Sprintf("%s %s, because its %s cannot be used: %v", name, outcome, key, err),
+			)
+			unusable = &value.Value{
+				Kind: value.Array,
+				Kids: append(
+					unusable.Items(),
+					*value.NewObject("name", name, "fault", err.Error(), key, tool.Get(key)),
+				),
+			}
 		}
 		return err != nil
 	}
@@ -51,7 +65,11 @@ func ListTools(ctx context.Context, root string, declared *suite.Server, limit t
 		}
 	}
 	if len(tools.Kids) == 0 && warnings != nil {
-		return "", nil, fmt.Errorf("the server (%s) has no usable tool:\n  %s", declared, strings.Join(warnings, "\n  "))
+		return "", nil, fmt.Errorf(
+			"the server (%s) has no usable tool:\n  %s",
+			declared,
+			strings.Join(warnings, "\n  "),
+		)
 	}
 	const downToEachProperty = 5
 	return value.NewObject("tools", tools, "unusable", unusable).Indented(downToEachProperty) + "\n", warnings, nil
@@ -60,7 +78,9 @@ func ListTools(ctx context.Context, root string, declared *suite.Server, limit t
 // list returns the server's tools, as it wrote them.
 func (s *server) list(ctx context.Context, limit time.Duration) (tools []value.Value, _ error) {
 	var cursor *value.Value
-	seen, followed, deadline := map[string]bool{}, map[string]bool{}, time.Now().Add(limit)
+	seen := map[string]bool{}
+	followed := map[string]bool{}
+	deadline := time.Now().Add(limit)
 	for time.Now().Before(deadline) {
 		s.tap.listParams = []byte(value.NewObject("cursor", cursor).JSON())
 		page, err := s.ask(ctx, limit, "start", func(ctx context.Context) error {
@@ -79,12 +99,16 @@ func (s *server) list(ctx context.Context, limit time.Duration) (tools []value.V
 		for _, tool := range fresh {
 			seen[tool.JSON()] = true
 		}
-		tools, cursor = append(tools, fresh...), page.Get("nextCursor")
+		tools = append(tools, fresh...)
+		cursor = page.Get("nextCursor")
 		switch {
 		case !cursor.Given(), cursor.Text == "" && followed[""]:
 			return tools, nil
 		case followed[cursor.Text], len(items) > 0 && len(fresh) == 0:
-			return nil, fmt.Errorf("lists its tools in a circle (at the cursor %s); its last page must have no `nextCursor`", cursor.Brief())
+			return nil, fmt.Errorf(
+				"lists its tools in a circle (at the cursor %s); its last page must have no `nextCursor`",
+				cursor.Brief(),
+			)
 		}
 		followed[cursor.Text] = true
 	}

@@ -40,7 +40,11 @@ func startProcess(root string, argv []string) (*process, error) {
 }
 
 func (p *process) transport() mcp.Transport {
-	return &mcp.IOTransport{Reader: io.NopCloser(io.TeeReader(p.stdout, &p.printed)), Writer: p.stdin, MaxLineLength: limits.ResponseBytes}
+	return &mcp.IOTransport{
+		Reader:        io.NopCloser(io.TeeReader(p.stdout, &p.printed)),
+		Writer:        p.stdin,
+		MaxLineLength: limits.ResponseBytes,
+	}
 }
 
 // prepare bounds a write to a server that has stopped reading, which does not heed the context.
@@ -50,8 +54,12 @@ func (p *process) failure(format string, args ...any) error { return p.Failure(f
 
 func (p *process) explain(err error) error {
 	for line := range strings.Lines(p.printed.String()) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasSuffix(line, "}") {
-			return p.Failure("printed %s, which is not MCP; a server must keep standard output for the protocol, and log to standard error", value.NewString(line).Brief())
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasSuffix(line, "}") {
+			return p.Failure(
+				"printed %s, which is not MCP; a server must keep standard output for the protocol, and log to standard error",
+				value.NewString(line).Brief(),
+			)
 		}
 	}
 	if p.ExitsWithin(time.Second) {

@@ -37,7 +37,10 @@ func newRemote(declared *suite.Server, secrets *redact.Vault) (*remote, error) {
 		return os.Expand(text, func(name string) string {
 			setting := strings.Trim(os.Getenv(name), "\"' \t\r\n")
 			if setting == "" {
-				unset = cmp.Or(unset, fmt.Errorf("needs the variable %s, which is not set; set it, or replay with --no-exec", name))
+				unset = cmp.Or(
+					unset,
+					fmt.Errorf("needs the variable %s, which is not set; set it, or replay with --no-exec", name),
+				)
 			} else if secret {
 				secrets.Add(setting)
 			}
@@ -61,7 +64,12 @@ func newRemote(declared *suite.Server, secrets *redact.Vault) (*remote, error) {
 }
 
 func (r *remote) transport() mcp.Transport {
-	return &mcp.StreamableClientTransport{Endpoint: r.address.String(), HTTPClient: &http.Client{Transport: r}, DisableStandaloneSSE: true, MaxEventSize: limits.ResponseBytes}
+	return &mcp.StreamableClientTransport{
+		Endpoint:             r.address.String(),
+		HTTPClient:           &http.Client{Transport: r},
+		DisableStandaloneSSE: true,
+		MaxEventSize:         limits.ResponseBytes,
+	}
 }
 
 func (r *remote) prepare(_ time.Time, protocol string) {
@@ -72,7 +80,11 @@ func (r *remote) prepare(_ time.Time, protocol string) {
 // RoundTrip adds the headers, and notes a failure.
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme != r.address.Scheme || !strings.EqualFold(request.URL.Host, r.address.Host) {
-		return nil, r.note("redirects to %s://%s, where its headers are not sent; if that is the server, make it the `url`", request.URL.Scheme, request.URL.Host)
+		return nil, r.note(
+			"redirects to %s://%s, where its headers are not sent; if that is the server, make it the `url`",
+			request.URL.Scheme,
+			request.URL.Host,
+		)
 	}
 	request = request.Clone(request.Context())
 	maps.Copy(request.Header, r.header)
@@ -90,7 +102,11 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body)
 		said := strings.Join(strings.Fields(r.secrets.Redactor(nil).Text(string(body))), " ")
-		return nil, r.note("answered %s%s", value.Shorten(strings.TrimSuffix(response.Status+": "+said, ": "), 200), remedies[response.StatusCode])
+		return nil, r.note(
+			"answered %s%s",
+			value.Shorten(strings.TrimSuffix(response.Status+": "+said, ": "), 200),
+			remedies[response.StatusCode],
+		)
 	}
 	return response, nil
 }
@@ -101,7 +117,10 @@ const (
 )
 
 var remedies = map[int]string{
-	http.StatusUnauthorized: checkHeaders, http.StatusForbidden: checkHeaders, http.StatusNotFound: checkURL, http.StatusMethodNotAllowed: checkURL,
+	http.StatusUnauthorized:     checkHeaders,
+	http.StatusForbidden:        checkHeaders,
+	http.StatusNotFound:         checkURL,
+	http.StatusMethodNotAllowed: checkURL,
 }
 
 func (r *remote) note(format string, args ...any) error {

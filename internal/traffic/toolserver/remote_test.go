@@ -20,7 +20,8 @@ const token = "desk-4f9a7c21d3"
 func desk(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	message, _ := value.Parse(string(body))
-	given, result := r.Header.Get("X-Desk"), `{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"desk","version":"1"}}`
+	given := r.Header.Get("X-Desk")
+	result := `{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"desk","version":"1"}}`
 	switch method := message.Get("method").Str(); {
 	case r.URL.Path != "/mcp":
 		http.NotFound(w, r)

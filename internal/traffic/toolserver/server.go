@@ -80,7 +80,11 @@ func (s *server) within(ctx context.Context, limit time.Duration, name string, s
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case bounded.Err() != nil || errors.Is(err, os.ErrDeadlineExceeded):
-		return fmt.Errorf("%w%w", errTimeout, s.link.failure(" (%s); mend it, or raise `timeouts: {%s: ...}`", limit, name))
+		return fmt.Errorf(
+			"%w%w",
+			errTimeout,
+			s.link.failure(" (%s); mend it, or raise `timeouts: {%s: ...}`", limit, name),
+		)
 	case refused:
 		return &jsonrpc.Error{Code: refusal.Code, Message: s.secrets.Redactor(nil).Text(refusal.Message)}
 	}
@@ -88,7 +92,12 @@ func (s *server) within(ctx context.Context, limit time.Duration, name string, s
 }
 
 // ask is within for a request whose result callpact reads itself. It returns that without secrets.
-func (s *server) ask(ctx context.Context, limit time.Duration, name string, request func(context.Context) error) (*value.Value, error) {
+func (s *server) ask(
+	ctx context.Context,
+	limit time.Duration,
+	name string,
+	request func(context.Context) error,
+) (*value.Value, error) {
 	if err := s.within(ctx, limit, name, request); err != nil {
 		return nil, err
 	}
@@ -114,7 +123,10 @@ func (s *server) call(ctx context.Context, tool string, arguments *value.Value, 
 		given = answer{texts: []string{refusal.Message}, failed: true, refusal: refusal}
 	}
 	if given.lacks(tool) {
-		return answer{}, fmt.Errorf("does not have that tool (%s); add it there, or give the tool `fixtures`", value.Shorten(given.text(), 200))
+		return answer{}, fmt.Errorf(
+			"does not have that tool (%s); add it there, or give the tool `fixtures`",
+			value.Shorten(given.text(), 200),
+		)
 	}
 	return given, nil
 }

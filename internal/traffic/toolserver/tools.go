@@ -45,34 +45,50 @@ func (t *Tools) CanRun(tool *contract.Tool) bool {
 }
 
 // Run makes one attempt at a call, and says where its result came from.
-func (t *Tools) Run(ctx context.Context, tool *contract.Tool, arguments *value.Value, attempt int) (result *conversation.Result, source string, err error) {
+func (t *Tools) Run(
+	ctx context.Context,
+	tool *contract.Tool,
+	arguments *value.Value,
+	attempt int,
+) (result *conversation.Result, source string, err error) {
 	if result := Fixture(tool, arguments, attempt); result != nil {
 		return result, transcript.FromFixture, nil
 	}
 	if t.Suite.Server == nil {
-		return nil, "", tool.Entry.Errorf("no fixture of %s matches %s; add one (without `when` it matches any call), or give the suite a `server`",
-			tool.Name, value.Shorten(arguments.Sorted(), 200))
+		return nil, "", tool.Entry.Errorf(
+			"no fixture of %s matches %s; add one (without `when` it matches any call), or give the suite a `server`",
+			tool.Name,
+			value.Shorten(arguments.Sorted(), 200),
+		)
 	}
-	if result, err = t.callServer(ctx, tool, arguments); err != nil {
+	result, err = t.callServer(ctx, tool, arguments)
+	if err != nil {
 		return nil, "", fmt.Errorf("%s: the server (%s) %w", tool.Name, t.Suite.Server, err)
 	}
 	result.Attempt = attempt
 	return result, transcript.FromServer, nil
 }
 
-func (t *Tools) callServer(ctx context.Context, tool *contract.Tool, arguments *value.Value) (result *conversation.Result, err error) {
+func (t *Tools) callServer(
+	ctx context.Context,
+	tool *contract.Tool,
+	arguments *value.Value,
+) (result *conversation.Result, err error) {
 	if t.server == nil {
-		if t.server, err = connect(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start); err != nil {
+		t.server, err = connect(ctx, t.Root, t.Suite.Server, t.Suite.Timeouts.Start)
+		if err != nil {
 			return nil, err
 		}
 	}
 	began := time.Now()
 	given, err := t.server.call(ctx, tool.Name, arguments, t.Suite.Timeouts.Call)
-	describesWrapper := tool.Result != nil && tool.Result.Schema != nil && tool.Result.Document.Get("properties").Get("result") != nil
+	describesWrapper := tool.Result != nil && tool.Result.Schema != nil &&
+		tool.Result.Document.Get("properties").Get("result") != nil
 	result = given.result(t.KeepWrapper || describesWrapper)
 	// Silence is a result only where the contract has a word for it.
 	if errors.Is(err, errTimeout) && tool.Result != nil && tool.Result.Failures["timeout"].Action != "" {
-		result, err = &conversation.Result{Status: "error", Error: "timeout"}, nil
+		result = &conversation.Result{Status: "error", Error: "timeout"}
+		err = nil
 	}
 	if err == nil {
 		result.ElapsedMS = int(time.Since(began).Milliseconds())

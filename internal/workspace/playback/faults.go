@@ -18,7 +18,10 @@ func Faults(c *judge.Verdict) (faults []string) {
 		}
 		for _, call := range calls {
 			for _, finding := range call.Findings {
-				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", call.Bucket, call.Tool, finding.Clause, finding.Message))
+				faults = append(
+					faults,
+					fmt.Sprintf("%s %s (%s): %s", call.Bucket, call.Tool, finding.Clause, finding.Message),
+				)
 			}
 			if d := call.Decision; d != nil && d.Clause != "" && len(call.Findings) == 0 {
 				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", d.Disposition, call.Tool, d.Clause, d.Reason))

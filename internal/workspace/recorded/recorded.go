@@ -171,7 +171,8 @@ func (r *Reader) Number(call int) int { return r.callsBefore + call }
 // Finish seals a transcript, and copies each result that a request carries to the turn of its call.
 func Finish(t *transcript.Transcript, hide *redact.Redactor) {
 	t.Seal(hide)
-	r, places := NewReader(t, nil), map[int][2]int{}
+	r := NewReader(t, nil)
+	places := map[int][2]int{}
 	for seen := range t.Turns {
 		read := len(r.Events)
 		for i := range r.Reply().Calls {

@@ -17,7 +17,16 @@ func Task(c *suite.Case) *value.Value {
 		}
 		return value.Map(messages, suite.Message.Value)
 	}
-	return value.NewObject("earlier", list(c.Earlier), "prompt", c.Prompt, "parts", c.Opening().Value().Get("parts"), "turns", list(c.Later))
+	return value.NewObject(
+		"earlier",
+		list(c.Earlier),
+		"prompt",
+		c.Prompt,
+		"parts",
+		c.Opening().Value().Get("parts"),
+		"turns",
+		list(c.Later),
+	)
 }
 
 // NewCaseReader is NewReader for a case's transcript. A script's holds no words of the user's, so today's stand in.

@@ -42,7 +42,9 @@ func Make(raw *transcript.Transcript, s *suite.Suite, c *suite.Case) (*Recording
 	}
 	var change string
 	for _, form := range []redact.Form{redact.Bracketed, redact.Addresses} {
-		stored, numbering := raw.Redacted(transcript.Redaction{Hide: hide, Form: form, Conversation: truth.Conversation})
+		stored, numbering := raw.Redacted(
+			transcript.Redaction{Hide: hide, Form: form, Conversation: truth.Conversation},
+		)
 		r := &Recording{Transcript: stored, Case: c}
 		if s == nil || s.Case(c.ID) == nil {
 			r.Case = new(*c)

@@ -30,7 +30,8 @@ func TestTraces(t *testing.T) {
 		for _, delivery := range []string{"plain", "streamed"} {
 			t.Run(instrumentation+"/"+delivery, func(t *testing.T) {
 				t.Parallel()
-				model, folder := httptest.NewServer(mock.New(answers)), t.TempDir()
+				model := httptest.NewServer(mock.New(answers))
+				folder := t.TempDir()
 				defer model.Close()
 				loop := exec.CommandContext(t.Context(), "python3", "tool_loop.py", instrumentation, delivery, model.URL+"/v1", folder)
 				loop.Env = []string{"PATH=" + os.Getenv("PATH"), "PYTHONUTF8=1"}
@@ -50,7 +51,8 @@ func wantTheLoop(t *testing.T, path string) {
 	reader := check.Reader{Batch: func(items []check.Item) error {
 		for _, item := range items {
 			found, err := check.Checker{}.Check(item)
-			if verdicts = append(verdicts, found...); err != nil {
+			verdicts = append(verdicts, found...)
+			if err != nil {
 				return err
 			}
 		}
