@@ -65,10 +65,8 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 	}
 	given := value.NewObject("mode", value.UnlessZero(s.options.Mode), "params", s.params)
 	s.flags = value.NewObject(
-		"mode",
-		cmp.Or(given.Get("mode"), remembered.Get("mode")),
-		"params",
-		playback.Overlay(remembered.Get("params"), s.params),
+		"mode", cmp.Or(given.Get("mode"), remembered.Get("mode")),
+		"params", playback.Overlay(remembered.Get("params"), s.params),
 	)
 	s.remembered = !value.Equal(s.flags, given)
 	if mode := s.options.Mode; mode != "" && !slices.Contains(suite.Modes, mode) {

@@ -253,20 +253,13 @@ func (s *session) othersEssence(t *transcript.Transcript) *value.Value {
 	var fingerprints []string
 	for _, o := range t.Others {
 		said := value.NewObject(
-			"to",
-			o.Service+" "+o.Provider,
-			"method",
-			o.Method,
-			"path",
-			o.Path,
-			"query",
-			o.Query,
-			"request",
-			o.Request,
-			"status",
-			o.Status,
-			"body",
-			o.Body,
+			"to", o.Service+" "+o.Provider,
+			"method", o.Method,
+			"path", o.Path,
+			"query", o.Query,
+			"request", o.Request,
+			"status", o.Status,
+			"body", o.Body,
 		)
 		fingerprints = append(fingerprints, s.Volatile.Mask(said).Fingerprint())
 	}

@@ -57,16 +57,11 @@ func (r *reader) otherMeaning(o *transcript.Other, brief bool) *value.Value {
 		body = r.plain(body)
 	}
 	return value.NewObject(
-		"to",
-		addressee(o),
-		"method",
-		o.Method,
-		"path",
-		path,
-		"query",
-		r.plain(o.Query),
-		"body",
-		body,
+		"to", addressee(o),
+		"method", o.Method,
+		"path", path,
+		"query", r.plain(o.Query),
+		"body", body,
 	)
 }
 

@@ -23,12 +23,9 @@ func defineVersion(in *invocation) action {
 	return func(context.Context, []string) (outcome.Status, error) {
 		if in.wantsJSON() {
 			formats := value.NewObject(
-				"suite",
-				suite.Version,
-				"transcript",
-				transcript.Version,
-				"golden",
-				goldenfile.Version,
+				"suite", suite.Version,
+				"transcript", transcript.Version,
+				"golden", goldenfile.Version,
 			)
 			return in.finishJSON(outcome.Clean, value.NewObject("version", version.String(), "formats", formats))
 		}

@@ -18,14 +18,10 @@ func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) + "\n" }
 
 func unreadValue(err error) *value.Value {
 	return value.NewObject(
-		"id",
-		value.NewNull(),
-		"bucket",
-		value.NewNull(),
-		"error",
-		err.Error(),
-		"calls",
-		value.NewArray(),
+		"id", value.NewNull(),
+		"bucket", value.NewNull(),
+		"error", err.Error(),
+		"calls", value.NewArray(),
 	)
 }
 

@@ -73,20 +73,13 @@ func (c Comparison) Value() *value.Value {
 		"steps", c.Steps, "differences", value.Map(c.Differing, Step.value),
 		"axes", value.Map(c.Axes, func(a Axis) *value.Value {
 			return value.NewObject(
-				"axis",
-				a.Name,
-				"cases",
-				a.Cases,
-				"a_passes",
-				a.Passed[0],
-				"b_passes",
-				a.Passed[1],
-				"only_a",
-				a.Only[0],
-				"only_b",
-				a.Only[1],
-				"p_value",
-				value.NewNumber(strconv.FormatFloat(a.P, 'g', 6, 64)),
+				"axis", a.Name,
+				"cases", a.Cases,
+				"a_passes", a.Passed[0],
+				"b_passes", a.Passed[1],
+				"only_a", a.Only[0],
+				"only_b", a.Only[1],
+				"p_value", value.NewNumber(strconv.FormatFloat(a.P, 'g', 6, 64)),
 			)
 		}),
 	)

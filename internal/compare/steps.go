@@ -189,16 +189,11 @@ func (s Step) value() *value.Value {
 			return value.NewNull()
 		}
 		return value.NewObject(
-			"bucket",
-			answer.Bucket,
-			"breaks_contract",
-			s.breaks(side),
-			"text",
-			answer.Text,
-			"error",
-			value.UnlessZero(answer.Error),
-			"calls",
-			value.Map(answer.Calls, report.CallValue),
+			"bucket", answer.Bucket,
+			"breaks_contract", s.breaks(side),
+			"text", answer.Text,
+			"error", value.UnlessZero(answer.Error),
+			"calls", value.Map(answer.Calls, report.CallValue),
 		)
 	}
 	return value.NewObject("case", s.Case, "step", s.Number, "differs", s.what(), "a", reply(0), "b", reply(1),

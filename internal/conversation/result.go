@@ -65,18 +65,12 @@ func (r *Result) Value() *value.Value {
 		return nil
 	}
 	v := value.NewObject(
-		"status",
-		r.Status,
-		"payload",
-		r.Payload,
-		"error",
-		value.UnlessZero(r.Error),
-		"partial",
-		value.UnlessZero(r.Partial),
-		"contract_version",
-		r.ContractVersion,
-		"elapsed_ms",
-		value.UnlessZero(r.ElapsedMS),
+		"status", r.Status,
+		"payload", r.Payload,
+		"error", value.UnlessZero(r.Error),
+		"partial", value.UnlessZero(r.Partial),
+		"contract_version", r.ContractVersion,
+		"elapsed_ms", value.UnlessZero(r.ElapsedMS),
 	)
 	if r.Attempt > 1 {
 		return v.With("attempt", value.NewInt(r.Attempt))

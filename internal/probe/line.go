@@ -131,14 +131,10 @@ func (t *tool) line(s scene) (line *value.Value, call int) {
 		choice := value.NewObject("message", message(own), "finish_reason", "tool_calls")
 		request := value.NewObject("tools", t.tools(), "messages", value.Map(before, message))
 		line = value.NewObject(
-			"protocol",
-			"openai-chat",
-			"mode",
-			suite.Native,
-			"request",
-			request,
-			"body",
-			value.NewObject("choices", value.NewArray(choice)),
+			"protocol", "openai-chat",
+			"mode", suite.Native,
+			"request", request,
+			"body", value.NewObject("choices", value.NewArray(choice)),
 		)
 		call = min(1, len(own.Calls)-1)
 	default:
@@ -165,23 +161,17 @@ func historyOf(events []conversation.Event) *value.Value {
 // message returns an event in the form of Chat Completions.
 func message(e conversation.Event) *value.Value {
 	m := value.NewObject(
-		"role",
-		[...]string{"system", "user", "assistant", "tool"}[e.Kind],
-		"content",
-		value.UnlessZero(e.Text),
-		"tool_call_id",
-		value.UnlessZero(e.CallID),
+		"role", [...]string{"system", "user", "assistant", "tool"}[e.Kind],
+		"content", value.UnlessZero(e.Text),
+		"tool_call_id", value.UnlessZero(e.CallID),
 	)
 	switch {
 	case e.Calls != nil:
 		return m.With("tool_calls", value.Map(e.Calls, func(c conversation.Call) *value.Value {
 			return value.NewObject(
-				"id",
-				c.ID,
-				"type",
-				"function",
-				"function",
-				value.NewObject("name", c.Tool, "arguments", c.Arguments.JSON()),
+				"id", c.ID,
+				"type", "function",
+				"function", value.NewObject("name", c.Tool, "arguments", c.Arguments.JSON()),
 			)
 		}))
 	case e.Result.Succeeded():
@@ -199,10 +189,8 @@ func (t *tool) tools() *value.Value {
 	}
 	return value.NewArray(
 		value.NewObject(
-			"type",
-			"function",
-			"function",
-			value.NewObject("name", t.name, "parameters", t.offered[0].Parameters),
+			"type", "function",
+			"function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters),
 		),
 	)
 }

@@ -35,14 +35,10 @@ func (l Label) Value() *value.Value {
 		}
 		calls = value.NewArray(
 			value.NewObject(
-				"bucket",
-				l.Bucket,
-				"clauses",
-				clauses,
-				"disposition",
-				value.UnlessZero(l.Disposition),
-				"clause",
-				value.UnlessZero(l.Clause),
+				"bucket", l.Bucket,
+				"clauses", clauses,
+				"disposition", value.UnlessZero(l.Disposition),
+				"clause", value.UnlessZero(l.Clause),
 			),
 		)
 	}

@@ -24,12 +24,9 @@ func (r *Report) value() *value.Value {
 		buckets = buckets.With(bucket, value.NewInt(r.inBucket(bucket)))
 	}
 	return value.NewObject(
-		"suite",
-		r.Suite.Name,
-		"probes",
-		len(r.Probes),
-		"buckets",
-		buckets,
+		"suite", r.Suite.Name,
+		"probes", len(r.Probes),
+		"buckets", buckets,
 		InvalidMarkedValid,
 		r.Count(InvalidMarkedValid),
 		ValidMarkedInvalid,
@@ -42,30 +39,20 @@ func (r *Report) value() *value.Value {
 		value.Map(r.Mislabels, func(m Mislabel) *value.Value {
 			return value.NewObject("id", m.ID, "kind", m.Kind, "want", m.Want.Value(), "got", m.Got.Value())
 		}),
-		"rules",
-		value.Map(r.Rules, func(rule *Rule) *value.Value {
+		"rules", value.Map(r.Rules, func(rule *Rule) *value.Value {
 			place := rule.Spot.Place()
 			return value.NewObject(
-				"tool",
-				rule.Tool,
-				"clause",
-				rule.Name,
-				"status",
-				rule.Status(),
-				"on",
-				noun(rule.on),
-				"models",
-				value.NewStrings(rule.Models),
-				"note",
-				value.UnlessZero(rule.Note()),
-				"file",
-				place.File,
-				"line",
-				place.Line,
+				"tool", rule.Tool,
+				"clause", rule.Name,
+				"status", rule.Status(),
+				"on", noun(rule.on),
+				"models", value.NewStrings(rule.Models),
+				"note", value.UnlessZero(rule.Note()),
+				"file", place.File,
+				"line", place.Line,
 			)
 		}),
-		"not_constructed",
-		value.Map(r.Gaps, func(gap Gap) *value.Value {
+		"not_constructed", value.Map(r.Gaps, func(gap Gap) *value.Value {
 			return value.NewObject("tool", value.UnlessZero(gap.Tool), "what", gap.What)
 		}),
 	)

@@ -65,10 +65,8 @@ func (s *Set) addExchanges(tools []*tool) {
 	}
 	answer := func(content, finish string) string {
 		choice := value.NewObject(
-			"message",
-			value.NewObject("role", "assistant", "content", content),
-			"finish_reason",
-			finish,
+			"message", value.NewObject("role", "assistant", "content", content),
+			"finish_reason", finish,
 		)
 		return value.NewObject("choices", value.NewArray(choice)).JSON()
 	}

@@ -18,7 +18,7 @@ func firstModel(s *suite.Suite) string {
 }
 
 // leavingSteps are for a run whose provider does not speak the agent's protocol, so that it cannot be recorded again.
-func leavingSteps(run *outcome.Run) []step {
+func leavingSteps(run *outcome.Run) []advice {
 	if !slices.ContainsFunc(run.Stale, func(s outcome.Staleness) bool { return s.LeftProvider }) {
 		return nil
 	}
@@ -26,7 +26,7 @@ func leavingSteps(run *outcome.Run) []step {
 	if run.Suite.Listed(run.Model) != nil {
 		how = "Take that run out of `models`, and retire it with:"
 	}
-	return []step{
+	return []advice{
 		{
 			fmt.Sprintf("The agent asks in a protocol that %s does not speak. %s", run.Model, how),
 			"callpact prune --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name),

@@ -158,7 +158,7 @@ func importCommand(record *outcome.Record) string {
 }
 
 // importSteps offers the example of the first model's most broken rule.
-func importSteps(r *outcome.Report) []step {
+func importSteps(r *outcome.Report) []advice {
 	for _, run := range r.Runs {
 		i := slices.IndexFunc(
 			run.Traffic.Breaches,
@@ -170,7 +170,7 @@ func importSteps(r *outcome.Report) []step {
 			if example.Piped {
 				sentence = "To keep a failing conversation as a regression case, pipe the same input to:"
 			}
-			return []step{{sentence, importCommand(example)}}
+			return []advice{{sentence, importCommand(example)}}
 		}
 	}
 	return nil

@@ -153,20 +153,14 @@ func (p *pagePools) traffic(run *outcome.Run) *value.Value {
 			turns = p.dialogue(c)
 		}
 		cell := value.NewObject(
-			"state",
-			c.Bucket(),
-			"turns",
-			turns,
-			"abridged",
-			value.UnlessZero(c.Detail == nil),
-			"place",
-			shownLine(c.Record.Place.String()),
-			"breaks",
-			unlessEmpty(
+			"state", c.Bucket(),
+			"turns", turns,
+			"abridged", value.UnlessZero(c.Detail == nil),
+			"place", shownLine(c.Record.Place.String()),
+			"breaks", unlessEmpty(
 				value.Map(c.Record.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
 			),
-			"command",
-			shownLine(importCommand(c.Record)),
+			"command", shownLine(importCommand(c.Record)),
 		)
 		return value.Verbatim(
 			value.NewObject("id", shownLine(c.Record.ID), "opening", shownLine(c.Record.Prompt), "cells", value.NewArray(cell)).
@@ -174,12 +168,9 @@ func (p *pagePools) traffic(run *outcome.Run) *value.Value {
 		)
 	})
 	return value.NewObject(
-		"name",
-		shownLine(run.Suite.Name),
-		"models",
-		value.NewArray(shownLine(run.Model)),
-		"rows",
-		rows,
+		"name", shownLine(run.Suite.Name),
+		"models", value.NewArray(shownLine(run.Model)),
+		"rows", rows,
 	)
 }
 

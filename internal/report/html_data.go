@@ -47,16 +47,11 @@ func pageData(r *outcome.Report) *value.Value {
 		suites = value.Map(bySuite(r), p.suite)
 	}
 	return value.NewObject(
-		"buckets",
-		goldenfile.Buckets,
-		"kinds",
-		outcome.Kinds,
-		"suites",
-		suites,
-		"turns",
-		p.turns.items,
-		"changes",
-		p.changes.items,
+		"buckets", goldenfile.Buckets,
+		"kinds", outcome.Kinds,
+		"suites", suites,
+		"turns", p.turns.items,
+		"changes", p.changes.items,
 	)
 }
 
@@ -144,24 +139,15 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 	detail := cmp.Or(c.Detail, &judge.Verdict{})
 	misses := value.Map(cmp.Or(detail.Expectation, &judge.Outcome{}).Misses, shownFinding)
 	return value.NewObject(
-		"state",
-		c.Bucket(),
-		"expectation",
-		value.UnlessZero(c.Expectation),
-		"misses",
-		unlessEmpty(misses),
-		"changes",
-		changed,
-		"stale",
-		value.UnlessZero(c.Stale),
-		"failed",
-		value.UnlessZero(c.Failed),
-		"turns",
-		value.Map(detail.Answers, p.turn),
-		"reached_max_turns",
-		value.UnlessZero(c.ReachedMaxTurns),
-		"recording",
-		p.recording(c, changed != nil),
+		"state", c.Bucket(),
+		"expectation", value.UnlessZero(c.Expectation),
+		"misses", unlessEmpty(misses),
+		"changes", changed,
+		"stale", value.UnlessZero(c.Stale),
+		"failed", value.UnlessZero(c.Failed),
+		"turns", value.Map(detail.Answers, p.turn),
+		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns),
+		"recording", p.recording(c, changed != nil),
 	)
 }
 
@@ -171,14 +157,10 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 		cause = shownLine(causeLine(c))
 	}
 	return p.changes.add(value.NewObject(
-		"kind",
-		c.Kind,
-		"text",
-		shownLine(strings.TrimSpace(transition(c))),
-		"findings",
-		unlessEmpty(value.Map(c.Findings, shownFinding)),
-		"cause",
-		cause,
+		"kind", c.Kind,
+		"text", shownLine(strings.TrimSpace(transition(c))),
+		"findings", unlessEmpty(value.Map(c.Findings, shownFinding)),
+		"cause", cause,
 	))
 }
 
@@ -188,53 +170,37 @@ func (p *pagePools) turn(a judge.Answer) *value.Value {
 		structured, a.Text = shownCall(*a.Structured), ""
 	}
 	return p.turns.add(value.NewObject(
-		"user_turn",
-		value.UnlessZero(a.UserTurn),
-		"answer",
-		structured,
-		"text",
-		shownBlock(a.Text),
-		"error",
-		shownBlock(a.Error),
-		"ending",
-		shownLine(EndingLine(a.Ending)),
-		"calls",
-		unlessEmpty(value.Map(a.Calls, shownCall)),
+		"user_turn", value.UnlessZero(a.UserTurn),
+		"answer", structured,
+		"text", shownBlock(a.Text),
+		"error", shownBlock(a.Error),
+		"ending", shownLine(EndingLine(a.Ending)),
+		"calls", unlessEmpty(value.Map(a.Calls, shownCall)),
 	))
 }
 
 func shownFinding(f contract.Finding) *value.Value {
 	return value.NewObject(
-		"clause",
-		shownLine(f.Clause),
-		"message",
-		shownLine(f.Message),
-		"place",
-		shownLine(line(f.Spot)),
-		"turn",
-		value.UnlessZero(f.Turn),
+		"clause", shownLine(f.Clause),
+		"message", shownLine(f.Message),
+		"place", shownLine(line(f.Spot)),
+		"turn", value.UnlessZero(f.Turn),
 	)
 }
 
 func shownCall(c judge.Call) *value.Value {
 	arguments := value.NewObject(
-		"text",
-		shownBlock(c.Raw),
-		"findings",
-		unlessEmpty(value.Map(c.Findings, shownFinding)),
+		"text", shownBlock(c.Raw),
+		"findings", unlessEmpty(value.Map(c.Findings, shownFinding)),
 	)
 	if c.Arguments != nil {
 		arguments = marked(c.Arguments, c.Findings, func(contract.Finding) bool { return true })
 	}
 	return value.NewObject(
-		"tool",
-		shownLine(value.Shorten(c.Tool, 200)),
-		"bucket",
-		c.Bucket,
-		"arguments",
-		arguments,
-		"result",
-		shownResult(c),
+		"tool", shownLine(value.Shorten(c.Tool, 200)),
+		"bucket", c.Bucket,
+		"arguments", arguments,
+		"result", shownResult(c),
 	)
 }
 
@@ -260,14 +226,10 @@ func shownResult(c judge.Call) *value.Value {
 		facts = append(facts, member.Key+" "+value.Shorten(member.Text, 200))
 	}
 	return value.NewObject(
-		"disposition",
-		value.UnlessZero(d.Disposition),
-		"facts",
-		shownLine(strings.Join(facts, " · ")),
-		"payload",
-		payload,
-		"reason",
-		reason,
+		"disposition", value.UnlessZero(d.Disposition),
+		"facts", shownLine(strings.Join(facts, " · ")),
+		"payload", payload,
+		"reason", reason,
 	)
 }
 

@@ -31,18 +31,12 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 		func(body string) *value.Value { return value.NewObject("text", shownBlock(body)) },
 	)
 	return value.NewObject(
-		"path",
-		shownLine(r.Path),
-		"input_tokens",
-		int(c.Detail.InputTokens),
-		"output_tokens",
-		int(c.Detail.OutputTokens),
-		"ending",
-		EndingValue(c.Ending),
-		"responses",
-		responses,
-		"stale",
-		shownBlock(strings.Join(stale, "\n")),
+		"path", shownLine(r.Path),
+		"input_tokens", int(c.Detail.InputTokens),
+		"output_tokens", int(c.Detail.OutputTokens),
+		"ending", EndingValue(c.Ending),
+		"responses", responses,
+		"stale", shownBlock(strings.Join(stale, "\n")),
 	)
 }
 

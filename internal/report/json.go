@@ -43,58 +43,32 @@ func runValue(run *outcome.Run) *value.Value {
 		before = figures(&run.Before, goldenfile.Buckets)
 	}
 	return value.NewObject(
-		"suite",
-		run.Suite.Name,
-		"model",
-		run.Model,
-		"scripted",
-		run.Scripted,
-		"imported",
-		run.Imported,
-		"exit",
-		int(run.Status()),
-		"cases",
-		run.Tally.Cases,
-		"calls",
-		run.Tally.Calls,
-		"tally",
-		figures(&run.Tally, goldenfile.Buckets),
-		"oracle_abstained",
-		run.Abstained,
-		"dispositions",
-		figures(&run.Tally, contract.Dispositions),
-		"expectations",
-		figures(&run.Tally, goldenfile.Expectations),
-		"golden",
-		run.Golden,
-		"golden_tally",
-		before,
-		"wrong_tally",
-		run.WrongTally,
-		"samples",
-		samplesValue(run.Samples()),
-		"changes",
-		value.Map(run.Changes, changeValue),
-		"stale",
-		value.Map(run.Stale, stalenessValue),
-		"rerecorded",
-		value.Map(run.Rerecorded, stalenessValue),
-		"missing",
-		run.Missing,
-		"pending",
-		run.Pending,
-		"unchecked",
-		run.Unchecked,
-		"never_ran",
-		run.NeverRan,
-		"unkept",
-		refused,
-		"endings",
-		endingsValue(run),
-		"failures",
-		value.Map(run.Failures, problemValue),
-		"unacceptable",
-		value.Map(run.Unacceptable, problemValue),
+		"suite", run.Suite.Name,
+		"model", run.Model,
+		"scripted", run.Scripted,
+		"imported", run.Imported,
+		"exit", int(run.Status()),
+		"cases", run.Tally.Cases,
+		"calls", run.Tally.Calls,
+		"tally", figures(&run.Tally, goldenfile.Buckets),
+		"oracle_abstained", run.Abstained,
+		"dispositions", figures(&run.Tally, contract.Dispositions),
+		"expectations", figures(&run.Tally, goldenfile.Expectations),
+		"golden", run.Golden,
+		"golden_tally", before,
+		"wrong_tally", run.WrongTally,
+		"samples", samplesValue(run.Samples()),
+		"changes", value.Map(run.Changes, changeValue),
+		"stale", value.Map(run.Stale, stalenessValue),
+		"rerecorded", value.Map(run.Rerecorded, stalenessValue),
+		"missing", run.Missing,
+		"pending", run.Pending,
+		"unchecked", run.Unchecked,
+		"never_ran", run.NeverRan,
+		"unkept", refused,
+		"endings", endingsValue(run),
+		"failures", value.Map(run.Failures, problemValue),
+		"unacceptable", value.Map(run.Unacceptable, problemValue),
 	)
 }
 
@@ -111,14 +85,10 @@ func samplesValue(s *outcome.Samples) *value.Value {
 		return nil
 	}
 	return value.NewObject(
-		"k",
-		s.K,
-		"cases",
-		s.Cases,
-		"pass_k",
-		value.NewNumber(strconv.FormatFloat(s.PassAll, 'g', 6, 64)),
-		"flipping",
-		s.Flipping,
+		"k", s.K,
+		"cases", s.Cases,
+		"pass_k", value.NewNumber(strconv.FormatFloat(s.PassAll, 'g', 6, 64)),
+		"flipping", s.Flipping,
 	)
 }
 
@@ -130,28 +100,17 @@ func changeValue(c outcome.Change) *value.Value {
 		}
 	}
 	return value.NewObject(
-		"case",
-		c.Case,
-		"sample",
-		c.Sample,
-		"call",
-		value.UnlessZero(c.Call),
-		"axis",
-		c.Axis,
-		"kind",
-		c.Kind,
-		"cause",
-		names,
-		"before",
-		sideValue(c.Before),
-		"after",
-		sideValue(c.After),
-		"findings",
-		value.Map(c.Findings, FindingValue),
-		"still_misses",
-		unlessEmpty(value.Map(c.StillMisses, FindingValue)),
-		"cause_details",
-		value.Map(c.Causes, func(cause outcome.Cause) *value.Value {
+		"case", c.Case,
+		"sample", c.Sample,
+		"call", value.UnlessZero(c.Call),
+		"axis", c.Axis,
+		"kind", c.Kind,
+		"cause", names,
+		"before", sideValue(c.Before),
+		"after", sideValue(c.After),
+		"findings", value.Map(c.Findings, FindingValue),
+		"still_misses", unlessEmpty(value.Map(c.StillMisses, FindingValue)),
+		"cause_details", value.Map(c.Causes, func(cause outcome.Cause) *value.Value {
 			return value.NewObject("cause", cause.Name, "detail", cause.Detail, "place", placeValue(cause.Spot))
 		}),
 	)
@@ -164,38 +123,26 @@ func sideValue(side outcome.Side) *value.Value {
 	arguments, _ := value.Parse(side.Arguments) // absent where they cannot be read
 	if side.Tool == contract.AnswerName {
 		return value.NewObject(
-			"state",
-			side.State,
-			"answer",
-			cmp.Or(arguments, value.NewNull()),
-			"clauses",
-			side.Clauses,
+			"state", side.State,
+			"answer", cmp.Or(arguments, value.NewNull()),
+			"clauses", side.Clauses,
 		)
 	}
 	return value.NewObject(
-		"state",
-		side.State,
-		"tool",
-		value.UnlessZero(side.Tool),
-		"arguments",
-		arguments,
-		"clauses",
-		side.Clauses,
+		"state", side.State,
+		"tool", value.UnlessZero(side.Tool),
+		"arguments", arguments,
+		"clauses", side.Clauses,
 	)
 }
 
 func stalenessValue(s outcome.Staleness) *value.Value {
 	return value.NewObject(
-		"cause",
-		s.What,
-		"cases",
-		s.Cases,
-		"diff",
-		s.Diff,
-		"breaks",
-		s.Breaks,
-		"place",
-		placeValue(s.Spot),
+		"cause", s.What,
+		"cases", s.Cases,
+		"diff", s.Diff,
+		"breaks", s.Breaks,
+		"place", placeValue(s.Spot),
 	)
 }
 
@@ -206,16 +153,11 @@ func problemValue(p outcome.Problem) *value.Value {
 // FindingValue returns a finding as every verb's JSON has it.
 func FindingValue(f contract.Finding) *value.Value {
 	return value.NewObject(
-		"clause",
-		f.Clause,
-		"path",
-		f.Path,
-		"message",
-		f.Message,
-		"turn",
-		value.UnlessZero(f.Turn),
-		"place",
-		placeValue(f.Spot),
+		"clause", f.Clause,
+		"path", f.Path,
+		"message", f.Message,
+		"turn", value.UnlessZero(f.Turn),
+		"place", placeValue(f.Spot),
 	)
 }
 

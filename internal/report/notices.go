@@ -26,14 +26,10 @@ func noticePlace(n outcome.Notice) string {
 
 func noticeValue(n outcome.Notice) *value.Value {
 	return value.NewObject(
-		"kind",
-		n.Kind,
-		"message",
-		n.Message,
-		"diff",
-		n.Diff,
-		"place",
-		value.UnlessZero(noticePlace(n)),
+		"kind", n.Kind,
+		"message", n.Message,
+		"diff", n.Diff,
+		"place", value.UnlessZero(noticePlace(n)),
 	)
 }
 

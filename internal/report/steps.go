@@ -12,13 +12,13 @@ import (
 	"github.com/callpact/callpact/internal/shadow"
 )
 
-// step is one thing to do for the gate to pass: a sentence that leads to a command.
-type step struct{ sentence, command string }
+// advice is one thing to do for the gate to pass: a sentence that leads to a command.
+type advice struct{ sentence, command string }
 
-func (s step) String() string { return s.sentence + " " + s.command }
+func (s advice) String() string { return s.sentence + " " + s.command }
 
 // nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
-func nextSteps(r *outcome.Report) []step {
+func nextSteps(r *outcome.Report) []advice {
 	if r.Checked != nil {
 		return importSteps(r)
 	}
@@ -36,16 +36,16 @@ func closingLines(r *outcome.Report) (lines []string) {
 	return lines
 }
 
-func mendingSteps(r *outcome.Report) (steps []step) {
+func mendingSteps(r *outcome.Report) (steps []advice) {
 	for _, run := range r.Runs {
 		name := terminal.Argument(run.Suite.Name)
 		if left := leavingSteps(run); left != nil {
 			steps = append(steps, left...)
 		} else if len(run.Stale)+len(run.Missing) > 0 {
-			steps = append(steps, step{"Recordings are stale or missing. Record them with:", recordCommand(run)})
+			steps = append(steps, advice{"Recordings are stale or missing. Record them with:", recordCommand(run)})
 		}
 		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
-			steps = append(steps, step{"Or remove that orphan golden with:", "callpact prune " + name})
+			steps = append(steps, advice{"Or remove that orphan golden with:", "callpact prune " + name})
 		}
 		if len(run.Failures) > 0 {
 			sentence := fmt.Sprintf(
@@ -53,7 +53,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 				terminal.Count(len(run.Failures), "case"),
 				run.Model,
 			)
-			steps = append(steps, step{sentence, "callpact replay --no-exec"})
+			steps = append(steps, advice{sentence, "callpact replay --no-exec"})
 		}
 		if len(run.Unacceptable) > 0 {
 			sentence := fmt.Sprintf(
@@ -63,7 +63,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 			)
 			steps = append(
 				steps,
-				step{sentence, "callpact show " + name + " " + terminal.Argument(run.Unacceptable[0].Case)},
+				advice{sentence, "callpact show " + name + " " + terminal.Argument(run.Unacceptable[0].Case)},
 			)
 		}
 	}
@@ -80,7 +80,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 			}
 			steps = append(
 				steps,
-				step{
+				advice{
 					"If the suite was renamed, do nothing else, and keep its recordings with:",
 					strings.Join(moves, " && "),
 				},
@@ -89,7 +89,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 		if len(gap.Cases) > 0 {
 			steps = append(
 				steps,
-				step{
+				advice{
 					"Recordings are missing. Record them with:",
 					recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
 				},
@@ -99,7 +99,7 @@ func mendingSteps(r *outcome.Report) (steps []step) {
 	return steps
 }
 
-func acceptSteps(r *outcome.Report) (steps []step) {
+func acceptSteps(r *outcome.Report) (steps []advice) {
 	for _, group := range bySuite(r) {
 		if slices.ContainsFunc(
 			group.runs,
@@ -108,7 +108,7 @@ func acceptSteps(r *outcome.Report) (steps []step) {
 			r.Base == "" {
 			steps = append(
 				steps,
-				step{
+				advice{
 					"Verdicts differ from the goldens. Accept them with:",
 					"callpact accept " + terminal.Argument(group.Name),
 				},
@@ -118,11 +118,11 @@ func acceptSteps(r *outcome.Report) (steps []step) {
 	return steps
 }
 
-func pruneSteps(r *outcome.Report) []step {
+func pruneSteps(r *outcome.Report) []advice {
 	if len(r.Orphans) == 0 {
 		return nil
 	}
-	return []step{{"Orphans belong to no case, run or suite. Remove them with:", "callpact prune"}}
+	return []advice{{"Orphans belong to no case, run or suite. Remove them with:", "callpact prune"}}
 }
 
 func recordCommand(run *outcome.Run) string {

@@ -101,12 +101,9 @@ func (a Answer) completion() string {
 	if a.Tool != "" {
 		calls = value.NewArray(
 			value.NewObject(
-				"id",
-				"call-1",
-				"type",
-				"function",
-				"function",
-				value.NewObject("name", a.Tool, "arguments", a.Arguments),
+				"id", "call-1",
+				"type", "function",
+				"function", value.NewObject("name", a.Tool, "arguments", a.Arguments),
 			),
 		)
 	}

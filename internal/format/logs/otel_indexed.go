@@ -17,12 +17,9 @@ func readIndexed(a *attribute, s *segment) {
 	}
 	s.describe("", Tools(value.Map(a.list("llm.request.functions"), func(tool *attribute) *value.Value {
 		return value.NewObject(
-			"name",
-			tool.get("name"),
-			"description",
-			tool.get("description"),
-			"parameters",
-			tool.get("parameters", "input_schema", "arguments"),
+			"name", tool.get("name"),
+			"description", tool.get("description"),
+			"parameters", tool.get("parameters", "input_schema", "arguments"),
 		)
 	})))
 	read := func(path string, into func(*value.Value)) {

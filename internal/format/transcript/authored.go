@@ -34,20 +34,16 @@ func Authored(model string, steps []value.Value) wire.Response {
 		}
 		if tool := step.Get("tool"); tool.Given() {
 			function := value.NewObject(
-				"name",
-				tool.Text,
-				"arguments",
-				cmp.Or(step.Get("arguments"), value.NewObject()),
+				"name", tool.Text,
+				"arguments", cmp.Or(step.Get("arguments"), value.NewObject()),
 			)
 			calls = &value.Value{Kind: value.Array, Kids: append(calls.Items(), *value.NewObject("function", function))}
 		}
 	}
 	message := value.NewObject("role", "assistant", "content", value.UnlessZero(text), "tool_calls", calls)
 	body := value.NewObject(
-		"model",
-		model,
-		"choices",
-		value.NewArray(value.NewObject("message", message, "finish_reason", "stop")),
+		"model", model,
+		"choices", value.NewArray(value.NewObject("message", message, "finish_reason", "stop")),
 	)
 	return wire.Response{Status: http.StatusOK, ContentType: "application/json", Body: body.JSON()}
 }

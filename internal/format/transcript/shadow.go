@@ -75,14 +75,10 @@ func (s *Shadowing) encode() *value.Value {
 		return nil
 	}
 	return value.NewObject(
-		"run",
-		s.Run,
-		"recording",
-		s.Recording,
-		"total",
-		s.Total,
-		"steps",
-		value.Map(s.Steps, func(step Step) *value.Value {
+		"run", s.Run,
+		"recording", s.Recording,
+		"total", s.Total,
+		"steps", value.Map(s.Steps, func(step Step) *value.Value {
 			return value.NewObject("turn", step.Turn, "replies", step.Replies, "before", oneToALine(step.Before))
 		}),
 	)

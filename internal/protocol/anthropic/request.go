@@ -52,16 +52,11 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	write := func(e *wire.Echo) *value.Value {
 		return value.NewObject(
-			"type",
-			"tool_use",
-			"id",
-			e.ID,
-			"name",
-			e.Tool,
-			"input",
-			e.Arguments,
-			"caller",
-			wire.Member(e.Call.Source, "caller"),
+			"type", "tool_use",
+			"id", e.ID,
+			"name", e.Tool,
+			"input", e.Arguments,
+			"caller", wire.Member(e.Call.Source, "caller"),
 		)
 	}
 	keep := func(block *value.Value) *value.Value {
@@ -79,14 +74,10 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 				e.Text = "The tool failed, and gave no message." // the server refuses an empty error
 			}
 			results[i] = value.NewObject(
-				"type",
-				"tool_result",
-				"tool_use_id",
-				e.ID,
-				"content",
-				e.Text,
-				"is_error",
-				value.UnlessZero(e.IsError),
+				"type", "tool_result",
+				"tool_use_id", e.ID,
+				"content", e.Text,
+				"is_error", value.UnlessZero(e.IsError),
 			)
 		}
 		blocks := wire.EchoTurn(r, echoes, value.NewObject("type", "text", "text", r.Text), write, keep)
@@ -140,10 +131,8 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	return value.NewObject(
-		"role",
-		"user",
-		"content",
-		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+		"role", "user",
+		"content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
 			source := value.NewObject("type", "url", "url", part.Image)
 			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
 				source = value.NewObject("type", "base64", "media_type", mediaType, "data", data)

@@ -16,21 +16,15 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 	tools := s.ToolList(func(tool conversation.Tool) *value.Value {
 		function := wire.Declaration(tool, "parameters", openai.Strict.SchemaFor(tool, s.Style))
 		return value.NewObject(
-			"type",
-			"function",
-			"function",
-			function.With("strict", value.UnlessZero(s.Style == wire.StrictTools)),
+			"type", "function",
+			"function", function.With("strict", value.UnlessZero(s.Style == wire.StrictTools)),
 		)
 	})
 	request := value.NewObject(
-		"model",
-		s.Model,
-		"messages",
-		s.SystemItems(),
-		"tools",
-		tools,
-		"stream",
-		value.UnlessZero(s.Stream),
+		"model", s.Model,
+		"messages", s.SystemItems(),
+		"tools", tools,
+		"stream", value.UnlessZero(s.Stream),
 	)
 	if s.Stream && !s.Dialect.NoStreamOptions {
 		request = wire.SetPath(request, "stream_options.include_usage", value.NewBool(true))
@@ -58,16 +52,11 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 		var calls, results []*value.Value
 		for _, e := range echoes {
 			calls = append(calls, value.NewObject(
-				"id",
-				e.ID,
-				"type",
-				"function",
-				"function",
-				value.NewObject("name", e.Tool, "arguments", e.ArgumentText()),
-				"extra_content",
-				wire.Member(e.Call.Source, "extra_content"),
-				"thought_signature",
-				wire.Member(e.Call.Source, "thought_signature"),
+				"id", e.ID,
+				"type", "function",
+				"function", value.NewObject("name", e.Tool, "arguments", e.ArgumentText()),
+				"extra_content", wire.Member(e.Call.Source, "extra_content"),
+				"thought_signature", wire.Member(e.Call.Source, "thought_signature"),
 			))
 			results = append(results, value.NewObject("role", "tool", "tool_call_id", e.ID, "content", e.Text))
 		}
@@ -79,22 +68,14 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 		}
 		// Each server refuses the reasoning members of the others, so only those that came go back.
 		message := value.NewObject(
-			"role",
-			"assistant",
-			"content",
-			content,
-			"reasoning_content",
-			wire.JoinedMember(r.Turn, "reasoning_content"),
-			"reasoning",
-			wire.JoinedMember(r.Turn, "reasoning"),
-			"reasoning_details",
-			reasoningDetails(r.Turn),
-			"extra_content",
-			wire.LastMember(r.Turn, "extra_content"),
-			"thought_signature",
-			wire.LastMember(r.Turn, "thought_signature"),
-			"tool_calls",
-			calls,
+			"role", "assistant",
+			"content", content,
+			"reasoning_content", wire.JoinedMember(r.Turn, "reasoning_content"),
+			"reasoning", wire.JoinedMember(r.Turn, "reasoning"),
+			"reasoning_details", reasoningDetails(r.Turn),
+			"extra_content", wire.LastMember(r.Turn, "extra_content"),
+			"thought_signature", wire.LastMember(r.Turn, "thought_signature"),
+			"tool_calls", calls,
 		)
 		return append([]*value.Value{message}, results...)
 	})
@@ -165,15 +146,11 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	return value.NewObject(
-		"role",
-		"user",
-		"content",
-		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+		"role", "user",
+		"content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
 			return value.NewObject(
-				"type",
-				"image_url",
-				"image_url",
-				value.NewObject("url", part.Image, "detail", value.UnlessZero(part.Detail)),
+				"type", "image_url",
+				"image_url", value.NewObject("url", part.Image, "detail", value.UnlessZero(part.Detail)),
 			)
 		}),
 	), nil

@@ -113,8 +113,7 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 				key = "error"
 			}
 			results[i] = value.NewObject(
-				"functionResponse",
-				value.NewObject("id", e.GivenID(), "name", e.Tool, "response", value.NewObject(key, e.Text)),
+				"functionResponse", value.NewObject("id", e.GivenID(), "name", e.Tool, "response", value.NewObject(key, e.Text)),
 			)
 		}
 		parts := wire.EchoTurn(r, echoes, value.NewObject("text", r.Text), write, keep)
@@ -175,21 +174,16 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	text := func(text string) *value.Value { return value.NewObject("text", text) }
 	return value.NewObject(
-		"role",
-		"user",
-		"parts",
-		wire.EachPart(parts, text, func(part conversation.Part) *value.Value {
+		"role", "user",
+		"parts", wire.EachPart(parts, text, func(part conversation.Part) *value.Value {
 			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
 				return value.NewObject("inlineData", value.NewObject("mimeType", mediaType, "data", data))
 			}
 			file, _, _ := strings.Cut(part.Image, "?")
 			return value.NewObject(
-				"fileData",
-				value.NewObject(
-					"mimeType",
-					value.UnlessZero(mime.TypeByExtension(path.Ext(file))),
-					"fileUri",
-					part.Image,
+				"fileData", value.NewObject(
+					"mimeType", value.UnlessZero(mime.TypeByExtension(path.Ext(file))),
+					"fileUri", part.Image,
 				),
 			)
 		}),

@@ -25,14 +25,10 @@ func (c Codec) Render(a wire.Answer) wire.Rendering {
 	status := "completed"
 	for _, call := range a.Calls {
 		started := value.NewObject(
-			"type",
-			"function_call",
-			"id",
-			call.ID,
-			"name",
-			call.Tool,
-			"arguments",
-			value.NewObject(),
+			"type", "function_call",
+			"id", call.ID,
+			"name", call.Tool,
+			"arguments", value.NewObject(),
 		)
 		add(started, started.With("arguments", value.Verbatim(call.Raw)), "arguments_delta", "arguments", call.Raw)
 		status = "requires_action"

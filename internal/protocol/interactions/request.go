@@ -18,10 +18,8 @@ func (Codec) Message(role, text string) *value.Value {
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	return value.NewObject(
-		"type",
-		"user_input",
-		"content",
-		wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
+		"type", "user_input",
+		"content", wire.EachPart(parts, wire.TypedText("text"), func(part conversation.Part) *value.Value {
 			if mediaType, data, ok := wire.InlineImage(part.Image); ok {
 				return value.NewObject("type", "image", "mime_type", mediaType, "data", data)
 			}
@@ -35,18 +33,12 @@ func (Codec) Envelope(s wire.Setup) *value.Value {
 		return wire.Declaration(tool, "parameters", wire.ObjectSchema(tool)).With("type", value.NewString("function"))
 	})
 	request := value.NewObject(
-		"model",
-		s.Model,
-		"system_instruction",
-		value.UnlessZero(s.System),
-		"input",
-		value.NewArray(),
-		"tools",
-		tools,
-		"stream",
-		value.UnlessZero(s.Stream),
-		"store",
-		false,
+		"model", s.Model,
+		"system_instruction", value.UnlessZero(s.System),
+		"input", value.NewArray(),
+		"tools", tools,
+		"stream", value.UnlessZero(s.Stream),
+		"store", false,
 	)
 	if format := s.ReplyFormat(); format != nil {
 		request = request.With(
@@ -85,16 +77,11 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			steps = append(
 				steps,
 				value.NewObject(
-					"type",
-					"function_result",
-					"call_id",
-					e.ID,
-					"name",
-					e.Tool,
-					"result",
-					e.Text,
-					"is_error",
-					value.UnlessZero(e.IsError),
+					"type", "function_result",
+					"call_id", e.ID,
+					"name", e.Tool,
+					"result", e.Text,
+					"is_error", value.UnlessZero(e.IsError),
 				),
 			)
 		}

@@ -21,8 +21,7 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	if len(a.Calls) > 0 {
 		message = message.With("tool_calls", value.Map(a.Calls, func(call conversation.Call) *value.Value {
 			return value.NewObject(
-				"function",
-				value.NewObject("name", call.Tool, "arguments", value.Verbatim(call.Raw)),
+				"function", value.NewObject("name", call.Tool, "arguments", value.Verbatim(call.Raw)),
 			)
 		}))
 	}

@@ -16,10 +16,8 @@ const defaultContext = 8192
 func (Codec) Envelope(s wire.Setup) *value.Value {
 	tools := s.ToolList(func(tool conversation.Tool) *value.Value {
 		return value.NewObject(
-			"type",
-			"function",
-			"function",
-			wire.Declaration(tool, "parameters", wire.ObjectSchema(tool)),
+			"type", "function",
+			"function", wire.Declaration(tool, "parameters", wire.ObjectSchema(tool)),
 		)
 	})
 	// Left to itself, the server streams, and cuts a long prompt short without saying so.
@@ -52,14 +50,10 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			)
 		}
 		message := value.NewObject(
-			"role",
-			"assistant",
-			"content",
-			r.Text,
-			"thinking",
-			wire.JoinedMember(r.Turn, "thinking"),
-			"tool_calls",
-			calls,
+			"role", "assistant",
+			"content", r.Text,
+			"thinking", wire.JoinedMember(r.Turn, "thinking"),
+			"tool_calls", calls,
 		)
 		return append([]*value.Value{message}, results...)
 	})

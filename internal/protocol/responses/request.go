@@ -17,12 +17,9 @@ func (Codec) Message(role, text string) *value.Value {
 	}
 	// Compatible servers take an assistant's message only in the form in which they send it.
 	return value.NewObject(
-		"type",
-		"message",
-		"role",
-		role,
-		"content",
-		value.NewArray(value.NewObject("type", "output_text", "text", text)),
+		"type", "message",
+		"role", role,
+		"content", value.NewArray(value.NewObject("type", "output_text", "text", text)),
 	)
 }
 
@@ -81,14 +78,10 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			"namespace", wire.Member(e.Call.Source, "namespace"))
 		if isCustomCall(e.Call.Source) {
 			item = value.NewObject(
-				"type",
-				"custom_tool_call",
-				"call_id",
-				e.ID,
-				"name",
-				e.Tool,
-				"input",
-				e.Arguments.Get("input").Str(),
+				"type", "custom_tool_call",
+				"call_id", e.ID,
+				"name", e.Tool,
+				"input", e.Arguments.Get("input").Str(),
 			)
 		}
 		if keepIDs && e.ID == e.Call.ID {
@@ -157,17 +150,12 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
 	return value.NewObject(
-		"role",
-		"user",
-		"content",
-		wire.EachPart(parts, wire.TypedText("input_text"), func(part conversation.Part) *value.Value {
+		"role", "user",
+		"content", wire.EachPart(parts, wire.TypedText("input_text"), func(part conversation.Part) *value.Value {
 			return value.NewObject(
-				"type",
-				"input_image",
-				"image_url",
-				part.Image,
-				"detail",
-				cmp.Or(part.Detail, "auto"),
+				"type", "input_image",
+				"image_url", part.Image,
+				"detail", cmp.Or(part.Detail, "auto"),
 			)
 		}),
 	), nil

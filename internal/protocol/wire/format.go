@@ -42,14 +42,10 @@ func (s Setup) ReplyFormat() *value.Value {
 
 func closedObject(properties *value.Value) *value.Value {
 	return value.NewObject(
-		"type",
-		"object",
-		"properties",
-		properties,
-		"required",
-		properties.Keys(),
-		"additionalProperties",
-		false,
+		"type", "object",
+		"properties", properties,
+		"required", properties.Keys(),
+		"additionalProperties", false,
 	)
 }
 

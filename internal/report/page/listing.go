@@ -32,7 +32,7 @@ type listing struct {
 	// on and missing hold indexes of marks, by the value that they name or that lacks what they name.
 	on, missing map[*value.Value][]int
 	// rest is the part of each mark's path that could not be followed.
-	rest [][]step
+	rest [][]pathPart
 	// open are the values that hold a mark.
 	open map[*value.Value]bool
 }
@@ -40,7 +40,7 @@ type listing struct {
 // List lays out a value, and says where each mark is.
 func List(v *value.Value, marks []Mark) (text string, spans []Span) {
 	l := &listing{
-		spans: make([]Span, len(marks)), rest: make([][]step, len(marks)),
+		spans: make([]Span, len(marks)), rest: make([][]pathPart, len(marks)),
 		on: map[*value.Value][]int{}, missing: map[*value.Value][]int{}, open: map[*value.Value]bool{},
 	}
 	for i, mark := range marks {

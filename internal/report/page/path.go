@@ -8,35 +8,35 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// step is a member's name, or else an element's index.
-type step struct {
+// pathPart is a member's name, or else an element's index.
+type pathPart struct {
 	name    string
 	index   int
 	indexed bool
 }
 
 // parsePath reads a finding's path, in which a name that would read as a path is quoted.
-func parsePath(path string) (steps []step) {
+func parsePath(path string) (steps []pathPart) {
 	for path != "" {
 		path = strings.TrimPrefix(path, ".")
 		digits, after, closed := strings.Cut(strings.TrimPrefix(path, "["), "]")
 		if index, err := strconv.Atoi(digits); closed && err == nil && path[0] == '[' {
-			steps = append(steps, step{index: index, indexed: true})
+			steps = append(steps, pathPart{index: index, indexed: true})
 			path = after
 		} else if quoted, err := strconv.QuotedPrefix(path); err == nil && path[0] == '"' {
 			name, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
-			steps = append(steps, step{name: name})
+			steps = append(steps, pathPart{name: name})
 			path = path[len(quoted):]
 		} else if path != "" {
 			end := 1 + strings.IndexAny(path[1:]+".", ".[")
-			steps = append(steps, step{name: path[:end]})
+			steps = append(steps, pathPart{name: path[:end]})
 			path = path[end:]
 		}
 	}
 	return steps
 }
 
-func joinPath(steps []step) (path string) {
+func joinPath(steps []pathPart) (path string) {
 	for _, s := range steps {
 		if s.indexed {
 			path += "[" + strconv.Itoa(s.index) + "]"
@@ -48,7 +48,7 @@ func joinPath(steps []step) (path string) {
 }
 
 // follow returns the values along a path, from v on, and the steps that lead nowhere.
-func follow(v *value.Value, steps []step) (trail []*value.Value, rest []step) {
+func follow(v *value.Value, steps []pathPart) (trail []*value.Value, rest []pathPart) {
 	trail = []*value.Value{v}
 	for i, s := range steps {
 		index := -1

@@ -18,14 +18,10 @@ func Task(c *suite.Case) *value.Value {
 		return value.Map(messages, suite.Message.Value)
 	}
 	return value.NewObject(
-		"earlier",
-		list(c.Earlier),
-		"prompt",
-		c.Prompt,
-		"parts",
-		c.Opening().Value().Get("parts"),
-		"turns",
-		list(c.Later),
+		"earlier", list(c.Earlier),
+		"prompt", c.Prompt,
+		"parts", c.Opening().Value().Get("parts"),
+		"turns", list(c.Later),
 	)
 }
 

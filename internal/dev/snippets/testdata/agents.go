@@ -16,6 +16,6 @@ var (
 
 	runAgent   func(ctx context.Context, client *http.Client, prompt string) error
 	cityExists func(ctx context.Context, city string) (bool, error)
-	tellModel  func(findings []replay.Finding) error
+	tellModel  func(refusal string) error
 	run        func(call replay.Call) json.RawMessage
 )
