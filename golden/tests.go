@@ -23,10 +23,9 @@ func surveyTests(ctx context.Context, s *playback.Suite, models []string) (repla
 	if err != nil {
 		return replay.TestSurvey{}, err
 	}
-	names = slices.DeleteFunc(
-		names,
-		func(name string) bool { return shadow.Is(name) || !playback.Selects(models, name) },
-	)
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return shadow.Is(name) || !playback.Selects(models, name)
+	})
 	return replay.SurveyTests(ctx, s, names)
 }
 

@@ -52,10 +52,7 @@ func (s *session) settle(modelName string, latest *transcript.Context) error {
 		if modelName != "" && latest.Model != modelName && s.Listed(s.Name) == nil {
 			return fmt.Errorf(
 				"the run %q holds answers of %s, not %s; choose another name for --as, or retire it with: callpact prune --model %s",
-				s.Name,
-				latest.Model,
-				modelName,
-				s.Name,
+				s.Name, latest.Model, modelName, s.Name,
 			)
 		}
 		modelName, remembered = cmp.Or(modelName, latest.Model), latest.Flags

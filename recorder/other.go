@@ -40,8 +40,7 @@ func (s *session) findServices() error {
 			// Its text is not shown, as it may hold a password.
 			return s.Spots["services"].Errorf(
 				"%s holds no http or https URL, so the service %s cannot be reached; set it to the base URL of one that is safe to record against",
-				service.Variable,
-				service.Name,
+				service.Variable, service.Name,
 			)
 		}
 		s.secrets.AddRequest(base, nil)
@@ -133,13 +132,10 @@ func (t *tap) settleOther(o *other, requestBytes int) {
 	if _, fatal := errors.AsType[*provider.FatalError](o.err); fatal {
 		t.stop(o.err)
 	} else if len(t.others) > limits.OtherExchanges || t.otherBytes > limits.OtherBytes {
-		t.stop(
-			fmt.Errorf(
-				"the agent's requests for other than answers pass the limit of %d, or of %d MiB, in one case; let it make fewer",
-				limits.OtherExchanges,
-				limits.OtherBytes>>20,
-			),
-		)
+		t.stop(fmt.Errorf(
+			"the agent's requests for other than answers pass the limit of %d, or of %d MiB, in one case; let it make fewer",
+			limits.OtherExchanges, limits.OtherBytes>>20,
+		))
 	}
 }
 
@@ -197,10 +193,9 @@ func (t *tap) keepOthers(recording *transcript.Transcript, turns []*exchange) er
 	variables := redact.Environment()
 	for i, o := range t.others {
 		if o.err != nil {
-			if !slices.ContainsFunc(
-				t.others[i+1:],
-				func(later *other) bool { return later.Path == o.Path && value.Equal(later.Request, o.Request) },
-			) {
+			if !slices.ContainsFunc(t.others[i+1:], func(later *other) bool {
+				return later.Path == o.Path && value.Equal(later.Request, o.Request)
+			}) {
 				return o.err
 			}
 			continue

@@ -35,10 +35,9 @@ func NewTransport(dir, suite, model, caseID string, base http.RoundTripper) (*Tr
 		base = http.DefaultTransport
 	}
 	task := Task{Case: caseID, Sample: 1, slot: playback.Slot{Case: c, Sample: 1}}
-	i := slices.IndexFunc(
-		run.Tasks,
-		func(planned Task) bool { return planned.Case == caseID && planned.Sample == 1 },
-	)
+	i := slices.IndexFunc(run.Tasks, func(planned Task) bool {
+		return planned.Case == caseID && planned.Sample == 1
+	})
 	if i >= 0 {
 		task = run.Tasks[i]
 	}

@@ -54,10 +54,7 @@ func (t ownTransport) Open(
 	if x.Model != model.Name {
 		return nil, nil, fmt.Errorf(
 			"%w: the agent asks for the model %q, and the run is named %s; record it under the name that it asks for, or as %s to keep all its own models",
-			errMisfit,
-			x.Model,
-			model,
-			suite.OwnModels,
+			errMisfit, x.Model, model, suite.OwnModels,
 		)
 	}
 	x.Model = model.String()

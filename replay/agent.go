@@ -20,13 +20,11 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	printed, err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
 	p.Unkept = player.unkeptRequests()
 	if p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
-		r.note(
-			playback.Cause{
-				What: "the agent fails without an answer to a request that was not recorded",
-				Diff: p.Unkept,
-				Spot: r.Spots["agent"],
-			},
-		)
+		r.note(playback.Cause{
+			What: "the agent fails without an answer to a request that was not recorded",
+			Diff: p.Unkept,
+			Spot: r.Spots["agent"],
+		})
 		return
 	}
 	// An agent that was refused an answer, then or now, is expected to fail.

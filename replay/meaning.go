@@ -129,10 +129,9 @@ func (r *reader) results(x wire.Exchange, last int) []conversation.Event {
 	_, raw := transcript.Split(x.Codec, x.Request)
 	items, ids := r.arranger.Arrange(x.Codec, raw)
 	tail := r.suite.Redactor.Value(value.NewArray(items[max(0, len(items)-last):]...))
-	results := slices.DeleteFunc(
-		x.Codec.Messages(tail.Kids),
-		func(e conversation.Event) bool { return e.Kind != conversation.ToolResult },
-	)
+	results := slices.DeleteFunc(x.Codec.Messages(tail.Kids), func(e conversation.Event) bool {
+		return e.Kind != conversation.ToolResult
+	})
 	for i, result := range results {
 		if id, known := ids[result.CallID]; known {
 			results[i].CallID = id

@@ -151,8 +151,7 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 	if cause.LeftProvider {
 		cause.What = fmt.Sprintf(
 			"the agent asks in the protocol %s, and was recorded in %s",
-			asked.Codec.Name(),
-			p.recorded.Context().Protocol,
+			asked.Codec.Name(), p.recorded.Context().Protocol,
 		)
 	}
 	if nearest < 0 || cause.LeftProvider {
@@ -216,13 +215,10 @@ func (p *player) causes() []playback.Cause {
 		causes = append(p.skippedOthers(), p.misses...)
 	}
 	if unused := slices.Index(p.served, false); !refused && unused >= 0 {
-		causes = append(
-			causes,
-			playback.Cause{
-				What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1),
-				Spot: p.suite.Spots["agent"],
-			},
-		)
+		causes = append(causes, playback.Cause{
+			What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1),
+			Spot: p.suite.Spots["agent"],
+		})
 	}
 	slices.SortFunc(causes, func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
 	return slices.CompactFunc(causes, func(a, b playback.Cause) bool { return a.Key() == b.Key() })

@@ -29,13 +29,11 @@ func (r *playing) holdRetries() {
 				result := conversation.ResultOf(&run.Attempts[n])
 				result.Attempt = n + 1
 				if d := weighing.Weigh(callsBefore+run.Call, result); d.Disposition != contract.Retry {
-					r.note(
-						playback.Cause{
-							What: "a result of " + tool.Name + " was retried, and its contract says " + d.Disposition,
-							Diff: []string{d.Reason},
-							Spot: tool.Entry,
-						},
-					)
+					r.note(playback.Cause{
+						What: "a result of " + tool.Name + " was retried, and its contract says " + d.Disposition,
+						Diff: []string{d.Reason},
+						Spot: tool.Entry,
+					})
 					break
 				}
 			}

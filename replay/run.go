@@ -120,8 +120,7 @@ func (r *playing) noteBreaks(update func(result *conversation.Event)) {
 		return // the same schemas have just judged the recording
 	}
 	known := playback.Faults(p.Verdict)
-	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(
-		playback.Faults(judged),
-		func(fault string) bool { return slices.Contains(known, fault) },
-	)
+	p.Stale[len(p.Stale)-1].Breaks = slices.DeleteFunc(playback.Faults(judged), func(fault string) bool {
+		return slices.Contains(known, fault)
+	})
 }

@@ -51,12 +51,9 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 			return TestSurvey{}, err
 		}
 		for sample := 1; sample == 1 || slices.ContainsFunc(run.Slots, func(slot playback.Slot) bool { return slot.Sample >= sample }); sample++ {
-			collections, err = proxy.RunTests(
-				ctx,
-				s.Workspace.Root,
-				s.Suite,
-				func(t *proxy.Test) { v.hold(ctx, t, run, sample) },
-			)
+			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, func(t *proxy.Test) {
+				v.hold(ctx, t, run, sample)
+			})
 			err = errors.Join(err, v.err)
 			if err != nil {
 				return TestSurvey{}, s.Redactor.Printing().Error(err)

@@ -36,10 +36,9 @@ func (p *player) noteShifted(index int, asked wire.Exchange) {
 // aliasesBetween pairs what differs in two values that match, and so is volatile: whole values, and words within texts.
 func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
 	words := func(text string) []string {
-		return strings.FieldsFunc(
-			text,
-			func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' },
-		)
+		return strings.FieldsFunc(text, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+		})
 	}
 	for _, d := range diff.Differences(recorded, now) {
 		if !d.Before.Given() || !d.After.Given() || d.Before.Kind != d.After.Kind ||
@@ -70,10 +69,9 @@ func (p *player) withTodaysValues(body string) string {
 	return protocol.RewriteArguments(body, func(arguments *value.Value) *value.Value {
 		fresh := volatile.Translate(arguments, p.aliases, false)
 		for _, d := range diff.Differences(arguments, fresh) {
-			i := slices.IndexFunc(
-				p.aliases,
-				func(a volatile.Alias) bool { return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After) },
-			)
+			i := slices.IndexFunc(p.aliases, func(a volatile.Alias) bool {
+				return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After)
+			})
 			if i >= 0 {
 				p.noteServed(p.aliases[i])
 			}

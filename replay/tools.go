@@ -88,25 +88,21 @@ func (r *rerun) attempt(
 		return nil
 	case result != nil:
 	case r.Server == nil:
-		r.note(
-			playback.Cause{
-				What: "no fixture of " + tool.Name + " matches its recorded call any more",
-				Diff: []string{arguments.Brief()},
-				Spot: tool.Entry,
-			},
-		)
+		r.note(playback.Cause{
+			What: "no fixture of " + tool.Name + " matches its recorded call any more",
+			Diff: []string{arguments.Brief()},
+			Spot: tool.Entry,
+		})
 		return nil
 	case r.options.NoExec && run.Source == transcript.FromServer:
 		r.played.Unchecked = true
 		return nil
 	case r.options.NoExec:
-		r.note(
-			playback.Cause{
-				What: "a fixture of " + tool.Name + " was removed",
-				Diff: []string{arguments.Brief()},
-				Spot: tool.Entry,
-			},
-		)
+		r.note(playback.Cause{
+			What: "a fixture of " + tool.Name + " was removed",
+			Diff: []string{arguments.Brief()},
+			Spot: tool.Entry,
+		})
 		return nil
 	default:
 		var err error
@@ -132,21 +128,16 @@ func (r *rerun) attempt(
 	r.aliases = append(r.aliases, exempt.Aliases(then.Get("payload"), now.Get("payload"))...)
 	now = now.With("payload", volatile.Translate(now.Get("payload"), r.aliases, true))
 	before, after := playback.Comparable(then, exempt), playback.Comparable(now, exempt)
-	if !value.Equal(
-		before,
-		after,
-	) {
+	if !value.Equal(before, after) {
 		if value.Equal(before.Without("payload"), after.Without("payload")) {
 			before, after = before.Get("payload"), after.Get("payload")
 		}
-		r.note(
-			playback.Cause{
-				What:          what,
-				Diff:          diff.Values(before, after),
-				Spot:          tool.Entry,
-				MayBeVolatile: run.Source == transcript.FromServer,
-			},
-		)
+		r.note(playback.Cause{
+			What:          what,
+			Diff:          diff.Values(before, after),
+			Spot:          tool.Entry,
+			MayBeVolatile: run.Source == transcript.FromServer,
+		})
 		r.differing = conversation.ResultOf(numberedLike(stored, now))
 	} else if tool.Result != nil && !exempt.IsEmpty() &&
 		!value.Equal(then, asGiven) {

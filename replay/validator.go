@@ -61,8 +61,7 @@ func NewValidator(s *cases.Suite, options ...Option) (*Validator, error) {
 		if loaded.Catalog(name) == nil {
 			return nil, fmt.Errorf(
 				"the suite has no catalog %q%s",
-				name,
-				suggest.HintOrList(name, loaded.CatalogNames()),
+				name, suggest.HintOrList(name, loaded.CatalogNames()),
 			)
 		}
 	}

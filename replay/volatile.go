@@ -53,9 +53,7 @@ func (r *playing) volatileCause(call judge.Call, now contract.Decision) playback
 	cause := playback.Cause{
 		What: fmt.Sprintf(
 			"a volatile value in the result of %s turns %s into %s",
-			call.Tool,
-			call.Decision.Disposition,
-			now.Disposition,
+			call.Tool, call.Decision.Disposition, now.Disposition,
 		),
 		Spot: r.Tool(call.Tool).Result.Spot,
 	}
@@ -123,10 +121,9 @@ func (m *resultMask) apply(x wire.Exchange) wire.Exchange {
 // item masks a message that is one result, or has a part for each, of those tools in order.
 func (m *resultMask) item(codec wire.Codec, item *value.Value, tools []string) *value.Value {
 	isResult := func(v *value.Value) bool {
-		return slices.ContainsFunc(
-			codec.Messages([]value.Value{*v}),
-			func(e conversation.Event) bool { return e.Kind == conversation.ToolResult },
-		)
+		return slices.ContainsFunc(codec.Messages([]value.Value{*v}), func(e conversation.Event) bool {
+			return e.Kind == conversation.ToolResult
+		})
 	}
 	for _, key := range []string{"content", "parts"} {
 		parts := slices.Clone(item.Get(key).Items())

@@ -46,10 +46,7 @@ func (im *importer) adopt(w workspace.Workspace, name string) error {
 		if !filepath.IsLocal(relative) {
 			return fmt.Errorf(
 				"%s reads %s from outside its folder, so it cannot be copied; put the suite in %s, and import with --suite %s",
-				original.Spot.File.Name,
-				relative,
-				folder,
-				name,
+				original.Spot.File.Name, relative, folder, name,
 			)
 		}
 		content, err := os.ReadFile(file)

@@ -28,10 +28,8 @@ func (in *invocation) modelFlag(globs *[]string) {
 // outputFlags declares the flags of a verb that writes reports.
 func (in *invocation) outputFlags() *console.Requests {
 	requests := &console.Requests{}
-	usage := "a `name` among " + strings.Join(
-		report.FormatNames(),
-		", ",
-	) + "; NAME=FILE writes it to a file (repeatable)"
+	usage := "a `name` among " + strings.Join(report.FormatNames(), ", ") +
+		"; NAME=FILE writes it to a file (repeatable)"
 	in.Func("format", usage, func(text string) error {
 		requests.AddFormat(text)
 		return nil

@@ -63,8 +63,7 @@ func (in *invocation) notePassedOver(files []string) {
 		fmt.Fprintf(
 			in.stderr,
 			"Passed over %s with no conversation: %s\n",
-			terminal.Count(len(files), "file"),
-			printable.Line(names),
+			terminal.Count(len(files), "file"), printable.Line(names),
 		)
 	}
 }

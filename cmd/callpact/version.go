@@ -32,9 +32,7 @@ func defineVersion(in *invocation) action {
 		in.out.Line("callpact %s %s/%s", version.String(), runtime.GOOS, runtime.GOARCH)
 		in.out.Line(
 			"formats: suite %d, transcript %d, golden %d",
-			suite.Version,
-			transcript.Version,
-			goldenfile.Version,
+			suite.Version, transcript.Version, goldenfile.Version,
 		)
 		return outcome.Clean, nil
 	}

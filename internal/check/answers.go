@@ -100,15 +100,12 @@ func (a *Answers) Grade(v Verdict, s *suite.Suite) Grade {
 		g.Difference = fmt.Sprintf("the answer is %s, and the contract says %s", given, d.Disposition)
 	case d.Disposition != contract.Accept:
 		names := deciders(d, s, v.Calls[0].Tool)
-		if !slices.ContainsFunc(
-			names,
-			func(name string) bool { return mentions(reason, name) },
-		) {
+		if !slices.ContainsFunc(names, func(name string) bool {
+			return mentions(reason, name)
+		}) {
 			g.Difference = fmt.Sprintf(
 				"%s is right, but the reason %s does not name %s",
-				given,
-				value.NewString(reason).Brief(),
-				strings.Join(names, " or "),
+				given, value.NewString(reason).Brief(), strings.Join(names, " or "),
 			)
 		}
 	}

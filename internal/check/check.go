@@ -129,15 +129,12 @@ func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 		return nil, &source.Error{Place: item.Place, Message: err.Error()}
 	}
 	for i, answer := range judged.Answers {
-		verdicts = append(
-			verdicts,
-			Verdict{
-				ID:      value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)),
-				Answer:  answer,
-				Place:   item.Place,
-				applied: judged.Applied,
-			},
-		)
+		verdicts = append(verdicts, Verdict{
+			ID:      value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)),
+			Answer:  answer,
+			Place:   item.Place,
+			applied: judged.Applied,
+		})
 	}
 	return verdicts, nil
 }

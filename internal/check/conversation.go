@@ -95,13 +95,11 @@ func (l Line) call(mode string, wantsAnswer bool) *conversation.Conversation {
 	history := l.Get("history").Items()
 	add := func(record *value.Value, e conversation.Event) {
 		if talk.Add(e); record.Get("result").Given() && len(e.Calls) > 0 {
-			talk.Add(
-				conversation.Event{
-					Kind:   conversation.ToolResult,
-					Call:   talk.Calls() - len(e.Calls) + 1,
-					Result: conversation.ResultOf(record.Get("result")),
-				},
-			)
+			talk.Add(conversation.Event{
+				Kind:   conversation.ToolResult,
+				Call:   talk.Calls() - len(e.Calls) + 1,
+				Result: conversation.ResultOf(record.Get("result")),
+			})
 		}
 	}
 	called := func(record *value.Value) []conversation.Call {

@@ -142,10 +142,7 @@ func (r *Reader) readText(name string, reader *bufio.Reader) error {
 			return fmt.Errorf("%s:1:1: %w", name, err)
 		}
 	}
-	if first, err := value.ParseAround(
-		head.String(),
-		isArguments,
-	); err == nil && r.file.origin != foundCassette &&
+	if first, err := value.ParseAround(head.String(), isArguments); err == nil && r.file.origin != foundCassette &&
 		isLine(first) {
 		return r.readLines(name, head.String(), reader)
 	}
@@ -154,8 +151,7 @@ func (r *Reader) readText(name string, reader *bufio.Reader) error {
 	} else if n > limits.FileBytes {
 		return fmt.Errorf(
 			"%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; put each record on one line",
-			name,
-			limits.FileBytes>>20,
+			name, limits.FileBytes>>20,
 		)
 	}
 	return r.readWhole(name, head.String())

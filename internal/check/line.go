@@ -158,9 +158,7 @@ var kindOfKey = []struct {
 func (l Line) validate() error {
 	for _, known := range kindOfKey {
 		// An unknown key is ignored, and `status` is known only to an exchange.
-		if member := l.Get(
-			known.key,
-		); member.Given() && member.Kind != known.kind &&
+		if member := l.Get(known.key); member.Given() && member.Kind != known.kind &&
 			(known.key != "status" || l.IsExchange()) {
 			return l.Fault(known.key, "`%s` is %s; make it a JSON %s", known.key, member.Brief(), known.kind)
 		}
@@ -211,10 +209,9 @@ func (l Line) validateResult(result *value.Value) error {
 	if !result.Given() {
 		return nil
 	}
-	if !slices.ContainsFunc(
-		[]string{"status", "payload", "error", "partial"},
-		func(key string) bool { return result.Get(key) != nil },
-	) {
+	if !slices.ContainsFunc([]string{"status", "payload", "error", "partial"}, func(key string) bool {
+		return result.Get(key) != nil
+	}) {
 		return l.errorAt(int(result.Offset), `this result has no status; write it as {"status": "ok", "payload": ...}`)
 	}
 	if partial := result.Get("partial"); partial.Given() && partial.Kind != value.Bool {

@@ -75,12 +75,9 @@ func (r *Reader) add(item Item, size int) error {
 func (r *Reader) sift() error {
 	items := r.unsifted.take()
 	pieces := make([][]logs.Piece, len(items))
-	_ = parallel.Each(
-		context.Background(),
-		r.Jobs,
-		len(items),
-		func(i int) { pieces[i] = items[i].sift() },
-	) // that context never ends
+	_ = parallel.Each(context.Background(), r.Jobs, len(items), func(i int) {
+		pieces[i] = items[i].sift()
+	}) // that context never ends
 	for i, item := range items {
 		r.file.hasRecords = true
 		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog &&
@@ -92,9 +89,7 @@ func (r *Reader) sift() error {
 			if err := r.pass(item); err != nil {
 				return err
 			}
-		} else if err := r.gather(
-			pieces[i],
-		); err != nil {
+		} else if err := r.gather(pieces[i]); err != nil {
 			return err
 		}
 	}
@@ -228,13 +223,10 @@ func (r *Reader) endFile(name string) error {
 	switch {
 	case r.file.hasItems || !r.file.hasRecords:
 	case r.file.origin == named:
-		r.empty = append(
-			r.empty,
-			&source.Error{
-				Place:   source.Place{File: name, Line: 1, Col: 1},
-				Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes",
-			},
-		)
+		r.empty = append(r.empty, &source.Error{
+			Place:   source.Place{File: name, Line: 1, Col: 1},
+			Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes",
+		})
 	default:
 		r.PassedOver = append(r.PassedOver, name)
 	}

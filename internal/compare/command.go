@@ -43,8 +43,7 @@ func (c Command) Run(ctx context.Context, con *console.Console) error {
 	if len(comparisons) == 0 {
 		return fmt.Errorf(
 			"%s and %s are not two runs with a case in common; record both on one suite",
-			c.First,
-			c.Second,
+			c.First, c.Second,
 		)
 	}
 	return con.Show(console.SectionsOf("comparisons", comparisons))

@@ -22,10 +22,7 @@ func (c Comparison) Print(s *terminal.Screen) {
 		s.Line("")
 		s.Line(
 			"  %s  A %d, B %d of %d",
-			terminal.Bold.Sprintf("%s", axis.Good),
-			axis.Passed[0],
-			axis.Passed[1],
-			axis.Cases,
+			terminal.Bold.Sprintf("%s", axis.Good), axis.Passed[0], axis.Passed[1], axis.Cases,
 		)
 		for side, letter := range []string{"A", "B"} {
 			if only := axis.Only[side]; len(only) > 0 {

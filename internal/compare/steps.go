@@ -140,8 +140,7 @@ func (c Comparison) printSteps(s *terminal.Screen) {
 		"  %s; A breaks the contract in %d of those, B in %d",
 		terminal.Bold.Sprintf(
 			"the calls differ in %d of %s",
-			len(c.Differing),
-			terminal.Count(c.Steps, "step"),
+			len(c.Differing), terminal.Count(c.Steps, "step"),
 		),
 		broken[0],
 		broken[1],
@@ -166,9 +165,7 @@ func printReply(s *terminal.Screen, letter string, reply *judge.Answer) {
 	if len(reply.Calls) == 0 {
 		s.Line(
 			"    %s  %s  %s",
-			letter,
-			report.State(reply.Bucket),
-			value.Quote(value.Shorten(cmp.Or(reply.Error, reply.Text), width)),
+			letter, report.State(reply.Bucket), value.Quote(value.Shorten(cmp.Or(reply.Error, reply.Text), width)),
 		)
 	}
 	if reply.Structured != nil {

@@ -39,10 +39,9 @@ func (r ruleReader) readSame() []Field {
 
 // peersCalled returns a call to each of the rule's peers, for probing.
 func peersCalled(rule *Rule, act Act) []Circumstance {
-	return mapped(
-		rule.Peers,
-		func(peer string) Circumstance { return Circumstance{Act: act, Tool: peer, Shares: rule.Same} },
-	)
+	return mapped(rule.Peers, func(peer string) Circumstance {
+		return Circumstance{Act: act, Tool: peer, Shares: rule.Same}
+	})
 }
 
 // keyOf is the same for two calls whose arguments agree in those fields.

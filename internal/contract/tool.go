@@ -77,9 +77,7 @@ func checkField(declaring *schema.Schema, use fieldUse, owner string) error {
 		if found := declaring.Lookup(use.field[:depth+1]); !found.Declared {
 			return use.spot.Errorf(
 				"%s has no field %q%s",
-				owner,
-				use.field.String(),
-				suggest.HintOrList(use.field[depth], found.Siblings),
+				owner, use.field.String(), suggest.HintOrList(use.field[depth], found.Siblings),
 			)
 		}
 	}

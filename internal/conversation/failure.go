@@ -62,10 +62,9 @@ func (r *Result) LooksFailed() bool {
 	// Beside other fields these may describe what was looked up, such as a payment that failed.
 	doubtful := status == "failed" || status == "failure" || isFalse("ok") || len(data.Get("errors").Items()) > 0
 	return doubtful &&
-		!slices.ContainsFunc(
-			data.Kids,
-			func(field value.Value) bool { return field.Given() && !slices.Contains(errorFields, field.Key) },
-		)
+		!slices.ContainsFunc(data.Kids, func(field value.Value) bool {
+			return field.Given() && !slices.Contains(errorFields, field.Key)
+		})
 }
 
 var errorFields = []string{

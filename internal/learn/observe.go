@@ -121,10 +121,9 @@ func (o *observer) answer(c *observedCall, e *conversation.Event, known *contrac
 
 // hasResults is false where no tool ever ran. Every call then counts, since none is known to have failed.
 func hasResults(talk *conversation.Conversation) bool {
-	return slices.ContainsFunc(
-		talk.Events,
-		func(e conversation.Event) bool { return e.Kind == conversation.ToolResult },
-	)
+	return slices.ContainsFunc(talk.Events, func(e conversation.Event) bool {
+		return e.Kind == conversation.ToolResult
+	})
 }
 
 func (c *observedCall) findIdentifiers(v *value.Value, field contract.Field) {

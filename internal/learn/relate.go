@@ -66,10 +66,9 @@ func relations(argument, member *value.Value, isID bool) (found []string) {
 }
 
 func shareAWord(a, b string) bool {
-	return slices.ContainsFunc(
-		naming.Words(a),
-		func(word string) bool { return slices.Contains(naming.Words(b), word) },
-	)
+	return slices.ContainsFunc(naming.Words(a), func(word string) bool {
+		return slices.Contains(naming.Words(b), word)
+	})
 }
 
 // memberships returns the CEL tests by which each of an argument's values is in a list or a map.

@@ -93,9 +93,7 @@ func (l *Learnt) writeRules(p *page) {
 func (r *Rule) evidence() string {
 	return fmt.Sprintf(
 		"%d of %s, in %s",
-		r.Held,
-		terminal.Count(r.Calls, "call"),
-		terminal.Count(r.Conversations, "conversation"),
+		r.Held, terminal.Count(r.Calls, "call"), terminal.Count(r.Conversations, "conversation"),
 	)
 }
 

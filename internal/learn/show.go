@@ -32,11 +32,7 @@ func show(con *console.Console, learnt *Learnt) error {
 		for _, e := range rule.Exceptions {
 			con.Log.Line(
 				"  likely bug  %s:%d, turn %d  %s: %s",
-				e.Place.File,
-				e.Place.Line,
-				e.Turn,
-				rule.Name,
-				e.Finding,
+				e.Place.File, e.Place.Line, e.Turn, rule.Name, e.Finding,
 			)
 		}
 	}

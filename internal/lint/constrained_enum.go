@@ -87,10 +87,9 @@ func (t *subject) wishedEnum(f *field, text string) *wish {
 	}
 	// A quoted word outside the list may be one more value.
 	if len(values) < 2 ||
-		slices.ContainsFunc(
-			quotedWords(text),
-			func(word string) bool { return !slices.Contains(values, value.Quote(word)) && !t.namesAnother(f, word) },
-		) {
+		slices.ContainsFunc(quotedWords(text), func(word string) bool {
+			return !slices.Contains(values, value.Quote(word)) && !t.namesAnother(f, word)
+		}) {
 		return nil
 	}
 	return &wish{list, `"enum": [` + strings.Join(values, ", ") + `]`}

@@ -30,10 +30,9 @@ func (t *subject) refusesASample(f *field, w *wish) bool {
 	if doc.Get("type") != nil {
 		return false // every sample is written for the type that it has today
 	}
-	return slices.ContainsFunc(
-		t.samples(f),
-		func(sample value.Value) bool { return len(suggested.Check(&sample).Findings) > 0 },
-	)
+	return slices.ContainsFunc(t.samples(f), func(sample value.Value) bool {
+		return len(suggested.Check(&sample).Findings) > 0
+	})
 }
 
 func (t *subject) samples(f *field) (samples []value.Value) {

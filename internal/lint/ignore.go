@@ -25,15 +25,11 @@ func checkIgnores(s *suite.Suite) error {
 	ids := RuleIDs()
 	for _, entry := range entries {
 		if !slices.Contains(ids, entry.Key) {
-			faults = append(
-				faults,
-				s.Spot.File.Errorf(
-					int(entry.Offset),
-					"there is no lint rule %q%s",
-					entry.Key,
-					suggest.HintOrList(entry.Key, ids),
-				),
-			)
+			faults = append(faults, s.Spot.File.Errorf(
+				int(entry.Offset),
+				"there is no lint rule %q%s",
+				entry.Key, suggest.HintOrList(entry.Key, ids),
+			))
 		}
 	}
 	return faults.Err()

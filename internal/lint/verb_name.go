@@ -73,10 +73,9 @@ func (t *subject) verbIndex(words []string) int {
 		return -1
 	}
 	opening := openingVerb(t.Description)
-	return slices.IndexFunc(
-		words,
-		func(word string) bool { return word == opening || strings.HasSuffix(word, "ize") && isVerb(word) },
-	)
+	return slices.IndexFunc(words, func(word string) bool {
+		return word == opening || strings.HasSuffix(word, "ize") && isVerb(word)
+	})
 }
 
 // isSharedPrefix reports whether a word starts the name of each of several tools, as a server's name does.

@@ -187,12 +187,10 @@ func (t *tool) tools() *value.Value {
 	if t.offered == nil {
 		return nil
 	}
-	return value.NewArray(
-		value.NewObject(
-			"type", "function",
-			"function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters),
-		),
-	)
+	return value.NewArray(value.NewObject(
+		"type", "function",
+		"function", value.NewObject("name", t.name, "parameters", t.offered[0].Parameters),
+	))
 }
 
 // offer adds the request that tells `check` of such a tool.

@@ -33,14 +33,12 @@ func (l Label) Value() *value.Value {
 		if l.Clauses != nil {
 			clauses = value.NewStrings(l.Clauses)
 		}
-		calls = value.NewArray(
-			value.NewObject(
-				"bucket", l.Bucket,
-				"clauses", clauses,
-				"disposition", value.UnlessZero(l.Disposition),
-				"clause", value.UnlessZero(l.Clause),
-			),
-		)
+		calls = value.NewArray(value.NewObject(
+			"bucket", l.Bucket,
+			"clauses", clauses,
+			"disposition", value.UnlessZero(l.Disposition),
+			"clause", value.UnlessZero(l.Clause),
+		))
 	}
 	return value.NewObject("call", value.UnlessZero(l.Call), "bucket", l.Bucket, "calls", calls)
 }

@@ -88,8 +88,7 @@ func (r *Report) Print(s *terminal.Screen) {
 	for _, gap := range r.Gaps {
 		s.Line(
 			"  %s %s",
-			terminal.Yellow.Sprintf("%s", strings.TrimPrefix(gap.Tool+": could not construct", ": ")),
-			gap.What,
+			terminal.Yellow.Sprintf("%s", strings.TrimPrefix(gap.Tool+": could not construct", ": ")), gap.What,
 		)
 	}
 }
@@ -129,9 +128,7 @@ func Summarise(s *terminal.Screen, reports []*Report) {
 	}
 	s.Line(
 		"%s, %d mislabelled. %s never broken.",
-		terminal.Count(probes, "probe"),
-		mislabels,
-		terminal.Count(dead, "rule"),
+		terminal.Count(probes, "probe"), mislabels, terminal.Count(dead, "rule"),
 	)
 	if dead > 0 {
 		s.Line("Correct or remove a rule that is never broken: it checks nothing.")

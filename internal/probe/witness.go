@@ -14,10 +14,9 @@ const perField = 7
 func (t *tool) addRule(rule *Rule, bases []scene) {
 	budget := longSearch
 	// A dead rule gets a short search as a check on the proof, and so does a suite-wide one that has its witnesses.
-	known := slices.ContainsFunc(
-		t.set.Rules,
-		func(other *Rule) bool { return other.Rule == rule.Rule && other != rule && other.explored },
-	)
+	known := slices.ContainsFunc(t.set.Rules, func(other *Rule) bool {
+		return other.Rule == rule.Rule && other != rule && other.explored
+	})
 	if rule.whyDead != "" || known {
 		budget = shortSearch
 	} else if len(t.stubborn) > 0 { // the search has found this tool's rules beyond it once already

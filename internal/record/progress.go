@@ -39,10 +39,7 @@ func (p *progress) bar() string {
 	filled := width * p.finished / p.total
 	bar := fmt.Sprintf(
 		"%s%s %d/%d",
-		strings.Repeat("█", filled),
-		strings.Repeat("░", width-filled),
-		p.finished,
-		p.total,
+		strings.Repeat("█", filled), strings.Repeat("░", width-filled), p.finished, p.total,
 	)
 	if p.finished == 0 {
 		return bar

@@ -23,10 +23,9 @@ type summary struct {
 }
 
 func (s summary) keptAny() bool {
-	return slices.ContainsFunc(
-		s.runs,
-		func(run *recorder.Run) bool { return countOutcomes(run)[recorder.Recorded] > 0 },
-	)
+	return slices.ContainsFunc(s.runs, func(run *recorder.Run) bool {
+		return countOutcomes(run)[recorder.Recorded] > 0
+	})
 }
 
 func countOutcomes(run *recorder.Run) map[string]int {

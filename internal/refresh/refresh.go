@@ -48,18 +48,15 @@ func Catalogs(ctx context.Context, w workspace.Workspace, s *suite.Suite) (outco
 			}
 			return listing, err
 		}
-		outcomes = append(
-			outcomes,
-			snapshot{
-				catalog.Path,
-				catalog.Spot,
-				list,
-				func(listing string) ([]string, error) { return suite.EntriesOf(catalog, listing) },
-			}.refresh(
-				w,
-				s,
-			),
-		)
+		outcomes = append(outcomes, snapshot{
+			catalog.Path,
+			catalog.Spot,
+			list,
+			func(listing string) ([]string, error) { return suite.EntriesOf(catalog, listing) },
+		}.refresh(
+			w,
+			s,
+		))
 	}
 	return outcomes
 }

@@ -55,8 +55,7 @@ func unkeptNotes(run *outcome.Run) []string {
 	return []string{
 		fmt.Sprintf(
 			"not checked: %s got 404 in %s, whose recording holds only requests for answers; record --force keeps the others too",
-			terminal.Some(requests),
-			terminal.Some(cases),
+			terminal.Some(requests), terminal.Some(cases),
 		),
 	}
 }

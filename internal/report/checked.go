@@ -35,32 +35,23 @@ func checkedHeadline(c *outcome.Checked) string {
 func trafficSize(run *outcome.Run) string {
 	return fmt.Sprintf(
 		"%s, %s, %d failing",
-		terminal.Count(run.Tally.Cases, run.Traffic.Noun),
-		terminal.Count(run.Tally.Calls, "call"),
-		run.Traffic.Failing,
+		terminal.Count(run.Tally.Cases, run.Traffic.Noun), terminal.Count(run.Tally.Calls, "call"), run.Traffic.Failing,
 	)
 }
 
 func trafficNotes(run *outcome.Run) (lines []string) {
 	t := run.Traffic
 	if t.Undescribed > 0 {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				"undescribed: %s had no schema, so only rules applied: %s",
-				terminal.Count(t.Undescribed, "call"),
-				terminal.Some(t.UndescribedTools),
-			),
-		)
+		lines = append(lines, fmt.Sprintf(
+			"undescribed: %s had no schema, so only rules applied: %s",
+			terminal.Count(t.Undescribed, "call"), terminal.Some(t.UndescribedTools),
+		))
 	}
 	if t.Unranked {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				"not ranked: schema clauses and errors past the first %d; --format json has them all",
-				limits.RankedClauses,
-			),
-		)
+		lines = append(lines, fmt.Sprintf(
+			"not ranked: schema clauses and errors past the first %d; --format json has them all",
+			limits.RankedClauses,
+		))
 	}
 	return lines
 }
@@ -160,10 +151,9 @@ func importCommand(record *outcome.Record) string {
 // importSteps offers the example of the first model's most broken rule.
 func importSteps(r *outcome.Report) []advice {
 	for _, run := range r.Runs {
-		i := slices.IndexFunc(
-			run.Traffic.Breaches,
-			func(b *outcome.Breach) bool { return b.Example.Import != nil },
-		)
+		i := slices.IndexFunc(run.Traffic.Breaches, func(b *outcome.Breach) bool {
+			return b.Example.Import != nil
+		})
 		if i >= 0 {
 			example := run.Traffic.Breaches[i].Example
 			sentence := "Keep a failing conversation as a regression case with:"

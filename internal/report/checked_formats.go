@@ -210,15 +210,9 @@ func trafficSuite(run *outcome.Run, s *testSuite) *testSuite {
 		}
 	}
 	for _, b := range run.Traffic.Breaches {
-		s.output = append(
-			s.output,
-			breachShare(
-				run,
-				b,
-			)+": "+FindingLine(
-				contract.Finding{Clause: clauseOf(b.Fault), Spot: b.Spot, Message: exampleName(b)},
-			),
-		)
+		s.output = append(s.output, breachShare(run, b)+": "+FindingLine(
+			contract.Finding{Clause: clauseOf(b.Fault), Spot: b.Spot, Message: exampleName(b)},
+		))
 	}
 	s.output = append(s.output, unlistedNotes(run)...)
 	return s

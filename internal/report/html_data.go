@@ -212,11 +212,9 @@ func shownResult(c judge.Call) *value.Value {
 	var payload, reason *value.Value
 	if c.Result.Payload != nil || len(d.Findings) > 0 {
 		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
-		payload = marked(
-			cmp.Or(c.Result.Payload, value.NewNull()),
-			d.Findings,
-			func(f contract.Finding) bool { return strings.HasPrefix(f.Clause, "schema:") },
-		)
+		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f contract.Finding) bool {
+			return strings.HasPrefix(f.Clause, "schema:")
+		})
 	}
 	if c.Decision != nil && d.Disposition != contract.Accept {
 		reason = shownFinding(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})

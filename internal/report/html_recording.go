@@ -26,10 +26,9 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 			stale = append(stale, volatileHint)
 		}
 	}
-	responses := value.Map(
-		r.Responses,
-		func(body string) *value.Value { return value.NewObject("text", shownBlock(body)) },
-	)
+	responses := value.Map(r.Responses, func(body string) *value.Value {
+		return value.NewObject("text", shownBlock(body))
+	})
 	return value.NewObject(
 		"path", shownLine(r.Path),
 		"input_tokens", int(c.Detail.InputTokens),

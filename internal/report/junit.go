@@ -163,9 +163,7 @@ func (s *testSuite) write(b *markup.Builder, prefix string) {
 		case c.kind != "":
 			b.Printf(
 				">\n      <failure type=\"%s\" message=\"%s\">%s</failure>\n    </testcase>\n",
-				c.kind,
-				c.message,
-				markup.Lines(c.lines),
+				c.kind, c.message, markup.Lines(c.lines),
 			)
 		case c.pending != "":
 			b.Printf(">\n      <skipped message=\"pending: %s\"/>\n    </testcase>\n", c.pending)

@@ -70,10 +70,9 @@ func (m *markdown) changedCase(c changedCase) {
 		m.change(lead, change)
 		// The edits stand above the case.
 		rest := change
-		rest.Causes = slices.DeleteFunc(
-			slices.Clone(change.Causes),
-			func(cause outcome.Cause) bool { return repeatsEdit(change, cause) },
-		)
+		rest.Causes = slices.DeleteFunc(slices.Clone(change.Causes), func(cause outcome.Cause) bool {
+			return repeatsEdit(change, cause)
+		})
 		line := causeLine(rest)
 		if hasCause(change) && (len(rest.Causes) > 0 || len(change.Causes) == 0) &&
 			!slices.Contains(causes, line) {
@@ -110,10 +109,9 @@ func (m *markdown) change(lead string, c outcome.Change) {
 // is to show.
 func (m *markdown) splitQuietSuites(r *outcome.Report) (runs []*outcome.Run, quiet []suiteRuns) {
 	for _, s := range bySuite(r) {
-		if slices.ContainsFunc(
-			s.runs,
-			func(run *outcome.Run) bool { return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0 },
-		) {
+		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool {
+			return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0
+		}) {
 			runs = append(runs, s.runs...)
 		} else {
 			quiet = append(quiet, s)
@@ -131,10 +129,9 @@ func (m *markdown) quietSuites(quiet []suiteRuns) {
 	for _, s := range quiet {
 		name := m.code(s.Name)
 		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool {
-			return slices.ContainsFunc(
-				notes(run),
-				func(note string) bool { return strings.HasPrefix(note, outcome.Narrowed) },
-			)
+			return slices.ContainsFunc(notes(run), func(note string) bool {
+				return strings.HasPrefix(note, outcome.Narrowed)
+			})
 		}) {
 			name += " (not all was checked, and `--all` says what)"
 		}

@@ -50,16 +50,14 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 		if len(run.Failures) > 0 {
 			sentence := fmt.Sprintf(
 				"The suite's program failed in %s of %s. Mend it, or replay without it with:",
-				terminal.Count(len(run.Failures), "case"),
-				run.Model,
+				terminal.Count(len(run.Failures), "case"), run.Model,
 			)
 			steps = append(steps, advice{sentence, "callpact replay --no-exec"})
 		}
 		if len(run.Unacceptable) > 0 {
 			sentence := fmt.Sprintf(
 				"%s of %s cannot be accepted. See the first with:",
-				terminal.Count(len(run.Unacceptable), "case"),
-				run.Model,
+				terminal.Count(len(run.Unacceptable), "case"), run.Model,
 			)
 			steps = append(
 				steps,
@@ -78,22 +76,16 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 					)
 				}
 			}
-			steps = append(
-				steps,
-				advice{
-					"If the suite was renamed, do nothing else, and keep its recordings with:",
-					strings.Join(moves, " && "),
-				},
-			)
+			steps = append(steps, advice{
+				"If the suite was renamed, do nothing else, and keep its recordings with:",
+				strings.Join(moves, " && "),
+			})
 		}
 		if len(gap.Cases) > 0 {
-			steps = append(
-				steps,
-				advice{
-					"Recordings are missing. Record them with:",
-					recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
-				},
-			)
+			steps = append(steps, advice{
+				"Recordings are missing. Record them with:",
+				recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
+			})
 		}
 	}
 	return steps
@@ -101,18 +93,14 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 
 func acceptSteps(r *outcome.Report) (steps []advice) {
 	for _, group := range bySuite(r) {
-		if slices.ContainsFunc(
-			group.runs,
-			func(run *outcome.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally },
-		) &&
+		if slices.ContainsFunc(group.runs, func(run *outcome.Run) bool {
+			return len(run.Acceptable()) > 0 || run.WrongTally
+		}) &&
 			r.Base == "" {
-			steps = append(
-				steps,
-				advice{
-					"Verdicts differ from the goldens. Accept them with:",
-					"callpact accept " + terminal.Argument(group.Name),
-				},
-			)
+			steps = append(steps, advice{
+				"Verdicts differ from the goldens. Accept them with:",
+				"callpact accept " + terminal.Argument(group.Name),
+			})
 		}
 	}
 	return steps
@@ -127,13 +115,10 @@ func pruneSteps(r *outcome.Report) []advice {
 
 func recordCommand(run *outcome.Run) string {
 	if model, of := shadow.Split(run.Model); of != "" {
-		return "callpact record --model " + terminal.Argument(
-			model,
-		) + " --shadow " + terminal.Argument(
-			of,
-		) + " " + terminal.Argument(
-			run.Suite.Name,
-		)
+		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " +
+			terminal.Argument(
+				run.Suite.Name,
+			)
 	}
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"

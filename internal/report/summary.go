@@ -18,10 +18,9 @@ func headline(r *outcome.Report) string {
 	if r.Checked != nil {
 		return checkedHeadline(r.Checked)
 	}
-	regressed := slices.ContainsFunc(
-		r.Runs,
-		func(run *outcome.Run) bool { return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed },
-	)
+	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool {
+		return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed
+	})
 	changed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
 	switch status := r.Status(); {
 	case status == outcome.Clean:
@@ -68,9 +67,7 @@ func passes(t *goldenfile.Tally) string {
 	valid := t.Of(judge.Valid)
 	return fmt.Sprintf(
 		"a schema check passes %d of %d, the contract passes %d",
-		valid+t.Of(judge.SemanticViolation),
-		t.Cases,
-		valid,
+		valid+t.Of(judge.SemanticViolation), t.Cases, valid,
 	)
 }
 

@@ -77,8 +77,7 @@ func Tally(s *terminal.Screen, run *outcome.Run) {
 	}
 	s.Line(
 		"%s  %s",
-		terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)),
-		terminal.Faint.Sprintf("%s", size(run)),
+		terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(run)),
 	)
 	if run.Tally.Cases+run.Before.Cases == 0 {
 		return
@@ -106,8 +105,7 @@ func (t textReport) changes(run *outcome.Run) {
 	if run.WrongTally {
 		t.Line(
 			"  %s  the tally line of %s does not add up to its cases",
-			terminal.Yellow.Sprintf("%-9s", outcome.Changed),
-			run.Golden,
+			terminal.Yellow.Sprintf("%-9s", outcome.Changed), run.Golden,
 		)
 	}
 }
@@ -175,8 +173,7 @@ func (t textReport) problemList(title string, problems []outcome.Problem) {
 	t.folded(len(messages), "  ", title, func(i int) {
 		t.Line(
 			"  %s  %s",
-			terminal.Red.Sprintf("%-9s", title),
-			terminal.Bold.Sprintf("%s", terminal.Some(cases[messages[i]])),
+			terminal.Red.Sprintf("%-9s", title), terminal.Bold.Sprintf("%s", terminal.Some(cases[messages[i]])),
 		)
 		t.Block("    ", messages[i])
 	})
@@ -199,12 +196,9 @@ func (t textReport) causes(group suiteRuns, label, plural string, causes []share
 			Placed(cause.What, cause.Spot),
 		)
 		t.diff(cause.Diff)
-		t.folded(
-			len(cause.Breaks),
-			"    ",
-			"broken",
-			func(i int) { t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i]) },
-		)
+		t.folded(len(cause.Breaks), "    ", "broken", func(i int) {
+			t.Line("    %s %s", terminal.Red.Sprintf("breaks"), cause.Breaks[i])
+		})
 		for _, touched := range cause.touches {
 			t.Line("    %s", terminal.Faint.Sprintf("in %s", touched))
 		}
@@ -217,25 +211,17 @@ func (t textReport) gaps(r *outcome.Report) {
 		if len(gap.Cases) > 0 {
 			t.Line(
 				"%s  %s no model has a transcript for %s",
-				name,
-				terminal.Red.Sprintf("missing:"),
-				terminal.Some(gap.Cases),
+				name, terminal.Red.Sprintf("missing:"), terminal.Some(gap.Cases),
 			)
 		}
 		t.folded(len(gap.Pending), "", "pending", func(i int) {
 			t.Line("%s  pending: %s (%s)", name, gap.Pending[i], gap.Source(gap.Pending[i]).Pending)
 		})
 	}
-	t.folded(
-		len(r.Orphans),
-		"",
-		"orphans",
-		func(i int) { t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i]) },
-	)
-	t.folded(
-		len(r.Retired),
-		"",
-		"removed",
-		func(i int) { t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i]) },
-	)
+	t.folded(len(r.Orphans), "", "orphans", func(i int) {
+		t.Line("%s %s", terminal.Yellow.Sprintf("orphan:"), r.Orphans[i])
+	})
+	t.folded(len(r.Retired), "", "removed", func(i int) {
+		t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i])
+	})
 }

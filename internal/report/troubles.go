@@ -83,10 +83,9 @@ func troubles(r *outcome.Report) (list []trouble) {
 	for _, file := range r.Retired {
 		list = append(list, trouble{kind: retiredTrouble, subject: file, message: retiredMessage})
 	}
-	slices.SortStableFunc(
-		list,
-		func(a, b trouble) int { return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind) },
-	)
+	slices.SortStableFunc(list, func(a, b trouble) int {
+		return slices.Index(troubleKinds, a.kind) - slices.Index(troubleKinds, b.kind)
+	})
 	return list
 }
 
@@ -119,15 +118,12 @@ func runTroubles(run *outcome.Run) []trouble {
 		})
 	}
 	if run.WrongTally {
-		list = append(
-			list,
-			trouble{
-				kind:    tallyTrouble,
-				subject: runName(run),
-				message: placedIn(wrongTallyMessage, run.Golden),
-				place:   source.Place{File: run.Golden},
-			},
-		)
+		list = append(list, trouble{
+			kind:    tallyTrouble,
+			subject: runName(run),
+			message: placedIn(wrongTallyMessage, run.Golden),
+			place:   source.Place{File: run.Golden},
+		})
 	}
 	return list
 }

@@ -104,10 +104,9 @@ func causeLine(c outcome.Change) string {
 // repeatsEdit holds for an edit, and for a schema's change, which is a cause both of a new recording and of its
 // verdict.
 func repeatsEdit(c outcome.Change, cause outcome.Cause) bool {
-	return slices.ContainsFunc(
-		c.Causes,
-		func(other outcome.Cause) bool { return other.IsEdit && other.Detail == cause.Detail },
-	)
+	return slices.ContainsFunc(c.Causes, func(other outcome.Cause) bool {
+		return other.IsEdit && other.Detail == cause.Detail
+	})
 }
 
 const stillMisses = "still misses its expectation:"
@@ -135,11 +134,8 @@ func transition(c outcome.Change) string {
 	case before.State != after.State:
 		return subject + before.State + " → " + after.State + "  " + rewriting(before, after)
 	case c.Axis != outcome.BucketAxis || before.Tool == after.Tool && before.Arguments == after.Arguments:
-		return strings.TrimSpace(
-			after.Tool+" "+clausesOf(before),
-		) + " → " + clausesOf(
-			after,
-		) + ", " + subject + "still " + after.State
+		return strings.TrimSpace(after.Tool+" "+clausesOf(before)) + " → " + clausesOf(after) + ", " + subject +
+			"still " + after.State
 	}
 	return rewriting(before, after) + ", still " + after.State
 }
@@ -216,17 +212,14 @@ func (s suiteRuns) shared(of func(*outcome.Run) []outcome.Staleness) (causes []s
 			index, known := indexes[stale.Key()]
 			if !known {
 				index, indexes[stale.Key()] = len(causes), len(causes)
-				causes = append(
-					causes,
-					sharedCause{
-						Cause: playback.Cause{
-							What:          stale.What,
-							Diff:          stale.Diff,
-							Spot:          stale.Spot,
-							MayBeVolatile: stale.MayBeVolatile,
-						},
+				causes = append(causes, sharedCause{
+					Cause: playback.Cause{
+						What:          stale.What,
+						Diff:          stale.Diff,
+						Spot:          stale.Spot,
+						MayBeVolatile: stale.MayBeVolatile,
 					},
-				)
+				})
 			}
 			cases, shared := terminal.Some(stale.Cases), &causes[index]
 			if len(stale.Cases) > 3 {
@@ -278,9 +271,7 @@ func notes(run *outcome.Run) (lines []string) {
 	if len(run.NeverRan) > 0 {
 		lines = append(
 			lines,
-			"not checked: a valid call has no recorded result in "+terminal.Some(
-				run.NeverRan,
-			)+"; record --force runs it",
+			"not checked: a valid call has no recorded result in "+terminal.Some(run.NeverRan)+"; record --force runs it",
 		)
 	}
 	lines = append(append(lines, unkeptNotes(run)...), endingNotes(run)...)

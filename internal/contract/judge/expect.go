@@ -132,10 +132,8 @@ func wantedTools(e *contract.Expectation) string {
 	if len(e.Tools) == 0 {
 		return "no call"
 	}
-	return strings.Join(
-		e.Tools,
-		", ",
-	) + map[string]string{"subsequence": " in that order", "any": " in any order"}[e.Order]
+	return strings.Join(e.Tools, ", ") +
+		map[string]string{"subsequence": " in that order", "any": " in any order"}[e.Order]
 }
 
 func calledTools(calls []Call) string {

@@ -32,8 +32,7 @@ func measureLogs() {
 	)
 	fmt.Printf(
 		"  20,000 take %.1f times the time and %.1f times the memory\n",
-		timings[1].seconds/timings[0].seconds,
-		timings[1].mebibytes/timings[0].mebibytes,
+		timings[1].seconds/timings[0].seconds, timings[1].mebibytes/timings[0].mebibytes,
 	)
 	compare(job{"learn, 10,000 conversations", ".", []string{"callpact", "learn", retailLog(100)}})
 

@@ -63,13 +63,11 @@ func measureReplay() {
 	)
 	fmt.Printf(
 		"  10,000 cases take %.2f of Python's time and %.2f of Node's\n",
-		timings[0].seconds/timings[1].seconds,
-		timings[0].seconds/timings[2].seconds,
+		timings[0].seconds/timings[1].seconds, timings[0].seconds/timings[2].seconds,
 	)
 	fmt.Printf(
 		"  100,000 take %.1f times the time and %.1f times the memory\n",
-		timings[3].seconds/timings[0].seconds,
-		timings[3].mebibytes/timings[0].mebibytes,
+		timings[3].seconds/timings[0].seconds, timings[3].mebibytes/timings[0].mebibytes,
 	)
 }
 
@@ -119,31 +117,25 @@ func measureRecording() {
 	var runs []timing
 	for range min(*rounds, 3) {
 		check(os.RemoveAll(filepath.Join(dir, "transcripts")))
-		runs = append(
-			runs,
-			measure(
-				job{
-					"",
-					dir,
-					[]string{
-						"callpact",
-						"record",
-						"--model",
-						"openai/robo-small",
-						"--base-url",
-						url,
-						"--jobs",
-						strconv.Itoa(jobs),
-					},
-				},
-			),
-		)
+		runs = append(runs, measure(job{
+			"",
+			dir,
+			[]string{
+				"callpact",
+				"record",
+				"--model",
+				"openai/robo-small",
+				"--base-url",
+				url,
+				"--jobs",
+				strconv.Itoa(jobs),
+			},
+		}))
 	}
 	ideal := (cases * delay / jobs).Seconds()
 	fmt.Printf(
 		"  that is %.1f%% above the ideal %.2f s\n",
-		100*(show("record, 1,000 cases, 16 jobs", runs).seconds/ideal-1),
-		ideal,
+		100*(show("record, 1,000 cases, 16 jobs", runs).seconds/ideal-1), ideal,
 	)
 }
 

@@ -71,11 +71,7 @@ func show(name string, runs []timing) timing {
 	result.seconds = seconds[len(seconds)/2]
 	fmt.Printf(
 		"%-32s %7.3f s (%.3f to %.3f) %5.0f MiB\n",
-		name,
-		result.seconds,
-		seconds[0],
-		seconds[len(seconds)-1],
-		result.mebibytes,
+		name, result.seconds, seconds[0], seconds[len(seconds)-1], result.mebibytes,
 	)
 	return result
 }

@@ -73,10 +73,9 @@ func serve(delay time.Duration) error {
 // checkLines writes a workload's answers, over and over, as that many `check` lines.
 func checkLines(dir string, count int) string {
 	var bodies []string
-	eachLine(
-		filepath.Join(dir, "responses.jsonl"),
-		func(row *value.Value) { bodies = append(bodies, value.Quote(row.Get("response").Text)) },
-	)
+	eachLine(filepath.Join(dir, "responses.jsonl"), func(row *value.Value) {
+		bodies = append(bodies, value.Quote(row.Get("response").Text))
+	})
 	file, err := os.Create(filepath.Join(dir, fmt.Sprintf("check-%d.jsonl", count)))
 	check(err)
 	out := bufio.NewWriter(file)

@@ -116,21 +116,18 @@ type place struct {
 func drawDocument(d dice) *value.Value {
 	g := &drafter{
 		dice: d,
-		dialect: pick(
-			d,
-			[]string{
-				undeclared,
-				undeclared,
-				draft7,
-				draft7,
-				draft7,
-				draft2019,
-				draft2020,
-				draft2020,
-				draft2020,
-				draft2020,
-			},
-		),
+		dialect: pick(d, []string{
+			undeclared,
+			undeclared,
+			draft7,
+			draft7,
+			draft7,
+			draft2019,
+			draft2020,
+			draft2020,
+			draft2020,
+			draft2020,
+		}),
 	}
 	header := value.NewObject("$schema", value.UnlessZero(g.dialect))
 	switch {
@@ -160,13 +157,10 @@ func (g *drafter) definitions(folder string, f family) *value.Value {
 	definitions := value.NewObject()
 	for i := range g.below(3) {
 		name := "d" + strconv.Itoa(i)
-		g.references = append(
-			g.references,
-			pick(
-				g.dice,
-				[]string{"#/" + folder + "/" + name, "#/" + folder + "/" + name, "#" + name, "urn:example:" + name},
-			),
-		)
+		g.references = append(g.references, pick(
+			g.dice,
+			[]string{"#/" + folder + "/" + name, "#/" + folder + "/" + name, "#" + name, "urn:example:" + name},
+		))
 	}
 	for i, reference := range g.references {
 		name, at := "d"+strconv.Itoa(i), place{2, f, i + 1}
@@ -321,10 +315,9 @@ func (g *drafter) argument(keyword string, at place) *value.Value {
 	case "dependentSchemas":
 		return mapOf(some(g.dice, names, 3), beside)
 	case "dependencies":
-		return mapOf(
-			some(g.dice, names, 3),
-			func() *value.Value { return pick(g.dice, []func() *value.Value{nameList, beside})() },
-		)
+		return mapOf(some(g.dice, names, 3), func() *value.Value {
+			return pick(g.dice, []func() *value.Value{nameList, beside})()
+		})
 	case "contentEncoding":
 		return value.NewString("base64")
 	case "contentMediaType":

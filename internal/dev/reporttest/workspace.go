@@ -99,13 +99,11 @@ func (w *Workspace) Record(options recorder.Options, answer func(prompt string) 
 func (a Answer) completion() string {
 	var calls *value.Value
 	if a.Tool != "" {
-		calls = value.NewArray(
-			value.NewObject(
-				"id", "call-1",
-				"type", "function",
-				"function", value.NewObject("name", a.Tool, "arguments", a.Arguments),
-			),
-		)
+		calls = value.NewArray(value.NewObject(
+			"id", "call-1",
+			"type", "function",
+			"function", value.NewObject("name", a.Tool, "arguments", a.Arguments),
+		))
 	}
 	message := value.NewObject("role", "assistant", "content", a.Text, "tool_calls", calls)
 	return value.NewObject("choices", value.NewArray(value.NewObject("message", message, "finish_reason", "stop"))).

@@ -30,8 +30,7 @@ func Read(name, text string) (exchanges []wire.Exchange, ok bool, err error) {
 		return nil, true, file.Errorf(
 			int(list.Offset),
 			"found a %s where %s should be a list; record the cassette again",
-			list.Kind,
-			list.Key,
+			list.Kind, list.Key,
 		)
 	}
 	r := reader{file: file, room: limits.FileBytes}

@@ -137,10 +137,9 @@ func fromAnyValue(v *value.Value) *value.Value {
 			return number
 		}
 	case "arrayValue", "array_value":
-		return value.Map(
-			inner.Get("values").Items(),
-			func(item value.Value) *value.Value { return fromAnyValue(&item) },
-		)
+		return value.Map(inner.Get("values").Items(), func(item value.Value) *value.Value {
+			return fromAnyValue(&item)
+		})
 	case "kvlistValue", "kvlist_value":
 		return fromPairs(inner.Get("values"))
 	}

@@ -10,10 +10,9 @@ import (
 
 // isBedrock claims a message of Bedrock's Converse, whose blocks have no type.
 func isBedrock(message *value.Value) bool {
-	return hasPart(
-		message.Get("content"),
-		func(block *value.Value) bool { return member(block, "toolUse", "toolResult") != nil },
-	)
+	return hasPart(message.Get("content"), func(block *value.Value) bool {
+		return member(block, "toolUse", "toolResult") != nil
+	})
 }
 
 func readBedrock(message *value.Value) []conversation.Event {

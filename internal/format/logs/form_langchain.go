@@ -56,10 +56,9 @@ func readLangChain(message *value.Value) []conversation.Event {
 		calls = source.OneOrMore(member(extra, "tool_calls", "function_call"))
 	}
 	if len(calls) == 0 {
-		calls = slices.DeleteFunc(
-			slices.Clone(fields.Get("content").Items()),
-			func(part value.Value) bool { return !ofType("tool_use", "tool_call")(&part) },
-		)
+		calls = slices.DeleteFunc(slices.Clone(fields.Get("content").Items()), func(part value.Value) bool {
+			return !ofType("tool_use", "tool_call")(&part)
+		})
 	}
 	for _, call := range calls {
 		function := cmp.Or(member(&call, "function"), &call)
@@ -70,11 +69,7 @@ func readLangChain(message *value.Value) []conversation.Event {
 	if events[0].Kind == conversation.Assistant &&
 		len(about.Members()) > 0 {
 		events[0].Reply = &conversation.Reply{
-			Model: member(
-				about,
-				"model_name",
-				"model",
-			).Str(),
+			Model:        member(about, "model_name", "model").Str(),
 			InputTokens:  count(usage.Get("input_tokens")),
 			OutputTokens: count(usage.Get("output_tokens")),
 		}

@@ -211,16 +211,13 @@ func (d *draft) call(id, tool, arguments *value.Value) {
 }
 
 func (d *draft) answer(id, tool, result *value.Value, failed bool) {
-	d.results = append(
-		d.results,
-		conversation.Event{
-			Kind:    conversation.ToolResult,
-			CallID:  written(id),
-			Tool:    tool.Str(),
-			Text:    resultText(result),
-			IsError: failed,
-		},
-	)
+	d.results = append(d.results, conversation.Event{
+		Kind:    conversation.ToolResult,
+		CallID:  written(id),
+		Tool:    tool.Str(),
+		Text:    resultText(result),
+		IsError: failed,
+	})
 }
 
 // events returns the message. An assistant's results answer its own calls, and anyone else's come before their words.

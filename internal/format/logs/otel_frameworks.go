@@ -31,13 +31,10 @@ func readFrameworks(a *attribute, s *segment) {
 		return
 	}
 	s.describe(vercel.text("model.id"), Tools(vercel.get("prompt.tools")))
-	s.describe(
-		a.text("langfuse.observation.model.name"),
-		slices.Concat(
-			Tools(a.get("model_request_parameters.function_tools")),
-			Tools(a.get("model_request_parameters.output_tools")),
-		),
-	)
+	s.describe(a.text("langfuse.observation.model.name"), slices.Concat(
+		Tools(a.get("model_request_parameters.function_tools")),
+		Tools(a.get("model_request_parameters.output_tools")),
+	))
 	s.readOwn(input, output)
 	if sent := adk.get("llm_request"); sent != nil && written(sent) != "{}" {
 		s.readInput(sent)

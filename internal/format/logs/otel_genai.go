@@ -109,9 +109,7 @@ func withBlocks(message *value.Value) *value.Value {
 			"tool_result",
 			"image",
 			"image_url",
-		)(
-			first,
-		) {
+		)(first) {
 		return message.With("content", blocks)
 	}
 	return message

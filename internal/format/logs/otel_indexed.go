@@ -27,9 +27,7 @@ func readIndexed(a *attribute, s *segment) {
 		if whole != nil &&
 			!hasPart(whole, func(entry *value.Value) bool { return entry.Get("tool_calls") != nil }) {
 			into(whole)
-		} else if entries := a.list(
-			path,
-		); entries != nil {
+		} else if entries := a.list(path); entries != nil {
 			into(value.Map(entries, indexedMessage))
 		}
 	}
@@ -48,14 +46,11 @@ func indexedMessage(m *attribute) *value.Value {
 	var calls []*value.Value
 	for _, call := range append(m.list("tool_calls"), m.at("function_call")) {
 		if call != nil {
-			calls = append(
-				calls,
-				chatCall(
-					call.get("id"),
-					call.get("name", "function.name"),
-					call.get("arguments", "function.arguments"),
-				),
-			)
+			calls = append(calls, chatCall(
+				call.get("id"),
+				call.get("name", "function.name"),
+				call.get("arguments", "function.arguments"),
+			))
 		}
 	}
 	role := m.text("role")

@@ -95,12 +95,10 @@ func (s *segment) readInput(input *value.Value) {
 		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
 		s.describe(modelIn(sent), toolsIn(sent))
 		s.reply.Format, s.wantsJSON = protocol.AskedFormat(sent)
-		defer s.instruct(
-			cmp.Or(
-				member(sent, "system", "instructions", "systemInstruction", "system_instruction"),
-				member(sent.Get("config"), "system_instruction", "systemInstruction"),
-			),
-		)
+		defer s.instruct(cmp.Or(
+			member(sent, "system", "instructions", "systemInstruction", "system_instruction"),
+			member(sent.Get("config"), "system_instruction", "systemInstruction"),
+		))
 	} else if input.Is(value.Object) && formOf(input) == nil {
 		return
 	}
@@ -129,10 +127,9 @@ func (s *segment) describe(model string, tools []conversation.Tool) {
 func (s *segment) instruct(instructions *value.Value) {
 	text := prose(instructions)
 	if text != "" &&
-		!slices.ContainsFunc(
-			s.inputs,
-			func(e conversation.Event) bool { return e.Kind == conversation.System && e.Text == text },
-		) {
+		!slices.ContainsFunc(s.inputs, func(e conversation.Event) bool {
+			return e.Kind == conversation.System && e.Text == text
+		}) {
 		s.inputs = slices.Insert(s.inputs, 0, conversation.Event{Kind: conversation.System, Text: text})
 	}
 }

@@ -52,8 +52,7 @@ func open(file *source.File, unread func(key string, depth int) bool) (*decoder,
 		return nil, nil, file.Errorf(
 			int(stated.Offset),
 			"transcript format %s is newer than this callpact, which reads up to %d; upgrade callpact",
-			stated.Text,
-			Version,
+			stated.Text, Version,
 		)
 	} else if stated.IntOr(0) < 1 {
 		d.fail(stated, "`callpact` is not a format version")
@@ -69,11 +68,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 	}
 	turns := d.need(root, "turns", value.Array)
 	t := &Transcript{
-		Model: d.need(
-			root,
-			"model",
-			value.String,
-		).Text,
+		Model:    d.need(root, "model", value.String).Text,
 		Origin:   root.Get("origin").Str(),
 		Recorded: root.Get("recorded").Str(),
 		Task: d.need(
@@ -109,10 +104,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		} else if turn.Context == nil {
 			d.fail(
 				hash,
-				"its context, "+contextFolder+"/"+value.Shorten(
-					hash.Text,
-					40,
-				)+".json, is missing and must be committed with it",
+				"its context, "+contextFolder+"/"+value.Shorten(hash.Text, 40)+".json, is missing and must be committed with it",
 			)
 		}
 	}
@@ -152,15 +144,12 @@ func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 			slices.ContainsFunc(attempts, func(attempt value.Value) bool { return attempt.Kind != value.Object }) {
 			d.fail(&run, "`attempts` is not a list of results")
 		}
-		turn.Runs = append(
-			turn.Runs,
-			ToolRun{
-				d.need(&run, "call", value.Number).IntOr(0),
-				run.Get("source").Str(),
-				attempts,
-				run.Get("seen").IntOr(0),
-			},
-		)
+		turn.Runs = append(turn.Runs, ToolRun{
+			d.need(&run, "call", value.Number).IntOr(0),
+			run.Get("source").Str(),
+			attempts,
+			run.Get("seen").IntOr(0),
+		})
 	}
 }
 

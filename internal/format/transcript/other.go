@@ -92,10 +92,9 @@ func (o *Other) MadeBy(running []conversation.Call) string {
 	quoted := map[string]bool{}
 	for _, call := range running {
 		all[call.Tool] = true
-		if slices.ContainsFunc(
-			call.Arguments.Members(),
-			func(v value.Value) bool { return len(v.Text) > 2 && strings.Contains(text, v.Text) },
-		) {
+		if slices.ContainsFunc(call.Arguments.Members(), func(v value.Value) bool {
+			return len(v.Text) > 2 && strings.Contains(text, v.Text)
+		}) {
 			quoted[call.Tool] = true
 		}
 	}
@@ -168,11 +167,7 @@ func (d *decoder) readOthers(t *Transcript, root *value.Value) {
 			Provider: entry.Get("provider").Str(),
 			After:    entry.Get("after").IntOr(0),
 			Tool:     entry.Get("tool").Str(),
-			Method: d.need(
-				&entry,
-				"method",
-				value.String,
-			).Text,
+			Method:   d.need(&entry, "method", value.String).Text,
 			Path:     d.need(&entry, "path", value.String).Text,
 			FromRoot: entry.Get("from_root").True(),
 			Query: entry.Get(

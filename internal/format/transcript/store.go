@@ -74,10 +74,9 @@ func (s *Store) Files(folder string) ([]string, error) {
 	}
 	defer dir.Close()
 	names, err := dir.Readdirnames(0)
-	return slices.DeleteFunc(
-		names,
-		func(name string) bool { return name[0] == '.' || !strings.HasSuffix(name, extension) },
-	), err
+	return slices.DeleteFunc(names, func(name string) bool {
+		return name[0] == '.' || !strings.HasSuffix(name, extension)
+	}), err
 }
 
 // Path returns where a transcript is.

@@ -21,10 +21,7 @@ func (l *Ledger) addAnswers(verdict *judge.Verdict) {
 	l.answers.seen = true
 	for _, e := range verdict.Conversation.Events {
 		if e.Reply != nil && e.Reply.Format != nil && !l.answers.fits {
-			compiled, _ := judge.Compile(
-				*e.Reply.Format,
-				l.suite.Formats,
-			) // one that cannot be used is reported where it is answered
+			compiled, _ := judge.Compile(*e.Reply.Format, l.suite.Formats) // one that cannot be used is reported where it is answered
 			misfit := declared.CheckFields(compiled)
 			// The same one is kept in whatever order the recordings come.
 			l.answers.fits = misfit == nil

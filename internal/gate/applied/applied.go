@@ -107,10 +107,9 @@ func (l *Ledger) addOffers(verdict *judge.Verdict) {
 // Widen adds the recordings that a filter left out, if they could change what Check says. It runs no program.
 func (l *Ledger) Widen() error {
 	open := l.answersAreOpen() ||
-		slices.ContainsFunc(
-			slices.Concat(slices.Collect(maps.Values(l.watches))...),
-			func(w *watch) bool { return !w.seen && !(l.ownOffer && w.needsOffer()) },
-		)
+		slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(l.watches))...), func(w *watch) bool {
+			return !w.seen && !(l.ownOffer && w.needsOffer())
+		})
 	unoffered := func(tool *contract.Tool) bool { return !l.ownOffer && !l.onOffer[tool.Name] }
 	open = open ||
 		!l.ownOffer && slices.ContainsFunc(l.suite.Rules, func(rule *contract.Rule) bool { return rule.Tools != nil })
@@ -167,14 +166,10 @@ func (l *Ledger) checkRenames() error {
 		// So does any contract in a suite for logs, which lacks most tools by design.
 		if !l.suite.Open && (len(tool.Rules) > 0 || tool.Result != nil) || suggest.Nearest(tool.Name, called) != "" ||
 			slices.ContainsFunc(called, sameSchema) {
-			faults = append(
-				faults,
-				tool.Entry.Errorf(
-					"no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
-					tool.Name,
-					cmp.Or(suggest.Nearest(tool.Name, called), called[0]),
-				),
-			)
+			faults = append(faults, tool.Entry.Errorf(
+				"no recording offers %q, so its contract is never applied, while they call %q, which the suite lacks; rename the tool here, or list both",
+				tool.Name, cmp.Or(suggest.Nearest(tool.Name, called), called[0]),
+			))
 		}
 	}
 	return faults.Err()
@@ -189,9 +184,6 @@ func (l *Ledger) schemaOf(name string) *schema.Schema {
 }
 
 func (l *Ledger) offeredSchema(name string) *schema.Schema {
-	compiled, _ := judge.Compile(
-		l.offered.AnyVersion(name),
-		l.suite.Formats,
-	) // one that cannot be used is reported where it is called
+	compiled, _ := judge.Compile(l.offered.AnyVersion(name), l.suite.Formats) // one that cannot be used is reported where it is called
 	return compiled
 }

@@ -20,15 +20,10 @@ func (l *Ledger) checkExpectation(c *suite.Case, e *contract.Expectation, found 
 		}
 		for _, arguments := range source.OneOrMore(&wanted) {
 			for _, f := range forbidden(declaring, &arguments) {
-				found.warnings = append(
-					found.warnings,
-					e.Spot.Errorf(
-						"no valid call to %s can meet the expectation of %s: %s",
-						wanted.Key,
-						c.ID,
-						f.Message,
-					),
-				)
+				found.warnings = append(found.warnings, e.Spot.Errorf(
+					"no valid call to %s can meet the expectation of %s: %s",
+					wanted.Key, c.ID, f.Message,
+				))
 			}
 		}
 	}
@@ -43,14 +38,10 @@ func (l *Ledger) checkGuards(tool *contract.Tool, found *findings) {
 				var impossible source.Errors
 				for _, wanted := range guard.Values {
 					if reason := neverHolds(declaring(), guard.Field, &wanted); reason != "" {
-						impossible = append(
-							impossible,
-							rule.Spot.Errorf(
-								"the rule %s waits for a value that the schema forbids: %s",
-								rule.Name,
-								reason,
-							),
-						)
+						impossible = append(impossible, rule.Spot.Errorf(
+							"the rule %s waits for a value that the schema forbids: %s",
+							rule.Name, reason,
+						))
 					}
 				}
 				if i < len(rule.When) && len(impossible) == len(guard.Values) {

@@ -24,14 +24,10 @@ func (l *Ledger) checkWide(found *findings) {
 				if l.suite.Open && suggest.Slip(pattern, names) == "" {
 					list = &found.warnings
 				}
-				*list = append(
-					*list,
-					rule.Spot.Errorf(
-						"%q matches no tool that a recording offers%s",
-						pattern,
-						suggest.HintOrList(pattern, names),
-					),
-				)
+				*list = append(*list, rule.Spot.Errorf(
+					"%q matches no tool that a recording offers%s",
+					pattern, suggest.HintOrList(pattern, names),
+				))
 			}
 		}
 	}
@@ -53,22 +49,14 @@ func (l *Ledger) checkWideField(w *watch, tools []string, found *findings) {
 		}
 	}
 	if meant := suggest.Typo(w.field[w.depth], others); meant != "" {
-		found.faults = append(
-			found.faults,
-			w.spot.Errorf(
-				"no tool and no recorded call has %q, so nothing is checked there; did you mean %q?",
-				w.field.String(),
-				meant,
-			),
-		)
+		found.faults = append(found.faults, w.spot.Errorf(
+			"no tool and no recorded call has %q, so nothing is checked there; did you mean %q?",
+			w.field.String(), meant,
+		))
 	} else if !w.rule.WantsAbsence() {
-		found.warnings = append(
-			found.warnings,
-			w.spot.Errorf(
-				"no tool and no recorded call has %q, which the rule %s reads",
-				w.field.String(),
-				w.rule.Name,
-			),
-		)
+		found.warnings = append(found.warnings, w.spot.Errorf(
+			"no tool and no recorded call has %q, which the rule %s reads",
+			w.field.String(), w.rule.Name,
+		))
 	}
 }

@@ -43,10 +43,9 @@ func (r *Run) Accepted(keys []goldenfile.Key) *goldenfile.Golden {
 	taken := setOf(keys)
 	g := &goldenfile.Golden{Suite: r.Suite.Name, Model: r.Model}
 	if r.Pinned != nil {
-		g.Entries = slices.DeleteFunc(
-			slices.Clone(r.Pinned.Entries),
-			func(e goldenfile.Entry) bool { return taken[e.Key] },
-		)
+		g.Entries = slices.DeleteFunc(slices.Clone(r.Pinned.Entries), func(e goldenfile.Entry) bool {
+			return taken[e.Key]
+		})
 	}
 	for _, c := range r.Cases {
 		if taken[c.Key] {

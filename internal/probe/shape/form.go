@@ -81,10 +81,9 @@ func (d *Document) cross(left, right []form) (forms []form) {
 				d.cut = true
 				return forms
 			}
-			fresh := slices.DeleteFunc(
-				slices.Clone(b.parts),
-				func(part *value.Value) bool { return slices.Contains(a.parts, part) },
-			)
+			fresh := slices.DeleteFunc(slices.Clone(b.parts), func(part *value.Value) bool {
+				return slices.Contains(a.parts, part)
+			})
 			forms = append(forms, form{d, slices.Concat(a.parts, fresh), a.conditional || b.conditional})
 		}
 	}

@@ -38,10 +38,9 @@ func (s *Shape) IsList() bool {
 
 // Only reports whether every value here is null or of that kind.
 func (s *Shape) Only(kind value.Kind) bool {
-	return !slices.ContainsFunc(
-		kinds,
-		func(other value.Kind) bool { return other != kind && other != value.Null && s.Allows(other) },
-	)
+	return !slices.ContainsFunc(kinds, func(other value.Kind) bool {
+		return other != kind && other != value.Null && s.Allows(other)
+	})
 }
 
 // Allows reports whether some value of a kind may stand here.

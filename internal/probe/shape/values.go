@@ -125,13 +125,10 @@ func (f form) arrayWith(length, matches, depth int) *value.Value {
 				choices = append(choices, numbered)
 			}
 		}
-		others := slices.DeleteFunc(
-			slices.Clone(choices),
-			func(v *value.Value) bool { return f.holds(wanted, v) },
-		)
-		if len(
-			others,
-		) > 0 {
+		others := slices.DeleteFunc(slices.Clone(choices), func(v *value.Value) bool {
+			return f.holds(wanted, v)
+		})
+		if len(others) > 0 {
 			choices = others
 		}
 		next := slices.MinFunc(choices, func(a, b *value.Value) int { return used[a.Text] - used[b.Text] })

@@ -109,15 +109,12 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 					wire.NativeCall(block.Get("id").Str(), block.Get("name").Str(), wire.ArgumentsIn(&block, "input")),
 				)
 			case "tool_result":
-				results = append(
-					results,
-					wire.ToolResult(
-						block.Get("tool_use_id").Str(),
-						"",
-						wire.ResultText(&block, "content"),
-						block.Get("is_error").True(),
-					),
-				)
+				results = append(results, wire.ToolResult(
+					block.Get("tool_use_id").Str(),
+					"",
+					wire.ResultText(&block, "content"),
+					block.Get("is_error").True(),
+				))
 			}
 		}
 		events = wire.AppendMixed(

@@ -224,10 +224,9 @@ func firstAnswer(choices []*value.Value) []*value.Value {
 	for _, choice := range choices {
 		lowest = min(lowest, indexOf(choice))
 	}
-	first := slices.DeleteFunc(
-		slices.Clone(choices),
-		func(choice *value.Value) bool { return indexOf(choice) != lowest },
-	)
+	first := slices.DeleteFunc(slices.Clone(choices), func(choice *value.Value) bool {
+		return indexOf(choice) != lowest
+	})
 	if slices.ContainsFunc(first, finishes) {
 		return first
 	}

@@ -128,15 +128,12 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 	for i := range items {
 		item := &items[i]
 		if role := item.Get("role").Str(); role == "tool" || role == "function" {
-			events = append(
-				events,
-				wire.ToolResult(
-					item.Get("tool_call_id").Str(),
-					wire.Member(item, "tool_name", "name").Str(),
-					wire.ResultText(item, "content"),
-					false,
-				),
-			)
+			events = append(events, wire.ToolResult(
+				item.Get("tool_call_id").Str(),
+				wire.Member(item, "tool_name", "name").Str(),
+				wire.ResultText(item, "content"),
+				false,
+			))
 		} else {
 			events = append(events, wire.Said(role, textIn(item), Calls(item)))
 		}

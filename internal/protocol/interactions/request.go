@@ -74,16 +74,13 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	return wire.ContinueNative(c, r, outcomes, func(echoes []wire.Echo) []*value.Value {
 		steps := wire.EchoTurn(r, echoes, c.Message("assistant", r.Text), write, keep)
 		for _, e := range echoes {
-			steps = append(
-				steps,
-				value.NewObject(
-					"type", "function_result",
-					"call_id", e.ID,
-					"name", e.Tool,
-					"result", e.Text,
-					"is_error", value.UnlessZero(e.IsError),
-				),
-			)
+			steps = append(steps, value.NewObject(
+				"type", "function_result",
+				"call_id", e.ID,
+				"name", e.Tool,
+				"result", e.Text,
+				"is_error", value.UnlessZero(e.IsError),
+			))
 		}
 		return steps
 	})
@@ -108,15 +105,12 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 		case "function_call":
 			events = wire.AppendCall(events, stepCall(step))
 		case "function_result":
-			events = append(
-				events,
-				wire.ToolResult(
-					step.Get("call_id").Str(),
-					step.Get("name").Str(),
-					wire.ResultText(step, "result"),
-					step.Get("is_error").True(),
-				),
-			)
+			events = append(events, wire.ToolResult(
+				step.Get("call_id").Str(),
+				step.Get("name").Str(),
+				wire.ResultText(step, "result"),
+				step.Get("is_error").True(),
+			))
 		case "model_output":
 			events = append(events, wire.Said("assistant", wire.TextOf(step, "content"), nil))
 		case "system_input":

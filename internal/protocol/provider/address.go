@@ -26,8 +26,7 @@ func findAddress(p *Provider, flag string, getenv func(string) string) (address,
 	if text == "" {
 		return address{}, fmt.Errorf(
 			"%s has no address of its own: set %s to your endpoint, or give --base-url",
-			p.Name,
-			p.URLVars[0],
+			p.Name, p.URLVars[0],
 		)
 	}
 	if p.Name == nameOllama && !strings.Contains(text, "://") {

@@ -71,8 +71,7 @@ func Connect(m Model, o Options) (*Client, error) {
 	if _, set := firstSet(o.Getenv, m.Provider.URLVars); o.OwnModels && set+m.Provider.BaseURL == "" {
 		return nil, fmt.Errorf(
 			"%s has no address of its own: set %s to your endpoint",
-			m.Provider.Name,
-			m.Provider.URLVars[0],
+			m.Provider.Name, m.Provider.URLVars[0],
 		)
 	}
 	base, err := findAddress(m.Provider, o.BaseURL, o.Getenv)

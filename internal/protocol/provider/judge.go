@@ -37,9 +37,7 @@ func (c *Client) judgeRedacted(request string, r wire.Response, header http.Head
 	}
 	message := fmt.Sprintf(
 		"%s answered %d: %s",
-		c.model,
-		r.Status,
-		strings.TrimSuffix(c.printable(complaint.message), "."),
+		c.model, r.Status, strings.TrimSuffix(c.printable(complaint.message), "."),
 	)
 	if found == kindResponses {
 		return &responsesError{&FatalError{message + "; " + c.responsesRemedy()}}

@@ -101,10 +101,9 @@ func heldParameters(request *value.Value) map[string]string {
 }
 
 func splitWords(text string) []string {
-	return strings.FieldsFunc(
-		text,
-		func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) },
-	)
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 // fold makes top_k and topK the same: Gemini takes one and complains of the other.

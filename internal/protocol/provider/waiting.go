@@ -27,15 +27,10 @@ func (c *Client) watch() (done func()) {
 			case now := <-ticker.C:
 				if last := c.lastNotice.Load(); (last == nil || now.Sub(*last) >= 3*c.patience) &&
 					c.lastNotice.CompareAndSwap(last, &now) {
-					c.options.OnWait(
-						fmt.Sprintf(
-							"waiting for %s at %s: no whole answer after %s, of the %s that --timeout allows",
-							c.model,
-							c.printable(c.base.String()),
-							now.Sub(began).Round(time.Second),
-							c.options.Timeout,
-						),
-					)
+					c.options.OnWait(fmt.Sprintf(
+						"waiting for %s at %s: no whole answer after %s, of the %s that --timeout allows",
+						c.model, c.printable(c.base.String()), now.Sub(began).Round(time.Second), c.options.Timeout,
+					))
 				}
 			}
 		}

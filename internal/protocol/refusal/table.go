@@ -145,10 +145,9 @@ func referenceIntoProperties(c *checker, s *value.Value) {
 // HasLookaround reports whether a pattern looks ahead or behind.
 func HasLookaround(pattern string) bool {
 	pattern = strings.NewReplacer(`\\`, "_", `\(`, "_").Replace(pattern)
-	return slices.ContainsFunc(
-		[]string{"(?=", "(?!", "(?<=", "(?<!"},
-		func(opening string) bool { return strings.Contains(pattern, opening) },
-	)
+	return slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(opening string) bool {
+		return strings.Contains(pattern, opening)
+	})
 }
 
 func lookaround(c *checker, s *value.Value) {

@@ -74,15 +74,12 @@ func AppendTool(tools []conversation.Tool, declaration *value.Value) []conversat
 		return tools
 	}
 	schema := Member(declaration, "parametersJsonSchema", "parameters_json_schema", "parameters", "input_schema")
-	return append(
-		tools,
-		conversation.Tool{
-			Name:        name,
-			Description: declaration.Get("description").Str(),
-			Parameters:  schema,
-			Strict:      declaration.Get("strict").True(),
-		},
-	)
+	return append(tools, conversation.Tool{
+		Name:        name,
+		Description: declaration.Get("description").Str(),
+		Parameters:  schema,
+		Strict:      declaration.Get("strict").True(),
+	})
 }
 
 // Declaration writes a tool with a schema under that key.

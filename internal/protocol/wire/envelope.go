@@ -29,10 +29,9 @@ func parseSparingly(text string) (*value.Value, error) {
 	if len(text) <= limits.ArgumentBytes {
 		return value.ParseLenient(text)
 	}
-	parsed, err := value.ParseAround(
-		text,
-		func(key string, _ int) bool { return key == "input" || key == "args" || key == "arguments" },
-	)
+	parsed, err := value.ParseAround(text, func(key string, _ int) bool {
+		return key == "input" || key == "args" || key == "arguments"
+	})
 	if err == nil {
 		readSmallArguments(parsed)
 	}

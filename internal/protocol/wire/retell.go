@@ -38,9 +38,7 @@ func (r *Retelling) Add(events []conversation.Event) {
 		if events[0].Kind == conversation.Assistant {
 			rest = r.addReply(events[0], rest[1:])
 			if len(events) == 1 && len(events[0].Calls) == 0 && TrimSpace(events[0].Text) != "" {
-				r.add(
-					r.Codec.Message("user", "(go on)"),
-				) // only the instructions changed, and servers want the user to end
+				r.add(r.Codec.Message("user", "(go on)")) // only the instructions changed, and servers want the user to end
 			}
 		}
 		for _, e := range rest {

@@ -102,10 +102,9 @@ func simplified(schema *value.Value) *value.Value {
 	}
 	examples := slices.Concat(schema.Get("enum").Items(), value.NewArray(schema.Get("const")).Kids)
 	if len(examples) > 0 &&
-		!slices.ContainsFunc(
-			examples,
-			func(v value.Value) bool { return v.Kind != examples[0].Kind || v.Kind >= value.Array },
-		) {
+		!slices.ContainsFunc(examples, func(v value.Value) bool {
+			return v.Kind != examples[0].Kind || v.Kind >= value.Array
+		}) {
 		return schema.With("type", value.NewString(examples[0].Kind.String()))
 	}
 	return schema

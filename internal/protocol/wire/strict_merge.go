@@ -56,10 +56,9 @@ func mergedWith(schema, part *value.Value) *value.Value {
 			schema = schema.With(keyword.Key, own)
 		case keyword.Key == "required", keyword.Key == "allOf":
 			added := slices.DeleteFunc(slices.Clone(keyword.Items()), func(item value.Value) bool {
-				return slices.ContainsFunc(
-					own.Items(),
-					func(known value.Value) bool { return value.Equal(&known, &item) },
-				)
+				return slices.ContainsFunc(own.Items(), func(known value.Value) bool {
+					return value.Equal(&known, &item)
+				})
 			})
 			schema = schema.With(keyword.Key, &value.Value{Kind: value.Array, Kids: slices.Concat(own.Items(), added)})
 		}

@@ -82,8 +82,7 @@ func (l *lane) begin(m message, wait *func()) error {
 	if len(l.open) > 0 && !m.Shared {
 		return fmt.Errorf(
 			"run %s and %s at once in one worker, so their requests cannot be told apart; run them one after the other",
-			l.open[0].ID,
-			m.ID,
+			l.open[0].ID, m.ID,
 		)
 	}
 	r := l.runner
@@ -129,13 +128,10 @@ func (l *lane) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	l.runner.mutex.Unlock()
 	if t == nil {
-		return nil, l.runner.fail(
-			fmt.Errorf(
-				"made a request outside any test (%s %s); move it into a test or a pytest fixture",
-				r.Method,
-				r.URL.Path,
-			),
-		)
+		return nil, l.runner.fail(fmt.Errorf(
+			"made a request outside any test (%s %s); move it into a test or a pytest fixture",
+			r.Method, r.URL.Path,
+		))
 	}
 	if <-t.held; DestinationOf(r, nil).AsksModel(r) {
 		t.asked.Store(true)

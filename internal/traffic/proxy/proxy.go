@@ -116,10 +116,9 @@ func (p *Proxy) admits(r *http.Request) bool {
 		r.Header.Get("X-Goog-Api-Key"),
 		r.Header.Get("Api-Key"),
 	}
-	return slices.ContainsFunc(
-		offered,
-		func(text string) bool { return subtle.ConstantTimeCompare([]byte(text), []byte(p.token)) == 1 },
-	)
+	return slices.ContainsFunc(offered, func(text string) bool {
+		return subtle.ConstantTimeCompare([]byte(text), []byte(p.token)) == 1
+	})
 }
 
 // doorMark starts the part of a base URL that names its provider.

@@ -51,14 +51,10 @@ func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response)
 // NotKept is the response to a request for other than an answer, where only answers were recorded. An agent may have
 // quoted it to its model, so its words must never change.
 func NotKept(r *http.Request) *http.Response {
-	return Refusal(
-		http.StatusNotFound,
-		fmt.Sprintf(
-			"%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own",
-			r.Method,
-			r.URL.Path,
-		),
-	)
+	return Refusal(http.StatusNotFound, fmt.Sprintf(
+		"%s %s is not a request for a model's answer, and only those are recorded; give it a client of its own",
+		r.Method, r.URL.Path,
+	))
 }
 
 // parse returns nil for what is not a JSON object.
@@ -124,8 +120,7 @@ func Response(status int, contentType, body string) *http.Response {
 	return &http.Response{
 		Status: fmt.Sprintf(
 			"%d %s",
-			status,
-			http.StatusText(status),
+			status, http.StatusText(status),
 		),
 		StatusCode: status,
 		Proto:      "HTTP/1.1",

@@ -67,8 +67,7 @@ func ListTools(
 	if len(tools.Kids) == 0 && warnings != nil {
 		return "", nil, fmt.Errorf(
 			"the server (%s) has no usable tool:\n  %s",
-			declared,
-			strings.Join(warnings, "\n  "),
+			declared, strings.Join(warnings, "\n  "),
 		)
 	}
 	const downToEachProperty = 5
