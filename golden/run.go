@@ -37,10 +37,8 @@ func (g *replaying) replayRun(
 	ctx context.Context, s *playback.Suite, name string, ledger *applied.Ledger,
 ) (*outcome.Run, error) {
 	run := &outcome.Run{
-		Suite:    s.Suite,
-		Model:    name,
+		Figures:  outcome.Figures{Suite: s.Suite, Model: name, Scripted: name == suite.ScriptModel},
 		Golden:   workspace.GoldenName(s.Name, name),
-		Scripted: name == suite.ScriptModel,
 		MustPass: cmp.Or(s.Listed(name), &suite.Model{}).MustPass,
 	}
 	r := &gating{Run: run, options: g.options, ledger: ledger}

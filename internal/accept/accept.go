@@ -117,7 +117,7 @@ func document(result *outcome.Report, runs []acceptedRun, status outcome.Status)
 }
 
 func (r acceptedRun) print(s *terminal.Screen) {
-	heading := terminal.Bold.Sprintf("%s  %s", r.Suite.Name, report.Label(r.Run))
+	heading := terminal.Bold.Sprintf("%s  %s", r.Suite.Name, report.Label(&r.Figures))
 	accepted := terminal.Count(len(r.cases), "case")
 	switch skipped := len(r.Acceptable()) - len(r.cases); {
 	case skipped > 0:

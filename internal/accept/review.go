@@ -47,7 +47,7 @@ func (r *review) choose(run *outcome.Run, keys []goldenfile.Key, index int) (boo
 
 func (r *review) present(run *outcome.Run, keys []goldenfile.Key, index int) {
 	s, key := r.console.Out, keys[index]
-	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(run))
+	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(&run.Figures))
 	s.Line("")
 	s.Line("%s  %s", heading, terminal.Faint.Sprintf("case %d of %d", index+1, len(keys)))
 	if c := run.Source(key.Case); c != nil {

@@ -209,7 +209,7 @@ func (c *checking) sumUp(readErr error) error {
 	}
 	result := c.summary.Report(c.unread.Count, readErr)
 	last := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, "record"), c.failing)
-	if c.sawLog && len(result.Runs) > 1 {
+	if c.sawLog && len(result.Models) > 1 {
 		last = report.Headline(result)
 	}
 	c.print(func(s *terminal.Screen) {

@@ -13,7 +13,6 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
 )
 
@@ -84,22 +83,23 @@ func (c idCounts) isUnique(id string) bool { return *c.at(id) == 1 }
 
 type spending struct{ cases, detailBytes, detailLimit int }
 
-// keep gives a record its case, if there is room or it is an example.
+// keep lists a record, if there is room or it is an example.
 func (s *Summary) keep(m *modelSummary, d *Digest, example *outcome.Record) {
 	spent := s.kept[d.Fails()]
-	if spent.cases++; spent.cases > limits.ListedRecords && example == nil {
+	spent.cases++
+	if spent.cases > limits.ListedRecords && example == nil {
 		return
 	}
-	c := outcome.Case{Record: example}
-	if example == nil {
-		c.Record = s.record(d)
+	record := example
+	if record == nil {
+		record = s.record(d)
 	}
-	c.Key, c.Calls = goldenfile.Key{Case: c.Record.ID}, d.entry.Answers
+	record.Bucket = d.Bucket
 	if s.Details {
 		exit := s.Exit.With(d.hide)
 		if d.Log != nil {
 			_, prompt := conversation.Prompt(d.Log.Conversation.Events)
-			c.Record.Prompt = short(exit.Text(prompt), nameLength)
+			record.Prompt = short(exit.Text(prompt), nameLength)
 		}
 		limit := spent.detailLimit
 		if example == nil {
@@ -107,10 +107,10 @@ func (s *Summary) keep(m *modelSummary, d *Digest, example *outcome.Record) {
 		}
 		if size := d.size(); spent.detailBytes+size <= limit {
 			spent.detailBytes += size
-			c.Detail = redact.Conceal(exit, d.detail())
+			record.Detail = redact.Conceal(exit, d.detail())
 		}
 	}
-	m.Cases = append(m.Cases, c)
+	m.Records = append(m.Records, record)
 }
 
 func (v Verdict) said() (events []conversation.Event) {

@@ -112,7 +112,7 @@ type Summary struct {
 }
 
 type modelSummary struct {
-	*outcome.Run
+	*outcome.Traffic
 	breaches map[breachKey]*outcome.Breach
 }
 
@@ -153,11 +153,12 @@ func (s *Summary) Add(d *Digest) {
 	if m == nil {
 		return
 	}
-	if m.Tally.Add(&d.entry); fails {
-		m.Traffic.Failing++
+	m.Tally.Add(&d.entry)
+	if fails {
+		m.Failing++
 	}
 	if d.Log == nil {
-		m.Traffic.Noun = "record"
+		m.Noun = "record"
 	}
 	m.countCalls(d.Calls)
 	var record *outcome.Record
@@ -181,9 +182,9 @@ func (s *Summary) model(name string) *modelSummary {
 	if m == nil && len(s.models) == limits.TalliedModels {
 		s.checked.Untallied = true
 	} else if m == nil {
-		run := &outcome.Run{Suite: s.suite, Model: strings.Clone(name), Traffic: &outcome.Traffic{Noun: "conversation"}}
-		m = &modelSummary{run, map[breachKey]*outcome.Breach{}}
-		s.models[run.Model] = m
+		figures := outcome.Figures{Suite: s.suite, Model: strings.Clone(name)}
+		m = &modelSummary{&outcome.Traffic{Figures: figures, Noun: "conversation"}, map[breachKey]*outcome.Breach{}}
+		s.models[m.Model] = m
 	}
 	return m
 }
@@ -194,10 +195,11 @@ func (m *modelSummary) countCalls(calls []judge.Call) {
 		if calls[i].Abstained {
 			m.Abstained++
 		}
-		if t := m.Traffic; calls[i].Undescribed {
+		if calls[i].Undescribed {
+			m.Undescribed++
 			tool := value.Shorten(calls[i].Tool, nameLength)
-			if t.Undescribed++; len(t.UndescribedTools) < namedTools && !slices.Contains(t.UndescribedTools, tool) {
-				t.UndescribedTools = append(t.UndescribedTools, strings.Clone(tool))
+			if len(m.UndescribedTools) < namedTools && !slices.Contains(m.UndescribedTools, tool) {
+				m.UndescribedTools = append(m.UndescribedTools, strings.Clone(tool))
 			}
 		}
 	}
@@ -211,21 +213,20 @@ func (m *modelSummary) count(fault outcome.Fault) *outcome.Breach {
 		// A model or a tool can make up any number of fields and errors, and those must not crowd out a rule.
 		isRule := key.spot.File != nil && !key.inResult && !strings.HasPrefix(key.clause, "schema:")
 		if len(m.breaches) >= limits.RankedClauses && !isRule {
-			m.Traffic.Unranked = true
+			m.Unranked = true
 			return nil
 		}
 		key.clause = strings.Clone(key.clause)
 		b = &outcome.Breach{}
 		m.breaches[key] = b
-		m.Traffic.Breaches = append(m.Traffic.Breaches, b)
+		m.Breaches = append(m.Breaches, b)
 	}
 	b.Records++
 	return b
 }
 
 // Report ends the summary. The error is all that went wrong in reading, and unread counts the records or parts in it.
-func (s *Summary) Report(unread int, err error) *outcome.Report {
-	r := &outcome.Report{Checked: &s.checked}
+func (s *Summary) Report(unread int, err error) *outcome.Checked {
 	s.checked.Unread = unread
 	if err != nil {
 		s.checked.Faults = strings.Split(s.Exit.Text(err.Error()), "\n")
@@ -234,9 +235,9 @@ func (s *Summary) Report(unread int, err error) *outcome.Report {
 		pending.record.Import = s.importArguments(pending)
 	}
 	for _, m := range s.models {
-		slices.SortStableFunc(m.Traffic.Breaches, func(a, b *outcome.Breach) int { return b.Records - a.Records })
-		r.Runs = append(r.Runs, m.Run)
+		slices.SortStableFunc(m.Breaches, func(a, b *outcome.Breach) int { return b.Records - a.Records })
+		s.checked.Models = append(s.checked.Models, m.Traffic)
 	}
-	slices.SortFunc(r.Runs, func(a, b *outcome.Run) int { return strings.Compare(a.Model, b.Model) })
-	return r.Concealed()
+	slices.SortFunc(s.checked.Models, func(a, b *outcome.Traffic) int { return strings.Compare(a.Model, b.Model) })
+	return s.checked.Concealed(s.suite)
 }

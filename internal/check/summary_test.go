@@ -11,7 +11,7 @@ import (
 )
 
 // summed checks that many conversations, each with one call to a tool that takes no arguments.
-func summed(t *testing.T, count int, modelAndArguments func(index int) (string, string)) *outcome.Report {
+func summed(t *testing.T, count int, modelAndArguments func(index int) (string, string)) *outcome.Checked {
 	t.Helper()
 	summary := NewSummary(nil, SummaryOptions{Cases: true, Details: true})
 	for i := range count {
@@ -31,29 +31,29 @@ func TestASummaryBoundsItsModelsAndClauses(t *testing.T) {
 	r := summed(t, limits.TalliedModels+1, func(i int) (string, string) {
 		return fmt.Sprint("m", i), map[bool]string{false: "{}", true: `{"x": 1}`}[i == limits.TalliedModels]
 	})
-	if len(r.Runs) != limits.TalliedModels || !r.Checked.Untallied || r.Status() != outcome.Differs {
-		t.Errorf("%d runs, %+v", len(r.Runs), r.Checked)
+	if len(r.Models) != limits.TalliedModels || !r.Untallied || r.Status() != outcome.Differs {
+		t.Errorf("%d runs, %+v", len(r.Models), r)
 	}
-	run := summed(t, limits.RankedClauses+5, func(i int) (string, string) { return "m", fmt.Sprintf(`{"x%d": 1}`, i) }).Runs[0]
-	if got := run.Traffic; len(got.Breaches) != limits.RankedClauses || !got.Unranked || got.Failing != limits.RankedClauses+5 {
+	run := summed(t, limits.RankedClauses+5, func(i int) (string, string) { return "m", fmt.Sprintf(`{"x%d": 1}`, i) }).Models[0]
+	if got := run; len(got.Breaches) != limits.RankedClauses || !got.Unranked || got.Failing != limits.RankedClauses+5 {
 		t.Errorf("%d breaches, unranked %v, %d failing", len(got.Breaches), got.Unranked, got.Failing)
 	}
 }
 
 func TestAFailureIsListedAfterAnyNumberOfPasses(t *testing.T) {
 	const count = limits.ListedRecords + 10
-	run := summed(t, count, func(i int) (string, string) { return "m", map[bool]string{false: "{}", true: `{"x": 1}`}[i == count-1] }).Runs[0]
-	last := run.Cases[len(run.Cases)-1]
-	if run.Tally.Cases != count || len(run.Cases) != limits.ListedRecords+1 || last.Record != run.Traffic.Breaches[0].Example || last.Detail == nil {
-		t.Errorf("%d of %d are listed, and the last is %+v", len(run.Cases), run.Tally.Cases, last)
+	run := summed(t, count, func(i int) (string, string) { return "m", map[bool]string{false: "{}", true: `{"x": 1}`}[i == count-1] }).Models[0]
+	last := run.Records[len(run.Records)-1]
+	if run.Tally.Cases != count || len(run.Records) != limits.ListedRecords+1 || last != run.Breaches[0].Example || last.Detail == nil {
+		t.Errorf("%d of %d are listed, and the last is %+v", len(run.Records), run.Tally.Cases, last)
 	}
 }
 
 func TestRoomIsLeftForTheConversationOfALateExample(t *testing.T) {
 	const count = 20
 	long := strings.Repeat("a", limits.FailingDetailBytes/count)
-	cases := summed(t, count, func(i int) (string, string) { return "m", fmt.Sprintf(`{"x%d": %q}`, i/(count-1), long) }).Runs[0].Cases
-	if cases[count-2].Detail != nil || len(cases[count-2].Record.Faults) != 1 || cases[count-1].Detail == nil {
+	cases := summed(t, count, func(i int) (string, string) { return "m", fmt.Sprintf(`{"x%d": %q}`, i/(count-1), long) }).Models[0].Records
+	if cases[count-2].Detail != nil || len(cases[count-2].Faults) != 1 || cases[count-1].Detail == nil {
 		t.Error("the last but one should keep only its finding, and the last its conversation")
 	}
 }

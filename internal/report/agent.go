@@ -31,7 +31,10 @@ func leavingSteps(run *outcome.Run) []advice {
 			fmt.Sprintf("The agent asks in a protocol that %s does not speak. %s", run.Model, how),
 			"callpact prune --model " + terminal.Argument(run.Model) + " " + terminal.Argument(run.Suite.Name),
 		},
-		{"Record the agent's own models with:", recordCommand(&outcome.Run{Suite: run.Suite, Model: suite.OwnModels})},
+		{
+			"Record the agent's own models with:",
+			recordCommand(&outcome.Figures{Suite: run.Suite, Model: suite.OwnModels}),
+		},
 	}
 }
 

@@ -13,12 +13,11 @@ import (
 
 // These are the words of a report of `check`, and checked_formats.go puts them in each format.
 
-func verbOf(r *outcome.Report) string {
-	if r.Checked != nil {
-		return "check"
-	}
-	return "replay"
+func checkedOpening(c *outcome.Checked) opening {
+	return opening{verb: "check", headline: checkedHeadline(c), status: c.Status(), steps: importSteps(c)}
 }
+
+func trafficCard(t *outcome.Traffic) card { return card{&t.Figures, trafficSize(t), trafficNotes(t)} }
 
 func checkedHeadline(c *outcome.Checked) string {
 	switch {
@@ -32,15 +31,14 @@ func checkedHeadline(c *outcome.Checked) string {
 	return "No call breaks the contract"
 }
 
-func trafficSize(run *outcome.Run) string {
+func trafficSize(t *outcome.Traffic) string {
 	return fmt.Sprintf(
 		"%s, %s, %d failing",
-		terminal.Count(run.Tally.Cases, run.Traffic.Noun), terminal.Count(run.Tally.Calls, "call"), run.Traffic.Failing,
+		terminal.Count(t.Tally.Cases, t.Noun), terminal.Count(t.Tally.Calls, "call"), t.Failing,
 	)
 }
 
-func trafficNotes(run *outcome.Run) (lines []string) {
-	t := run.Traffic
+func trafficNotes(t *outcome.Traffic) (lines []string) {
 	if t.Undescribed > 0 {
 		lines = append(lines, fmt.Sprintf(
 			"undescribed: %s had no schema, so only rules applied: %s",
@@ -57,14 +55,14 @@ func trafficNotes(run *outcome.Run) (lines []string) {
 }
 
 // unlistedNotes are for the formats that list records.
-func unlistedNotes(run *outcome.Run) []string {
-	if run.Traffic == nil || len(run.Cases) == run.Tally.Cases {
+func unlistedNotes(t *outcome.Traffic) []string {
+	if len(t.Records) == t.Tally.Cases {
 		return nil
 	}
 	return []string{
 		fmt.Sprintf(
 			"not listed: %s past the limit; the tally counts them, and --format json has them all",
-			terminal.Count(run.Tally.Cases-len(run.Cases), run.Traffic.Noun),
+			terminal.Count(t.Tally.Cases-len(t.Records), t.Noun),
 		),
 	}
 }
@@ -74,11 +72,8 @@ const (
 	unreadTrouble  = "Not read"
 )
 
-func unappliedRules(r *outcome.Report) (names []string) {
-	if r.Checked == nil {
-		return nil
-	}
-	for _, rule := range r.Checked.Unapplied {
+func unappliedRules(c *outcome.Checked) (names []string) {
+	for _, rule := range c.Unapplied {
 		names = append(names, Placed(rule.Name, rule.Spot))
 	}
 	return names
@@ -132,8 +127,8 @@ func exampleName(b *outcome.Breach) string {
 	return fmt.Sprintf("%s, call %d", b.Example.ID, b.Call)
 }
 
-func breachShare(run *outcome.Run, b *outcome.Breach) string {
-	return fmt.Sprintf("%d of %s", b.Records, terminal.Count(run.Tally.Cases, run.Traffic.Noun))
+func breachShare(t *outcome.Traffic, b *outcome.Breach) string {
+	return fmt.Sprintf("%d of %s", b.Records, terminal.Count(t.Tally.Cases, t.Noun))
 }
 
 // importCommand is "" for a record that `import` does not take.
@@ -149,13 +144,13 @@ func importCommand(record *outcome.Record) string {
 }
 
 // importSteps offers the example of the first model's most broken rule.
-func importSteps(r *outcome.Report) []advice {
-	for _, run := range r.Runs {
-		i := slices.IndexFunc(run.Traffic.Breaches, func(b *outcome.Breach) bool {
+func importSteps(c *outcome.Checked) []advice {
+	for _, t := range c.Models {
+		i := slices.IndexFunc(t.Breaches, func(b *outcome.Breach) bool {
 			return b.Example.Import != nil
 		})
 		if i >= 0 {
-			example := run.Traffic.Breaches[i].Example
+			example := t.Breaches[i].Example
 			sentence := "Keep a failing conversation as a regression case with:"
 			if example.Piped {
 				sentence = "To keep a failing conversation as a regression case, pipe the same input to:"

@@ -14,38 +14,38 @@ import (
 )
 
 // Checked prints what follows the verdicts of `check`: each model's tally and broken rules, and what was not checked.
-func Checked(s *terminal.Screen, r *outcome.Report) {
-	for _, run := range r.Runs {
-		Tally(s, run)
-		for _, note := range notes(run) {
+func Checked(s *terminal.Screen, c *outcome.Checked) {
+	for _, t := range c.Models {
+		trafficCard(t).print(s)
+		for _, note := range trafficNotes(t) {
 			s.Line("  %s", terminal.Faint.Sprintf("%s", note))
 		}
-		printBreaches(s, run)
+		printBreaches(s, t)
 		s.Line("")
 	}
-	if rules := unappliedRules(r); len(rules) > 0 {
+	if rules := unappliedRules(c); len(rules) > 0 {
 		s.Line("%s", terminal.Yellow.Sprintf("%s:", unappliedTitle))
 		s.Block("  ", strings.Join(rules, "\n")+"\n\n")
 	}
-	for _, t := range troubles(r) {
+	for _, t := range inputTroubles(c) {
 		s.Line("%s %s %s.", terminal.Red.Sprintf("%s:", t.kind), t.subject, t.message)
 	}
-	for _, step := range nextSteps(r) {
+	for _, step := range importSteps(c) {
 		s.Line("%s\n  %s", step.sentence, step.command)
 	}
 }
 
 // Headline is the last line of `check` where a count would span models.
-func Headline(r *outcome.Report) string { return headline(r) + "." }
+func Headline(c *outcome.Checked) string { return checkedHeadline(c) + "." }
 
-func printBreaches(s *terminal.Screen, run *outcome.Run) {
-	if len(run.Traffic.Breaches) == 0 {
+func printBreaches(s *terminal.Screen, t *outcome.Traffic) {
+	if len(t.Breaches) == 0 {
 		return
 	}
-	s.Line("\n  Broken rules, by %ss:", run.Traffic.Noun)
-	width := len(strconv.Itoa(run.Traffic.Breaches[0].Records))
+	s.Line("\n  Broken rules, by %ss:", t.Noun)
+	width := len(strconv.Itoa(t.Breaches[0].Records))
 	indent := strings.Repeat(" ", width+4)
-	for _, b := range run.Traffic.Breaches {
+	for _, b := range t.Breaches {
 		s.Line(
 			"  %s  %s  %s",
 			terminal.Red.Sprintf("%*d", width, b.Records),
@@ -57,65 +57,59 @@ func printBreaches(s *terminal.Screen, run *outcome.Run) {
 	}
 }
 
-func (m *markdown) breaches(r *outcome.Report) {
-	for _, run := range r.Runs[:min(len(r.Runs), m.runs)] {
-		if run.Traffic == nil || len(run.Traffic.Breaches) == 0 {
+func (m *markdown) breaches(c *outcome.Checked) {
+	for _, t := range c.Models[:min(len(c.Models), m.runs)] {
+		if len(t.Breaches) == 0 {
 			continue
 		}
-		m.line("\n### Broken rules: %s\n", m.code(run.Model))
-		m.list(len(run.Traffic.Breaches), m.entries, true, func(i int) {
-			b := run.Traffic.Breaches[i]
-			m.line("- **%s** %s", m.code(clauseOf(b.Fault)), m.prose(Placed("in "+breachShare(run, b), b.Spot)))
+		m.line("\n### Broken rules: %s\n", m.code(t.Model))
+		m.list(len(t.Breaches), m.entries, true, func(i int) {
+			b := t.Breaches[i]
+			m.line("- **%s** %s", m.code(clauseOf(b.Fault)), m.prose(Placed("in "+breachShare(t, b), b.Spot)))
 			m.line("  - %s", m.code(strings.TrimSuffix(exampleName(b)+": "+b.Written, ": ")))
 			m.line("  - _finding:_ %s", m.prose(b.Message))
 		})
 	}
-	if rules := unappliedRules(r); len(rules) > 0 {
+	if rules := unappliedRules(c); len(rules) > 0 {
 		m.line("\n### %s\n", unappliedTitle)
 		m.list(len(rules), m.entries, true, func(i int) { m.line("- %s", m.code(rules[i])) })
 	}
 }
 
-func (a *annotations) breaches(r *outcome.Report) {
-	for _, run := range r.Runs {
-		if run.Traffic == nil {
-			continue
-		}
-		for _, b := range run.Traffic.Breaches[:min(len(run.Traffic.Breaches), a.fold)] {
+func (a *annotations) breaches(c *outcome.Checked) {
+	for _, t := range c.Models {
+		for _, b := range t.Breaches[:min(len(t.Breaches), a.fold)] {
 			a.add(
 				"error",
 				b.Spot.Place(),
-				clauseOf(b.Fault)+": "+run.Model,
-				"in "+breachShare(run, b),
+				clauseOf(b.Fault)+": "+t.Model,
+				"in "+breachShare(t, b),
 				exampleName(b)+"  "+b.Written,
 				b.Message,
 			)
 		}
 	}
-	if rules := unappliedRules(r); len(rules) > 0 {
+	if rules := unappliedRules(c); len(rules) > 0 {
 		a.add("warning", source.Place{}, unappliedTitle, rules...)
 	}
 }
 
-func (h *htmlSummary) breaches(r *outcome.Report) {
-	if r.Checked == nil {
-		return
-	}
+func (h *htmlSummary) breaches(c *outcome.Checked) {
 	h.Printf(`<div id="checked">`)
-	for _, run := range r.Runs {
-		if len(run.Traffic.Breaches) > 0 {
+	for _, t := range c.Models {
+		if len(t.Breaches) > 0 {
 			h.Printf(
 				`<section class="breaches"><h2>Broken rules <span class="aside">by %ss of %s</span></h2><div class="panel">`,
-				run.Traffic.Noun,
-				run.Model,
+				t.Noun,
+				t.Model,
 			)
-			for _, b := range run.Traffic.Breaches {
-				h.breach(run, b)
+			for _, b := range t.Breaches {
+				h.breach(t, b)
 			}
 			h.Printf("</div></section>\n")
 		}
 	}
-	if rules := unappliedRules(r); len(rules) > 0 {
+	if rules := unappliedRules(c); len(rules) > 0 {
 		h.Printf(`<section id="unapplied"><h2>%s</h2><ul>`, unappliedTitle)
 		for _, rule := range rules {
 			h.Printf("<li><code>%s</code></li>", rule)
@@ -125,8 +119,8 @@ func (h *htmlSummary) breaches(r *outcome.Report) {
 	h.Printf("</div>\n")
 }
 
-func (h *htmlSummary) breach(run *outcome.Run, b *outcome.Breach) {
-	h.Printf(`<div class="entry"><span class="badge bad" title="%s">%d</span><div>`, breachShare(run, b), b.Records)
+func (h *htmlSummary) breach(t *outcome.Traffic, b *outcome.Breach) {
+	h.Printf(`<div class="entry"><span class="badge bad" title="%s">%d</span><div>`, breachShare(t, b), b.Records)
 	h.Printf(`<p><b>%s</b> <span class="place">%s</span></p>`, clauseOf(b.Fault), line(b.Spot))
 	h.Printf(
 		`<p class="note">%s</p><p class="transition">%s</p><p class="finding">%s</p></div></div>`+"\n",
@@ -137,45 +131,45 @@ func (h *htmlSummary) breach(run *outcome.Run, b *outcome.Breach) {
 }
 
 // failingFirst returns a run's records in the order of the page.
-func failingFirst(run *outcome.Run) []outcome.Case {
-	passes := func(c outcome.Case) bool { return len(c.Record.Faults) == 0 }
+func failingFirst(t *outcome.Traffic) []*outcome.Record {
+	passes := func(c *outcome.Record) bool { return len(c.Faults) == 0 }
 	return slices.Concat(
-		slices.DeleteFunc(slices.Clone(run.Cases), passes),
-		slices.DeleteFunc(slices.Clone(run.Cases), func(c outcome.Case) bool { return !passes(c) }),
+		slices.DeleteFunc(slices.Clone(t.Records), passes),
+		slices.DeleteFunc(slices.Clone(t.Records), func(c *outcome.Record) bool { return !passes(c) }),
 	)
 }
 
 // traffic gives a model a grid of its own, since no two answered the same conversation.
-func (p *pagePools) traffic(run *outcome.Run) *value.Value {
-	rows := value.Map(failingFirst(run), func(c outcome.Case) *value.Value {
+func (p *pagePools) traffic(t *outcome.Traffic) *value.Value {
+	rows := value.Map(failingFirst(t), func(c *outcome.Record) *value.Value {
 		turns := value.NewArray()
 		if c.Detail != nil {
 			turns = p.dialogue(c)
 		}
 		cell := value.NewObject(
-			"state", c.Bucket(),
+			"state", c.Bucket,
 			"turns", turns,
 			"abridged", value.UnlessZero(c.Detail == nil),
-			"place", shownLine(c.Record.Place.String()),
+			"place", shownLine(c.Place.String()),
 			"breaks", unlessEmpty(
-				value.Map(c.Record.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
+				value.Map(c.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
 			),
-			"command", shownLine(importCommand(c.Record)),
+			"command", shownLine(importCommand(c)),
 		)
 		return value.Verbatim(
-			value.NewObject("id", shownLine(c.Record.ID), "opening", shownLine(c.Record.Prompt), "cells", value.NewArray(cell)).
+			value.NewObject("id", shownLine(c.ID), "opening", shownLine(c.Prompt), "cells", value.NewArray(cell)).
 				JSON(),
 		)
 	})
 	return value.NewObject(
-		"name", shownLine(run.Suite.Name),
-		"models", value.NewArray(shownLine(run.Model)),
+		"name", shownLine(t.Suite.Name),
+		"models", value.NewArray(shownLine(t.Model)),
 		"rows", rows,
 	)
 }
 
 // dialogue returns a conversation's turns, with what the system and the user said between them.
-func (p *pagePools) dialogue(c outcome.Case) *value.Value {
+func (p *pagePools) dialogue(c *outcome.Record) *value.Value {
 	turns, said := value.NewArray(), c.Detail.Conversation.Events
 	sayUpTo := func(turn int) {
 		for ; len(said) > 0 && said[0].Turn <= turn; said = said[1:] {
@@ -195,37 +189,38 @@ func (p *pagePools) dialogue(c outcome.Case) *value.Value {
 }
 
 // trafficSuite has a test for each record. Ids may repeat in a log, and no two records may share a test.
-func trafficSuite(run *outcome.Run, s *testSuite) *testSuite {
-	for _, c := range run.Cases {
-		name := c.Record.ID
+func trafficSuite(t *outcome.Traffic) *testSuite {
+	s := &testSuite{name: runName(&t.Figures), output: trafficCard(t).lines()}
+	for _, c := range t.Records {
+		name := c.ID
 		if s.byName[name] != nil {
-			name = placedIn(name, c.Record.Place.String())
+			name = placedIn(name, c.Place.String())
 		}
-		test := s.at(name, c.Record.Place)
-		for _, f := range c.Record.Faults {
+		test := s.at(name, c.Place)
+		for _, f := range c.Faults {
 			test.fail(clauseOf(f), f.Written, Placed(f.Message, f.Spot))
 		}
-		if command := importCommand(c.Record); command != "" {
+		if command := importCommand(c); command != "" {
 			test.lines = append(test.lines, "keep it as a regression case with: "+command)
 		}
 	}
-	for _, b := range run.Traffic.Breaches {
-		s.output = append(s.output, breachShare(run, b)+": "+FindingLine(
+	for _, b := range t.Breaches {
+		s.output = append(s.output, breachShare(t, b)+": "+FindingLine(
 			contract.Finding{Clause: clauseOf(b.Fault), Spot: b.Spot, Message: exampleName(b)},
 		))
 	}
-	s.output = append(s.output, unlistedNotes(run)...)
+	s.output = append(s.output, unlistedNotes(t)...)
 	return s
 }
 
 // inputSuite fails for what could not be read, and skips the rules that never applied.
-func inputSuite(r *outcome.Report) *testSuite {
+func inputSuite(c *outcome.Checked) *testSuite {
 	s := &testSuite{name: "(input)"}
-	for _, t := range troubles(r) {
+	for _, t := range inputTroubles(c) {
 		s.at(t.kind, source.Place{}).
 			fail(strings.ToLower(t.kind), t.subject, append([]string{t.message}, t.detail...)...)
 	}
-	for _, rule := range r.Checked.Unapplied {
+	for _, rule := range c.Unapplied {
 		s.at(Placed(rule.Name, rule.Spot), source.Place{}).pending = "the rule never applied"
 	}
 	return s

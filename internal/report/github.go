@@ -31,30 +31,14 @@ type annotations struct {
 // each level, so the order is that of importance.
 func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	r = r.Concealed()
-	a := &annotations{prefix: o.Prefix, fold: 50}
-	if o.All {
-		a.fold = math.MaxInt
-	}
+	a := newAnnotations(o)
 	a.changes(r, "error", func(kind string) bool { return kind == outcome.Regressed })
-	a.breaches(r)
-	for _, list := range troublesByKind(r) {
-		for _, t := range list[:min(len(list), a.fold)] {
-			lines := append(append([]string{t.message}, t.detail...), t.remarks...)
-			a.add("error", t.place, t.kind+": "+t.subject, lines...)
-		}
-		if len(list) > a.fold {
-			a.add("error", source.Place{}, list[0].kind, "There are more of these (replay --all shows them).")
-		}
-	}
+	a.troubles(troubles(r))
 	a.changes(r, "warning", func(kind string) bool { return kind != outcome.Regressed })
 	a.notices(r)
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
-		a.add(
-			"notice",
-			source.Place{},
-			runName(run),
-			append(append([]string{size(run)}, tallyLines(run)...), allNotes(run)...)...)
+		a.card(cardOf(run))
 	}
 	for _, gap := range r.Unrecorded {
 		if len(gap.Pending) > 0 {
@@ -73,17 +57,17 @@ func (a *annotations) changes(r *outcome.Report, level string, wanted func(kind 
 				continue
 			}
 			if !run.HasGolden {
-				a.add(level, run.Suite.Spot.Place(), kind+": "+runName(run), noGolden(run))
+				a.add(level, run.Suite.Spot.Place(), kind+": "+runName(&run.Figures), noGolden(run))
 				continue
 			}
 			for _, c := range changes[:min(len(changes), a.fold)] {
-				a.add(level, blamedPlace(c), kind+": "+c.String()+" · "+runName(run), changeLines(c)...)
+				a.add(level, blamedPlace(c), kind+": "+c.String()+" · "+runName(&run.Figures), changeLines(c)...)
 			}
 			if rest := len(changes) - a.fold; rest > 0 {
 				a.add(
 					level,
 					source.Place{},
-					kind+": "+runName(run),
+					kind+": "+runName(&run.Figures),
 					terminal.Count(rest, "more change")+" (replay --all shows them)",
 				)
 			}
@@ -129,4 +113,24 @@ func (a *annotations) add(level string, place source.Place, title string, lines 
 	a.WriteString(
 		printable.Log(fmt.Sprintf("::%s %s::%s\n", level, strings.Join(properties, ","), strings.Join(message, "%0A"))),
 	)
+}
+
+func newAnnotations(o Options) *annotations {
+	if o.All {
+		return &annotations{prefix: o.Prefix, fold: math.MaxInt}
+	}
+	return &annotations{prefix: o.Prefix, fold: 50}
+}
+
+func (a *annotations) card(c card) { a.add("notice", source.Place{}, runName(c.Figures), c.lines()...) }
+
+func (a *annotations) troubles(all []trouble) {
+	for _, list := range byKind(all) {
+		for _, t := range list[:min(len(list), a.fold)] {
+			a.add("error", t.place, t.kind+": "+t.subject, slices.Concat([]string{t.message}, t.detail, t.remarks)...)
+		}
+		if len(list) > a.fold {
+			a.add("error", source.Place{}, list[0].kind, "There are more of these (replay --all shows them).")
+		}
+	}
 }

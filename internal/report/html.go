@@ -18,38 +18,19 @@ type htmlSummary struct{ markup.Builder }
 func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	r = r.Concealed()
 	var h htmlSummary
-	h.header(r)
-	h.Printf(`<section id="changes" hidden><h2>Changes</h2></section>` + "\n")
+	h.header(openingOf(r))
+	h.Printf(changesSection)
 	h.models(r)
-	h.troubles(r)
-	h.breaches(r)
+	h.troubles(troubles(r))
 	return page.Page{Title: "callpact: " + headline(r), Summary: h.String(), Data: pageData(r)}.Write(w)
 }
 
-func (h *htmlSummary) header(r *outcome.Report) {
-	tone, symbol := "bad", "✕"
-	if r.Status() == outcome.Clean {
-		tone, symbol = "good", "✓"
-	}
-	h.Printf(`<header><p class="eyebrow"><b>callpact</b> %s · exit code %d`, verbOf(r), int(r.Status()))
-	if r.Base != "" {
-		h.Printf(" · compared with the goldens at <code>%s</code>", r.Base)
-	}
-	h.Printf(`</p><h1><span class="seal %s" aria-hidden="true">%s</span>%s</h1>`+"\n", tone, symbol, headline(r))
-	if steps := nextSteps(r); len(steps) > 0 {
-		h.Printf(`<ul class="steps" aria-label="Next steps">`)
-		for _, step := range steps {
-			h.Printf("<li>%s <code>%s</code></li>\n", step.sentence, step.command)
-		}
-		h.Printf("</ul>")
-	}
-	h.Printf("</header>\n")
-}
-
 func (h *htmlSummary) models(r *outcome.Report) {
-	h.Printf(`<section id="models"><h2>Models</h2><div class="cards">` + "\n")
+	h.Printf(modelsSection)
 	for _, run := range r.Runs {
-		h.card(run)
+		h.openCard(cardOf(run))
+		h.gate(run)
+		h.closeCard(cardOf(run).allNotes())
 	}
 	h.Printf("</div>")
 	h.notices(r)
@@ -61,62 +42,67 @@ func (h *htmlSummary) models(r *outcome.Report) {
 	h.Printf("</section>\n")
 }
 
-func (h *htmlSummary) card(run *outcome.Run) {
-	c := chartOf(run)
-	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, c.Suite, size(run), c.Model)
-	h.Printf(
-		`<p class="caption">%s</p><svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`,
-		c.Caption,
-		tallyLines(run)[0],
-	)
-	c.Bar(&h.Builder)
+const changesSection = `<section id="changes" hidden><h2>Changes</h2></section>` + "\n"
+
+const modelsSection = `<section id="models"><h2>Models</h2><div class="cards">` + "\n"
+
+// openCard writes a model's figures, and leaves their list open.
+func (h *htmlSummary) openCard(c card) {
+	drawn := c.chart()
+	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, drawn.Suite, c.size, drawn.Model)
+	h.Printf(`<p class="caption">%s</p>`, drawn.Caption)
+	h.Printf(`<svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`, tallyLines(c.Figures)[0])
+	drawn.Bar(&h.Builder)
 	h.Printf(`</svg><ul class="legend">`)
-	for _, segment := range c.Segments {
+	for _, segment := range drawn.Segments {
 		h.Printf(`<li><svg width="%[1]d" height="%[1]d" aria-hidden="true">`, chart.SwatchSize)
 		segment.Swatch(&h.Builder, 0, 0)
-		bucket, _, _ := strings.Cut(segment.Label, " ")
 		h.Printf("</svg>")
-		h.countLink(run, segment.Label, "bucket", bucket)
+		h.countLink(c.Figures, segment.Label, "bucket", segment.Bucket)
 		h.Printf("</li>")
 	}
 	h.Printf("</ul><dl>")
 	for i, axis := range goldenfile.Axes[1:] {
-		if figures := counts(run, axis); len(figures) > 0 {
+		if figures := counts(c.Figures, axis); len(figures) > 0 {
 			h.Printf("<dt>%s</dt><dd>%s</dd>", axisTitles[i+1], joinCounts(figures))
 		}
 	}
-	if states := append(changeSummary(run), runStates(run)...); len(states) > 0 {
-		h.Printf("<dt>gate</dt><dd>")
-		if len(run.Changes) > 0 {
-			h.countLink(run, strings.Join(states, ", "), "changed", "1")
-		} else {
-			h.Printf("<b>%s</b>", strings.Join(states, ", "))
-		}
-		h.Printf("</dd></dl>")
-	} else if run.Traffic != nil {
-		h.Printf("</dl>")
-	} else {
-		h.Printf("<dt>gate</dt><dd>matches its golden</dd></dl>")
+}
+
+// gate ends a card's list with how the run stands to its golden.
+func (h *htmlSummary) gate(run *outcome.Run) {
+	states := strings.Join(append(changeSummary(run), runStates(run)...), ", ")
+	h.Printf("<dt>gate</dt><dd>")
+	switch {
+	case len(run.Changes) > 0:
+		h.countLink(&run.Figures, states, "changed", "1")
+	case states != "":
+		h.Printf("<b>%s</b>", states)
+	default:
+		h.Printf("matches its golden")
 	}
+	h.Printf("</dd></dl>")
 	if !run.HasGolden && len(run.Changes) > 0 {
 		h.Printf(`<p class="note">new: %s</p>`, noGolden(run))
 	}
 	if run.Samples() != nil {
 		h.Printf(`<p class="note">These figures count the first sample of each case.</p>`)
 	}
-	for _, note := range append(allNotes(run), unlistedNotes(run)...) {
+}
+
+func (h *htmlSummary) closeCard(notes []string) {
+	for _, note := range notes {
 		h.Printf(`<p class="note">%s</p>`, note)
 	}
 	h.Printf("</article>\n")
 }
 
-func (h *htmlSummary) troubles(r *outcome.Report) {
-	byKind := troublesByKind(r)
-	if len(byKind) == 0 {
+func (h *htmlSummary) troubles(troubles []trouble) {
+	if len(troubles) == 0 {
 		return
 	}
 	h.Printf(`<section id="problems"><h2>Problems</h2>`)
-	for _, list := range byKind {
+	for _, list := range byKind(troubles) {
 		h.folded(len(list), func(i int) { h.trouble(list[i]) })
 	}
 	h.Printf("</section>\n")
@@ -154,4 +140,24 @@ func (h *htmlSummary) folded(length int, entry func(index int)) {
 	if length > openEntries {
 		h.Printf("</details>")
 	}
+}
+
+func (h *htmlSummary) header(top opening) {
+	tone, symbol := "bad", "✕"
+	if top.status == outcome.Clean {
+		tone, symbol = "good", "✓"
+	}
+	h.Printf(`<header><p class="eyebrow"><b>callpact</b> %s · exit code %d`, top.verb, int(top.status))
+	if top.base != "" {
+		h.Printf(" · compared with the goldens at <code>%s</code>", top.base)
+	}
+	h.Printf(`</p><h1><span class="seal %s" aria-hidden="true">%s</span>%s</h1>`+"\n", tone, symbol, top.headline)
+	if len(top.steps) > 0 {
+		h.Printf(`<ul class="steps" aria-label="Next steps">`)
+		for _, step := range top.steps {
+			h.Printf("<li>%s <code>%s</code></li>\n", step.sentence, step.command)
+		}
+		h.Printf("</ul>")
+	}
+	h.Printf("</header>\n")
 }

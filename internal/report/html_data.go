@@ -37,15 +37,17 @@ type pagePools struct {
 	recordings map[bool]int
 }
 
-// pageData is what the page's script shows, in the shape that page/assets/data.d.ts declares.
+func newPagePools() *pagePools {
+	return &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}, map[bool]int{}}
+}
+
 func pageData(r *outcome.Report) *value.Value {
-	p := &pagePools{pool{indexes: map[string]int{}}, pool{indexes: map[string]int{}}, map[bool]int{}}
-	var suites *value.Value
-	if r.Checked != nil {
-		suites = value.Map(r.Runs, p.traffic)
-	} else {
-		suites = value.Map(bySuite(r), p.suite)
-	}
+	p := newPagePools()
+	return p.data(value.Map(bySuite(r), p.suite))
+}
+
+// data is what the page's script shows, in the shape that page/assets/data.d.ts declares.
+func (p *pagePools) data(suites *value.Value) *value.Value {
 	return value.NewObject(
 		"buckets", goldenfile.Buckets,
 		"kinds", outcome.Kinds,
@@ -120,7 +122,7 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 				JSON(),
 		)
 	})
-	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(run)) })
+	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(&run.Figures)) })
 	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
 }
 

@@ -40,7 +40,7 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 }
 
 // countLink writes a figure that leads to its cases. The filter is a part of the page's address.
-func (h *htmlSummary) countLink(run *outcome.Run, label, filter, choice string) {
+func (h *htmlSummary) countLink(run *outcome.Figures, label, filter, choice string) {
 	view := url.Values{"model": {printable.Line(Label(run))}, filter: {choice}}
 	h.Printf(`<button class="link" data-view="%s">%s</button>`, view.Encode(), label)
 }

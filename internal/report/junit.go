@@ -46,22 +46,28 @@ func (c *testCase) fail(kind, subject string, lines ...string) {
 	c.lines = append(append(c.lines, kind+"  "+subject+"  "+lines[0]), prefixed("  ", lines[1:])...)
 }
 
-// JUnit renders a replay as JUnit XML. The root has no totals, for they would add models up.
+// JUnit renders a replay as JUnit XML.
 func JUnit(w io.Writer, r *outcome.Report, o Options) error {
 	r = r.Concealed()
-	var b markup.Builder
-	b.Printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"callpact\">\n")
+	var suites []*testSuite
 	for _, run := range r.Runs {
-		runSuite(run).write(&b, o.Prefix)
+		suites = append(suites, runSuite(run))
 	}
 	for _, gap := range r.Unrecorded {
-		unrecordedSuite(gap).write(&b, o.Prefix)
+		suites = append(suites, unrecordedSuite(gap))
 	}
 	if len(r.Orphans)+len(r.Retired) > 0 {
-		straySuite(r).write(&b, o.Prefix)
+		suites = append(suites, straySuite(r))
 	}
-	if r.Checked != nil && len(troubles(r))+len(r.Checked.Unapplied) > 0 {
-		inputSuite(r).write(&b, o.Prefix)
+	return writeSuites(w, suites, o)
+}
+
+// writeSuites gives the root no totals, for they would add models up.
+func writeSuites(w io.Writer, suites []*testSuite, o Options) error {
+	var b markup.Builder
+	b.Printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"callpact\">\n")
+	for _, s := range suites {
+		s.write(&b, o.Prefix)
 	}
 	b.Printf("</testsuites>\n")
 	_, err := io.WriteString(w, b.String())
@@ -69,17 +75,15 @@ func JUnit(w io.Writer, r *outcome.Report, o Options) error {
 }
 
 func runSuite(run *outcome.Run) *testSuite {
-	s := &testSuite{name: runName(run), output: slices.Concat([]string{size(run)}, tallyLines(run), allNotes(run))}
-	if run.Traffic != nil {
-		return trafficSuite(run, s)
-	}
+	s := &testSuite{name: runName(&run.Figures), output: cardOf(run).lines()}
 	ofSample := map[string]*testCase{}
 	for _, c := range run.Cases {
 		test := s.at(c.Case, c.Source.Spot.Place())
-		if ofSample[c.String()] = test; c.Missing && c.Source.Pending != "" {
+		ofSample[c.String()] = test
+		if c.Missing && c.Source.Pending != "" {
 			test.pending = c.Source.Pending
 		} else if c.Missing {
-			test.fail("missing", c.String(), "there is no transcript", "record it with: "+recordCommand(run))
+			test.fail("missing", c.String(), "there is no transcript", "record it with: "+recordCommand(&run.Figures))
 		}
 	}
 	for _, problem := range run.Failures {
@@ -92,7 +96,7 @@ func runSuite(run *outcome.Run) *testSuite {
 	for _, stale := range run.Stale {
 		what := Placed(stale.What, stale.Spot)
 		for _, sample := range stale.Cases {
-			ofSample[sample].fail("stale", sample, what, "record it with: "+recordCommand(run))
+			ofSample[sample].fail("stale", sample, what, "record it with: "+recordCommand(&run.Figures))
 		}
 		// The diff is the same for each of those cases, so it is given once.
 		s.output = slices.Concat(

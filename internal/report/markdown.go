@@ -48,14 +48,22 @@ type markdown struct {
 // Markdown renders a replay as a pull request's comment or a job's summary.
 func Markdown(w io.Writer, r *outcome.Report, o Options) error {
 	r = r.Concealed()
-	byKind := troublesByKind(r)
+	all := troubles(r)
+	return writeMarkdown(w, openingOf(r), o, func(m *markdown) { m.report(r, all) })
+}
+
+// writeMarkdown writes a body between the opening and the next steps, with as much of it as fits.
+func writeMarkdown(w io.Writer, top opening, o Options, body func(*markdown)) error {
 	room := allowance{entries: 100, runs: 300, width: 400}
 	if o.All {
 		room.entries = 2000
 	}
 	for ; ; room = room.tighter() {
 		m := &markdown{allowance: room, unfolded: o.All}
-		if m.report(r, byKind); m.Len() <= markdownLimit {
+		m.open(top)
+		body(m)
+		m.close(top)
+		if m.Len() <= markdownLimit {
 			_, err := io.WriteString(w, m.String())
 			return err
 		}
@@ -64,39 +72,54 @@ func Markdown(w io.Writer, r *outcome.Report, o Options) error {
 
 func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
 
-func (m *markdown) report(r *outcome.Report, byKind [][]trouble) {
+func (m *markdown) open(top opening) {
 	mark := "❌"
-	if r.Status() == outcome.Clean {
+	if top.status == outcome.Clean {
 		mark = "✅"
 	}
-	m.line("## %s callpact: %s", mark, headline(r))
-	if r.Base != "" {
-		m.line("\nCompared with the goldens at %s.", m.code(r.Base))
+	m.line("## %s callpact: %s", mark, top.headline)
+	if top.base != "" {
+		m.line("\nCompared with the goldens at %s.", m.code(top.base))
 	}
+}
+
+func (m *markdown) report(r *outcome.Report, troubles []trouble) {
 	runs, quiet := m.splitQuietSuites(r)
-	m.tallies(runs)
+	var cards []card
+	var changes []string
+	for _, run := range runs {
+		cards = append(cards, cardOf(run))
+		changes = append(changes, changeCounts(run))
+	}
+	m.tallies(cards, changes)
 	m.quietSuites(quiet)
-	m.breaches(r)
 	plain, edited := reviewOf(r)
 	m.changes("###", plain, outcome.Regressed)
 	m.editedGroups(edited)
-	for _, list := range byKind {
-		m.line("\n### %s\n", list[0].kind)
-		m.list(len(list), m.entries, false, func(i int) { m.trouble(list[i]) })
-	}
+	m.troubles(troubles)
 	for _, kind := range outcome.Kinds[1:] {
 		m.changes("###", plain, kind)
 	}
 	m.notices(r)
-	m.notes(r, runs)
-	if steps := nextSteps(r); len(steps) > 0 {
+	m.notes(cards, r.Unrecorded)
+}
+
+func (m *markdown) troubles(troubles []trouble) {
+	for _, list := range byKind(troubles) {
+		m.line("\n### %s\n", list[0].kind)
+		m.list(len(list), m.entries, false, func(i int) { m.trouble(list[i]) })
+	}
+}
+
+func (m *markdown) close(top opening) {
+	if len(top.steps) > 0 {
 		m.line("\n### Next steps\n")
-		m.list(len(steps), m.runs, false, func(i int) {
-			m.line("- %s %s", m.prose(steps[i].sentence), m.code(steps[i].command))
+		m.list(len(top.steps), m.runs, false, func(i int) {
+			m.line("- %s %s", m.prose(top.steps[i].sentence), m.code(top.steps[i].command))
 		})
 	}
 	if m.cut {
-		m.line("\n> This summary is cut short to fit in a comment. `callpact %s --all` shows everything.", verbOf(r))
+		m.line("\n> This summary is cut short to fit in a comment. `callpact %s --all` shows everything.", top.verb)
 	}
 }
 
@@ -133,37 +156,40 @@ func (m *markdown) someLines(lines []string) []string {
 	return lines
 }
 
-func (m *markdown) tallies(runs []*outcome.Run) {
-	if len(runs) == 0 {
+// tallies has a column of changes if it is given one for each card.
+func (m *markdown) tallies(cards []card, changes []string) {
+	if len(cards) == 0 {
 		return
 	}
-	header := []string{"Suite", "Model", "Changes"}
-	if runs[0].Traffic != nil {
-		header = header[:2]
+	header := []string{"Suite", "Model"}
+	if changes != nil {
+		header = append(header, "Changes")
 	}
-	leading := len(header)
 	var axes [][]string
 	for i, axis := range goldenfile.Axes {
-		if slices.ContainsFunc(runs, func(run *outcome.Run) bool { return len(counts(run, axis)) > 0 }) {
+		if slices.ContainsFunc(cards, func(c card) bool { return len(counts(c.Figures, axis)) > 0 }) {
 			header = append(header, capitalised(axisTitles[i]))
 			axes = append(axes, axis)
 		}
 	}
 	m.line("\n| %s |\n%s|", strings.Join(header, " | "), strings.Repeat("|---", len(header)))
-	for _, run := range runs[:min(len(runs), m.runs)] {
-		row := []string{m.cell(run.Suite.Name), m.cell(run.Model) + origin(run) + "<br>" + size(run), changeCounts(run)}[:leading]
+	for i, c := range cards[:min(len(cards), m.runs)] {
+		row := []string{m.cell(c.Suite.Name), m.cell(c.Model) + origin(c.Figures) + "<br>" + c.size}
+		if changes != nil {
+			row = append(row, changes[i])
+		}
 		for _, axis := range axes {
-			row = append(row, figuresCell(counts(run, axis)))
+			row = append(row, figuresCell(counts(c.Figures, axis)))
 		}
 		m.line("| %s |", strings.Join(row, " | "))
 	}
-	if len(runs) > m.runs {
+	if len(cards) > m.runs {
 		m.cut = true
-		m.line("\n… and %s.", terminal.Count(len(runs)-m.runs, "more run"))
+		m.line("\n… and %s.", terminal.Count(len(cards)-m.runs, "more run"))
 	}
 }
 
-func origin(run *outcome.Run) string { return strings.TrimPrefix(Label(run), run.Model) }
+func origin(run *outcome.Figures) string { return strings.TrimPrefix(Label(run), run.Model) }
 
 func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
@@ -206,14 +232,14 @@ func (m *markdown) trouble(t trouble) {
 	}
 }
 
-func (m *markdown) notes(r *outcome.Report, runs []*outcome.Run) {
+func (m *markdown) notes(cards []card, gaps []outcome.Unrecorded) {
 	var lines []string
-	for _, run := range runs {
-		for _, note := range allNotes(run) {
-			lines = append(lines, m.code(runName(run))+" "+m.prose(note))
+	for _, c := range cards {
+		for _, note := range c.allNotes() {
+			lines = append(lines, m.code(runName(c.Figures))+" "+m.prose(note))
 		}
 	}
-	for _, gap := range r.Unrecorded {
+	for _, gap := range gaps {
 		if len(gap.Pending) > 0 {
 			lines = append(lines, m.code(gap.Suite.Name)+" "+m.prose(pendingNote(gap.Source, gap.Pending)))
 		}

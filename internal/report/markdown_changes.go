@@ -21,7 +21,7 @@ func (m *markdown) changes(level string, lists []changeList, kind string) {
 			capitalised(kind),
 			m.code(l.run.Suite.Name),
 			m.code(l.run.Model),
-			origin(l.run),
+			origin(&l.run.Figures),
 		)
 		if l.run.HasGolden {
 			m.list(len(l.cases), m.entries, true, func(i int) { m.changedCase(l.cases[i]) })
@@ -110,7 +110,7 @@ func (m *markdown) change(lead string, c outcome.Change) {
 func (m *markdown) splitQuietSuites(r *outcome.Report) (runs []*outcome.Run, quiet []suiteRuns) {
 	for _, s := range bySuite(r) {
 		if slices.ContainsFunc(s.runs, func(run *outcome.Run) bool {
-			return run.Traffic != nil || len(run.Changes)+len(runStates(run)) > 0
+			return len(run.Changes)+len(runStates(run)) > 0
 		}) {
 			runs = append(runs, s.runs...)
 		} else {

@@ -19,9 +19,6 @@ func (s advice) String() string { return s.sentence + " " + s.command }
 
 // nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
 func nextSteps(r *outcome.Report) []advice {
-	if r.Checked != nil {
-		return importSteps(r)
-	}
 	return slices.Concat(mendingSteps(r), acceptSteps(r), pruneSteps(r))
 }
 
@@ -42,7 +39,10 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 		if left := leavingSteps(run); left != nil {
 			steps = append(steps, left...)
 		} else if len(run.Stale)+len(run.Missing) > 0 {
-			steps = append(steps, advice{"Recordings are stale or missing. Record them with:", recordCommand(run)})
+			steps = append(
+				steps,
+				advice{"Recordings are stale or missing. Record them with:", recordCommand(&run.Figures)},
+			)
 		}
 		if run.Tally.Cases == 0 && len(run.Missing) > 0 && run.Suite.Listed(run.Model) == nil {
 			steps = append(steps, advice{"Or remove that orphan golden with:", "callpact prune " + name})
@@ -84,7 +84,7 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 		if len(gap.Cases) > 0 {
 			steps = append(steps, advice{
 				"Recordings are missing. Record them with:",
-				recordCommand(&outcome.Run{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
+				recordCommand(&outcome.Figures{Suite: gap.Suite, Model: firstModel(gap.Suite)}),
 			})
 		}
 	}
@@ -113,12 +113,10 @@ func pruneSteps(r *outcome.Report) []advice {
 	return []advice{{"Orphans belong to no case, run or suite. Remove them with:", "callpact prune"}}
 }
 
-func recordCommand(run *outcome.Run) string {
+func recordCommand(run *outcome.Figures) string {
 	if model, of := shadow.Split(run.Model); of != "" {
 		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " +
-			terminal.Argument(
-				run.Suite.Name,
-			)
+			terminal.Argument(run.Suite.Name)
 	}
 	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
@@ -132,8 +130,6 @@ func recordCommand(run *outcome.Run) string {
 // conclusion is the last line of a report that has no next step.
 func conclusion(r *outcome.Report) string {
 	switch {
-	case r.Checked != nil:
-		return Headline(r)
 	case r.Base == "":
 		return "Every verdict matches its golden."
 	case r.Status() == outcome.Clean:

@@ -15,9 +15,6 @@ import (
 
 // headline says how the replay ended. It has no figure, since any would be a sum across models.
 func headline(r *outcome.Report) string {
-	if r.Checked != nil {
-		return checkedHeadline(r.Checked)
-	}
 	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool {
 		return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed
 	})
@@ -39,13 +36,13 @@ func headline(r *outcome.Report) string {
 	return "No verdict changed, but the gate fails"
 }
 
-func runName(run *outcome.Run) string { return run.Suite.Name + " · " + Label(run) }
+func runName(run *outcome.Figures) string { return run.Suite.Name + " · " + Label(run) }
 
 // axisTitles name goldenfile.Axes.
 var axisTitles = [...]string{"buckets", "results", "expectations"}
 
 // tallyLines returns a run's figures, one line for each axis that has any.
-func tallyLines(run *outcome.Run) (lines []string) {
+func tallyLines(run *outcome.Figures) (lines []string) {
 	for i, axis := range goldenfile.Axes {
 		if figures := counts(run, axis); len(figures) > 0 {
 			lines = append(lines, axisTitles[i]+": "+joinCounts(figures))
@@ -71,15 +68,26 @@ func passes(t *goldenfile.Tally) string {
 	)
 }
 
-// allNotes is notes, and the oracle's abstentions for formats that have no room for them in the tally.
-func allNotes(run *outcome.Run) []string {
-	if run.Abstained == 0 {
-		return notes(run)
+// card is one model's part of either report, as every format shows it.
+type card struct {
+	*outcome.Figures
+	size  string
+	notes []string
+}
+
+func cardOf(run *outcome.Run) card { return card{&run.Figures, size(run), notes(run)} }
+
+// allNotes adds the oracle's abstentions, for formats that have no room for them in the tally.
+func (c card) allNotes() []string {
+	if c.Abstained == 0 {
+		return c.notes
 	}
-	return append(
-		notes(run),
-		fmt.Sprintf("oracle_abstained: only one schema checker answered on %s", terminal.Count(run.Abstained, "call")),
-	)
+	abstained := "oracle_abstained: only one schema checker answered on " + terminal.Count(c.Abstained, "call")
+	return append(slices.Clip(c.notes), abstained)
+}
+
+func (c card) lines() []string {
+	return slices.Concat([]string{c.size}, tallyLines(c.Figures), c.allNotes())
 }
 
 // pendingNote names a suite's pending cases, with their reasons.
@@ -139,4 +147,15 @@ func changeSummary(run *outcome.Run) (parts []string) {
 		parts = append(parts, fmt.Sprintf("%d %s", len(cases), cases[0].kind()))
 	}
 	return parts
+}
+
+// opening is how either report begins, and what it leaves to be done.
+type opening struct {
+	verb, headline, base string
+	status               outcome.Status
+	steps                []advice
+}
+
+func openingOf(r *outcome.Report) opening {
+	return opening{verb: "replay", headline: headline(r), base: r.Base, status: r.Status(), steps: nextSteps(r)}
 }

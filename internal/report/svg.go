@@ -16,12 +16,20 @@ func SVG(w io.Writer, r *outcome.Report, _ Options) error {
 	r = r.Concealed()
 	var charts []chart.Chart
 	for _, run := range r.Runs {
-		charts = append(charts, chartOf(run))
+		c := cardOf(run).chart()
+		if changed := changeSummary(run); len(changed) > 0 {
+			c.Notes = slices.Insert(c.Notes, 0, "changes: "+strings.Join(changed, ", "))
+		}
+		charts = append(charts, c)
 	}
+	return writeCharts(w, charts, openingOf(r), troubles(r))
+}
+
+func writeCharts(w io.Writer, charts []chart.Chart, top opening, troubles []trouble) error {
 	var footer []string
-	if r.Status() != outcome.Clean {
-		footer = []string{headline(r) + "."}
-		for _, list := range troublesByKind(r) {
+	if top.status != outcome.Clean {
+		footer = []string{top.headline + "."}
+		for _, list := range byKind(troubles) {
 			footer = append(footer, list[0].kind+": "+subjects(list))
 		}
 	}
@@ -37,13 +45,11 @@ func subjects(list []trouble) string {
 	return terminal.Some(slices.Compact(names))
 }
 
-func chartOf(run *outcome.Run) chart.Chart {
-	c := chart.Chart{Suite: run.Suite.Name, Model: Label(run), Caption: passes(&run.Tally), Notes: allNotes(run)}
-	if changed := changeSummary(run); len(changed) > 0 {
-		c.Notes = append([]string{"changes: " + strings.Join(changed, ", ")}, c.Notes...)
+func (c card) chart() chart.Chart {
+	drawn := chart.Chart{Suite: c.Suite.Name, Model: Label(c.Figures), Caption: passes(&c.Tally), Notes: c.allNotes()}
+	for _, figure := range counts(c.Figures, goldenfile.Buckets) {
+		segment := chart.Segment{Bucket: figure.name, Cases: figure.today, Label: figure.String()}
+		drawn.Segments = append(drawn.Segments, segment)
 	}
-	for _, figure := range counts(run, goldenfile.Buckets) {
-		c.Segments = append(c.Segments, chart.Segment{Bucket: figure.name, Cases: figure.today, Label: figure.String()})
-	}
-	return c
+	return drawn
 }

@@ -27,7 +27,7 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 	}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
-			Tally(t.Screen, run)
+			cardOf(run).print(t.Screen)
 			t.changes(run)
 			t.problems(run)
 		}
@@ -50,7 +50,7 @@ func Held(s *terminal.Screen, r *outcome.Report) {
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
 			if len(run.Missing)+len(run.Failures)+len(run.Unacceptable) > 0 {
-				t.Line("%s  %s", group.Name, Label(run))
+				t.Line("%s  %s", group.Name, Label(&run.Figures))
 				t.problems(run)
 			}
 		}
@@ -60,37 +60,6 @@ func Held(s *terminal.Screen, r *outcome.Report) {
 	t.notices(r)
 	for _, step := range slices.Concat(mendingSteps(r), pruneSteps(r)) {
 		t.Line("%s", step)
-	}
-}
-
-// Tally prints a run's heading.
-func Tally(s *terminal.Screen, run *outcome.Run) {
-	spans := func(axis []string) (list []terminal.Span) {
-		for _, c := range counts(run, axis) {
-			colour := terminal.Plain
-			if c.before != c.today {
-				colour = terminal.Yellow
-			}
-			list = append(list, colour.Sprintf("%s", c))
-		}
-		return list
-	}
-	s.Line(
-		"%s  %s",
-		terminal.Bold.Sprintf("%s  %s", run.Suite.Name, Label(run)), terminal.Faint.Sprintf("%s", size(run)),
-	)
-	if run.Tally.Cases+run.Before.Cases == 0 {
-		return
-	}
-	buckets := spans(goldenfile.Buckets)
-	if run.Abstained > 0 {
-		buckets = append(buckets, terminal.Faint.Sprintf("(oracle_abstained %d)", run.Abstained))
-	}
-	s.Line("  %s", buckets)
-	for i, title := range axisTitles[1:] {
-		if figures := spans(goldenfile.Axes[i+1]); len(figures) > 0 {
-			s.Line("  %s %s", terminal.Faint.Sprintf("%s:", title), figures)
-		}
 	}
 }
 
@@ -224,4 +193,35 @@ func (t textReport) gaps(r *outcome.Report) {
 	t.folded(len(r.Retired), "", "removed", func(i int) {
 		t.Line("%s the run behind %s", terminal.Yellow.Sprintf("removed:"), r.Retired[i])
 	})
+}
+
+// print prints a model's heading.
+func (c card) print(s *terminal.Screen) {
+	spans := func(axis []string) (list []terminal.Span) {
+		for _, figure := range counts(c.Figures, axis) {
+			colour := terminal.Plain
+			if figure.before != figure.today {
+				colour = terminal.Yellow
+			}
+			list = append(list, colour.Sprintf("%s", figure))
+		}
+		return list
+	}
+	s.Line(
+		"%s  %s",
+		terminal.Bold.Sprintf("%s  %s", c.Suite.Name, Label(c.Figures)), terminal.Faint.Sprintf("%s", c.size),
+	)
+	if c.Tally.Cases+c.Before.Cases == 0 {
+		return
+	}
+	buckets := spans(goldenfile.Buckets)
+	if c.Abstained > 0 {
+		buckets = append(buckets, terminal.Faint.Sprintf("(oracle_abstained %d)", c.Abstained))
+	}
+	s.Line("  %s", buckets)
+	for i, title := range axisTitles[1:] {
+		if figures := spans(goldenfile.Axes[i+1]); len(figures) > 0 {
+			s.Line("  %s %s", terminal.Faint.Sprintf("%s:", title), figures)
+		}
+	}
 }

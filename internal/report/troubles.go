@@ -49,9 +49,6 @@ type trouble struct {
 
 // troubles lists them in the order of troubleKinds.
 func troubles(r *outcome.Report) (list []trouble) {
-	if r.Checked != nil {
-		return inputTroubles(r.Checked)
-	}
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
 			list = append(list, runTroubles(run)...)
@@ -113,14 +110,16 @@ func runTroubles(run *outcome.Run) []trouble {
 		problemTroubles(run, unacceptableTrouble, refusal, run.Unacceptable)...)
 	if len(run.Missing) > 0 {
 		list = append(list, trouble{
-			kind: missingTrouble, subject: runName(run), message: "no transcript for " + terminal.Some(run.Missing),
-			place: run.Source(run.Missing[0]).Spot.Place(),
+			kind:    missingTrouble,
+			subject: runName(&run.Figures),
+			message: "no transcript for " + terminal.Some(run.Missing),
+			place:   run.Source(run.Missing[0]).Spot.Place(),
 		})
 	}
 	if run.WrongTally {
 		list = append(list, trouble{
 			kind:    tallyTrouble,
-			subject: runName(run),
+			subject: runName(&run.Figures),
 			message: placedIn(wrongTallyMessage, run.Golden),
 			place:   source.Place{File: run.Golden},
 		})
@@ -140,16 +139,16 @@ func problemTroubles(run *outcome.Run, kind, lead string, problems []outcome.Pro
 	}
 	for _, first := range firsts {
 		list = append(list, trouble{
-			kind: kind, subject: runName(run), message: lead + terminal.Some(cases[first.Message]),
+			kind: kind, subject: runName(&run.Figures), message: lead + terminal.Some(cases[first.Message]),
 			detail: strings.Split(strings.TrimSpace(first.Message), "\n"), place: first.Spot.Place(),
 		})
 	}
 	return list
 }
 
-// troublesByKind splits the troubles into one list for each kind that occurs.
-func troublesByKind(r *outcome.Report) [][]trouble {
-	return streaks(troubles(r), func(t trouble) string { return t.kind })
+// byKind splits troubles into one list for each kind that occurs.
+func byKind(troubles []trouble) [][]trouble {
+	return streaks(troubles, func(t trouble) string { return t.kind })
 }
 
 // changesByKind splits a run's changes into one list for each kind that occurs, regressions first.

@@ -17,7 +17,7 @@ import (
 )
 
 // Label returns a run's name, and says so if no model that callpact asked is behind it.
-func Label(run *outcome.Run) string {
+func Label(run *outcome.Figures) string {
 	switch {
 	case run.Scripted:
 		return run.Model + " (scripted)"
@@ -41,7 +41,7 @@ func (c count) String() string {
 }
 
 // counts returns the figures on one axis that are not 0, today or in the golden. Valid is always there.
-func counts(run *outcome.Run, axis []string) (figures []count) {
+func counts(run *outcome.Figures, axis []string) (figures []count) {
 	for _, name := range axis {
 		c := count{name, run.Before.Of(name), run.Tally.Of(name)}
 		if !run.HasGolden {
@@ -55,9 +55,6 @@ func counts(run *outcome.Run, axis []string) (figures []count) {
 }
 
 func size(run *outcome.Run) string {
-	if run.Traffic != nil {
-		return trafficSize(run)
-	}
 	return terminal.Count(run.Tally.Cases, "case") + ", " + terminal.Count(run.Tally.Calls, "call")
 }
 
@@ -238,9 +235,6 @@ func (s suiteRuns) shared(of func(*outcome.Run) []outcome.Staleness) (causes []s
 
 // notes returns what is worth saying about a run and does not fail it.
 func notes(run *outcome.Run) (lines []string) {
-	if run.Traffic != nil {
-		return trafficNotes(run)
-	}
 	if len(run.Pending) > 0 {
 		lines = append(lines, pendingNote(run.Source, run.Pending))
 	}

@@ -3,17 +3,19 @@ package outcome
 import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
 )
 
-// Checked is what a report of `check` has beyond its runs, which are one for each model, and have no goldens.
+// Checked is the outcome of `check`. It holds no figure across models.
 type Checked struct {
+	Models []*Traffic
 	// Unread counts the records or parts that could not be read. Faults say why for the first of them, or why the input
 	// ended.
 	Unread int
 	Faults []string
 	// Unapplied are the suite's rules that applied to no call.
 	Unapplied []*contract.Rule
-	// Untallied is set if there were too many models to give each a run.
+	// Untallied is set if there were too many models to give each a tally.
 	Untallied bool
 	Failing   bool
 }
@@ -31,6 +33,9 @@ func (c *Checked) Status() Status {
 
 // Traffic is what `check` found in one model's records.
 type Traffic struct {
+	Figures
+	// Records are those that are listed, within a limit.
+	Records []*Record
 	// Noun is what one record is called.
 	Noun    string
 	Failing int
@@ -62,8 +67,11 @@ type Fault struct {
 // Record is a conversation, or another line, that `check` judged. It is redacted, and shares no memory with the input.
 type Record struct {
 	ID, Prompt string
-	Place      source.Place
-	Faults     []Fault
+	Bucket     string
+	// Detail is the whole conversation, where there was room for it.
+	Detail *judge.Verdict
+	Place  source.Place
+	Faults []Fault
 	// Import are the arguments with which `import` takes just this one, or nil. Piped says that it came on standard
 	// input.
 	Import []string

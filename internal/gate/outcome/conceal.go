@@ -129,3 +129,19 @@ func (r *Run) Source(id string) *suite.Case { return cmp.Or(r.renamed[id], r.Sui
 
 // Source returns the suite's case with that id, or nil.
 func (u Unrecorded) Source(id string) *suite.Case { return cmp.Or(u.renamed[id], u.Suite.Case(id)) }
+
+// Concealed returns the outcome of `check` by a suite as it may be shown.
+func (c *Checked) Concealed(s *suite.Suite) *Checked {
+	shown := concealSuite(s, nil)
+	bare := *c
+	bare.Models = nil
+	concealed := redact.Conceal(shown.exit, bare)
+	for _, model := range c.Models {
+		traffic := *model
+		traffic.Suite = nil
+		traffic = redact.Conceal(shown.exit, traffic)
+		traffic.Suite = shown.Suite
+		concealed.Models = append(concealed.Models, &traffic)
+	}
+	return &concealed
+}

@@ -39,8 +39,6 @@ type Report struct {
 	// Retired are the goldens at Base whose runs are gone.
 	Retired []string
 	Notices []Notice
-	// Checked is set in a report of `check`.
-	Checked *Checked
 
 	concealed bool
 }
@@ -55,18 +53,12 @@ type Unrecorded struct {
 
 // Run is one model on one suite.
 type Run struct {
-	Suite *suite.Suite
-	// Model is the run's name, and Golden the workspace's name for its golden.
-	Model, Golden                string
-	Scripted, Imported, MustPass bool
-	HasGolden                    bool
-
-	// Tally is today's. Before is the golden's, over the same selection of cases.
-	Tally, Before goldenfile.Tally
+	Figures
+	// Golden is the workspace's name for its golden.
+	Golden   string
+	MustPass bool
 	// WrongTally is set where the golden's tally line does not add up to its cases.
 	WrongTally bool
-	// Abstained counts the calls on which the oracle could not answer.
-	Abstained int
 
 	// Cases are those selected, in order, with the missing ones.
 	Cases []Case
@@ -87,9 +79,6 @@ type Run struct {
 	Failures []Problem
 	// Unacceptable are the cases with a validator disagreement, or with any failure under must_pass.
 	Unacceptable []Problem
-
-	// Traffic is set in a report of `check`, whose runs have only a tally and cases besides.
-	Traffic *Traffic
 
 	Plan *playback.Run
 	// Pinned is the golden. It is kept only for accepting.
@@ -112,10 +101,8 @@ type Case struct {
 	Unkept []string
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
-	// Recording goes with Detail, in a replay.
+	// Recording goes with Detail.
 	Recording *Recording
-	// Record stands in for Source in a report of `check`, and the Entry then has only its bucket.
-	Record *Record
 	// Basis is set only for accepting.
 	Basis *goldenfile.CaseBasis
 }
@@ -155,9 +142,6 @@ func (r *Run) Status() Status {
 
 // Status returns the exit code: a failure wins over staleness, and that over differences.
 func (r *Report) Status() Status {
-	if r.Checked != nil {
-		return r.Checked.Status()
-	}
 	status := Clean
 	if len(r.Orphans)+len(r.Retired) > 0 {
 		status = Differs

@@ -29,7 +29,7 @@ func TestTwoThousandCheckedConversationsArePaged(t *testing.T) {
 		}
 		return nil
 	}}
-	b := open(t, summary.Report(0, reader.Read(nil)))
+	b := openChecked(t, summary.Report(0, reader.Read(nil)))
 	b.want(".breaches :is(.badge, b, .note)", "2", "schema:maximum:cents", "chat-1998, call 1")
 	b.want("#grids .status", "Cases 1–50 of 2,000")
 	if elements := evaluate[int](b, `document.querySelectorAll("*").length`); elements > 2000 {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -59,9 +60,20 @@ type tab struct {
 // open shows a report from a file, as a user would. Any incident fails the test.
 func open(t *testing.T, r *outcome.Report) *tab {
 	t.Helper()
+	return openPage(t, func(w io.Writer) error { return report.HTML(w, r, report.Options{}) })
+}
+
+func openChecked(t *testing.T, c *outcome.Checked) *tab {
+	t.Helper()
+	html := report.Formats[slices.Index(report.FormatNames(), "html")]
+	return openPage(t, func(w io.Writer) error { return html.WriteChecked(w, c, report.Options{}) })
+}
+
+func openPage(t *testing.T, render func(io.Writer) error) *tab {
+	t.Helper()
 	var page bytes.Buffer
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := cmp.Or(report.HTML(&page, r, report.Options{}), os.WriteFile(path, page.Bytes(), 0o644)); err != nil {
+	if err := cmp.Or(render(&page), os.WriteFile(path, page.Bytes(), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()

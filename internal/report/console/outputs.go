@@ -131,11 +131,12 @@ func (c *Console) WriteReplay(outputs []Output, result *outcome.Report, all bool
 }
 
 // WriteChecked writes the report of `check` to each output. One that fails spares no other.
-func (c *Console) WriteChecked(outputs []Output, result *outcome.Report, all bool) (err error) {
+func (c *Console) WriteChecked(outputs []Output, result *outcome.Checked, all bool) (err error) {
 	here, _ := os.Getwd() // without it, links have no prefix
 	options := report.Options{All: all, Prefix: linkPrefix(here)}
 	for _, o := range outputs {
-		err = errors.Join(err, c.write(o, func(w io.Writer) error { return o.Format.Write(w, result, options) }))
+		render := func(w io.Writer) error { return o.Format.WriteChecked(w, result, options) }
+		err = errors.Join(err, c.write(o, render))
 	}
 	return err
 }

@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"testing"
 
+	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/golden/goldentest"
 	"github.com/callpact/callpact/replay"
 )
 
