@@ -234,7 +234,7 @@ func TestAKillAtRandomMomentsLeavesEveryTranscriptWhole(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 12 {
 		reached := make(chan struct{})
-		target := int(s.requests.Load())+1+random.IntN(faultCases)
+		target := int(s.requests.Load()) + 1 + random.IntN(faultCases)
 		signal := sync.OnceFunc(func() { close(reached) })
 		s.setFault(func(n int, _ http.ResponseWriter, _ *http.Request) bool {
 			if n >= target {

@@ -24,8 +24,8 @@ func TestRandomSchemas(t *testing.T) {
 			continue
 		}
 		r := agreed(t, s)
-		probes = probes+len(r.Probes)
-		breaches = breaches+r.inBucket(judge.SchemaViolation)
+		probes = probes + len(r.Probes)
+		breaches = breaches + r.inBucket(judge.SchemaViolation)
 	}
 	if t.Logf("%d probes, %d of them schema violations", probes, breaches); breaches < *draws/4 {
 		t.Error("too few of the schemas were broken")

@@ -34,8 +34,8 @@ func TestHowAReplyEndedDecidesWhatItHolds(t *testing.T) {
 		}
 	}
 	geminiBodies := func(part, reason string) []string {
-		content := `"content": {"parts": [`+part+`]}`
-		end := `"finishReason": "`+reason+`"`
+		content := `"content": {"parts": [` + part + `]}`
+		end := `"finishReason": "` + reason + `"`
 		return []string{`{"candidates": [{` + content + `, ` + end + `}]}`, sse(`{"candidates": [{`+content+`}]}`, `{"candidates": [{`+end+`}]}`)}
 	}
 	ollamaBodies := func(message, reason, count string) []string {

@@ -23,7 +23,7 @@ func misses(t *testing.T, expectation string, style wire.Style, steps string) st
 	turn := recording.Append(transcript.BareContext(transcript.AuthoredProtocol, "m", style), nil, transcript.Authored("m", value.MustParse(steps).Kids))
 	turn.InputTokens = 90
 	turn.OutputTokens = 10
-	turn.Elapsed = 1500*time.Millisecond
+	turn.Elapsed = 1500 * time.Millisecond
 	for i, result := range []string{`{"status":"ok","payload":{"n":1}}`, `{"status":"ok","payload":[{"n":2}]}`, `{"status":"error","payload":{"n":3}}`} {
 		turn.Runs = append(turn.Runs, transcript.ToolRun{Call: i + 1, Attempts: []value.Value{*value.MustParse(result)}})
 	}

@@ -28,7 +28,7 @@ func story(talk *conversation.Conversation) string {
 
 const (
 	chatUser   = `{"role": "user", "content": "Go."}`
-	chatReply   = `{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "pay", "arguments": "{\"n\":1}"}}]}`
+	chatReply  = `{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "pay", "arguments": "{\"n\":1}"}}]}`
 	chatResult = `{"role": "tool", "tool_call_id": "a", "content": "ok"}`
 	paidStory  = `Go. | pay{"n":1} | 1=ok`
 )
