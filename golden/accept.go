@@ -23,15 +23,15 @@ func (g *Gate) Accept(choose func(suite, model string, changed []string) ([]stri
 		if !keptEnough(run) {
 			return errors.New("this replay kept too little to accept its changes; set Options.Accepting")
 		}
-		keys := run.Acceptable()
+		ids := run.Acceptable()
 		if choose != nil {
-			chosen, err := choose(run.Suite.Name, run.Model, goldenfile.Names(keys))
+			chosen, err := choose(run.Suite.Name, run.Model, slices.Clone(ids))
 			if err != nil {
 				return err
 			}
-			keys = named(keys, chosen)
+			ids = among(ids, chosen)
 		}
-		if err := accept(run, keys); err != nil {
+		if err := accept(run, ids); err != nil {
 			return err
 		}
 	}
@@ -44,17 +44,17 @@ func keptEnough(run *outcome.Run) bool {
 	return !lacksGolden && !slices.ContainsFunc(run.Cases, lacksBasis)
 }
 
-// named returns the keys that have one of those names.
-func named(keys []goldenfile.Key, names []string) []goldenfile.Key {
-	slices.Sort(names)
-	return slices.DeleteFunc(keys, func(key goldenfile.Key) bool {
-		_, found := slices.BinarySearch(names, key.String())
+// among returns the ids that were chosen.
+func among(ids, chosen []string) []string {
+	slices.Sort(chosen)
+	return slices.DeleteFunc(ids, func(id string) bool {
+		_, found := slices.BinarySearch(chosen, id)
 		return !found
 	})
 }
 
 // accept writes a run's golden and its basis, and gives renamed cases' transcripts their new names.
-func accept(r *outcome.Run, keys []goldenfile.Key) error {
+func accept(r *outcome.Run, ids []string) error {
 	// Another accept may have written since the replay, or be about to. Without the lock, only the first is seen.
 	lock := lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("callpact-accept-%d.lock", os.Getuid())))
 	if unlock, err := lock.Lock(); err == nil {
@@ -67,12 +67,13 @@ func accept(r *outcome.Run, keys []goldenfile.Key) error {
 	}
 	current := *r
 	current.Pinned = pinned
-	g := current.Accepted(keys)
+	g := current.Accepted(ids)
 	if g == nil {
 		return nil
 	}
-	if text := g.String(); !goldenfile.SameText(tree.text(r.Golden), text) {
-		if err := atomicfile.Write(tree.Path(r.Golden), text); err != nil {
+	// A golden in an earlier format stays as it is until something changes.
+	if len(ids) > 0 || r.WrongTally {
+		if err := atomicfile.Write(tree.Path(r.Golden), g.String()); err != nil {
 			return err
 		}
 	}
@@ -94,9 +95,17 @@ func writeBasis(tree workingTree, r *outcome.Run, g *goldenfile.Golden) error {
 		}
 	}
 	held := r.Held()
-	for _, c := range r.Cases {
-		if pinned := g.Find(c.Key); pinned != nil && !held[c.Key] && pinned.Equal(&c.Entry) {
-			basis[c.Key] = *c.Basis
+	for _, samples := range r.Answered() {
+		if held[samples[0].Case] {
+			continue
+		}
+		pinned := g.SamplesOf(samples[0].Case)
+		equal := func(old, now int) bool { return pinned[old].Equal(&samples[now].Entry) }
+		inPlace := func(old, now int) bool { return pinned[old].Key == samples[now].Key && equal(old, now) }
+		for _, p := range pairUp(len(pinned), len(samples), inPlace, equal) {
+			if p.old >= 0 && p.now >= 0 {
+				basis[pinned[p.old].Key] = *samples[p.now].Basis
+			}
 		}
 	}
 	if text := basis.Render(causes.today()); text != tree.text(name) {

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
-	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
@@ -39,7 +37,7 @@ func newCauses(s *suite.Suite, from goldens, basisName string) *causes {
 func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.CaseBasis {
 	answers, results := answersAndResults(played)
 	basis := goldenfile.CaseBasis{
-		Bytes:   short(rawBytes(played.Transcript)),
+		Bytes:   played.Transcript.Fingerprint(),
 		Answers: short(answers),
 		Results: short(results),
 		Parts:   c.today(),
@@ -53,28 +51,10 @@ func (c *causes) basisOf(played *playback.Played, of *suite.Case) goldenfile.Cas
 	return basis
 }
 
-// outsideTurns returns what decides a transcript's verdicts and is in none of its turns.
-func outsideTurns(t *transcript.Transcript) string {
-	if t.Shadow != nil {
-		return t.Log + t.Shadow.Recording
-	}
-	return t.Log
-}
-
-// rawBytes differs between any two recordings.
-func rawBytes(t *transcript.Transcript) string {
-	var raw strings.Builder
-	raw.WriteString(outsideTurns(t))
-	for _, turn := range t.Turns {
-		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))
-	}
-	return raw.String()
-}
-
 // answersAndResults differ only where the model's calls do, and where the tools' results do.
 func answersAndResults(played *playback.Played) (string, string) {
 	var answers, results strings.Builder
-	answers.WriteString(outsideTurns(played.Transcript))
+	answers.WriteString(played.Transcript.OutsideTurns())
 	unread := played.Verdict.Answers
 	for _, turn := range played.Transcript.Turns {
 		if turn.History {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
@@ -15,6 +16,8 @@ import (
 // aside is what a case gives beyond its entry. Most cases give none.
 type aside struct {
 	changes []outcome.Change
+	// old are the samples that a case had before it was recorded again.
+	old []goldenfile.Entry
 	// stale says why the recording is stale, and edits why the base's was.
 	stale, edits []playback.Cause
 	// failure is a server's or an agent's, and err means that a file cannot be used.
@@ -27,30 +30,68 @@ type aside struct {
 }
 
 func (a *aside) isEmpty() bool {
-	return len(a.changes)+len(a.stale)+a.abstained == 0 &&
+	return len(a.stale)+a.abstained == 0 &&
 		a.failure == nil && a.unacceptable == "" && !a.unchecked && !a.neverRan
 }
 
-// play fills in one of the run's cases. Many run at once, so it writes only at its own index.
-func (r *gating) play(ctx context.Context, index int) {
+// sample is one of a case's recordings, played.
+type sample struct {
+	*outcome.Case
+	index  int
+	played *playback.Played
+}
+
+// playCase fills in the samples of one case. Many run at once, so it writes only from start to end.
+func (r *gating) playCase(ctx context.Context, start, end int) {
+	var room [1]sample
+	samples := room[:0]
+	pinned := r.Pinned.SamplesOf(r.slots[start].Case.ID)
+	for i := start; i < end; i++ {
+		if played := r.play(ctx, i); played != nil {
+			samples = append(samples, sample{&r.Cases[i], i, played})
+		} else { // what cannot be played today has not gone
+			isOwn := func(e goldenfile.Entry) bool { return e.Key == r.Cases[i].Key }
+			pinned = slices.DeleteFunc(slices.Clone(pinned), isOwn)
+		}
+	}
+	if !r.options.WithoutGoldens && !slices.EqualFunc(pinned, samples, isUnchanged) {
+		r.compareCase(start, pinned, slices.Clone(samples))
+	}
+}
+
+func isUnchanged(before goldenfile.Entry, now sample) bool { return before.Equal(&now.Entry) }
+
+func (r *gating) asideOf(index int) *aside {
+	if r.asides[index] == nil {
+		r.asides[index] = &aside{}
+	}
+	return r.asides[index]
+}
+
+// play fills in one sample, and returns nil if it has no verdict.
+func (r *gating) play(ctx context.Context, index int) *playback.Played {
 	slot := r.slots[index]
 	c := &r.Cases[index]
 	c.Key = slot.Key()
 	c.Source = slot.Case
 	c.Missing = slot.File == ""
 	if c.Missing {
-		return
+		return nil
 	}
 	played, err := replay.PlaySlot(ctx, r.Plan, slot, r.options.Options)
-	if err != nil {
-		r.asides[index] = &aside{err: err}
-		return
+	if spoilt := transcript.Spoilt(err); spoilt != nil {
+		c.Missing = true
+		c.Stale = true
+		r.asideOf(index).stale = []playback.Cause{{What: spoilt.Cause}}
+		return nil
+	} else if err != nil {
+		r.asideOf(index).err = err
+		return nil
 	}
 	r.ledger.Add(slot.Case, played)
 	r.asked[index] = askedFor(played.Transcript)
 	r.describe(c, slot, played)
 	extra := aside{
-		changes:      r.changesOf(c, played),
 		stale:        played.Stale,
 		failure:      played.Failure,
 		unacceptable: r.whyUnacceptable(&c.Entry, played.Verdict),
@@ -59,9 +100,9 @@ func (r *gating) play(ctx context.Context, index int) {
 		neverRan:     played.NeverRan,
 	}
 	if !extra.isEmpty() {
-		extra.edits = r.earlier.explain(extra.changes, slot, played)
 		r.asides[index] = new(extra)
 	}
+	return played
 }
 
 // describe gives a case its entry, and whatever else the options keep of a recording.
@@ -91,21 +132,6 @@ func recordingOf(run *playback.Run, slot playback.Slot, played *playback.Played)
 		}
 	}
 	return r
-}
-
-// changesOf lists how a case differs from the golden.
-func (r *gating) changesOf(c *outcome.Case, played *playback.Played) (changes []outcome.Change) {
-	if r.options.WithoutGoldens {
-		return nil
-	}
-	if before := r.Pinned.Find(c.Key); before == nil || !before.Equal(&c.Entry) {
-		changes = r.causes.compare(before, c, played)
-	}
-	// A rename must not hide a regression behind new and removed.
-	if former, renamed := r.Former[c.Key]; renamed {
-		changes = append(changes, r.causes.compare(r.Pinned.Find(former), c, played)...)
-	}
-	return changes
 }
 
 // whyUnacceptable lists a case's faults if the two checkers disagree on it, or if it must pass and does not.

@@ -25,6 +25,10 @@ func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	rewritten := !old.SameCall(now) || old.Arguments == ""
 	e.addRecording(rewritten && e.answersChanged())
 	tool := e.tool(now.Tool)
+	if rewritten {
+		unpinned := goldenfile.Part{Kind: unpinnedPart, Tool: tool.Name}
+		e.addPart(unpinned, outcome.RuleCause, "`unpinned` of "+tool.Name, tool.Entry)
+	}
 	if now.Arguments != "" && (rewritten || stopsBeforeRules(old.Bucket) || stopsBeforeRules(now.Bucket)) {
 		e.addSchema(tool, old, now)
 		e.addRecording(len(e.found) == 0 && e.answersChanged()) // an agent's schemas are in its recording

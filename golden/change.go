@@ -105,6 +105,7 @@ func (c *causes) compare(before *goldenfile.Entry, after *outcome.Case, played *
 	}
 	sides.noteStillMisses(changes)
 	for i := range changes {
+		changes[i].Worse = sides.isWorse(changes[i])
 		changes[i].Key = after.Key
 		changes[i].Spot = after.Source.Spot
 	}
@@ -240,4 +241,15 @@ func reasons(d *contract.Decision) []contract.Finding {
 		return nil
 	}
 	return []contract.Finding{{Clause: d.Clause, Path: d.Path, Message: d.Reason, Spot: d.Spot}}
+}
+
+// isWorse also holds for what is not named a regression, and fails a case that passed: a bad call in the place of
+// prose, or a new call whose result is refused.
+func (c comparison) isWorse(change outcome.Change) bool {
+	if change.Kind == outcome.Regressed {
+		return true
+	}
+	fails := change.Axis == outcome.BucketAxis && judge.Fails(change.After.State) ||
+		change.Axis == outcome.DispositionAxis && len(change.Findings) > 0
+	return fails && c.before.Passes()
 }

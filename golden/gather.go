@@ -31,6 +31,7 @@ func (r *gating) gather() error {
 // count adds a case to the tallies, or to those that have no recording.
 func (r *gating) count(c *outcome.Case, slot playback.Slot) {
 	switch {
+	case c.Missing && c.Stale:
 	case c.Missing && c.Source.Pending != "":
 		r.Pending = append(r.Pending, c.Case)
 	case c.Missing:

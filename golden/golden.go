@@ -38,6 +38,8 @@ type Options struct {
 	replay.Options
 	// Base is a git revision to take the goldens from.
 	Base string
+	// OnlyRegressions lets every other difference pass.
+	OnlyRegressions bool
 	// Jobs is how many cases are replayed at once; 0 is one for each core.
 	Jobs int
 	// Details keeps each conversation, and Accepting what Accept needs.
@@ -69,7 +71,7 @@ func Replay(ctx context.Context, dir string, options Options) (*Gate, error) {
 	}
 	defer goldens.close()
 	gate := &replaying{
-		report:  &outcome.Report{Root: w.Root, Base: options.Base},
+		report:  &outcome.Report{Root: w.Root, Base: options.Base, OnlyRegressions: options.OnlyRegressions},
 		goldens: goldens,
 		options: options,
 	}

@@ -19,10 +19,10 @@ import (
 // checksNothing are the keys of a suite and of a tool that are no part of a contract, or whose edits make recordings
 // stale.
 var checksNothing = strings.Fields(`callpact name description system settings mode timeouts server agent tests services
-	redact lint_ignore cases cases_from models tools fixtures writes result rules`)
+	redact lint_ignore cases cases_from models samples tools fixtures writes result rules`)
 
 // exempting are the keys that loosen a contract by being added.
-var exempting = []string{"volatile", "formats", "failed_when"}
+var exempting = []string{"volatile", "formats", "failed_when", "unpinned"}
 
 // contractEdits lists what was removed from a suite's contract or changed in it since the base, since loosening one
 // flips no verdict. It compares the files as they are written, so a suite that no longer loads serves too.
@@ -47,8 +47,7 @@ func contractEdits(s *suite.Suite, base goldens) []outcome.Notice {
 		}
 	}
 	for _, model := range then.Get("models").Items() {
-		name, _ := suite.ModelName(model.Get("model").Str())
-		name = cmp.Or(model.Get("as").Str(), name)
+		name := s.RunOf(&model)
 		if model.Get("must_pass").True() && !cmp.Or(s.Listed(name), &suite.Model{}).MustPass {
 			e.note("`must_pass` of "+name, model.Get("must_pass"), nil, now.Get("models"))
 		}

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -39,8 +38,7 @@ func (r *gating) markMixed() {
 			causes[a.context] = r.otherFlags(a.context, latest.context)
 		}
 		if found := causes[a.context]; found != nil && !r.Cases[i].Stale {
-			r.asides[i] = cmp.Or(r.asides[i], &aside{})
-			r.asides[i].stale = slices.Clone(found)
+			r.asideOf(i).stale = slices.Clone(found)
 			r.Cases[i].Stale = true
 		}
 	}

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -21,6 +22,7 @@ const (
 	entityPart       = "entity"
 	letPart          = "let"
 	versionPart      = "version"
+	unpinnedPart     = "unpinned"
 	// answerPart says that the suite has `answer`, and so pins the values.
 	answerPart = "answer"
 )
@@ -49,6 +51,9 @@ func partsOf(s *suite.Suite) *goldenfile.Parts {
 			parts[goldenfile.Part{Kind: schemaPart, Tool: tool.Name}] = tool.Parameters.Fingerprint()
 		}
 		addRuleParts(parts, rulePart, tool.Name, tool.Rules)
+		if tool.Unpinned != nil {
+			parts[goldenfile.Part{Kind: unpinnedPart, Tool: tool.Name}] = value.Hash(fmt.Sprint(tool.Unpinned))
+		}
 		if tool.Result != nil {
 			addResultParts(parts, tool.Name, tool.Result)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,6 +83,9 @@ func (p *pruning) addSuite(s *playback.Suite) error {
 			p.addGolden(golden)
 		}
 	}
+	if err := p.addEvidence(s); err != nil {
+		return err
+	}
 	return p.addUnusedContexts(s, p.files[first:])
 }
 
@@ -155,6 +159,24 @@ func (p *pruning) apply() error {
 		for folder := filepath.Dir(name); strings.ContainsAny(folder, `/\`); folder = filepath.Dir(folder) {
 			if os.Remove(p.workspace.Path(folder)) != nil {
 				break // it is not empty
+			}
+		}
+	}
+	return nil
+}
+
+// addEvidence adds the evidence whose recording is gone, or about to go.
+func (p *pruning) addEvidence(s *playback.Suite) error {
+	leaving := map[string]bool{}
+	for _, name := range p.files {
+		leaving[name] = true
+	}
+	for _, folder := range s.Store.EvidenceFolders() {
+		recording := s.Store.NameOf(path.Base(path.Dir(folder)), path.Base(folder)+".json")
+		_, err := os.Stat(p.workspace.Path(recording))
+		if leaving[recording] || err != nil && len(p.models) == 0 {
+			if err := p.addFolder(s.Store.Name + "/" + folder); err != nil {
+				return err
 			}
 		}
 	}

@@ -19,9 +19,11 @@ type earlier struct {
 	contexts sync.Map // hash → *transcript.Context
 }
 
-// load gives nil for a recording that the base lacks or that cannot be read, since only a cause's wording depends
-// on it.
+// load gives nil without a base, and for a recording that the base lacks or that cannot be read.
 func (e *earlier) load(name string) *transcript.Transcript {
+	if e == nil {
+		return nil
+	}
 	file, _ := e.read(e.run.Store.NameOf(e.run.Folder, name))
 	if file == nil {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/parallel"
@@ -37,9 +38,10 @@ func (g *replaying) replayRun(
 	ctx context.Context, s *playback.Suite, name string, ledger *applied.Ledger,
 ) (*outcome.Run, error) {
 	run := &outcome.Run{
-		Figures:  outcome.Figures{Suite: s.Suite, Model: name, Scripted: name == suite.ScriptModel},
-		Golden:   workspace.GoldenName(s.Name, name),
-		MustPass: cmp.Or(s.Listed(name), &suite.Model{}).MustPass,
+		Figures:         outcome.Figures{Suite: s.Suite, Model: name, Scripted: name == suite.ScriptModel},
+		OnlyRegressions: g.options.OnlyRegressions,
+		Golden:          workspace.GoldenName(s.Name, name),
+		MustPass:        cmp.Or(s.Listed(name), &suite.Model{}).MustPass,
 	}
 	r := &gating{Run: run, options: g.options, ledger: ledger}
 	if err := r.load(s, g.goldens); err != nil {
@@ -53,6 +55,7 @@ func (g *replaying) replayRun(
 		return nil, err
 	}
 	r.addRemoved()
+	r.Trend = r.trend()
 	r.finish()
 	return run, nil
 }
@@ -101,7 +104,14 @@ func (r *gating) playAll(ctx context.Context) error {
 	r.Cases = make([]outcome.Case, len(r.slots))
 	r.asked = make([]asked, len(r.slots))
 	r.asides = make([]*aside, len(r.slots))
-	return parallel.Each(ctx, r.options.Jobs, len(r.slots), func(i int) { r.play(ctx, i) })
+	starts := make([]int, 0, len(r.slots)+1)
+	for i, slot := range r.slots {
+		if i == 0 || slot.Case != r.slots[i-1].Case {
+			starts = append(starts, i)
+		}
+	}
+	starts = append(starts, len(r.slots))
+	return parallel.Each(ctx, r.options.Jobs, len(starts)-1, func(i int) { r.playCase(ctx, starts[i], starts[i+1]) })
 }
 
 // passesOver reports whether a slot is neither played nor missing.
@@ -119,17 +129,21 @@ func (r *gating) passesOver(slot playback.Slot) bool {
 	return slot.Case.Pending != ""
 }
 
-// addRemoved notes the selected entries of the golden that have no case or no sample any more.
+// addRemoved notes the selected entries of the golden that have no case any more.
 func (r *gating) addRemoved() {
 	if !r.HasGolden {
 		return
 	}
-	compare := func(c outcome.Case, key goldenfile.Key) int { return c.Compare(key) }
+	byKey := func(c outcome.Case, key goldenfile.Key) int { return c.Compare(key) }
+	byID := func(c outcome.Case, id string) int { return strings.Compare(c.Case, id) }
 	for i := range r.Pinned.Entries {
 		before := &r.Pinned.Entries[i]
-		_, kept := slices.BinarySearchFunc(r.Cases, before.Key, compare)
-		if !kept && suite.Matches(r.options.Cases, before.Case) {
-			r.Before.Add(before)
+		_, kept := slices.BinarySearchFunc(r.Cases, before.Key, byKey)
+		if kept || !suite.Matches(r.options.Cases, before.Case) {
+			continue
+		}
+		r.Before.Add(before)
+		if _, hasOthers := slices.BinarySearchFunc(r.Cases, before.Case, byID); !hasOthers {
 			r.Changes = append(r.Changes, removedCase(before, r.Suite.Spot))
 		}
 	}

@@ -27,7 +27,7 @@ func (s *session) connect() error {
 			&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)},
 		)
 		return nil
-	case s.Agent != nil && len(s.Agent) == 0:
+	case s.IsInProcess():
 		return s.Spots["agent"].Errorf(
 			"an in-process agent is recorded by its own Go test; run: CALLPACT_RECORD=%s go test -count=1",
 			s.Name,

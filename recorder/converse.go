@@ -28,12 +28,15 @@ type talk struct {
 	reader     *recorded.Reader
 	judge      *judge.Judge
 	tools      toolserver.Tools
+	// earlier is nil once a request has differed from it.
+	earlier *transcript.Transcript
 }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // converse holds a case's conversation with the model, or plays its script.
-func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (t *transcript.Transcript, err error) {
+func (s *session) converse(ctx context.Context, by *route, task *Task) (t *transcript.Transcript, err error) {
+	c := task.slot.Case
 	offer := s.For(c)
 	by, err = s.routeFor(by, offer)
 	if err != nil {
@@ -52,6 +55,7 @@ func (s *session) converse(ctx context.Context, by *route, c *suite.Case) (t *tr
 		Suite:      offer.Suite.Suite,
 		transcript: t,
 		by:         by,
+		earlier:    s.earlierRecording(task),
 		reader:     recorded.NewCaseReader(t, offer.Suite.Suite, c),
 	}
 	held.tools = toolserver.Tools{Root: s.Workspace.Root, Suite: held.Suite}
@@ -87,7 +91,8 @@ func (t *talk) ask(ctx context.Context, c *suite.Case) error {
 		if err != nil {
 			return err
 		}
-		if t.add(item); i >= len(c.Earlier) {
+		t.add(item)
+		if i >= len(c.Earlier) {
 			if answered, err := t.answer(ctx); err != nil || !answered {
 				return err
 			}
@@ -111,7 +116,7 @@ func (t *talk) add(items ...*value.Value) {
 func (t *talk) answer(ctx context.Context) (inProse bool, err error) {
 	asked := t.by.context
 	for left := t.MaxTurns - 1; ; left-- {
-		response, err := t.by.client.Send(ctx, asked.With(t.items).JSON(), asked.Stream)
+		response, err := t.send(ctx)
 		if err != nil {
 			return false, err
 		}

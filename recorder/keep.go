@@ -3,7 +3,6 @@ package recorder
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -27,6 +26,10 @@ func (s *session) Task(c *suite.Case, scripted bool) *value.Value {
 
 // keep judges, redacts and writes a transcript, unless the one that it would replace means the same.
 func (s *session) keep(task *Task, raw *transcript.Transcript) error {
+	if s.gather != nil {
+		task.Outcome = Recorded
+		return s.gather(task.Case, raw)
+	}
 	stored, err := storable.Make(raw, s.Suite.Suite, task.slot.Case)
 	if err != nil {
 		return err
@@ -39,17 +42,13 @@ func (s *session) keep(task *Task, raw *transcript.Transcript) error {
 	s.noticeEndings(task, stored.Verdict)
 	if task.slot.File != "" {
 		old, err := s.Load(transcript.FileName(task.Case, task.Sample))
-		if err == nil && task.Reason == "forced" && !old.Exposed && s.meansTheSame(old, t, task, stored.Verdict) {
+		if err == nil && task.Reason == reasonForced && !old.Exposed && s.meansTheSame(old, t, task, stored.Verdict) {
 			task.Outcome = Unchanged
 			return nil
 		}
-		if err == nil {
-			for _, turn := range old.Turns {
-				task.oldContexts = append(task.oldContexts, turn.Context.Hash)
-			}
-		}
 	}
-	if err := s.Store.Save(t, task.Case, task.Sample); err != nil {
+	outdated := s.Store.Evidence(s.Name, task.Case)
+	if err := errors.Join(s.Store.Save(t, task.Case, task.Sample), outdated.Remove()); err != nil {
 		return fmt.Errorf("%w: %w", errDisk, err)
 	}
 	task.Outcome = Recorded
@@ -96,30 +95,4 @@ func (s *session) essence(t *transcript.Transcript, judged *judge.Verdict, task 
 		}
 	}
 	return value.NewArray(parts...)
-}
-
-// dropReplacedContexts removes the contexts that only the replaced transcripts used. Other unused
-// ones may be a second recorder's, about to be used, so they are left to prune.
-func (s *session) dropReplacedContexts(tasks []Task) error {
-	replaced := map[string]bool{}
-	for _, task := range tasks {
-		for _, hash := range task.oldContexts {
-			replaced[hash] = true
-		}
-	}
-	if len(replaced) == 0 {
-		return nil
-	}
-	unused, err := s.Store.UnusedContexts(func(string) bool { return false })
-	if err != nil {
-		return nil // another run's broken file is replay's to report; nothing is removed
-	}
-	for hash, path := range unused {
-		if replaced[hash] {
-			if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
-				return err
-			}
-		}
-	}
-	return nil
 }

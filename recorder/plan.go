@@ -42,6 +42,8 @@ type session struct {
 	switching sync.Mutex
 	// noticed holds the endings that the user has been told of.
 	noticed sync.Map
+	// gather, if set, takes each answer as evidence, and the recordings stay as they are.
+	gather func(caseID string, t *transcript.Transcript) error
 	// testFailures are those of the tests that ask no model.
 	testFailures error
 }
@@ -58,7 +60,11 @@ type existing struct {
 	origin, recorded string
 	context          *transcript.Context
 	stale            bool
-	err              error
+	// why says what makes it stale.
+	why string
+	// reusable says that its answers may be kept, as far as the requests stay the same.
+	reusable bool
+	err      error
 }
 
 // plan finds the transcripts that one run of a suite needs.
@@ -148,7 +154,9 @@ func (s *session) work(found []existing) *Run {
 			continue
 		}
 		if reason := s.need(slot, found[i]); reason != "" {
-			run.Tasks = append(run.Tasks, Task{Case: slot.Case.ID, Sample: slot.Sample, Reason: reason, slot: slot})
+			task := Task{Case: slot.Case.ID, Sample: slot.Sample, Reason: reason, slot: slot, why: found[i].why}
+			task.reuses = found[i].reusable && !s.options.Force && !s.options.Afresh
+			run.Tasks = append(run.Tasks, task)
 			continue
 		}
 		run.Current++
@@ -193,8 +201,9 @@ func (s *session) addSamples() {
 	for _, slot := range s.Slots {
 		have[playback.Slot{Case: slot.Case, Sample: slot.Sample}] = true
 	}
+	samples := cmp.Or(s.options.Samples, s.SamplesOf(s.Name))
 	for _, slot := range s.Slots {
-		for sample := 2; slot.Sample == 1 && sample <= s.options.Samples; sample++ {
+		for sample := 2; slot.Sample == 1 && sample <= samples; sample++ {
 			if wanted := (playback.Slot{Case: slot.Case, Sample: sample}); !have[wanted] {
 				s.Slots = append(s.Slots, wanted)
 			}
@@ -224,13 +233,20 @@ func (s *session) inspect(ctx context.Context, slot playback.Slot) existing {
 	}
 	options := replay.Options{NoExec: !suite.Matches(s.options.Cases, slot.Case.ID), Agent: s.options.Agent}
 	p, err := replay.PlaySlot(ctx, s.Run, slot, options)
-	if err != nil {
+	if spoilt := transcript.Spoilt(err); spoilt != nil {
+		found := existingOf(spoilt.Remains, spoilt.Context)
+		found.stale = true
+		found.why = spoilt.Cause
+		return found
+	} else if err != nil {
 		return existing{err: err}
 	}
-	t := p.Transcript
-	found := existing{origin: t.Origin, recorded: t.Recorded, context: t.Context()}
-	if t.OwnModels {
-		found.context = &transcript.Context{Model: suite.OwnModels}
+	found := existingOf(p.Transcript, p.Transcript.Context())
+	found.reusable = p.Failure == nil
+	if p.Failure != nil {
+		found.why = p.Failure.Error()
+	} else if len(p.Stale) > 0 {
+		found.why = p.Stale[0].Key()
 	}
 	// A program that fails on the recording gets its chance with a fresh one.
 	found.stale = slices.ContainsFunc(p.Stale, playback.Cause.NeedsRecording) || p.Failure != nil || s.owesResult(p)
@@ -268,4 +284,11 @@ func (s *session) owesResult(played *playback.Played) bool {
 		tools := &toolserver.Tools{Suite: s.Suite.Suite}
 		return tools.CanRun(tool)
 	})
+}
+
+func existingOf(t *transcript.Transcript, context *transcript.Context) existing {
+	if t.OwnModels {
+		context = &transcript.Context{Model: suite.OwnModels}
+	}
+	return existing{origin: t.Origin, recorded: t.Recorded, context: context}
 }

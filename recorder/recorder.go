@@ -35,9 +35,12 @@ type Options struct {
 	Mode                  string
 	Params                []string
 	Forget, Force, Stream bool
+	// Afresh keeps no answer of a stale recording. Force implies it.
+	Afresh bool
 	// DryRun only plans, and so needs no key.
 	DryRun bool
-	// Samples and Jobs are at least 1. Retries are the further tries of a request that failed in transport.
+	// Samples of 0 are the suite's, and Jobs are at least 1.
+	// Retries are the further tries of a request that failed in transport.
 	Samples, Jobs, Retries int
 	// BaseURL replaces the provider's own. Each of the Headers is "Name: value".
 	BaseURL string
@@ -63,6 +66,9 @@ type Run struct {
 	session *session
 }
 
+// ErrNoModel says that only an agent can be recorded without one.
+var ErrNoModel = errors.New("no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct")
+
 // Plan works out what must be asked for in the workspace at dir, and finds a missing key or an impossible
 // mode in any suite before a request is paid for. It contacts no model and writes nothing.
 func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err error) {
@@ -78,9 +84,7 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 		all := len(suites)
 		suites = slices.DeleteFunc(suites, func(s *playback.Suite) bool { return s.Agent == nil })
 		if len(suites) == 0 || len(suites) < all && len(options.Suites) > 0 {
-			return nil, errors.New(
-				"no model is named; give one, as in: callpact record --model ollama/qwen2.5:7b-instruct",
-			)
+			return nil, ErrNoModel
 		}
 	}
 	for _, s := range suites {
@@ -89,7 +93,7 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 			return nil, err
 		}
 		// A suite that only a Go test can record is passed over, unless it is named.
-		inProcess := s.Agent != nil && len(s.Agent) == 0
+		inProcess := s.IsInProcess()
 		if len(run.Tasks)+run.Current == 0 ||
 			inProcess && options.Agent == nil && len(options.Suites) == 0 && len(suites) > 1 {
 			continue
@@ -134,8 +138,11 @@ type Task struct {
 	Bucket  string
 	Err     error
 
-	slot        playback.Slot
-	oldContexts []string
+	slot playback.Slot
+	// why says what makes it stale, if that is known.
+	why string
+	// reuses says that the answers of the stale recording are kept, up to the first request that differs.
+	reuses bool
 }
 
 // Record asks for the tasks, and calls done, if given, after each, one at a time. Each transcript is written as it
@@ -193,10 +200,7 @@ func (r *Run) recordTasks(ctx context.Context, done func(*Task)) error {
 			stop(err)
 		}
 	})
-	if stopped != nil {
-		return s.printable(stopped)
-	}
-	return s.dropReplacedContexts(r.Tasks)
+	return s.printable(stopped)
 }
 
 func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, error) {
@@ -204,9 +208,9 @@ func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 		return s.askShadow(ctx, task)
 	}
 	if s.Agent != nil && (s.model != nil || s.ownModels) {
-		return s.askAgent(ctx, task.slot.Case)
+		return s.askAgent(ctx, task)
 	}
-	return s.askDirectly(ctx, task.slot.Case)
+	return s.askDirectly(ctx, task)
 }
 
 // keys hides the secrets that were learnt so far, and leaves what `redact` matches. It is for what an agent is sent.

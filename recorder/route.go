@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/workspace/playback"
@@ -28,8 +27,8 @@ func (s *session) routeFor(by *route, offer *playback.Run) (*route, error) {
 
 // askDirectly holds a case's conversation, and holds it again over Responses if the provider says that the model needs
 // that.
-func (s *session) askDirectly(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
-	t, err := s.converse(ctx, s.route.Load(), c)
+func (s *session) askDirectly(ctx context.Context, task *Task) (*transcript.Transcript, error) {
+	t, err := s.converse(ctx, s.route.Load(), task)
 	if !provider.NeedsResponses(err) {
 		return t, err
 	}
@@ -40,7 +39,7 @@ func (s *session) askDirectly(ctx context.Context, c *suite.Case) (*transcript.T
 	if err := s.switchTo(model); err != nil {
 		return nil, err
 	}
-	return s.converse(ctx, s.route.Load(), c)
+	return s.converse(ctx, s.route.Load(), task)
 }
 
 // switchTo changes the route of every later conversation, unless another job just has.

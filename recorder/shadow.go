@@ -47,11 +47,6 @@ func (s *session) follow(ctx context.Context, by *route, task *Task) (*transcrip
 	if err != nil {
 		return nil, err
 	}
-	if earlier != nil {
-		for _, turn := range earlier.Turns {
-			task.oldContexts = append(task.oldContexts, turn.Context.Hash)
-		}
-	}
 	t := &transcript.Transcript{Model: s.Name, Recorded: now(), Task: s.Task(task.slot.Case, false)}
 	if err := job.Ask(ctx, model, t, func() error { return s.saveUnfinished(task, t) }); err != nil {
 		return nil, err
@@ -75,7 +70,7 @@ func (s *session) shadowJob(c *suite.Case, earlier *transcript.Transcript) (shad
 		Flags:    s.flags,
 		Redactor: s.Redactor,
 	}
-	if !s.options.Force {
+	if !s.options.Force && !s.options.Afresh {
 		job.Earlier = earlier
 	}
 	return job, err

@@ -146,12 +146,20 @@ func (o Options) over(flags *value.Value) Options {
 
 // contextOf returns a context of a run that callpact recorded, or nil.
 func contextOf(s *playback.Suite, run string) *transcript.Context {
+	if t := firstRecording(s, run); t != nil {
+		return t.Context()
+	}
+	return nil
+}
+
+// firstRecording returns a transcript of a run that callpact recorded, or nil.
+func firstRecording(s *playback.Suite, run string) *transcript.Transcript {
 	files, _ := s.Store.Files(filename.Name(run)) // RunNames has read the same
 	if len(files) == 0 {
 		return nil
 	}
 	if t, err := s.Store.Load(filename.Name(run), slices.Min(files)); err == nil && t.Origin != transcript.Imported {
-		return t.Context()
+		return t
 	}
 	return nil
 }

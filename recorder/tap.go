@@ -18,13 +18,18 @@ import (
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/traffic/proxy"
+	"github.com/callpact/callpact/replay"
 )
 
 // failedRequests ends an agent that retries for ever.
 const failedRequests = 100
 
-func (s *session) askAgent(ctx context.Context, c *suite.Case) (*transcript.Transcript, error) {
+func (s *session) askAgent(ctx context.Context, task *Task) (*transcript.Transcript, error) {
+	c := task.slot.Case
 	tap := s.newTap(ctx, c)
+	if earlier := s.earlierRecording(task); earlier != nil && earlier.Origin == transcript.Agent {
+		tap.earlierAnswers = replay.AnswersOf(s.Suite, earlier)
+	}
 	_, err := proxy.Run(tap.ctx, s.Workspace.Root, s.Suite.Suite, c, s.options.Agent, tap)
 	return tap.finish(err)
 }
@@ -42,6 +47,8 @@ type tap struct {
 	exchanges  []*exchange
 	others     []*other
 	otherBytes int
+	// earlierAnswers is nil once a request has had none.
+	earlierAnswers *replay.Answers
 	// clock counts the starts of requests and responses.
 	clock    int
 	answered int
@@ -88,6 +95,10 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	x := &exchange{Exchange: request, reader: reader}
 	if !t.admit(x) {
 		return proxy.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
+	}
+	if kept := t.reuse(x, to); kept != nil {
+		t.settle(x, nil)
+		return kept, nil
 	}
 	began := time.Now()
 	response, judge, err := t.session.upstream.Open(t.ctx, r, to, text, &x.Exchange)
@@ -209,7 +220,12 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 		return nil, errors.New(
 			"the agent asked no model for an answer; let it send its requests through the client or base URL that it is given",
 		)
-	case agentErr != nil && (len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited) || !recording.EndsInRefusal()):
+	case agentErr == nil:
+	case len(recording.Turns) == 0 || !errors.Is(agentErr, proxy.ErrExited):
+		return nil, agentErr
+	case s.gather != nil: // leaving it out would hide just the answers that break the agent
+		recording.Crashed = !recording.EndsInRefusal()
+	case !recording.EndsInRefusal():
 		return nil, agentErr
 	}
 	return recording, nil

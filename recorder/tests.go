@@ -54,7 +54,7 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 				slot:   playback.Slot{Case: new(s.TestCase(id)), Sample: sample},
 			}
 		}
-		recording, err := s.askAgent(t.In(ctx), task.slot.Case)
+		recording, err := s.askAgent(t.In(ctx), &task)
 		if t.Skipped() || !wanted && !t.Asked() {
 			return
 		}
@@ -96,9 +96,9 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 	if err != nil {
 		return s.printable(err)
 	}
-	return errors.Join(s.dropReplacedContexts(r.Tasks), s.testFailures)
+	return s.testFailures
 }
 
 func (s *session) mayRecord(id string) bool {
-	return suite.Matches(s.options.Cases, id) && s.Covers(s.Name, new(s.TestCase(id)))
+	return s.gather == nil && suite.Matches(s.options.Cases, id) && s.Covers(s.Name, new(s.TestCase(id)))
 }

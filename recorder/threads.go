@@ -77,7 +77,7 @@ func requestsOf(exchanges []*exchange) []conversation.Request {
 		requests[i] = conversation.Request{
 			Messages: wire.Messages(x.Codec, x.Request),
 			Reply:    []conversation.Event{{Kind: conversation.Assistant, Text: x.reply.Text, Calls: x.reply.Calls}},
-			After:    cmp.Or(x.Request.Get("previous_response_id"), x.Request.Get("previous_interaction_id")).Str(),
+			After:    wire.Continues(x.Codec, x.Request),
 		}
 		after := requests[i].After
 		for j := 0; after != "" && j < i; j++ {

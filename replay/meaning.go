@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
@@ -41,40 +42,15 @@ func newReader(s *playback.Suite, t *transcript.Transcript) *reader {
 	if len(s.Services) > 0 { // a client's error often quotes the URL
 		r.volatile = r.volatile.And(proxy.Addresses())
 	}
+	if mentions(t, pytestMark) {
+		r.volatile = r.volatile.And(pytestFolders())
+	}
 	return r
 }
 
 // plain returns any value without its secrets and what is volatile, in the recording's terms.
 func (r *reader) plain(v *value.Value) *value.Value {
-	return r.asRecorded(r.volatile.Mask(r.suite.Redactor.Value(v)))
-}
-
-// distinctive is the length from which an id is also known within a text.
-const distinctive = 6
-
-// asRecorded puts back the recorded values where today's were served.
-func (r *reader) asRecorded(v *value.Value) *value.Value {
-	if len(r.served) == 0 || v == nil {
-		return v
-	}
-	var pairs []string
-	for _, alias := range r.served {
-		if len(alias.Now.Text) >= distinctive {
-			pairs = append(pairs, alias.Now.Text, alias.Recorded.Text)
-		}
-	}
-	within := strings.NewReplacer(pairs...)
-	var restore func(v *value.Value, translated value.Value) value.Value
-	restore = func(v *value.Value, translated value.Value) value.Value {
-		if v.Kind == value.String && v.Text == translated.Text {
-			translated.Text = within.Replace(v.Text)
-		}
-		for i := range translated.Kids {
-			translated.Kids[i] = restore(&v.Kids[i], translated.Kids[i])
-		}
-		return translated
-	}
-	return new(restore(v, *volatile.Translate(v, r.served, true)))
+	return volatile.Translate(r.volatile.Mask(r.suite.Redactor.Value(v)), r.served, true)
 }
 
 // parts returns the meaning of a request without its items, and those, arranged.
@@ -99,6 +75,8 @@ func (r *reader) item(codec wire.Codec, item *value.Value) *value.Value {
 // meaning returns all of a request's meaning, for a diff.
 func (r *reader) meaning(x wire.Exchange) *value.Value {
 	shared, items := r.parts(x)
+	toolsKey := x.Codec.Traits().ToolsKey
+	shared = shared.With(toolsKey, byName(shared.Get(toolsKey)))
 	all := slices.Clone(shared.Get(x.Codec.ItemsKey()).Items())
 	for _, item := range items {
 		all = append(all, *r.item(x.Codec, item))
@@ -138,4 +116,29 @@ func (r *reader) results(x wire.Exchange, last int) []conversation.Event {
 		}
 	}
 	return results
+}
+
+const pytestMark = "pytest-of-"
+
+// pytestFolders matches the folder behind pytest's tmp_path, which differs on every run and machine.
+var pytestFolders = sync.OnceValue(func() (folders volatile.Set) {
+	const slash, name = `[\\/]+`, `[\w.~@-]+`
+	above := `(?:[A-Za-z]:)?(?:` + slash + name + `)*` + slash
+	below := `(?:` + slash + `popen-gw\d+)?(?:` + slash + `\w+\d\b)?`
+	_ = folders.Add("/" + above + pytestMark + name + slash + `pytest-\d+` + below + "/") // the pattern is valid
+	return folders
+})
+
+// mentions reports whether any request of a recording holds a text.
+func mentions(t *transcript.Transcript, text string) bool {
+	var holds func(v value.Value) bool
+	holds = func(v value.Value) bool {
+		if v.Text != "" {
+			return strings.Contains(v.Text, text)
+		}
+		return slices.ContainsFunc(v.Kids, holds)
+	}
+	return slices.ContainsFunc(t.Turns, func(turn transcript.Turn) bool {
+		return holds(*turn.Context.Request) || slices.ContainsFunc(turn.Add, holds)
+	})
 }

@@ -122,7 +122,7 @@ func (p *player) echoing(recorded, asked *transcript.Other) string {
 	var pairs []string
 	for _, alias := range aliasesBetween(said(recorded), said(asked)) {
 		old := alias.Recorded.Str()
-		if len(old) >= distinctive && !redact.Shows(old) &&
+		if len(old) >= volatile.Distinctive && !redact.Shows(old) &&
 			strings.Contains(recorded.Body, old) {
 			pairs = append(pairs, old, strings.Trim(value.Quote(alias.Now.Text), `"`))
 			p.aliases = append(p.aliases, alias)

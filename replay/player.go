@@ -98,15 +98,11 @@ func (p *player) answer(r *http.Request, to proxy.Destination) *http.Response {
 	if refusal != nil {
 		return refusal
 	}
-	asked.Request, asked.Model = redact.Request(asked.Request), to.Model(asked).String()
+	asked = asAsked(asked, to)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if key := p.now.key(asked); len(p.waiting[key]) > 0 {
-		index := p.waiting[key][0]
-		p.waiting[key], p.served[index] = p.waiting[key][1:], true
-		p.noteShifted(index, asked)
-		turn := &p.recorded.Turns[index]
-		return proxy.Response(turn.Status, turn.ContentType, p.withTodaysValues(turn.Body))
+	if index, response := p.take(asked); index >= 0 {
+		return proxy.Response(response.Status, response.ContentType, response.Body)
 	}
 	if p.recorded.CutShort && !slices.Contains(p.served, false) {
 		p.refused = true
@@ -161,6 +157,10 @@ func (p *player) explain(asked wire.Exchange) playback.Cause {
 	cause.What = fmt.Sprintf("the agent's request differs from the nearest recorded one (turn %d)", nearest+1)
 	cause.Diff = diff.Values(p.then.meaning(recorded), p.now.meaning(asked))
 	cause.MayBeVolatile = true
+	if edit := offerEdit(recorded, asked); edit != "" {
+		cause.What = p.suite.Redactor.Text(edit)
+		cause.MayBeVolatile = false
+	}
 	if p.recorded.OwnModels && recorded.Model != asked.Model && (fewest <= 1 || recorded.Codec != asked.Codec) {
 		cause.What, cause.MayBeVolatile = "the agent asks another model", false
 		if recorded.Codec != asked.Codec {
@@ -229,4 +229,27 @@ func (p *player) unkeptRequests() []string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return slices.Compact(slices.Sorted(slices.Values(p.unkept)))
+}
+
+// asAsked returns a request as a transcript would have it.
+func asAsked(x wire.Exchange, to proxy.Destination) wire.Exchange {
+	x.Request = redact.Request(x.Request)
+	x.Model = to.Model(x).String()
+	return x
+}
+
+// take returns the first turn with a request's meaning that has not been served, or -1.
+func (p *player) take(asked wire.Exchange) (index int, response wire.Response) {
+	key := p.now.key(asked)
+	if len(p.waiting[key]) == 0 {
+		return -1, response
+	}
+	index = p.waiting[key][0]
+	p.waiting[key] = p.waiting[key][1:]
+	p.served[index] = true
+	p.noteShifted(index, asked)
+	p.noteMatches(index, asked)
+	response = p.recorded.Turns[index].Response
+	response.Body = p.withTodaysValues(response.Body)
+	return index, response
 }

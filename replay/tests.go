@@ -14,6 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/traffic/proxy"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
@@ -94,6 +95,9 @@ func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sam
 	slot, recorded := TestRecording(run, id, sample)
 	if recorded {
 		played, err = PlaySlot(t.In(ctx), run, slot, Options{})
+	}
+	if transcript.Spoilt(err) != nil { // it is stale, whatever the test does
+		recorded, err = false, nil
 	}
 	failure := t.Hold(nil)
 	v.mutex.Lock()

@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -16,7 +17,7 @@ import (
 // noteShifted keeps the results that a request is the first to hold, where they are not those of the turn that it
 // matches.
 func (p *player) noteShifted(index int, asked wire.Exchange) {
-	if p.then.mask == nil && p.suite.Volatile.IsEmpty() {
+	if p.then.mask == nil && p.then.volatile.IsEmpty() {
 		return
 	}
 	added := len(p.recorded.Turns[index].Add)
@@ -49,7 +50,7 @@ func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
 		aliases = append(aliases, volatile.Alias{Field: field, Recorded: d.Before, Now: d.After})
 		if old, fresh := words(d.Before.Str()), words(d.After.Str()); len(old) > 1 && len(old) == len(fresh) {
 			for i := range old {
-				if old[i] != fresh[i] && len(old[i]) >= distinctive {
+				if old[i] != fresh[i] && len(old[i]) >= volatile.Distinctive {
 					aliases = append(
 						aliases,
 						volatile.Alias{Field: field, Recorded: value.NewString(old[i]), Now: value.NewString(fresh[i])},
@@ -61,6 +62,34 @@ func aliasesBetween(recorded, now *value.Value) (aliases []volatile.Alias) {
 	return aliases
 }
 
+// noteMatches pairs what the volatile patterns match in the part of a request that is new, as in a prompt.
+func (p *player) noteMatches(index int, asked wire.Exchange) {
+	patterns := p.then.volatile.Patterns()
+	if patterns.IsEmpty() {
+		return
+	}
+	news := func(x wire.Exchange) *value.Value {
+		shared, items := transcript.Split(x.Codec, x.Request)
+		added := items[max(0, len(items)-len(p.recorded.Turns[index].Add)):]
+		said := value.NewArray()
+		for _, e := range wire.Messages(x.Codec, shared) {
+			said.Kids = append(said.Kids, *value.NewString(e.Text))
+		}
+		for _, e := range x.Codec.Messages(added) {
+			said.Kids = append(said.Kids, *value.NewString(e.Text))
+		}
+		return said
+	}
+	for _, alias := range patterns.Matches(news(p.recorded.Exchange(index)), news(asked)) {
+		isKnown := func(known volatile.Alias) bool {
+			return value.Equal(known.Recorded, alias.Recorded) && value.Equal(known.Now, alias.Now)
+		}
+		if !slices.ContainsFunc(p.aliases, isKnown) {
+			p.aliases = slices.Insert(p.aliases, 0, alias)
+		}
+	}
+}
+
 // withTodaysValues returns a recorded reply in which each argument that repeats a volatile value has today's.
 func (p *player) withTodaysValues(body string) string {
 	if len(p.aliases) == 0 {
@@ -69,11 +98,10 @@ func (p *player) withTodaysValues(body string) string {
 	return protocol.RewriteArguments(body, func(arguments *value.Value) *value.Value {
 		fresh := volatile.Translate(arguments, p.aliases, false)
 		for _, d := range diff.Differences(arguments, fresh) {
-			i := slices.IndexFunc(p.aliases, func(a volatile.Alias) bool {
-				return value.Equal(a.Recorded, d.Before) && value.Equal(a.Now, d.After)
-			})
-			if i >= 0 {
-				p.noteServed(p.aliases[i])
+			for _, alias := range p.aliases {
+				if strings.Contains(d.Before.Text, alias.Recorded.Text) && strings.Contains(d.After.Text, alias.Now.Text) {
+					p.noteServed(alias)
+				}
 			}
 		}
 		return fresh
@@ -95,7 +123,7 @@ func (p *player) output(printed string) []string {
 	// hold it.
 	var pairs []string
 	for _, alias := range slices.Concat(p.aliases, p.now.served) {
-		if len(alias.Now.Text) >= distinctive && len(alias.Recorded.Text) >= distinctive &&
+		if len(alias.Now.Text) >= volatile.Distinctive && len(alias.Recorded.Text) >= volatile.Distinctive &&
 			!strings.Contains(alias.Now.Text, " ") {
 			pairs = append(pairs, alias.Now.Text, volatile.Masked, alias.Recorded.Text, volatile.Masked)
 		}

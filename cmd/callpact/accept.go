@@ -20,12 +20,15 @@ var acceptVerb = verb{
 func defineAccept(in *invocation) action {
 	var options golden.Options
 	in.selection(&options)
-	interactive := in.BoolP("interactive", "i", false, "step through the changed cases, and accept or skip each")
+	var manner accept.Manner
+	in.BoolVarP(&manner.Interactive, "interactive", "i", false,
+		"step through the changed cases, and accept or skip each")
+	in.BoolVar(&manner.OnlyFlaky, "flaky", false, "take only the cases that record --confirm has shown to be flaky")
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
-		if *interactive && in.wantsJSON() {
+		if manner.Interactive && in.wantsJSON() {
 			return outcome.Failed, errors.New("--interactive talks to a person; drop it, or --format json")
 		}
 		options.Suites = args
-		return accept.Run(ctx, in.console, in.dir, options, *interactive)
+		return accept.Run(ctx, in.console, in.dir, options, manner)
 	}
 }

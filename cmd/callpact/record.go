@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/callpact/callpact/internal/confirm"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/chance"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/record"
 	"github.com/callpact/callpact/recorder"
@@ -19,7 +22,7 @@ var recordVerb = verb{
 }
 
 func defineRecord(in *invocation) action {
-	o := recorder.Options{Jobs: 4, Samples: 1, Retries: 4}
+	o := recorder.Options{Jobs: 4, Retries: 4}
 	in.StringVar(&o.Model, "model", "",
 		"`PROVIDER/NAME`, script, or the name of a run (a bare name is Ollama's); without it an agent keeps its own")
 	in.StringVar(&o.As, "as", "", "keep the recordings under this `name`, to record one model in two ways")
@@ -36,12 +39,24 @@ func defineRecord(in *invocation) action {
 		"native, prompted or constrained, in place of the suite's (remembered)")
 	in.BoolVar(&o.Forget, "forget", false, "drop the remembered --param and --mode")
 	in.BoolVar(&o.Stream, "stream", false, "ask for streamed responses")
-	in.Var(&atLeast{&o.Samples, 1}, "samples", "how many recordings of each case to have")
+	in.Var(&atLeast{&o.Samples, 1}, "samples", "how many recordings of each case to have (default: the suite's, or 1)")
 	in.Var(&atLeast{&o.Jobs, 1}, "jobs", "how many cases to ask for at once")
 	in.DurationVar(&o.Timeout, "timeout", 10*time.Minute, "the time limit for each request")
 	in.Var(&atLeast{&o.Retries, 0}, "retries", "how often to repeat a request that failed in transport")
+	confirming := confirm.Options{MaxSamples: chance.DefaultMaxSamples}
+	confirms := in.Bool("confirm", false,
+		"then ask both sides again about the cases that got worse, to tell a regression from chance")
+	in.StringVar(&confirming.Base, "base", "HEAD", "with --confirm, the git `revision` of the old side")
+	in.Var(&atLeast{&confirming.MaxSamples, 1}, "max-samples", "with --confirm, how often to ask each side at most")
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
 		o.Suites = args
+		if *confirms {
+			confirming.Recording = o
+			return outcome.Clean, record.Confirm(ctx, in.console, in.dir, confirming)
+		}
+		if in.Changed("base") || in.Changed("max-samples") {
+			return outcome.Failed, errors.New("--base and --max-samples are for --confirm; add that, or drop them")
+		}
 		return outcome.Clean, record.Run(ctx, in.console, in.dir, o)
 	}
 }

@@ -21,6 +21,9 @@ func defineReplay(in *invocation) action {
 	var options golden.Options
 	in.selection(&options)
 	in.StringVar(&options.Base, "base", "", "compare with the goldens at this git `revision`")
+	failOn := "change"
+	in.Var(newChoice(&failOn, "change", "regression"), "fail-on",
+		"exit 1 for any change, or only for a regression or a removal")
 	all := in.Bool("all", false, "do not fold long lists")
 	requests := in.outputFlags()
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
@@ -30,6 +33,7 @@ func defineReplay(in *invocation) action {
 			return outcome.Failed, err
 		}
 		options.Suites = args
+		options.OnlyRegressions = failOn == "regression"
 		options.Details = slices.ContainsFunc(outputs, func(o console.Output) bool { return o.Format.Details })
 		replayed, err := golden.Replay(ctx, in.dir, options)
 		if err != nil {

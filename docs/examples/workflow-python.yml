@@ -2,6 +2,7 @@ name: callpact
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -26,8 +27,15 @@ jobs:
       - name: Summarise what this pull request changes
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
-        run: callpact replay --base "$BASE" --no-exec --format markdown >>"$GITHUB_STEP_SUMMARY" || test $? -ne 2
+        run: callpact replay --base "$BASE" --no-exec --fail-on regression --format markdown >>"$GITHUB_STEP_SUMMARY" || test $? -ne 2
+      # Accepting a regression into the goldens does not get it past this step. The label does.
+      - name: Refuse regressions
+        if: ${{ !contains(github.event.pull_request.labels.*.name, 'regression-accepted') }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: callpact replay --base "$BASE" --no-exec --fail-on regression --format text --format github
       - name: Gate
+        if: ${{ !cancelled() }}
         run: callpact replay --format text --format github --format html=report.html
       - uses: actions/upload-artifact@v7
         if: always()

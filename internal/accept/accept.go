@@ -8,7 +8,6 @@ import (
 
 	"github.com/callpact/callpact/golden"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/console"
@@ -16,22 +15,33 @@ import (
 	"github.com/callpact/callpact/internal/workspace"
 )
 
+// Manner says which changes are taken. By default, all are.
+type Manner struct {
+	// Interactive asks a person, and OnlyFlaky leaves every case that has a change other than by chance.
+	Interactive, OnlyFlaky bool
+}
+
 // Run replays the workspace at dir, and accepts each change that may be, or those that a person picks.
 func Run(
 	ctx context.Context,
 	con *console.Console,
 	dir string,
 	options golden.Options,
-	interactive bool,
+	manner Manner,
 ) (outcome.Status, error) {
 	options.Accepting = true
 	gate, err := golden.Replay(ctx, dir, options)
 	if err != nil {
 		return outcome.Failed, err
 	}
-	choose := func(*outcome.Run, []goldenfile.Key, int) (bool, error) { return true, nil }
-	if interactive {
-		choose = newReview(ctx, con).choose
+	person := newReview(ctx, con)
+	choose := func(run *outcome.Run, ids []string, index int) (bool, error) {
+		if manner.OnlyFlaky && !run.IsFlaky(ids[index]) {
+			return false, nil
+		} else if manner.Interactive {
+			return person.choose(run, ids, index)
+		}
+		return true, nil
 	}
 	shown := gate.Concealed()
 	runs, err := write(gate, shown, choose)
@@ -50,7 +60,7 @@ func Run(
 }
 
 // chooser decides on one of a run's Acceptable cases, by its index. It is given the run as it may be shown.
-type chooser func(run *outcome.Run, keys []goldenfile.Key, index int) (bool, error)
+type chooser func(run *outcome.Run, ids []string, index int) (bool, error)
 
 // acceptedRun is what was taken of one run, as it may be shown.
 type acceptedRun struct {
@@ -67,15 +77,15 @@ func write(gate *golden.Gate, shown *outcome.Report, choose chooser) (runs []acc
 	}
 	err = gate.Accept(func(_, _ string, changed []string) (chosen []string, err error) {
 		run := acceptedRun{Run: shown.Runs[len(runs)]}
-		keys := run.Acceptable()
-		for i, key := range keys {
-			taken, err := choose(run.Run, keys, i)
+		ids := run.Acceptable()
+		for i, id := range ids {
+			taken, err := choose(run.Run, ids, i)
 			if err != nil {
 				return nil, err
 			}
 			if taken {
 				chosen = append(chosen, changed[i])
-				run.cases = append(run.cases, key.String())
+				run.cases = append(run.cases, id)
 			}
 		}
 		runs = append(runs, run)

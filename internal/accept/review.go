@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/console"
@@ -30,10 +29,10 @@ func newReview(ctx context.Context, con *console.Console) *review {
 	return &review{ctx: ctx, console: con, input: bufio.NewReader(con.Stdin)}
 }
 
-func (r *review) choose(run *outcome.Run, keys []goldenfile.Key, index int) (bool, error) {
+func (r *review) choose(run *outcome.Run, ids []string, index int) (bool, error) {
 	answer := r.standing
 	if answer == 0 {
-		r.present(run, keys, index)
+		r.present(run, ids, index)
 		answer = r.ask()
 	}
 	switch answer {
@@ -45,16 +44,16 @@ func (r *review) choose(run *outcome.Run, keys []goldenfile.Key, index int) (boo
 	return answer == 'a' || answer == 'A', nil
 }
 
-func (r *review) present(run *outcome.Run, keys []goldenfile.Key, index int) {
-	s, key := r.console.Out, keys[index]
+func (r *review) present(run *outcome.Run, ids []string, index int) {
+	s, id := r.console.Out, ids[index]
 	heading := terminal.Bold.Sprintf("%s  %s", run.Suite.Name, report.Label(&run.Figures))
 	s.Line("")
-	s.Line("%s  %s", heading, terminal.Faint.Sprintf("case %d of %d", index+1, len(keys)))
-	if c := run.Source(key.Case); c != nil {
+	s.Line("%s  %s", heading, terminal.Faint.Sprintf("case %d of %d", index+1, len(ids)))
+	if c := run.Source(id); c != nil {
 		s.Block("  user| ", strings.Join(c.UserTurns(), "\n"))
 	}
 	for _, change := range run.Changes {
-		if change.Key == key {
+		if change.Case == id {
 			report.Change(s, change)
 		}
 	}

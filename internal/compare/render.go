@@ -20,13 +20,16 @@ func (c Comparison) Print(s *terminal.Screen) {
 	s.Line("  B is %s", b.Model)
 	for _, axis := range c.Axes {
 		s.Line("")
-		s.Line(
-			"  %s  A %d, B %d of %d",
-			terminal.Bold.Sprintf("%s", axis.Good), axis.Passed[0], axis.Passed[1], axis.Cases,
-		)
+		passed := fmt.Sprintf("A %d, B %s", axis.Samples[0].Passes, axis.Samples[1])
+		only := "only"
+		if axis.isSampled() {
+			passed = fmt.Sprintf("A %s, B %s samples", axis.Samples[0], axis.Samples[1])
+			only = "more often"
+		}
+		s.Line("  %s  %s", terminal.Bold.Sprintf("%s", axis.Good), passed)
 		for side, letter := range []string{"A", "B"} {
-			if only := axis.Only[side]; len(only) > 0 {
-				s.Line("    only %s (%d): %s", letter, len(only), terminal.Some(only))
+			if ids := axis.Only[side]; len(ids) > 0 {
+				s.Line("    %s %s (%d): %s", only, letter, len(ids), terminal.Some(ids))
 			}
 		}
 		s.Line("    %s", axis.reading())
@@ -54,10 +57,13 @@ func (c Comparison) Print(s *terminal.Screen) {
 
 func (a Axis) reading() string {
 	test := fmt.Sprintf("exact McNemar test, p = %.2g", a.P)
+	if a.isSampled() {
+		test = fmt.Sprintf("exact Cochran-Mantel-Haenszel test, p = %.2g", a.P)
+	}
 	switch {
 	case a.P >= significance:
 		return "these cases do not tell the models apart (" + test + ")"
-	case len(a.Only[0]) > len(a.Only[1]):
+	case a.AIsAhead:
 		return "A is ahead by more than chance would give (" + test + ")"
 	}
 	return "B is ahead by more than chance would give (" + test + ")"
@@ -72,8 +78,10 @@ func (c Comparison) Value() *value.Value {
 			return value.NewObject(
 				"axis", a.Name,
 				"cases", a.Cases,
-				"a_passes", a.Passed[0],
-				"b_passes", a.Passed[1],
+				"a_passes", a.Samples[0].Passes,
+				"a_samples", a.Samples[0].Of,
+				"b_passes", a.Samples[1].Passes,
+				"b_samples", a.Samples[1].Of,
 				"only_a", a.Only[0],
 				"only_b", a.Only[1],
 				"p_value", value.NewNumber(strconv.FormatFloat(a.P, 'g', 6, 64)),

@@ -2,11 +2,11 @@
 package compare
 
 import (
-	"math"
 	"slices"
 
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/gate/chance"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/shadow"
 )
@@ -40,22 +40,27 @@ type Axis struct {
 	// Name is the axis, and Good the state that counts as passing.
 	Name, Good string
 	Cases      int
-	Passed     [2]int
-	// Only lists the cases that one side passes and the other does not.
+	// Samples are each side's.
+	Samples [2]chance.Count
+	// Only lists the cases that one side passes more often than the other.
 	Only [2][]string
-	// P is the chance of so uneven a split between those, were the models equally good.
-	P float64
+	// P is the chance of so large a difference, were the models equally good.
+	P        float64
+	AIsAhead bool
 }
 
-// Compare pairs the first samples of two runs that were replayed with details.
+// Compare pairs the cases of two runs that were replayed with details.
 func Compare(a, b *outcome.Run) Comparison {
 	c := Comparison{Suite: a.Suite.Name}
-	answered := [2]map[string]*outcome.Case{firstSamples(a), firstSamples(b)}
+	answered := [2]map[string][]*outcome.Case{samplesByCase(a), samplesByCase(b)}
+	var sets []sampleSets
+	// pairs are the first samples, whose steps and costs are set side by side.
 	var pairs [][2]*outcome.Case
 	for _, id := range slices.Sorted(slices.Values(a.Suite.CaseIDs())) {
-		if pair := [2]*outcome.Case{answered[0][id], answered[1][id]}; pair[0] != nil && pair[1] != nil {
-			pairs = append(pairs, pair)
-		} else if pair[0] != nil || pair[1] != nil {
+		if both := (sampleSets{answered[0][id], answered[1][id]}); both[0] != nil && both[1] != nil {
+			sets = append(sets, both)
+			pairs = append(pairs, [2]*outcome.Case{both[0][0], both[1][0]})
+		} else if both[0] != nil || both[1] != nil {
 			c.Unpaired = append(c.Unpaired, id)
 		}
 	}
@@ -66,25 +71,15 @@ func Compare(a, b *outcome.Run) Comparison {
 		c.addSteps(pair, [2]bool{follows(a, b), follows(b, a)})
 	}
 	for _, axis := range []Axis{
-		paired(outcome.BucketAxis, judge.Valid, pairs, func(c *outcome.Case) string { return c.Bucket() }),
-		paired(outcome.DispositionAxis, contract.Accept, pairs, disposition),
-		paired(outcome.ExpectationAxis, judge.Met, pairs, func(c *outcome.Case) string { return c.Expectation }),
+		paired(outcome.BucketAxis, judge.Valid, sets, func(c *outcome.Case) string { return c.Bucket() }),
+		paired(outcome.DispositionAxis, contract.Accept, sets, disposition),
+		paired(outcome.ExpectationAxis, judge.Met, sets, func(c *outcome.Case) string { return c.Expectation }),
 	} {
 		if axis.Cases > 0 {
 			c.Axes = append(c.Axes, axis)
 		}
 	}
 	return c
-}
-
-func firstSamples(run *outcome.Run) map[string]*outcome.Case {
-	cases := map[string]*outcome.Case{}
-	for i, c := range run.Cases {
-		if c.Sample == 1 && !c.Missing {
-			cases[c.Case] = &run.Cases[i]
-		}
-	}
-	return cases
 }
 
 // disposition is accept if every result is, "" if there are none, and otherwise the first that is not.
@@ -97,26 +92,49 @@ func disposition(c *outcome.Case) (state string) {
 	return state
 }
 
-func paired(name, good string, pairs [][2]*outcome.Case, state func(*outcome.Case) string) Axis {
+// sampleSets are one case's samples on each side.
+type sampleSets [2][]*outcome.Case
+
+func samplesByCase(run *outcome.Run) map[string][]*outcome.Case {
+	cases := map[string][]*outcome.Case{}
+	for _, samples := range run.Answered() {
+		cases[samples[0].Case] = samples
+	}
+	return cases
+}
+
+func paired(name, good string, sets []sampleSets, state func(*outcome.Case) string) Axis {
 	axis := Axis{Name: name, Good: good}
-	for _, pair := range pairs {
-		states := [2]string{state(pair[0]), state(pair[1])}
-		if states[0] == "" || states[1] == "" {
+	var run chance.Run
+	for _, both := range sets {
+		var counts [2]chance.Count
+		for side, samples := range both {
+			for _, c := range samples {
+				if state(c) != "" {
+					counts[side].Add(state(c) == good)
+				}
+			}
+		}
+		if counts[0].Of == 0 || counts[1].Of == 0 {
 			continue
 		}
-		axis.Cases++
-		for side := range states {
-			if states[side] != good {
-				continue
-			}
-			if axis.Passed[side]++; states[1-side] != good {
-				axis.Only[side] = append(axis.Only[side], pair[side].Case)
+		run = append(run, chance.Case{Old: counts[0], New: counts[1]})
+		for side, count := range counts {
+			axis.Samples[side].Passes += count.Passes
+			axis.Samples[side].Of += count.Of
+			if count.Rate() > counts[1-side].Rate() {
+				axis.Only[side] = append(axis.Only[side], both[side][0].Case)
 			}
 		}
 	}
-	axis.P = McNemar(len(axis.Only[0]), len(axis.Only[1]))
+	axis.Cases = len(run)
+	seldom, often := run.Tails()
+	axis.P = min(1, 2*min(seldom, often))
+	axis.AIsAhead = seldom < often
 	return axis
 }
+
+func (a Axis) isSampled() bool { return a.Samples[0].Of+a.Samples[1].Of > 2*a.Cases }
 
 func sideOf(model string, pairs [][2]*outcome.Case, index int) Side {
 	side := Side{Model: model, Clauses: map[string]int{}}
@@ -146,17 +164,4 @@ func sideOf(model string, pairs [][2]*outcome.Case, index int) Side {
 		side.SlowestMS = times[len(times)-1]
 	}
 	return side
-}
-
-// McNemar returns the two-sided p-value of the exact test, given the counts of cases that only one model passes.
-func McNemar(onlyA, onlyB int) float64 {
-	n, tail := onlyA+onlyB, 0.0
-	logFactorial := func(k int) float64 {
-		log, _ := math.Lgamma(float64(k + 1))
-		return log
-	}
-	for k := range min(onlyA, onlyB) + 1 {
-		tail += math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) - float64(n)*math.Ln2)
-	}
-	return min(1, 2*tail)
 }

@@ -27,6 +27,8 @@ type Tool struct {
 	FailedWhen *FailedWhen
 	Fixtures   []Fixture
 	Volatile   volatile.Set
+	// Unpinned are the arguments that no golden holds.
+	Unpinned   []Field
 	LintIgnore *value.Value
 
 	// Spot is where the tool is defined, and Entry where the suite adds to it, if that is elsewhere.
@@ -131,4 +133,27 @@ type Fixture struct {
 	// Result is as in a `check` line.
 	Result *value.Value
 	Spot   source.Spot
+}
+
+// Pinned returns a call's arguments without the Unpinned ones. The tool may be nil.
+func (t *Tool) Pinned(arguments *value.Value) *value.Value {
+	if t == nil {
+		return arguments
+	}
+	for _, field := range t.Unpinned {
+		arguments = field.removedFrom(arguments)
+	}
+	return arguments
+}
+
+func (f Field) removedFrom(v *value.Value) *value.Value {
+	switch {
+	case v.Is(value.Array):
+		return value.Map(v.Kids, func(item value.Value) *value.Value { return f.removedFrom(&item) })
+	case v.Get(f[0]) == nil:
+		return v
+	case len(f) == 1:
+		return v.Without(f[0])
+	}
+	return v.With(f[0], f[1:].removedFrom(v.Get(f[0])))
 }

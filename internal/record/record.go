@@ -13,19 +13,9 @@ import (
 
 // Run records what is missing or stale in the workspace at dir, or with DryRun only lists it.
 func Run(ctx context.Context, con *console.Console, dir string, options recorder.Options) error {
-	meter := &progress{log: con.Log, status: con.StatusLine()}
-	options.Notice = meter.notice
-	done := summary{dryRun: options.DryRun}
-	if options.DryRun {
-		done.costs = shadow.Costs{}
-	}
-	var err error
-	done.runs, err = recorder.Plan(shadow.WithCosts(ctx, done.costs), dir, options)
-	if err != nil {
+	done, err := recordStale(ctx, con, dir, options)
+	if done == nil {
 		return err
-	}
-	if !options.DryRun {
-		err = done.explain(recordAll(ctx, done.runs, meter))
 	}
 	if con.JSON {
 		return errors.Join(err, con.WriteJSON(done.value()))
@@ -35,6 +25,25 @@ func Run(ctx context.Context, con *console.Console, dir string, options recorder
 		con.Out.Line("See the verdicts with: callpact replay")
 	}
 	return err
+}
+
+// recordStale gives no summary if it could not begin.
+func recordStale(ctx context.Context, con *console.Console, dir string, options recorder.Options) (*summary, error) {
+	meter := &progress{log: con.Log, status: con.StatusLine()}
+	options.Notice = meter.notice
+	done := &summary{dryRun: options.DryRun}
+	if options.DryRun {
+		done.costs = shadow.Costs{}
+	}
+	var err error
+	done.runs, err = recorder.Plan(shadow.WithCosts(ctx, done.costs), dir, options)
+	if err != nil {
+		return nil, err
+	}
+	if !options.DryRun {
+		err = done.explain(recordAll(ctx, done.runs, meter))
+	}
+	return done, err
 }
 
 func recordAll(ctx context.Context, runs []*recorder.Run, meter *progress) error {

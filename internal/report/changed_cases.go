@@ -11,6 +11,8 @@ type changedCase []outcome.Change
 
 func (c changedCase) kind() string { return c[0].Kind }
 
+func (c changedCase) isFlaky() bool { return c.kind() == outcome.Flaky }
+
 // changedCases lists each of a run's changed cases once, the gravest first.
 func changedCases(run *outcome.Run) (cases []changedCase) {
 	indexes := map[string]int{}

@@ -17,7 +17,9 @@ func checkedOpening(c *outcome.Checked) opening {
 	return opening{verb: "check", headline: checkedHeadline(c), status: c.Status(), steps: importSteps(c)}
 }
 
-func trafficCard(t *outcome.Traffic) card { return card{&t.Figures, trafficSize(t), trafficNotes(t)} }
+func trafficCard(t *outcome.Traffic) card {
+	return card{Figures: &t.Figures, size: trafficSize(t), notes: trafficNotes(t)}
+}
 
 func checkedHeadline(c *outcome.Checked) string {
 	switch {

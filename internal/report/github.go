@@ -34,8 +34,9 @@ func GitHub(w io.Writer, r *outcome.Report, o Options) error {
 	a := newAnnotations(o)
 	a.changes(r, "error", func(kind string) bool { return kind == outcome.Regressed })
 	a.troubles(troubles(r))
-	a.changes(r, "warning", func(kind string) bool { return kind != outcome.Regressed })
+	a.changes(r, "warning", func(kind string) bool { return kind != outcome.Regressed && kind != outcome.Flaky })
 	a.notices(r)
+	a.flaky(r)
 	a.add("notice", source.Place{}, "callpact: "+headline(r), closingLines(r)...)
 	for _, run := range r.Runs {
 		a.card(cardOf(run))
@@ -131,6 +132,21 @@ func (a *annotations) troubles(all []trouble) {
 		}
 		if len(list) > a.fold {
 			a.add("error", source.Place{}, list[0].kind, "There are more of these (replay --all shows them).")
+		}
+	}
+}
+
+// flaky has one notice for each run.
+func (a *annotations) flaky(r *outcome.Report) {
+	for _, run := range r.Runs {
+		var lines []string
+		for _, c := range changedCases(run) {
+			if c.isFlaky() {
+				lines = append(lines, c[0].Case+": asked again, "+countsLine(c[0].Retest.Counts))
+			}
+		}
+		if lines != nil {
+			a.add("notice", source.Place{}, outcome.Flaky+": "+runName(&run.Figures), lines...)
 		}
 	}
 }

@@ -50,6 +50,9 @@ const modelsSection = `<section id="models"><h2>Models</h2><div class="cards">` 
 func (h *htmlSummary) openCard(c card) {
 	drawn := c.chart()
 	h.Printf(`<article class="card"><p class="eyebrow">%s · %s</p><h3>%s</h3>`, drawn.Suite, c.size, drawn.Model)
+	if c.lead != "" {
+		h.Printf(`<p class="lead"><b>%s</b></p>`, c.lead)
+	}
 	h.Printf(`<p class="caption">%s</p>`, drawn.Caption)
 	h.Printf(`<svg class="bar" width="100%%" height="24" role="img" aria-label="%s">`, tallyLines(c.Figures)[0])
 	drawn.Bar(&h.Builder)
@@ -84,9 +87,6 @@ func (h *htmlSummary) gate(run *outcome.Run) {
 	h.Printf("</dd></dl>")
 	if !run.HasGolden && len(run.Changes) > 0 {
 		h.Printf(`<p class="note">new: %s</p>`, noGolden(run))
-	}
-	if run.Samples() != nil {
-		h.Printf(`<p class="note">These figures count the first sample of each case.</p>`)
 	}
 }
 
@@ -146,6 +146,8 @@ func (h *htmlSummary) header(top opening) {
 	tone, symbol := "bad", "✕"
 	if top.status == outcome.Clean {
 		tone, symbol = "good", "✓"
+	} else if top.byChance {
+		tone, symbol = "warn", "~"
 	}
 	h.Printf(`<header><p class="eyebrow"><b>callpact</b> %s · exit code %d`, top.verb, int(top.status))
 	if top.base != "" {

@@ -133,6 +133,8 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 		return value.NewNull()
 	case c == nil:
 		return value.NewObject("state", outcome.Removed, "changes", changed)
+	case c.Missing && c.Stale:
+		return value.NewObject("state", "missing", "stale", true)
 	case c.Missing && c.Source.Pending != "":
 		return value.NewObject("state", "pending", "reason", shownLine(c.Source.Pending))
 	case c.Missing:
@@ -162,6 +164,7 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 		"kind", c.Kind,
 		"text", shownLine(strings.TrimSpace(transition(c))),
 		"findings", unlessEmpty(value.Map(c.Findings, shownFinding)),
+		"evidence", shownLine(evidenceLine(c)),
 		"cause", cause,
 	))
 }

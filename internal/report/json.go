@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/source"
@@ -49,6 +48,7 @@ func runValue(run *outcome.Run) *value.Value {
 		"imported", run.Imported,
 		"exit", int(run.Status()),
 		"cases", run.Tally.Cases,
+		"recordings", run.Tally.Samples,
 		"calls", run.Tally.Calls,
 		"tally", figures(&run.Tally, goldenfile.Buckets),
 		"oracle_abstained", run.Abstained,
@@ -58,6 +58,8 @@ func runValue(run *outcome.Run) *value.Value {
 		"golden_tally", before,
 		"wrong_tally", run.WrongTally,
 		"samples", samplesValue(run.Samples()),
+		"retests", value.Map(run.Retests(), RetestValue),
+		"whole_run", trendValue(run.Trend),
 		"changes", value.Map(run.Changes, changeValue),
 		"stale", value.Map(run.Stale, stalenessValue),
 		"rerecorded", value.Map(run.Rerecorded, stalenessValue),
@@ -87,8 +89,11 @@ func samplesValue(s *outcome.Samples) *value.Value {
 	return value.NewObject(
 		"k", s.K,
 		"cases", s.Cases,
-		"pass_k", value.NewNumber(strconv.FormatFloat(s.PassAll, 'g', 6, 64)),
-		"flipping", s.Flipping,
+		"pass_k", shareValue(s.PassAll),
+		"flipping", value.Map(s.Flipping, func(flip outcome.Flip) *value.Value { return value.NewString(flip.Case) }),
+		"counts", value.Map(s.Flipping, func(flip outcome.Flip) *value.Value {
+			return countValue(flip.Count).With("case", value.NewString(flip.Case))
+		}),
 	)
 }
 
@@ -105,6 +110,7 @@ func changeValue(c outcome.Change) *value.Value {
 		"call", value.UnlessZero(c.Call),
 		"axis", c.Axis,
 		"kind", c.Kind,
+		"evidence", value.UnlessZero(c.Evidence),
 		"cause", names,
 		"before", sideValue(c.Before),
 		"after", sideValue(c.After),

@@ -43,6 +43,11 @@ func (c *testCase) fail(kind, subject string, lines ...string) {
 	if c.kind == "" {
 		c.kind, c.message = kind, kind+": "+lines[0]
 	}
+	c.note(kind, subject, lines...)
+}
+
+// note adds what fails nothing.
+func (c *testCase) note(kind, subject string, lines ...string) {
 	c.lines = append(append(c.lines, kind+"  "+subject+"  "+lines[0]), prefixed("  ", lines[1:])...)
 }
 
@@ -80,7 +85,9 @@ func runSuite(run *outcome.Run) *testSuite {
 	for _, c := range run.Cases {
 		test := s.at(c.Case, c.Source.Spot.Place())
 		ofSample[c.String()] = test
-		if c.Missing && c.Source.Pending != "" {
+		if c.Missing && c.Stale {
+			continue
+		} else if c.Missing && c.Source.Pending != "" {
 			test.pending = c.Source.Pending
 		} else if c.Missing {
 			test.fail("missing", c.String(), "there is no transcript", "record it with: "+recordCommand(&run.Figures))
@@ -91,7 +98,14 @@ func runSuite(run *outcome.Run) *testSuite {
 			fail("failed", problem.String(), strings.Split(problem.Message, "\n")...)
 	}
 	for _, c := range run.Changes {
-		s.at(c.Case, c.Spot.Place()).fail(c.Kind, c.String(), changeLines(c)...)
+		if test := s.at(c.Case, c.Spot.Place()); c.Kind == outcome.Flaky || run.OnlyRegressions && !c.IsRegression() {
+			test.note(c.Kind, c.String(), changeLines(c)...)
+		} else {
+			test.fail(c.Kind, c.String(), changeLines(c)...)
+		}
+	}
+	if run.Dropped() {
+		s.at("(whole run)", run.Suite.Spot.Place()).fail("dropped", run.Model, trendNotes(run.Trend)...)
 	}
 	for _, stale := range run.Stale {
 		what := Placed(stale.What, stale.Spot)
@@ -171,6 +185,8 @@ func (s *testSuite) write(b *markup.Builder, prefix string) {
 			)
 		case c.pending != "":
 			b.Printf(">\n      <skipped message=\"pending: %s\"/>\n    </testcase>\n", c.pending)
+		case c.lines != nil:
+			b.Printf(">\n      <system-out>%s</system-out>\n    </testcase>\n", markup.Lines(c.lines))
 		default:
 			b.Printf("/>\n")
 		}

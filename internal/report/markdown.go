@@ -76,6 +76,8 @@ func (m *markdown) open(top opening) {
 	mark := "❌"
 	if top.status == outcome.Clean {
 		mark = "✅"
+	} else if top.byChance {
+		mark = "🟡"
 	}
 	m.line("## %s callpact: %s", mark, top.headline)
 	if top.base != "" {
@@ -90,6 +92,9 @@ func (m *markdown) report(r *outcome.Report, troubles []trouble) {
 	for _, run := range runs {
 		cards = append(cards, cardOf(run))
 		changes = append(changes, changeCounts(run))
+	}
+	if onlyLead(r) == "" {
+		m.leads(cards)
 	}
 	m.tallies(cards, changes)
 	m.quietSuites(quiet)
@@ -247,5 +252,13 @@ func (m *markdown) notes(cards []card, gaps []outcome.Unrecorded) {
 	if len(lines) > 0 {
 		m.line("\n### Notes\n")
 		m.list(len(lines), m.runs, false, func(i int) { m.line("- %s", lines[i]) })
+	}
+}
+
+func (m *markdown) leads(cards []card) {
+	led := slices.DeleteFunc(slices.Clone(cards), func(c card) bool { return c.lead == "" })
+	if len(led) > 0 {
+		m.line("")
+		m.list(len(led), m.runs, false, func(i int) { m.line("- %s %s", m.code(runName(led[i].Figures)), led[i].lead) })
 	}
 }

@@ -23,7 +23,9 @@ func (m *markdown) changes(level string, lists []changeList, kind string) {
 			m.code(l.run.Model),
 			origin(&l.run.Figures),
 		)
-		if l.run.HasGolden {
+		if kind == outcome.Flaky {
+			m.flaky(l.cases)
+		} else if l.run.HasGolden {
 			m.list(len(l.cases), m.entries, true, func(i int) { m.changedCase(l.cases[i]) })
 		} else {
 			m.line("- %s", m.prose(noGolden(l.run)))
@@ -85,6 +87,9 @@ func (m *markdown) changedCase(c changedCase) {
 	if i := slices.IndexFunc(c, func(change outcome.Change) bool { return change.StillMisses != nil }); i >= 0 {
 		m.line("  - **%s** %s", stillMisses, m.prose(missedLine(c[i])))
 	}
+	if evidence := evidenceLine(c[0]); evidence != "" {
+		m.line("  - _evidence:_ %s", m.prose(evidence))
+	}
 	for _, cause := range causes {
 		m.line("  - _cause:_ %s", m.prose(cause))
 	}
@@ -140,4 +145,13 @@ func (m *markdown) quietSuites(quiet []suiteRuns) {
 	if names != nil {
 		m.line("\nNo verdict changed in %s.", strings.Join(m.someLines(names), ", "))
 	}
+}
+
+// flaky folds them all, with a line for each.
+func (m *markdown) flaky(cases []changedCase) {
+	m.line("<details><summary>Show %s</summary>\n", terminal.Count(len(cases), "case"))
+	for _, c := range cases[:m.allowed(len(cases), m.entries)] {
+		m.line("- **%s** asked again, %s", m.code(c[0].Case), countsLine(c[0].Retest.Counts))
+	}
+	m.line("\n</details>")
 }

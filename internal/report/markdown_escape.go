@@ -65,7 +65,7 @@ func isPlainWord(word string) bool {
 		})
 	}
 	// An underscore starts no emphasis between letters or digits.
-	return only("'→…") || only("_") && word == strings.Trim(word, "_")
+	return only("'→…%") || only("_") && word == strings.Trim(word, "_")
 }
 
 func codeWithinPunctuation(text string) string {

@@ -19,7 +19,7 @@ func (s advice) String() string { return s.sentence + " " + s.command }
 
 // nextSteps returns what must be done for the gate to pass. It is empty for a clean report.
 func nextSteps(r *outcome.Report) []advice {
-	return slices.Concat(mendingSteps(r), acceptSteps(r), pruneSteps(r))
+	return slices.Concat(mendingSteps(r), confirmSteps(r), acceptSteps(r), pruneSteps(r))
 }
 
 // closingLines returns the next steps as text, or else the conclusion.
@@ -27,8 +27,8 @@ func closingLines(r *outcome.Report) (lines []string) {
 	for _, s := range nextSteps(r) {
 		lines = append(lines, s.String())
 	}
-	if len(lines) == 0 {
-		return []string{conclusion(r)}
+	if len(lines) == len(confirmSteps(r)) {
+		return slices.Insert(lines, 0, conclusion(r))
 	}
 	return lines
 }
@@ -92,15 +92,16 @@ func mendingSteps(r *outcome.Report) (steps []advice) {
 }
 
 func acceptSteps(r *outcome.Report) (steps []advice) {
+	differs := func(run *outcome.Run) bool { return len(run.Acceptable()) > 0 || run.WrongTally }
+	hasFlaky := func(run *outcome.Run) bool { return slices.ContainsFunc(changedCases(run), changedCase.isFlaky) }
 	for _, group := range bySuite(r) {
-		if slices.ContainsFunc(group.runs, func(run *outcome.Run) bool {
-			return len(run.Acceptable()) > 0 || run.WrongTally
-		}) &&
-			r.Base == "" {
-			steps = append(steps, advice{
-				"Verdicts differ from the goldens. Accept them with:",
-				"callpact accept " + terminal.Argument(group.Name),
-			})
+		if r.Base != "" || !slices.ContainsFunc(group.runs, differs) {
+			continue
+		}
+		command := "callpact accept " + terminal.Argument(group.Name)
+		steps = append(steps, advice{"Verdicts differ from the goldens. Accept them with:", command})
+		if slices.ContainsFunc(group.runs, hasFlaky) {
+			steps = append(steps, advice{"Or accept only the flaky cases with:", command + " --flaky"})
 		}
 	}
 	return steps
@@ -118,7 +119,7 @@ func recordCommand(run *outcome.Figures) string {
 		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " +
 			terminal.Argument(run.Suite.Name)
 	}
-	if run.Suite.Agent != nil && len(run.Suite.Agent) == 0 {
+	if run.Suite.IsInProcess() {
 		return "CALLPACT_RECORD=" + terminal.Argument(run.Model) + " go test -count=1"
 	}
 	if run.Suite.Agent != nil && run.Model == suite.OwnModels {
@@ -129,11 +130,15 @@ func recordCommand(run *outcome.Figures) string {
 
 // conclusion is the last line of a report that has no next step.
 func conclusion(r *outcome.Report) string {
-	switch {
-	case r.Base == "":
-		return "Every verdict matches its golden."
-	case r.Status() == outcome.Clean:
-		return "Every verdict matches its golden at " + r.Base + "."
+	at := ""
+	if r.Base != "" {
+		at = " at " + r.Base
 	}
-	return "Verdicts differ from the goldens at " + r.Base + "."
+	switch {
+	case r.Status() != outcome.Clean:
+		return "Verdicts differ from the goldens" + at + "."
+	case hasChanges(r):
+		return "Verdicts differ from the goldens" + at + ", and none is a regression."
+	}
+	return "Every verdict matches its golden" + at + "."
 }

@@ -13,27 +13,46 @@ import (
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
-// headline says how the replay ended. It has no figure, since any would be a sum across models.
+func hasChanges(r *outcome.Report) bool {
+	return slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
+}
+
+// headline says how the replay ended. It has figures only if they are all one model's.
 func headline(r *outcome.Report) string {
-	regressed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool {
-		return len(run.Changes) > 0 && run.Changes[0].Kind == outcome.Regressed
-	})
-	changed := slices.ContainsFunc(r.Runs, func(run *outcome.Run) bool { return len(run.Changes) > 0 })
+	regressed := slices.ContainsFunc(r.Runs, (*outcome.Run).Regressed)
 	switch status := r.Status(); {
-	case status == outcome.Clean:
-		return "Every verdict matches its golden"
 	case status == outcome.Failed:
 		return "A suite's program failed"
 	case status == outcome.Stale && regressed:
 		return "Verdicts regressed, and recordings are stale or missing"
 	case status == outcome.Stale:
 		return "Recordings are stale or missing"
+	case onlyLead(r) != "":
+		return strings.TrimSuffix(onlyLead(r), ".")
 	case regressed:
 		return "Verdicts regressed"
-	case changed:
+	case hasChanges(r):
 		return "Verdicts changed, and none regressed"
+	case status == outcome.Clean:
+		return "Every verdict matches its golden"
 	}
 	return "No verdict changed, but the gate fails"
+}
+
+// onlyLead returns the lead of the one run that has changed, unless something else fails the gate.
+func onlyLead(r *outcome.Report) string {
+	changed := slices.DeleteFunc(slices.Clone(r.Runs), func(run *outcome.Run) bool {
+		return len(run.Changes)+len(runStates(run)) == 0
+	})
+	if len(changed) != 1 || len(r.Retired) > 0 || changed[0].Status() > outcome.Differs {
+		return ""
+	}
+	run := changed[0]
+	hasOtherFault := len(run.Unacceptable) > 0 || slices.ContainsFunc(run.Changes, outcome.Change.IsRegression)
+	if hasOtherFault && !run.Regressed() {
+		return ""
+	}
+	return lead(run)
 }
 
 func runName(run *outcome.Figures) string { return run.Suite.Name + " · " + Label(run) }
@@ -64,18 +83,19 @@ func passes(t *goldenfile.Tally) string {
 	valid := t.Of(judge.Valid)
 	return fmt.Sprintf(
 		"a schema check passes %d of %d, the contract passes %d",
-		valid+t.Of(judge.SemanticViolation), t.Cases, valid,
+		valid+t.Of(judge.SemanticViolation), t.Samples, valid,
 	)
 }
 
 // card is one model's part of either report, as every format shows it.
 type card struct {
 	*outcome.Figures
-	size  string
-	notes []string
+	// lead may be "".
+	size, lead string
+	notes      []string
 }
 
-func cardOf(run *outcome.Run) card { return card{&run.Figures, size(run), notes(run)} }
+func cardOf(run *outcome.Run) card { return card{&run.Figures, size(run), lead(run), notes(run)} }
 
 // allNotes adds the oracle's abstentions, for formats that have no room for them in the tally.
 func (c card) allNotes() []string {
@@ -87,7 +107,8 @@ func (c card) allNotes() []string {
 }
 
 func (c card) lines() []string {
-	return slices.Concat([]string{c.size}, tallyLines(c.Figures), c.allNotes())
+	lines := slices.Concat([]string{c.lead, c.size}, tallyLines(c.Figures), c.allNotes())
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // pendingNote names a suite's pending cases, with their reasons.
@@ -119,6 +140,9 @@ func changeLines(c outcome.Change) []string {
 	if c.StillMisses != nil {
 		lines = append(lines, stillMisses+" "+missedLine(c))
 	}
+	if evidence := evidenceLine(c); evidence != "" {
+		lines = append(lines, evidence)
+	}
 	if hasCause(c) {
 		lines = append(lines, "cause: "+causeLine(c))
 	}
@@ -133,6 +157,7 @@ func runStates(run *outcome.Run) (states []string) {
 	}{
 		{"failed", len(run.Failures) > 0}, {"stale", len(run.Stale) > 0}, {"missing", len(run.Missing) > 0},
 		{"cannot be accepted", len(run.Unacceptable) > 0}, {"wrong tally", run.WrongTally},
+		{"dropped as a whole", run.Dropped()},
 	} {
 		if state.holds {
 			states = append(states, state.name)
@@ -153,9 +178,18 @@ func changeSummary(run *outcome.Run) (parts []string) {
 type opening struct {
 	verb, headline, base string
 	status               outcome.Status
-	steps                []advice
+	// byChance says that only luck keeps the status from being clean.
+	byChance bool
+	steps    []advice
 }
 
 func openingOf(r *outcome.Report) opening {
-	return opening{verb: "replay", headline: headline(r), base: r.Base, status: r.Status(), steps: nextSteps(r)}
+	return opening{
+		verb:     "replay",
+		headline: headline(r),
+		base:     r.Base,
+		status:   r.Status(),
+		byChance: onlyByChance(r),
+		steps:    nextSteps(r),
+	}
 }

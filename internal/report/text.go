@@ -37,6 +37,11 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 	t.gaps(r)
 	t.notices(r)
 	t.Line("")
+	for _, run := range r.Runs {
+		if sentences := lead(run); sentences != "" {
+			t.Line("%s  %s", terminal.Bold.Sprintf("%s  %s", run.Suite.Name, run.Model), sentences)
+		}
+	}
 	for _, line := range closingLines(r) {
 		t.Line("%s", line)
 	}
@@ -69,7 +74,11 @@ func (t textReport) changes(run *outcome.Run) {
 		return
 	}
 	for _, changes := range changesByKind(run) {
-		t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
+		if changes[0].Kind == outcome.Flaky && t.fold < math.MaxInt {
+			t.flaky(changes)
+		} else {
+			t.folded(len(changes), "  ", changes[0].Kind, func(i int) { Change(t.Screen, changes[i]) })
+		}
 	}
 	if run.WrongTally {
 		t.Line(
@@ -111,6 +120,9 @@ func Change(s *terminal.Screen, c outcome.Change) {
 	}
 	if hasCause(c) {
 		s.Line("    %s", terminal.Faint.Sprintf("cause: %s", causeLine(c)))
+	}
+	if evidence := evidenceLine(c); evidence != "" {
+		s.Line("    %s", evidence)
 	}
 }
 
@@ -224,4 +236,13 @@ func (c card) print(s *terminal.Screen) {
 			s.Line("  %s %s", terminal.Faint.Sprintf("%s:", title), figures)
 		}
 	}
+}
+
+// flaky gives each case one line.
+func (t textReport) flaky(changes []outcome.Change) {
+	cases := streaks(changes, func(c outcome.Change) string { return c.Case })
+	t.folded(len(cases), "  ", outcome.Flaky, func(i int) {
+		c := cases[i][0]
+		t.Line("  %s", terminal.Faint.Sprintf("%-9s  %s  asked again, %s", c.Kind, c.Case, countsLine(c.Retest.Counts)))
+	})
 }

@@ -12,6 +12,7 @@ import (
 // The kinds of trouble, which are also their headings.
 const (
 	failedTrouble       = "Failed"
+	droppedTrouble      = "Dropped"
 	staleTrouble        = "Stale"
 	missingTrouble      = "Missing"
 	unacceptableTrouble = "Cannot be accepted"
@@ -22,6 +23,7 @@ const (
 
 var troubleKinds = []string{
 	failedTrouble,
+	droppedTrouble,
 	staleTrouble,
 	missingTrouble,
 	unacceptableTrouble,
@@ -114,6 +116,16 @@ func runTroubles(run *outcome.Run) []trouble {
 			subject: runName(&run.Figures),
 			message: "no transcript for " + terminal.Some(run.Missing),
 			place:   run.Source(run.Missing[0]).Spot.Place(),
+		})
+	}
+	if run.Dropped() {
+		notes := trendNotes(run.Trend)
+		list = append(list, trouble{
+			kind:    droppedTrouble,
+			subject: runName(&run.Figures),
+			message: notes[0],
+			remarks: notes[1:],
+			place:   run.Suite.Spot.Place(),
 		})
 	}
 	if run.WrongTally {

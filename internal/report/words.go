@@ -55,7 +55,11 @@ func counts(run *outcome.Figures, axis []string) (figures []count) {
 }
 
 func size(run *outcome.Run) string {
-	return terminal.Count(run.Tally.Cases, "case") + ", " + terminal.Count(run.Tally.Calls, "call")
+	parts := []string{terminal.Count(run.Tally.Cases, "case")}
+	if run.Tally.Samples != run.Tally.Cases {
+		parts = append(parts, terminal.Count(run.Tally.Samples, "sample"))
+	}
+	return strings.Join(append(parts, terminal.Count(run.Tally.Calls, "call")), ", ")
 }
 
 // line returns file:line, or "" for what has no place in the suite.
@@ -234,7 +238,8 @@ func (s suiteRuns) shared(of func(*outcome.Run) []outcome.Staleness) (causes []s
 }
 
 // notes returns what is worth saying about a run and does not fail it.
-func notes(run *outcome.Run) (lines []string) {
+func notes(run *outcome.Run) []string {
+	lines := trendNotes(run.Trend)
 	if len(run.Pending) > 0 {
 		lines = append(lines, pendingNote(run.Source, run.Pending))
 	}
@@ -271,8 +276,12 @@ func notes(run *outcome.Run) (lines []string) {
 	lines = append(append(lines, unkeptNotes(run)...), endingNotes(run)...)
 	if s := run.Samples(); s != nil {
 		text := fmt.Sprintf("pass^%d %.2f over %s", s.K, s.PassAll, terminal.Count(s.Cases, "sampled case"))
-		if len(s.Flipping) > 0 {
-			text += "; flipping: " + terminal.Some(s.Flipping)
+		var flips []string
+		for _, flip := range s.Flipping {
+			flips = append(flips, fmt.Sprintf("%s (%s pass)", flip.Case, flip.Count))
+		}
+		if flips != nil {
+			text += "; flipping: " + terminal.Some(flips)
 		}
 		lines = append(lines, text)
 	}

@@ -2,7 +2,6 @@
 package volatile
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -105,66 +104,4 @@ func (m Set) MaskText(text string) string {
 		text = pattern.ReplaceAllLiteralString(text, Masked)
 	}
 	return text
-}
-
-// Alias is an id that was one value when recorded and is another now.
-type Alias struct {
-	Field         string
-	Recorded, Now *value.Value
-}
-
-// Aliases pairs the volatile values of a recorded result with those of today's.
-func (m Set) Aliases(recorded, now *value.Value) []Alias {
-	return m.aliases(nil, nil, recorded, now)
-}
-
-func (m Set) aliases(found []Alias, path []string, recorded, now *value.Value) []Alias {
-	if !recorded.Given() || !now.Given() {
-		return found
-	}
-	if recorded.Kind < value.Array && m.exempts(path) && !value.Equal(recorded, now) {
-		return append(found, Alias{path[len(path)-1], recorded, now})
-	}
-	for i := range recorded.Kids {
-		if kid := &recorded.Kids[i]; recorded.Kind == value.Object {
-			found = m.aliases(found, append(slices.Clip(path), kid.Key), kid, now.Get(kid.Key))
-		} else {
-			found = m.aliases(found, path, kid, now.At(i))
-		}
-	}
-	return found
-}
-
-// Translate returns v with each recorded id replaced by today's or, going back, the reverse.
-// A number could be anything, so it is replaced only under a name like the id's own.
-func Translate(v *value.Value, aliases []Alias, back bool) *value.Value {
-	if v == nil || len(aliases) == 0 {
-		return v
-	}
-	return translate(v, "", aliases, back)
-}
-
-// alike takes id, booking_id and booking_ids for one another.
-func alike(name, other string) bool {
-	name = strings.TrimSuffix(strings.ToLower(name), "s")
-	other = strings.TrimSuffix(strings.ToLower(other), "s")
-	return name != "" && (strings.HasSuffix(name, other) || strings.HasSuffix(other, name))
-}
-
-func translate(v *value.Value, name string, aliases []Alias, back bool) *value.Value {
-	for _, alias := range aliases {
-		from, to := alias.Recorded, alias.Now
-		if back {
-			from, to = to, from
-		}
-		if value.Equal(v, from) && (v.Kind == value.String || alike(name, alias.Field)) {
-			return new(to.Named(v.Key))
-		}
-	}
-	translated := *v
-	translated.Kids = slices.Clone(v.Kids)
-	for i := range v.Kids {
-		translated.Kids[i] = *translate(&v.Kids[i], cmp.Or(v.Kids[i].Key, name), aliases, back)
-	}
-	return &translated
 }

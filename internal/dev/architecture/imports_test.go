@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"cases"},
 	{"transcripts", "replay"},
 	{"recorder", "golden"},
-	{"internal/compare", "internal/learn", "internal/lint", "internal/probe", "internal/refresh"},
+	{"internal/compare", "internal/confirm", "internal/learn", "internal/lint", "internal/probe", "internal/refresh"},
 	{"internal/accept", "internal/record", "internal/show", "internal/start"},
 	{"cmd"},
 	{"internal/dev"},

@@ -2,7 +2,7 @@
 //
 // The answers map a part of the first user message to that conversation's turns. A turn is a step or a
 // list of steps: {tool, arguments}, {tool, raw}, {text}, {status, body}, or {either: [turns]}, which takes
-// each in rotation. After the last turn the model says "Done.".
+// each in rotation. After the last turn the model says "Done.". A key "SYSTEM / PART" also needs that system text.
 package mock
 
 import (
@@ -104,15 +104,20 @@ func (m *Model) choose(answers *value.Value, request wire.Exchange, text string)
 	}
 	m.rotation[""]++
 	events := wire.Messages(request.Codec, request.Request)
-	_, prompt := conversation.Prompt(events)
+	system, prompt := conversation.Prompt(events)
+	rotating := prompt
 	for _, turns := range answers.Members() {
-		if turn == nil && strings.Contains(prompt, turns.Key) {
+		part, bySystem := strings.CutPrefix(turns.Key, strings.TrimSpace(system)+" / ")
+		if turn == nil && strings.Contains(prompt, part) {
 			turn = turns.At(turnsSoFar(events))
+			if bySystem {
+				rotating = system + prompt
+			}
 		}
 	}
 	if either := turn.Get("either").Items(); len(either) > 0 {
-		turn = &either[m.rotation[prompt]%len(either)]
-		m.rotation[prompt]++
+		turn = &either[m.rotation[rotating]%len(either)]
+		m.rotation[rotating]++
 	}
 	if turn == nil {
 		turn = value.NewObject("text", "Done.")

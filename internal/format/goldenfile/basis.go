@@ -1,6 +1,7 @@
 package goldenfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -90,13 +91,20 @@ func ParseBasis(file *source.File) Basis {
 		}
 		return versions[number]
 	}
+	// A union merge keeps the lines of both branches, and where they disagree neither is known to be true.
+	doubtful := map[*Parts]bool{}
+	stated := map[Key]int{}
 	for line := range strings.Lines(file.Text) {
 		switch w, _ := cutWords(strings.TrimSpace(line)); {
 		case len(w) == 6 && w[0] == "part":
-			(*partsOf(w[1]))[Part{w[2], w[3], w[4]}] = w[5]
+			parts, part := partsOf(w[1]), Part{w[2], w[3], w[4]}
+			doubtful[parts] = doubtful[parts] || cmp.Or((*parts)[part], w[5]) != w[5]
+			(*parts)[part] = w[5]
 		case len(w) == 9 && w[0] == "case":
 			sample, _ := strconv.Atoi(w[2])
-			basis[Key{w[1], sample}] = CaseBasis{
+			key := Key{w[1], sample}
+			stated[key]++
+			basis[key] = CaseBasis{
 				Parts:       partsOf(w[3]),
 				Bytes:       w[4],
 				Answers:     w[5],
@@ -106,5 +114,6 @@ func ParseBasis(file *source.File) Basis {
 			}
 		}
 	}
+	maps.DeleteFunc(basis, func(key Key, c CaseBasis) bool { return doubtful[c.Parts] || stated[key] > 1 })
 	return basis
 }

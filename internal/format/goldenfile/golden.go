@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the golden format that this build writes. It reads the earlier ones too.
-const Version = 2
+const Version = 3
 
 // Unseen stands in the place of a disposition where a result contract had no result to judge.
 const Unseen = "unseen"
@@ -24,6 +24,8 @@ type Golden struct {
 	Entries []Entry
 	// Tally is the line as it was read, which a merge can leave out of step with the entries.
 	Tally string
+	// firstSamplesOnly is how the tally of a file before format 3 counts.
+	firstSamplesOnly bool
 }
 
 // Key names one transcript of a run.
@@ -97,7 +99,7 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 func callOf(call *judge.Call, declared *contract.Contract) Call {
 	pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool), Breaks: clauses(call.Findings)}
 	if call.Arguments != nil {
-		pinned.Arguments = call.Arguments.Sorted()
+		pinned.Arguments = declared.Tool(call.Tool).Pinned(call.Arguments).Sorted()
 	}
 	if call.Decision == nil {
 		tool := declared.Tool(call.Tool)
@@ -192,11 +194,15 @@ func (g *Golden) Find(key Key) *Entry {
 	return nil
 }
 
-// Names returns keys as text.
-func Names(keys []Key) []string {
-	names := make([]string, len(keys))
-	for i, key := range keys {
-		names[i] = key.String()
+// SamplesOf returns the entries of a case. The golden may be nil.
+func (g *Golden) SamplesOf(id string) []Entry {
+	if g == nil {
+		return nil
 	}
-	return names
+	start, _ := slices.BinarySearchFunc(g.Entries, id, func(e Entry, id string) int { return strings.Compare(e.Case, id) })
+	end := start
+	for end < len(g.Entries) && g.Entries[end].Case == id {
+		end++
+	}
+	return g.Entries[start:end:end]
 }

@@ -19,10 +19,11 @@ func Parse(file *source.File) (*Golden, error) {
 		return nil, conflict
 	}
 	first, body, _ := strings.Cut(file.Text, "\n")
-	if err := checkVersion(file, first); err != nil {
+	version, err := versionOf(file, first)
+	if err != nil {
 		return nil, err
 	}
-	g := &Golden{Entries: make([]Entry, 0, strings.Count(body, "\ncase "))}
+	g := &Golden{Entries: make([]Entry, 0, strings.Count(body, "\ncase ")), firstSamplesOnly: version < 3}
 	offset := len(first) + 1
 	ended := false
 	for raw := range strings.Lines(body) {
@@ -48,18 +49,6 @@ func Parse(file *source.File) (*Golden, error) {
 		}
 	}
 	return g, nil
-}
-
-func checkVersion(file *source.File, firstLine string) error {
-	version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(firstLine), "callpact golden "))
-	switch {
-	case err != nil || version < 1:
-		return file.Errorf(0, "the file does not start with \"callpact golden %d\"; %s", Version, remedy)
-	case version > Version:
-		return file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact",
-			version, Version)
-	}
-	return nil
 }
 
 func (g *Golden) readLine(line string) (ok bool) {
@@ -157,4 +146,16 @@ func (c *Call) readResult(line string) bool {
 	c.Disposition = words[0]
 	c.Clause = strings.Join(words[1:], "")
 	return slices.Contains(contract.Dispositions, c.Disposition)
+}
+
+func versionOf(file *source.File, firstLine string) (int, error) {
+	version, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(firstLine), "callpact golden "))
+	switch {
+	case err != nil || version < 1:
+		return 0, file.Errorf(0, "the file does not start with \"callpact golden %d\"; %s", Version, remedy)
+	case version > Version:
+		return 0, file.Errorf(0, "golden format %d is newer than this callpact, which reads up to %d; upgrade callpact",
+			version, Version)
+	}
+	return version, nil
 }

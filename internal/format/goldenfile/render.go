@@ -14,7 +14,7 @@ func (g *Golden) String() string {
 	fmt.Fprintf(&out, "callpact golden %d\n", Version)
 	writeLine(&out, "suite", g.Suite)
 	writeLine(&out, "model", g.Model)
-	out.WriteString(g.TallyLine() + "\n\n")
+	out.WriteString(g.tallyLine(false) + "\n\n")
 	for i := range g.Entries {
 		g.Entries[i].write(&out)
 		out.WriteByte('\n')
@@ -22,13 +22,6 @@ func (g *Golden) String() string {
 	// A file that is cut between two cases would otherwise look whole.
 	out.WriteString("end\n")
 	return out.String()
-}
-
-// SameText reports whether two goldens' files differ in nothing but the format that they state.
-func SameText(a, b string) bool {
-	_, restOfA, _ := strings.Cut(a, "\n")
-	_, restOfB, _ := strings.Cut(b, "\n")
-	return restOfA == restOfB
 }
 
 func (e *Entry) write(out *strings.Builder) {

@@ -9,10 +9,10 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 )
 
-// Tally counts one run's first samples: cases by bucket and by expectation, results by disposition.
+// Tally counts one run's samples by bucket and by expectation, results by disposition.
 type Tally struct {
-	Cases, Calls int
-	counts       [len(judge.Buckets) + 4 + 2]int
+	Cases, Samples, Calls int
+	counts                [len(judge.Buckets) + 4 + 2]int
 }
 
 // The names on each axis, in the order of reports.
@@ -27,12 +27,12 @@ var (
 	counted = slices.Concat(Axes...)
 )
 
-// Add counts an entry, unless it is a later sample.
+// Add counts an entry.
 func (t *Tally) Add(e *Entry) {
-	if e.Sample > 1 {
-		return
+	if e.Sample <= 1 {
+		t.Cases++
 	}
-	t.Cases++
+	t.Samples++
 	t.count(e.Bucket())
 	t.count(e.Expectation)
 	for i := range e.Calls {
@@ -54,13 +54,21 @@ func (t *Tally) Of(name string) int { return t.counts[slices.Index(counted, name
 
 // TallyLine returns the golden's tally as its entries give it. It is a single line so that two
 // branches that each change a count meet in a conflict, and do not merge into a wrong sum.
-func (g *Golden) TallyLine() string {
+func (g *Golden) TallyLine() string { return g.tallyLine(g.firstSamplesOnly) }
+
+func (g *Golden) tallyLine(firstSamplesOnly bool) string {
 	var t Tally
 	for i := range g.Entries {
-		t.Add(&g.Entries[i])
+		if !firstSamplesOnly || g.Entries[i].Sample == 1 {
+			t.Add(&g.Entries[i])
+		}
 	}
 	var line strings.Builder
-	fmt.Fprintf(&line, "tally cases=%d calls=%d", t.Cases, t.Calls)
+	fmt.Fprintf(&line, "tally cases=%d", t.Cases)
+	if t.Samples != t.Cases {
+		fmt.Fprintf(&line, " samples=%d", t.Samples)
+	}
+	fmt.Fprintf(&line, " calls=%d", t.Calls)
 	for _, axis := range Axes {
 		separator := " | "
 		for _, name := range axis {

@@ -59,3 +59,6 @@ func (r *reader) readAgentOptions(root *value.Value) {
 }
 
 var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
+
+// IsInProcess reports whether a Go test runs the agent, so that no command can.
+func (s *Suite) IsInProcess() bool { return s.Agent != nil && len(s.Agent) == 0 }

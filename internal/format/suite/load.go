@@ -111,6 +111,7 @@ func (r *reader) readOptions(root *value.Value) {
 	s.Mode = r.Choice(root.Get("mode"), Modes, Native)
 	s.System = r.expand(root.Get("system"))
 	s.MaxTurns = r.Count(root.Get("max_turns"), 1, 1)
+	s.Samples = r.Count(root.Get("samples"), 1, 1)
 	s.Formats = r.Flag(root.Get("formats"), true)
 	s.Volatile = r.volatile(root.Get("volatile"))
 	s.LintIgnore = r.lintIgnore(root.Get("lint_ignore"))
@@ -241,6 +242,7 @@ func (r *reader) readModels(v *value.Value) {
 			Mode:     r.Choice(entry.Get("mode"), Modes, ""),
 			Params:   r.Mapping(entry.Get("params")),
 			Cases:    r.Texts(entry.Get("cases")),
+			Samples:  r.Count(entry.Get("samples"), 1, 0),
 			MustPass: r.Flag(entry.Get("must_pass"), false),
 		}
 		if alias := r.Text(entry.Get("as")); alias == ScriptModel || alias != "" && name == ScriptModel {

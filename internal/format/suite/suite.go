@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"time"
@@ -43,6 +44,7 @@ type Suite struct {
 	System   string
 	Settings *value.Value
 	MaxTurns int
+	Samples  int
 	Models   []Model
 
 	Server *Server
@@ -86,6 +88,7 @@ type Model struct {
 	Mode        string
 	Params      *value.Value
 	Cases       []string
+	Samples     int
 	MustPass    bool
 	Spot        source.Spot
 }
@@ -149,4 +152,18 @@ func (s *Suite) Declared() *contract.Contract {
 		return nil
 	}
 	return &s.Contract
+}
+
+// SamplesOf returns how many recordings of each case a run is to have. A script never answers otherwise.
+func (s *Suite) SamplesOf(run string) int {
+	if run == ScriptModel {
+		return 1
+	}
+	return cmp.Or(cmp.Or(s.Listed(run), &Model{}).Samples, s.Samples, 1)
+}
+
+// RunOf returns the name of the run that an entry of `models` stands for, or "" for a broken one.
+func (s *Suite) RunOf(entry *value.Value) string {
+	name, _ := s.runModel(entry.Get("model").Str())
+	return cmp.Or(entry.Get("as").Str(), name)
 }

@@ -42,6 +42,9 @@ func (r *reader) readTools(root *value.Value) {
 			r.readResultRules(tool, entries[i].Get("result"))
 			tool.FailedWhen = r.FailedWhen(tool, entries[i].Get("failed_when"))
 			r.readFixtures(tool, entries[i].Get("fixtures"))
+			for _, field := range source.OneOrMore(entries[i].Get("unpinned")) {
+				tool.Unpinned = append(tool.Unpinned, r.Argument(tool, r.Text(&field), &field))
+			}
 		}
 	}
 }

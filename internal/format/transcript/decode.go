@@ -63,7 +63,9 @@ func open(file *source.File, unread func(key string, depth int) bool) (*decoder,
 // Decode reads a transcript. contexts finds a context by its hash, and gives nil if there is none.
 func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*Transcript, error) {
 	d, root, err := open(file, isBody)
-	if err != nil {
+	if err != nil && file.Conflict() != nil {
+		return nil, afterMerge(file, file.Conflict(), "the transcript has the marks of a merge conflict", contexts)
+	} else if err != nil {
 		return nil, err
 	}
 	turns := d.need(root, "turns", value.Array)
@@ -71,11 +73,8 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		Model:    d.need(root, "model", value.String).Text,
 		Origin:   root.Get("origin").Str(),
 		Recorded: root.Get("recorded").Str(),
-		Task: d.need(
-			root,
-			"task",
-			value.Object,
-		),
+		Task:     d.need(root, "task", value.Object),
+		Crashed:  root.Get("agent_failed").True(),
 		CutShort: root.Get("reached_max_turns").True(),
 		Turns:    make([]Turn, len(turns.Kids)),
 	}
@@ -101,11 +100,10 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		turn.Context, err = contexts(hash.Text)
 		if err != nil {
 			return nil, err
-		} else if turn.Context == nil {
-			d.fail(
-				hash,
-				"its context, "+contextFolder+"/"+value.Shorten(hash.Text, 40)+".json, is missing and must be committed with it",
-			)
+		} else if turn.Context == nil && d.err == nil {
+			cause := "the transcript's context, " + contextFolder + "/" + value.Shorten(hash.Text, 40) + ".json, is missing"
+			fault := file.Errorf(int(hash.Offset), "%s and must be committed with it; %s", cause, remedy)
+			return nil, afterMerge(file, fault, cause, contexts)
 		}
 	}
 	d.readOthers(t, root)
@@ -119,19 +117,16 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 
 func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 	*turn = Turn{
-		Base: entry.Get("base").
-			IntOr(index),
+		Base: entry.Get("base").IntOr(index),
 		Keep: entry.Get("keep").IntOr(0),
 		Add:  d.need(entry, "add", value.Array).Kids,
 		Response: wire.Response{
-			Status: d.need(entry, "status", value.Number).
-				IntOr(0),
+			Status:      d.need(entry, "status", value.Number).IntOr(0),
 			ContentType: entry.Get("content_type").Str(),
 			Body:        d.body(entry),
 			Elapsed:     time.Duration(entry.Get("elapsed_ms").IntOr(0)) * time.Millisecond,
 		},
-		History: entry.Get("history").
-			True(),
+		History:      entry.Get("history").True(),
 		InputTokens:  entry.Get("input_tokens").IntOr(0),
 		OutputTokens: entry.Get("output_tokens").IntOr(0),
 	}
@@ -182,11 +177,10 @@ func DecodeContext(file *source.File, hash string) (*Context, error) {
 		Protocol: root.Get("protocol").Str(),
 		Model:    root.Get("model").Str(),
 		Style:    wire.Style(root.Get("style").Str()),
-		Stream: root.Get("stream").
-			True(),
-		Flags:   root.Get("flags"),
-		Suite:   root.Get("suite"),
-		Request: d.need(root, "request", value.Object),
+		Stream:   root.Get("stream").True(),
+		Flags:    root.Get("flags"),
+		Suite:    root.Get("suite"),
+		Request:  d.need(root, "request", value.Object),
 	}
 	c.mayBeNumbered = redact.MayBeNumbered(file.Text)
 	if root.Fingerprint() != hash {

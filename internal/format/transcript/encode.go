@@ -28,6 +28,7 @@ func (t *Transcript) Encode() string {
 		"recorded", value.UnlessZero(t.Recorded),
 		"task", value.Verbatim(t.Task.JSON()),
 		"reached_max_turns", value.UnlessZero(t.CutShort),
+		"agent_failed", value.UnlessZero(t.Crashed),
 		"log", log,
 		"shadow", t.Shadow.encode(),
 		"turns", turns,

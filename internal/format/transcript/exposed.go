@@ -37,28 +37,21 @@ func (s *Store) Scrub(scrub Scrubber) (count int, err error) {
 	if s.Hide == nil {
 		return 0, nil
 	}
-	folders, err := s.Folders()
-	faults := []error{err}
-	for _, folder := range folders {
-		files, err := s.Files(folder)
-		faults = append(faults, err)
-		for _, file := range files {
-			t, err := s.read(folder, file)
-			if err != nil || !t.shows(s.Hide) {
-				continue // a broken file is replay's to report
-			}
-			scrubbed, err := scrub(t, file)
-			if err != nil {
-				faults = append(faults, fmt.Errorf("%s: %w, or delete this file", s.NameOf(folder, file), err))
-				continue
-			}
-			if err := s.write(scrubbed, s.Path(folder, file)); err != nil {
-				return count, err
-			}
-			count++
+	var faults []error
+	err = s.each(func(folder, file string) error {
+		t, err := s.read(folder, file)
+		if err != nil || !t.shows(s.Hide) {
+			return nil // a broken file is replay's to report
 		}
-	}
-	return count, errors.Join(append(faults, s.removeExposedContexts())...)
+		scrubbed, err := scrub(t, file)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w, or delete this file", s.NameOf(folder, file), err))
+			return nil
+		}
+		count++
+		return s.write(scrubbed, s.Path(folder, file))
+	})
+	return count, errors.Join(append(faults, err, s.removeExposedContexts())...)
 }
 
 func (s *Store) removeExposedContexts() error {

@@ -57,7 +57,8 @@ func (s *Store) Folders() ([]string, error) {
 	}
 	var folders []string
 	for _, entry := range entries {
-		if entry.IsDir() && entry.Name() != contextFolder && !strings.HasPrefix(entry.Name(), ".") {
+		isOwn := entry.Name() == contextFolder || entry.Name() == evidenceFolder
+		if entry.IsDir() && !isOwn && !strings.HasPrefix(entry.Name(), ".") {
 			folders = append(folders, entry.Name())
 		}
 	}
@@ -173,24 +174,21 @@ func (s *Store) UnusedContexts(doomed func(path string) bool) (map[string]string
 	for _, name := range stored {
 		unused[strings.TrimSuffix(name, extension)] = s.Path(contextFolder, name)
 	}
-	folders, err := s.Folders()
-	for _, folder := range folders {
-		files, err := s.Files(folder)
+	err = s.each(func(folder, file string) error {
+		if len(unused) == 0 || doomed(s.Path(folder, file)) {
+			return nil
+		}
+		t, err := s.Load(folder, file)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for _, file := range files {
-			if len(unused) == 0 || doomed(s.Path(folder, file)) {
-				continue
-			}
-			t, err := s.Load(folder, file)
-			if err != nil {
-				return nil, err
-			}
-			for _, turn := range t.Turns {
-				delete(unused, turn.Context.Hash)
-			}
+		for _, turn := range t.Turns {
+			delete(unused, turn.Context.Hash)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return unused, err
+	return unused, nil
 }

@@ -4,6 +4,8 @@ package transcript
 import (
 	"net/http"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
@@ -34,7 +36,9 @@ type Transcript struct {
 	Task *value.Value
 	// CutShort is set when max_turns ended the conversation.
 	CutShort bool
-	Turns    []Turn
+	// Crashed is set where the agent or the test failed. Only evidence is kept in spite of that.
+	Crashed bool
+	Turns   []Turn
 	// OwnModels says that an agent's requests went to the models that it named itself.
 	OwnModels bool
 	// KeepsOthers says that Others are all the other exchanges that an agent had. Without it, none are known.
@@ -184,4 +188,22 @@ func (t *Turn) isSpoilt() bool {
 	reply := wire.Read(t.Context.Codec(), t.Context.Style, t.Status, t.Body, true, func(string) bool { return false })
 	return reply.Ending.Trouble() != "" &&
 		(reply.Error != "" || len(reply.Calls) > 0 && reply.Calls[len(reply.Calls)-1].Fault != nil)
+}
+
+// Fingerprint differs between any two recordings.
+func (t *Transcript) Fingerprint() string {
+	var raw strings.Builder
+	raw.WriteString(t.OutsideTurns())
+	for _, turn := range t.Turns {
+		raw.WriteString(turn.Body + turn.Context.Hash + strconv.FormatInt(turn.Elapsed.Milliseconds(), 10))
+	}
+	return value.Hash(raw.String())[:8]
+}
+
+// OutsideTurns returns what decides its verdicts and is in none of its turns.
+func (t *Transcript) OutsideTurns() string {
+	if t.Shadow != nil {
+		return t.Log + t.Shadow.Recording
+	}
+	return t.Log
 }

@@ -171,3 +171,17 @@ func TestTheSmallestVisibleDrop(t *testing.T) {
 		t.Error("5 cases can show a drop")
 	}
 }
+
+func TestWithOneSampleItIsMcNemarsTest(t *testing.T) {
+	pass, fail := Count{1, 1}, Count{0, 1}
+	for _, c := range []struct {
+		worse, better int
+		p             float64
+	}{{0, 0, 1}, {3, 1, 0.625}, {2, 0, 0.5}, {0, 6, 0.03125}, {10, 2, 158.0 / 4096}, {5000, 5000, 1}} {
+		run := slices.Concat(slices.Repeat(Run{{pass, fail}}, c.worse), slices.Repeat(Run{{fail, pass}}, c.better))
+		seldom, often := run.Tails()
+		if got := min(1, 2*min(seldom, often)); math.Abs(got-c.p) > 1e-9 {
+			t.Errorf("%d against %d gives %v, want %v", c.worse, c.better, got, c.p)
+		}
+	}
+}

@@ -7,48 +7,54 @@ import (
 )
 
 // Acceptable returns, in order, the cases whose changes may be accepted: not those that are stale,
-// whose program failed, or that are Unacceptable.
-func (r *Run) Acceptable() (keys []goldenfile.Key) {
-	held := r.Held()
-	seen := map[goldenfile.Key]bool{}
+// whose program failed, or that are Unacceptable. A case's samples are a set, and are accepted together.
+func (r *Run) Acceptable() (ids []string) {
+	passedOver := r.Held()
 	for _, change := range r.Changes {
-		if !held[change.Key] && !seen[change.Key] {
-			keys = append(keys, change.Key)
-			seen[change.Key] = true
+		if !passedOver[change.Case] {
+			ids = append(ids, change.Case)
+			passedOver[change.Case] = true
 		}
 	}
-	return keys
+	return ids
+}
+
+// IsFlaky reports whether all of a case's changes are chance.
+func (r *Run) IsFlaky(id string) bool {
+	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Case == id && c.Kind != Flaky })
 }
 
 // Held returns the cases whose changes cannot be accepted.
-func (r *Run) Held() map[goldenfile.Key]bool {
-	held := map[goldenfile.Key]bool{}
+func (r *Run) Held() map[string]bool {
+	held := map[string]bool{}
 	for _, c := range r.Cases {
 		if c.Missing || c.Stale || c.Failed {
-			held[c.Key] = true
+			held[c.Case] = true
 		}
 	}
 	for _, problem := range r.Unacceptable {
-		held[problem.Key] = true
+		held[problem.Case] = true
 	}
 	for key, former := range r.Former {
-		held[former] = held[key]
+		held[former.Case] = held[key.Case]
 	}
 	return held
 }
 
 // Accepted returns the golden with those cases' changes taken, and every other line as it is.
 // It is nil where there is nothing to pin. The run must have been replayed with Options.Accepting.
-func (r *Run) Accepted(keys []goldenfile.Key) *goldenfile.Golden {
-	taken := setOf(keys)
+func (r *Run) Accepted(ids []string) *goldenfile.Golden {
+	taken := map[string]bool{}
+	for _, id := range ids {
+		taken[id] = true
+	}
 	g := &goldenfile.Golden{Suite: r.Suite.Name, Model: r.Model}
 	if r.Pinned != nil {
-		g.Entries = slices.DeleteFunc(slices.Clone(r.Pinned.Entries), func(e goldenfile.Entry) bool {
-			return taken[e.Key]
-		})
+		isTaken := func(e goldenfile.Entry) bool { return taken[e.Case] }
+		g.Entries = slices.DeleteFunc(slices.Clone(r.Pinned.Entries), isTaken)
 	}
 	for _, c := range r.Cases {
-		if taken[c.Key] {
+		if taken[c.Case] {
 			g.Entries = append(g.Entries, c.Entry)
 		}
 	}
@@ -57,12 +63,4 @@ func (r *Run) Accepted(keys []goldenfile.Key) *goldenfile.Golden {
 	}
 	slices.SortFunc(g.Entries, func(a, b goldenfile.Entry) int { return a.Compare(b.Key) })
 	return g
-}
-
-func setOf(keys []goldenfile.Key) map[goldenfile.Key]bool {
-	set := make(map[goldenfile.Key]bool, len(keys))
-	for _, key := range keys {
-		set[key] = true
-	}
-	return set
 }

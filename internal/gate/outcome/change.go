@@ -4,6 +4,8 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/gate/chance"
+	"github.com/callpact/callpact/internal/gate/retest"
 )
 
 // The names of causes.
@@ -32,15 +34,25 @@ const (
 	Changed   = "changed"
 	New       = "new"
 	Removed   = "removed"
+	// Flaky is a change that asking again has shown to be chance.
+	Flaky = "flaky"
 )
 
 // Kinds are in the order of reports.
-var Kinds = []string{Regressed, Fixed, Changed, New, Removed}
+var Kinds = []string{Regressed, Fixed, Changed, New, Removed, Flaky}
 
 // Change is one difference from the golden, on one axis.
 type Change struct {
 	goldenfile.Key
 	Axis, Kind string
+	// Evidence is one of retest's words where the change came with a new recording, and "" where it is certain.
+	Evidence string
+	// Worse marks a regression, and a change of another kind by which a case that passed now fails.
+	Worse bool
+	// Samples are how many pass in the golden and today. They are zero unless a side has several.
+	Samples chance.Case
+	// Retest is set where the case did worse or better in a new recording.
+	Retest *retest.Retest
 	// Call counts from 1 among today's calls, or the golden's if it is gone. It is 0 for a whole case.
 	Call int
 	// Before and After have an empty State on a side that has nothing.
@@ -74,4 +86,9 @@ type Cause struct {
 	Spot   source.Spot
 	// IsEdit says that it is among the run's Rerecorded.
 	IsEdit bool
+}
+
+// IsRegression reports whether the change fails `--fail-on regression`.
+func (c Change) IsRegression() bool {
+	return c.Worse && c.Kind != Flaky || c.Kind == Removed && c.Evidence == ""
 }

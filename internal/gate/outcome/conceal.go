@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/gate/retest"
 	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
@@ -21,7 +22,7 @@ func Exit(patterns []*regexp.Regexp) *redact.Exit {
 var ownWords = slices.Concat(Kinds, goldenfile.Expectations, []string{
 	RecordingCause, SchemaCause, RuleCause, CatalogCause, ExpectationCause, AgentCause, CallpactCause,
 	BucketAxis, DispositionAxis, StdoutAxis, Warning, ContractEdit, Narrowed, goldenfile.Unseen,
-	suite.ScriptModel, suite.OwnModels,
+	suite.ScriptModel, suite.OwnModels, retest.Unconfirmed, retest.Confirmed, retest.Chance,
 })
 
 // Concealed returns the report as it may be shown. Each suite's patterns apply to its own part, and all to the rest.

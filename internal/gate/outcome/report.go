@@ -39,6 +39,8 @@ type Report struct {
 	// Retired are the goldens at Base whose runs are gone.
 	Retired []string
 	Notices []Notice
+	// OnlyRegressions says that no other difference fails the gate.
+	OnlyRegressions bool
 
 	concealed bool
 }
@@ -57,6 +59,10 @@ type Run struct {
 	// Golden is the workspace's name for its golden.
 	Golden   string
 	MustPass bool
+	// OnlyRegressions is the report's.
+	OnlyRegressions bool
+	// Trend is nil unless some change came with a new recording.
+	Trend *Trend
 	// WrongTally is set where the golden's tally line does not add up to its cases.
 	WrongTally bool
 
@@ -93,7 +99,8 @@ type Run struct {
 type Case struct {
 	// Entry holds only its Key if the transcript is missing.
 	goldenfile.Entry
-	Source                 *suite.Case
+	Source *suite.Case
+	// Missing is also set, with Stale, where a merge has spoilt the transcript.
 	Missing, Stale, Failed bool
 	Ending                 conversation.Ending
 	ReachedMaxTurns        bool
@@ -134,7 +141,9 @@ func (r *Run) Status() Status {
 		return Failed
 	case len(r.Stale)+len(r.Missing) > 0:
 		return Stale
-	case len(r.Changes)+len(r.Unacceptable) > 0 || r.WrongTally:
+	case len(r.Unacceptable) > 0 || r.Dropped() || slices.ContainsFunc(r.Changes, Change.IsRegression):
+		return Differs
+	case !r.OnlyRegressions && (len(r.Changes) > 0 || r.WrongTally):
 		return Differs
 	}
 	return Clean
@@ -143,7 +152,7 @@ func (r *Run) Status() Status {
 // Status returns the exit code: a failure wins over staleness, and that over differences.
 func (r *Report) Status() Status {
 	status := Clean
-	if len(r.Orphans)+len(r.Retired) > 0 {
+	if len(r.Retired) > 0 || len(r.Orphans) > 0 && !r.OnlyRegressions {
 		status = Differs
 	}
 	if slices.ContainsFunc(r.Unrecorded, func(u Unrecorded) bool { return len(u.Cases) > 0 }) {
@@ -161,56 +170,4 @@ func Worst(a, b Status) Status {
 		return Failed
 	}
 	return max(a, b)
-}
-
-// Samples is how steadily a run passes, over the cases that have several samples.
-type Samples struct {
-	// K is the fewest samples that any of them has, and Cases their count.
-	K, Cases int
-	// PassAll is pass^K: the chance that K samples of a case all pass on every axis.
-	PassAll float64
-	// Flipping are the cases whose samples do not all have the same bucket and outcome.
-	Flipping []string
-}
-
-// Samples returns the figures for a run with samples, and nil for any other.
-func (r *Run) Samples() *Samples {
-	var groups [][]Case
-	for start, end := 0, 0; start < len(r.Cases); start = end {
-		for end = start + 1; end < len(r.Cases) && r.Cases[end].Case == r.Cases[start].Case; {
-			end++
-		}
-		if end-start > 1 {
-			groups = append(
-				groups,
-				slices.DeleteFunc(slices.Clone(r.Cases[start:end]), func(c Case) bool { return c.Missing }),
-			)
-		}
-	}
-	groups = slices.DeleteFunc(groups, func(group []Case) bool { return len(group) < 2 })
-	if len(groups) == 0 {
-		return nil
-	}
-	s := &Samples{K: len(slices.MinFunc(groups, func(a, b []Case) int { return len(a) - len(b) })), Cases: len(groups)}
-	for _, group := range groups {
-		passed, first := 0, &group[0]
-		for _, c := range group {
-			if c.Passes() {
-				passed++
-			}
-		}
-		// The chance that K drawn without replacement all pass, which is unbiased for any count of samples.
-		chance := 1.0
-		for drawn := range s.K {
-			chance *= float64(max(0, passed-drawn)) / float64(len(group)-drawn)
-		}
-		s.PassAll += chance
-		if slices.ContainsFunc(group, func(c Case) bool {
-			return c.Bucket() != first.Bucket() || c.Expectation != first.Expectation || c.Passes() != first.Passes()
-		}) {
-			s.Flipping = append(s.Flipping, first.Case)
-		}
-	}
-	s.PassAll /= float64(len(groups))
-	return s
 }

@@ -12,6 +12,7 @@ type Codec struct{ wire.Usual }
 
 var traits = wire.Traits{
 	Provider:        "gemini",
+	PreviousKey:     "previous_interaction_id",
 	ToolsKey:        "tools",
 	InstructionKeys: []string{"system_instruction"},
 	IndexKeys:       []string{"index"},

@@ -14,6 +14,7 @@ type Codec struct{ wire.Usual }
 var traits = wire.Traits{
 	Provider:        "openai",
 	CountPath:       "/responses/input_tokens",
+	PreviousKey:     "previous_response_id",
 	ToolsKey:        "tools",
 	StoredPromptKey: "prompt",
 	InstructionKeys: []string{"instructions"},

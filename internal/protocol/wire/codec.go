@@ -96,6 +96,8 @@ type Traits struct {
 	ToolsKey string
 	// StoredPromptKey names the member that may stand in for a request's items, if any.
 	StoredPromptKey string
+	// PreviousKey names the member by which a request goes on from a reply that the server kept, if any.
+	PreviousKey string
 	// InstructionKeys name the members that hold the system text.
 	InstructionKeys []string
 	// GroupKeys name the members that hold parameters.
@@ -147,4 +149,12 @@ func ModelBeforeMethod(path string) string {
 		return model
 	}
 	return path[slash+1 : colon]
+}
+
+// Continues returns the id of the reply that a request goes on from, or "".
+func Continues(c Codec, request *value.Value) string {
+	if key := c.Traits().PreviousKey; key != "" {
+		return request.Get(key).Str()
+	}
+	return ""
 }

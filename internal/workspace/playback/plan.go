@@ -112,7 +112,7 @@ func (r *Run) adoptRenamed() error {
 	adopted := map[string]int{}
 	var left []string
 	for _, file := range r.Orphans { // a first sample sorts before its others
-		t, err := r.Load(file)
+		t, err := transcript.Remains(r.Load(file))
 		if err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func (r *Run) IsImported() (imported bool, err error) {
 		if slot.File == "" {
 			continue
 		}
-		t, err := r.Load(slot.File)
+		t, err := transcript.Remains(r.Load(slot.File))
 		if err != nil || t.Origin != transcript.Imported {
 			return false, err
 		}

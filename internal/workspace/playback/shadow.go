@@ -63,6 +63,9 @@ func (r *Run) hasSteps(slot Slot) (bool, error) {
 		return true, nil
 	}
 	original, err := r.Original(slot.Case)
+	if transcript.Spoilt(err) != nil {
+		return true, nil
+	}
 	return err == nil && len(original.Steps) > 0, err
 }
 

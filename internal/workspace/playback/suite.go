@@ -62,7 +62,7 @@ func (s *Suite) RunNames() ([]string, error) {
 			continue
 		}
 		first := slices.Min(files)
-		t, err := s.Store.Load(folder, first)
+		t, err := transcript.Remains(s.Store.Load(folder, first))
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,7 @@ func recordedTests(store *transcript.Store) (ids []string) {
 			if seen[file] {
 				continue
 			}
-			t, err := store.Load(folder, file)
+			t, err := transcript.Remains(store.Load(folder, file))
 			if err != nil {
 				continue
 			}

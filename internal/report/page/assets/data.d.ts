@@ -108,6 +108,8 @@ interface Change {
   kind: string;
   text: string;
   findings?: Finding[];
+  /** How sure it is, where it came with a new recording. */
+  evidence?: string;
   cause?: string;
 }
 

@@ -85,7 +85,9 @@ export function changesOf(cell) {
  */
 export function changeEntry(change, heading) {
   const cause = change.cause && el("p", "note", "cause: ", change.cause);
-  const body = el("div", "", heading, el("p", "transition", change.text), ...(change.findings ?? []).map(finding), cause);
+  const evidence = change.evidence && el("p", "evidence", change.evidence);
+  const findings = (change.findings ?? []).map(finding);
+  const body = el("div", "", heading, el("p", "transition", change.text), ...findings, evidence, cause);
   return el("div", "entry", badge(change.kind), body);
 }
 
