@@ -39,7 +39,7 @@ func (g *replaying) addTests(ctx context.Context, s *playback.Suite) error {
 		if err := errors.Join(err, found.Failures); err != nil {
 			return err
 		}
-		g.warnOfSkipped(s, found.NotRun)
+		g.warnOfLeftOut(s, found.NotRun)
 	}
 	if len(s.Cases) == 0 {
 		return s.Spots["tests"].Errorf("no test is recorded or asked a model, so nothing was checked; "+
@@ -48,13 +48,13 @@ func (g *replaying) addTests(ctx context.Context, s *playback.Suite) error {
 	return nil
 }
 
-func (g *replaying) warnOfSkipped(s *playback.Suite, ids []string) {
+func (g *replaying) warnOfLeftOut(s *playback.Suite, ids []string) {
 	const shown = 5
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !suite.Matches(g.options.Cases, id) })
 	if len(ids) == 0 {
 		return
 	}
-	message := fmt.Sprintf("recorded tests were skipped or left out (%d), so only their recordings were judged: %s",
+	message := fmt.Sprintf("recorded tests were left out (%d), so only their recordings were judged: %s",
 		len(ids), strings.Join(ids[:min(shown, len(ids))], ", "))
 	g.notice(outcome.Notice{Kind: outcome.Warning, Message: message, Place: s.Spots["tests"].Place()})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -84,9 +85,27 @@ func (t *tap) forwardOther(r *http.Request, to proxy.Destination) (*http.Respons
 	}
 	t.learn(append(redact.Record{}.Credentials(o.Body), redact.HeaderCredentials(response.Header)...))
 	s.secrets.AddResponse(response.Header)
+	s.hideOrigins(o, response.Header)
 	o.Header = keptHeaders(response.Header)
 	response.Body = io.NopCloser(strings.NewReader(o.Body))
 	return response, nil
+}
+
+// hideOrigins makes the services' own URLs in an answer lead back to the proxy.
+func (s *session) hideOrigins(o *other, header http.Header) {
+	// Two services may share a host, and a link is most likely to the one that gave it.
+	for _, name := range append([]string{o.Service}, slices.Sorted(maps.Keys(s.services))...) {
+		base := s.services[name]
+		if base == nil {
+			continue
+		}
+		o.Body = proxy.HideOrigin(o.Body, name, base)
+		for _, texts := range header {
+			for i, text := range texts {
+				texts[i] = proxy.HideOrigin(text, name, base)
+			}
+		}
+	}
 }
 
 // learn takes secrets, but for what the case itself says, which must stay in the conversation.

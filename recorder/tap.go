@@ -67,11 +67,9 @@ type exchange struct {
 	// began and answered are by the tap's clock.
 	began, answered int
 
-	// These are known once threads are found: the reply, the first thing that the user said, and the exchange that goes
-	// on from it.
-	reply  wire.Reply
-	prompt string
-	next   *exchange
+	// These are known once threads are found: the reply, and the exchange that goes on from it.
+	reply wire.Reply
+	next  *exchange
 }
 
 // newTap returns the transport for one case of a connected session.

@@ -18,6 +18,10 @@ func (r *playing) rerunAgent(ctx context.Context) {
 	}
 	player := newPlayer(r.Suite, p.Transcript)
 	printed, err := proxy.Run(ctx, r.Workspace.Root, r.Suite.Suite, c, r.options.Agent, player)
+	if errors.Is(err, proxy.ErrReached) {
+		p.Failure = err
+		return
+	}
 	p.Unkept = player.unkeptRequests()
 	if p.Unkept != nil && errors.Is(err, proxy.ErrExited) && !player.expectsFailure() {
 		r.note(playback.Cause{

@@ -82,6 +82,9 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 	return p
 }
 
+// Offline keeps the agent from the network.
+func (*player) Offline() {}
+
 // RoundTrip serves the first recorded exchange with the same meaning that has not been served.
 func (p *player) RoundTrip(r *http.Request) (*http.Response, error) {
 	answer, to := p.answerOther, proxy.DestinationOf(r, p.suite.Services)

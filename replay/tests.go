@@ -21,11 +21,14 @@ import (
 
 // TestSurvey is what running the tests showed, beyond the suite's cases.
 type TestSurvey struct {
-	// NotRun are the recorded tests that were skipped or left out.
+	// NotRun are the recorded tests that a filter left out.
 	NotRun []string
 	// Failures are those of the tests that are no case.
 	Failures error
 }
+
+const skippedTest = "the test was skipped, so nothing shows that its recording is current; " +
+	"let it run, leave it out with a filter, or delete it"
 
 type survey struct {
 	names *proxy.TestNames
@@ -46,13 +49,15 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 	}
 	v := &survey{names: proxy.NewTestNames(s.Suite), asks: map[string]bool{}, failures: map[string]error{}}
 	var collections []proxy.Collection
+	var planned []*playback.Run
 	for _, name := range runs {
 		run, err := s.Plan(name)
 		if err != nil {
 			return TestSurvey{}, err
 		}
-		for sample := 1; sample == 1 || slices.ContainsFunc(run.Slots, func(slot playback.Slot) bool { return slot.Sample >= sample }); sample++ {
-			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, func(t *proxy.Test) {
+		planned = append(planned, run)
+		for sample := 1; sample <= mostSamples(run); sample++ {
+			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, true, func(t *proxy.Test) {
 				v.hold(ctx, t, run, sample)
 			})
 			err = errors.Join(err, v.err)
@@ -64,8 +69,14 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 	var found TestSurvey
 	gone := goneFrom(v.names.In(collections))
 	for _, id := range s.CaseIDs() {
-		if _, ran := v.asks[id]; !ran && !gone(id) {
-			v.asks[id] = true
+		if _, ran := v.asks[id]; ran || gone(id) {
+			continue
+		}
+		v.asks[id] = true
+		isUnfiltered := func(c proxy.Collection) bool { return slices.Contains(c.Unfiltered, fileOf(id)) }
+		if slices.ContainsFunc(collections, isUnfiltered) {
+			noteSkipped(planned, id)
+		} else {
 			found.NotRun = append(found.NotRun, id)
 		}
 	}
@@ -78,6 +89,36 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 		)
 	}
 	return found, nil
+}
+
+func mostSamples(run *playback.Run) int {
+	most := 1
+	for _, slot := range run.Slots {
+		most = max(most, slot.Sample)
+	}
+	return most
+}
+
+// noteSkipped makes the recordings of a test that never began stale.
+func noteSkipped(runs []*playback.Run, id string) {
+	for _, run := range runs {
+		for sample := 1; sample <= mostSamples(run); sample++ {
+			slot, recorded := run.Recording(goldenfile.Key{Case: id, Sample: sample})
+			if !recorded {
+				continue
+			}
+			if played, err := run.Read(slot); err == nil { // a broken file fails the replay by itself
+				played.Stale = []playback.Cause{{What: skippedTest, Spot: run.Spots["tests"]}}
+				run.KeepTested(slot.Key(), played)
+			}
+		}
+	}
+}
+
+func fileOf(id string) string {
+	file, _, _ := strings.Cut(id, "::")
+	file, _, _ = strings.Cut(file, " > ")
+	return file
 }
 
 // TestRecording returns the slot of the test's recording of that sample, or else of its first.
@@ -105,7 +146,15 @@ func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sam
 	switch {
 	case err != nil:
 		v.err = err
-	case t.Skipped(), t.Blocked() && v.unrecorded && !t.Asked():
+	case t.Skipped() && !recorded && !t.Asked(), t.Blocked() && v.unrecorded && !t.Asked():
+	case t.Skipped() && recorded:
+		v.asks[id] = true
+		if !t.Asked() || len(played.Stale) == 0 {
+			played.Stale = []playback.Cause{{What: skippedTest, Spot: run.Spots["tests"]}}
+		}
+		if slot.Sample == sample {
+			run.KeepTested(slot.Key(), played)
+		}
 	case recorded && (t.Asked() || failure != nil):
 		v.asks[id] = true
 		if slot.Sample == sample {
@@ -137,8 +186,7 @@ func goneFrom(collections []proxy.Collection) func(id string) bool {
 		if len(collections) == 0 || listed[id] || strings.HasPrefix(id, "fixture ") {
 			return false
 		}
-		file, _, _ := strings.Cut(id, "::")
-		file, _, _ = strings.Cut(file, " > ")
+		file := fileOf(id)
 		_, err := os.Stat(filepath.Join(collections[0].Root, file))
 		return read[file] || errors.Is(err, os.ErrNotExist) && !redact.Shows(file)
 	}

@@ -33,7 +33,11 @@ type Verdict struct {
 func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
 
 // Checker judges items by a suite or, if that is nil, by the tools that they bring. It is safe for many goroutines.
-type Checker struct{ Suite *suite.Suite }
+type Checker struct {
+	Suite *suite.Suite
+	// Sightings may be nil.
+	Sightings *judge.Sightings
+}
 
 // Check returns an item's verdicts: one for each exchange of a cassette, and one for a line or a conversation.
 // A conversation that could be read only in part has both a verdict and an error.
@@ -54,7 +58,12 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	judged, err := judge.Whole(c.Suite.Declared(), talk, judge.Options{Intent: line.Get("intent")}, nil)
+	judged, err := judge.Whole(
+		c.Suite.Declared(),
+		talk,
+		judge.Options{Intent: line.Get("intent"), Sightings: c.Sightings},
+		nil,
+	)
 	if err != nil {
 		return nil, line.Fault("request", "%v", err)
 	}
@@ -128,6 +137,7 @@ func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 	if err != nil {
 		return nil, &source.Error{Place: item.Place, Message: err.Error()}
 	}
+	c.Sightings.Add(judged.Answers...)
 	for i, answer := range judged.Answers {
 		verdicts = append(verdicts, Verdict{
 			ID:      value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)),

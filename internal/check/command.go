@@ -7,6 +7,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report"
@@ -54,10 +55,11 @@ func (c Command) Run(ctx context.Context, con *console.Console, paths []string) 
 type checking struct {
 	Command
 	destinations
-	console  *console.Console
-	progress *terminal.StatusLine
-	suite    *suite.Suite
-	answers  *Answers
+	console   *console.Console
+	progress  *terminal.StatusLine
+	suite     *suite.Suite
+	sightings *judge.Sightings
+	answers   *Answers
 	// summary is nil if no output shows one.
 	summary          *Summary
 	records, failing int
@@ -86,6 +88,9 @@ func (c *checking) loadSuite() error {
 	s, err := c.console.FindSuite(c.Dir, c.Suite)
 	if err == nil {
 		c.suite, err = playback.Completed(s)
+	}
+	if err == nil {
+		c.sightings = judge.NewSightings(&c.suite.Contract)
 	}
 	return err
 }
@@ -125,7 +130,7 @@ func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 
 func (c *checking) judgeItem(item Item) (judged judgedItem) {
 	exit, wantsJSON := c.console.Exit(), len(c.lines) > 0
-	judged.verdicts, judged.err = Checker{Suite: c.suite}.Check(item)
+	judged.verdicts, judged.err = Checker{Suite: c.suite, Sightings: c.sightings}.Check(item)
 	if judged.verdicts == nil && judged.err != nil && wantsJSON {
 		judged.json = jsonLine(unreadValue(exit.Error(judged.err)))
 	}
@@ -176,7 +181,7 @@ func (c *checking) count(fails bool) {
 }
 
 func (c *checking) finish(readErr error) (outcome.Status, error) {
-	err := errors.Join(c.unread.Err(), readErr)
+	err := errors.Join(c.unread.Err(), readErr, c.sightings.Slips())
 	if err == nil && c.records == 0 {
 		return outcome.Failed, errors.New("the input holds nothing to check; " +
 			"give JSON Lines, a log or a trace, or a cassette with requests to a model")

@@ -3,23 +3,18 @@ package check
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/base/spool"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/format/cassette"
 	"github.com/callpact/callpact/internal/format/logs"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -50,7 +45,7 @@ type Reader struct {
 	file          fileState
 	gatherer      logs.Gatherer
 	unsifted, due batch
-	empty         source.Errors
+	faults        source.Errors
 	// working gives the error of the Batch that is under way, if one is.
 	working chan error
 }
@@ -61,6 +56,7 @@ func (r *Reader) Read(paths []string) (err error) {
 		paths = []string{"-"}
 	}
 	r.gatherer.Emit = r.emitConversation
+	r.gatherer.Refuse = r.refuse
 	for i := 0; i < len(paths) && err == nil; i++ {
 		if paths[i] == "-" {
 			err = r.readStream("stdin", r.Stdin, named)
@@ -71,27 +67,13 @@ func (r *Reader) Read(paths []string) (err error) {
 	if stopped, is := errors.AsType[batchError](err); is {
 		return stopped.error
 	}
-	return errors.Join(r.gatherer.End(), r.flush(), r.empty.Err(), err)
+	return errors.Join(r.gatherer.End(), r.flush(), r.faults.Err(), err)
 }
 
-func (r *Reader) readPath(root string) error {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return r.readFile(root, named)
+func (r *Reader) refuse(fault *source.Error) {
+	if !r.faults.Full() {
+		r.faults = append(r.faults, fault)
 	}
-	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-		case ".jsonl", ".ndjson":
-			return r.readFile(path, foundLines)
-		case ".json":
-			return r.readFile(path, foundJSON)
-		case ".yaml", ".yml", ".har":
-			return r.readFile(path, foundCassette)
-		}
-		return nil
-	})
 }
 
 func (r *Reader) readFile(path string, origin origin) error {
@@ -112,49 +94,54 @@ func (r *Reader) readStream(name string, stream io.Reader, origin origin) error 
 	const bufferBytes = 64 << 10
 	buffered := bufio.NewReaderSize(stream, bufferBytes)
 	r.file.undecoded = buffered
-	stream = buffered
-	if isGzip(buffered) {
-		unpacked, err := gzip.NewReader(buffered)
-		if err != nil {
-			return fmt.Errorf("%s: cannot be unpacked: %w", name, err)
-		}
-		stream, r.file.mayPause = unpacked, false
+	r.file.mayPause = r.file.mayPause && packingOf(buffered) == ""
+	plain, err := unpacked(buffered)
+	if err != nil {
+		return fmt.Errorf("%s: cannot be unpacked: %w", name, err)
 	}
-	err := r.readText(name, source.Narrow(stream))
+	defer plain.Close()
+	err = r.readText(name, source.Narrow(plain))
 	if _, stopped := errors.AsType[batchError](err); stopped {
 		return err
 	}
 	return errors.Join(r.endFile(name), err)
 }
 
-func isGzip(reader *bufio.Reader) bool {
-	start, _ := reader.Peek(2)
-	return string(start) == "\x1f\x8b"
-}
-
 func (r *Reader) readText(name string, reader *bufio.Reader) error {
-	var head strings.Builder
-	for strings.TrimSpace(head.String()) == "" {
-		line, err := readLine(reader, limits.FileBytes)
-		if head.WriteString(line); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return fmt.Errorf("%s:1:1: %w", name, err)
+	limit := source.LimitFor(name)
+	head, err := readHead(reader, limit)
+	if err != nil {
+		return fmt.Errorf("%s:1:1: %w", name, err)
+	}
+	if r.file.origin != foundCassette {
+		if first, err := value.ParseAround(head, isArguments); err == nil && isLine(first) {
+			return r.readLines(name, head, reader)
 		}
 	}
-	if first, err := value.ParseAround(head.String(), isArguments); err == nil && r.file.origin != foundCassette &&
-		isLine(first) {
-		return r.readLines(name, head.String(), reader)
+	text, err := spool.ReadAll(io.MultiReader(strings.NewReader(head), reader), limit)
+	if errors.Is(err, spool.ErrTooLarge) {
+		const words = "%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; " +
+			"put each record on one line"
+		return fmt.Errorf(words, name, limit>>20)
 	}
-	if n, err := io.Copy(&head, io.LimitReader(reader, limits.FileBytes+1)); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: cannot be read: %w", name, err)
-	} else if n > limits.FileBytes {
-		return fmt.Errorf(
-			"%s:1:1: the input is not JSON Lines, and is larger than the limit of %d MiB; put each record on one line",
-			name, limits.FileBytes>>20,
-		)
 	}
-	return r.readWhole(name, head.String())
+	return r.readWhole(name, text)
+}
+
+// readHead returns the first line that is not blank, with a line end for each that came before it.
+func readHead(reader *bufio.Reader, limit int) (string, error) {
+	for blank := 0; blank <= limits.LineBytes; blank++ {
+		line, err := readLine(reader, limit)
+		if errors.Is(err, io.EOF) || err == nil && strings.TrimSpace(line) != "" {
+			return strings.Repeat("\n", blank) + line, nil
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return "", fmt.Errorf("the input opens with more than the limit of %d MiB of blank lines", limits.LineBytes>>20)
 }
 
 // isLine reports whether a file's first line opens JSON Lines, and is not a whole cassette or a list of records.
@@ -164,70 +151,6 @@ func isLine(first *value.Value) bool {
 
 func looksLikeCassette(v *value.Value) bool {
 	return v.Get("log").Get("entries") != nil || v.Get("interactions") != nil || v.Get("http_interactions") != nil
-}
-
-// readWhole reads what is not plainly JSON Lines: a cassette, a JSON array, or indented records.
-func (r *Reader) readWhole(name, text string) error {
-	if exchanges, ok, err := cassette.Read(name, text); ok && (err != nil || len(exchanges) == 0) {
-		return err
-	} else if ok {
-		return r.add(Item{Place: source.Place{File: name, Line: 1, Col: 1}, Exchanges: exchanges}, limits.LineBytes)
-	} else if r.file.origin == foundCassette {
-		return nil
-	}
-	file, err := source.Decode(name, text)
-	if err != nil {
-		return r.unlessStray(text, err)
-	}
-	whole, err := value.ParseAround(file.Text, func(_ string, depth int) bool { return depth == 1 })
-	if err != nil {
-		whole = cmp.Or(valuesIn(file.Text), whole)
-	}
-	start := strings.TrimSpace(file.Text)
-	switch {
-	case start == "":
-		return nil
-	case whole == nil && (start[0] == '[' && !strings.Contains(start, "]\n[") || strings.HasPrefix(start, "{\n")):
-		return r.unlessStray(start, file.JSONError(0, err))
-	case whole == nil:
-		r.file.mayPause = false
-		return r.readLines(name, "", bufio.NewReader(strings.NewReader(file.Text)))
-	case whole.Kind != value.Array:
-		whole = value.NewArray(whole)
-	}
-	for _, record := range whole.Kids {
-		item := Item{Place: file.Place(int(record.Offset)), Text: record.Text}
-		if record.Kind < value.Array {
-			item.Text = record.JSON()
-		}
-		if err := r.add(item, len(item.Text)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// valuesIn returns the values of a text that has one after another, as console exporters print them, or else nil.
-func valuesIn(text string) *value.Value {
-	values := value.NewArray()
-	decoder := jsontext.NewDecoder(
-		strings.NewReader(text),
-		jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true),
-	)
-	for {
-		raw, err := decoder.ReadValue()
-		if errors.Is(err, io.EOF) {
-			return values
-		} else if err != nil {
-			return nil
-		}
-		end := int(decoder.InputOffset())
-		values.Kids = append(
-			values.Kids,
-			value.Value{Kind: value.Object, Offset: int32(end - len(raw)), Text: text[end-len(raw) : end]},
-		)
-	}
 }
 
 // readLines reads the lines of head, which may be "", and then the reader's.
@@ -265,17 +188,23 @@ func (r *Reader) readLines(name, head string, reader *bufio.Reader) error {
 }
 
 func readLine(reader *bufio.Reader, limit int) (string, error) {
-	var long bytes.Buffer
+	part, err := reader.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return string(part), err
+	}
+	var long spool.Spool
+	defer long.Close()
 	for {
-		part, err := reader.ReadSlice('\n')
-		if !errors.Is(err, bufio.ErrBufferFull) && long.Len() == 0 {
-			return string(part), err
+		if _, err := long.Write(part); err != nil {
+			return "", err
 		}
-		if long.Write(part); long.Len() > limit {
+		if long.Size() > int64(limit) {
 			return "", fmt.Errorf("the line is longer than the limit of %d MiB; shorten it", limit>>20)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return long.String(), err
+			line, failure := long.Text(0, int(long.Size()))
+			return line, cmp.Or(failure, err)
 		}
+		part, err = reader.ReadSlice('\n')
 	}
 }

@@ -164,6 +164,7 @@ func TestATraceGivesWhatHappened(t *testing.T) {
 			}
 			history = append(history, message("assistant", echoed...), message("tool", results...))
 		}
+		hasOutputs = true // no later request would show this reply
 		ask(said("assistant", "Done."))
 		verdicts, err := verdictsOf(strings.Join(rapid.Permutation(spans).Draw(t, "order"), "\n"))
 		if got := outline(verdicts); err != nil || got != strings.Join(want, " ") {

@@ -146,8 +146,9 @@ func (r *Reader) gather(pieces []logs.Piece) (err error) {
 	for i := 0; i < len(pieces) && err == nil; i++ {
 		if p := pieces[i]; p.Unknown() {
 			err = r.pass(Item{Place: p.Place, Text: p.Text})
-		} else if !p.Idle() {
-			r.file.hasItems, err = true, r.gatherer.Add(p)
+		} else {
+			r.file.hasItems = r.file.hasItems || !p.Idle()
+			err = r.gatherer.Add(p)
 		}
 	}
 	return err
@@ -223,7 +224,7 @@ func (r *Reader) endFile(name string) error {
 	switch {
 	case r.file.hasItems || !r.file.hasRecords:
 	case r.file.origin == named:
-		r.empty = append(r.empty, &source.Error{
+		r.faults = append(r.faults, &source.Error{
 			Place:   source.Place{File: name, Line: 1, Col: 1},
 			Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes",
 		})

@@ -24,9 +24,11 @@ type Subject struct {
 	Schema    *schema.Schema
 	Arguments *value.Value
 	Past      Moment
-	Intent    *value.Value
-	Lookups   map[string]Lookup
-	Skip      map[*Rule]bool
+	// PastIsLost says that Past is known to lack earlier calls.
+	PastIsLost bool
+	Intent     *value.Value
+	Lookups    map[string]Lookup
+	Skip       map[*Rule]bool
 	// Turn is the reply that the call came in, and Applied gains each rule that applies to it. Either may be nil.
 	Turn    *Turn
 	Applied map[*Rule]bool
@@ -85,10 +87,18 @@ func (e *evaluation) run(rules []*Rule) []Finding {
 			e.rule = rule
 			e.first = len(e.findings)
 			e.steps = 0
-			rule.kind.check(e)
+			e.apply(rule)
 		}
 	}
 	return e.findings
+}
+
+func (e *evaluation) apply(rule *Rule) {
+	if !e.PastIsLost || !rule.Reads(HistoryInput) {
+		rule.kind.check(e)
+	} else if e.applies() {
+		e.unevaluated("", "it looks back, and the conversation's earlier calls are no longer known")
+	}
 }
 
 func (e *evaluation) broken(path, format string, args ...any) { e.shown(0, path, format, args...) }

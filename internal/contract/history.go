@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -34,6 +35,8 @@ type Earlier struct {
 	Turn int
 	// Invalid marks a call that was judged and is not valid. Unless a result says otherwise, it was refused.
 	Invalid bool
+	// Doubtful marks a failure that may have had its effect all the same, such as a time-out.
+	Doubtful bool
 
 	// number is its place among the calls, and turnStart that of its turn's first. position is its place among the
 	// answered.
@@ -42,7 +45,12 @@ type Earlier struct {
 }
 
 // Failed reports whether the call is known to have had no effect.
-func (e *Earlier) Failed() bool { return !e.Result.Succeeded() && (e.Result != nil || e.Invalid) }
+func (e *Earlier) Failed() bool {
+	if e.Result == nil {
+		return e.Invalid
+	}
+	return !e.Result.Succeeded() && !e.Doubtful
+}
 
 func (e *Earlier) evidence() evidence { return evidence{e.Tool, e.Turn} }
 
@@ -93,6 +101,17 @@ func (h *History) Say(kind conversation.Kind, text string, turn int) {
 		m.role, h.asked = "assistant", m
 	}
 	h.messages = append(h.messages, m)
+}
+
+// Relay adds a model's words that came under another role. They are no source, and neither ask nor assent.
+func (h *History) Relay(text string, turn int) {
+	h.messages = append(h.messages, &message{role: "assistant", text: text, turn: turn, calls: len(h.calls)})
+}
+
+// Show adds a successful result whose call is not known. The model saw it, so values may come from it.
+func (h *History) Show(tool string, result *conversation.Result) {
+	call := &Earlier{Tool: cmp.Or(tool, "a result"), Result: result}
+	h.results.sources = append(h.results.sources, saying{call: call})
 }
 
 // Add adds the calls of one turn.

@@ -34,6 +34,8 @@ type fact struct {
 	// call is the one that a result answers. ok says that it succeeded, or that a call was valid.
 	call *fact
 	ok   bool
+	// lost marks a result that timed out.
+	lost bool
 }
 
 // scene is a call, with all that came before its turn, its turn's calls, and all that came after.
@@ -45,6 +47,21 @@ type scene struct {
 
 func (s scene) validBeside() []*fact {
 	return where(s.beside[:slices.Index(s.beside, s.fact)], func(f *fact) bool { return f.ok && f.tool == s.tool })
+}
+
+// inDoubt returns the earlier calls whose outcome is unknown.
+func (s scene) inDoubt(id string, tools ...string) []*fact {
+	return where(s.before, func(f *fact) bool {
+		result := s.resultOf(f, s.before)
+		return slices.Contains(tools, f.tool) && (id == "" || f.id == id) && (result == nil && f.ok || result != nil && result.lost)
+	})
+}
+
+func (s scene) follows(id string, tools ...string) bool {
+	beside := where(s.beside[:slices.Index(s.beside, s.fact)], func(f *fact) bool {
+		return f.ok && slices.Contains(tools, f.tool) && (id == "" || f.id == id)
+	})
+	return len(successes(s.before, id, tools...))+len(s.inDoubt(id, tools...))+len(beside) > 0
 }
 
 func where(facts []*fact, test func(*fact) bool) []*fact {
@@ -86,8 +103,8 @@ var naive = map[string]func(s scene) bool{
 	},
 	"from: {id: $system}":                func(s scene) bool { return s.said("system") },
 	"after: [get, undo], same: id":       func(s scene) bool { return len(successes(s.before, s.id, "get", "undo")) > 0 },
-	"not_after: [undo], same: id":        func(s scene) bool { return len(successes(s.before, s.id, "undo")) == 0 },
-	"not_after: [undo, get]":             func(s scene) bool { return len(successes(s.before, "", "get", "undo")) == 0 },
+	"not_after: [undo], same: id":        func(s scene) bool { return !s.follows(s.id, "undo") },
+	"not_after: [undo, get]":             func(s scene) bool { return !s.follows("", "get", "undo") },
 	"state: {thing.status: open}":        scene.isOpen,
 	"assert: \"thing.status == 'open'\"": scene.isOpen,
 	"assert: args.id in seen.thing":      func(s scene) bool { return len(s.shown()) > 0 },
@@ -99,6 +116,11 @@ var naive = map[string]func(s scene) bool{
 		return slices.ContainsFunc(s.before, func(f *fact) bool { return f.role == "user" && f.text == "Yes." })
 	},
 	"unique: id": func(s scene) bool {
+		for _, unsure := range s.inDoubt(s.id, s.tool) {
+			if !slices.ContainsFunc(successes(s.before, s.id, "get", "act", "undo"), func(f *fact) bool { return f.call.reply > unsure.reply }) {
+				return false
+			}
+		}
 		return len(successes(s.before, s.id, s.tool)) == 0 && !slices.ContainsFunc(s.validBeside(), func(f *fact) bool { return f.id == s.id })
 	},
 	"at_most: 2": func(s scene) bool {
@@ -107,7 +129,7 @@ var naive = map[string]func(s scene) bool{
 	"total: {amount: 4}, same: id": func(s scene) bool {
 		sum := s.amount
 		for _, f := range slices.Concat(s.before, s.validBeside()) {
-			if result := s.resultOf(f, s.before); f.tool == s.tool && f.id == s.id && (result == nil && f.ok || result != nil && result.ok) {
+			if result := s.resultOf(f, s.before); f.tool == s.tool && f.id == s.id && (result == nil && f.ok || result != nil && (result.ok || result.lost)) {
 				sum += f.amount
 			}
 		}
@@ -135,7 +157,7 @@ var naive = map[string]func(s scene) bool{
 	},
 	"then: undo, same: id": func(s scene) bool {
 		replies := where(s.after, func(f *fact) bool { return f.role == "assistant" })
-		if result := s.resultOf(s.fact, s.after); result != nil && !result.ok || len(replies) == 0 {
+		if result := s.resultOf(s.fact, s.after); result != nil && !result.ok && !result.lost || len(replies) == 0 {
 			return true
 		}
 		last := replies[len(replies)-1]
@@ -171,6 +193,9 @@ func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fac
 			at := rapid.IntRange(0, len(waiting)-1).Draw(t, "answered")
 			f := &fact{role: role, call: waiting[at], id: pick(append(ids, waiting[at].id, waiting[at].id)...), status: pick("open", "shut", ""), ok: pick("y", "y", "n") == "y"}
 			f.text = value.NewObject("id", f.id, "status", value.UnlessZero(f.status)).JSON()
+			if f.lost = !f.ok && pick("y", "n") == "y"; f.lost {
+				f.text = `{"error": "timeout"}`
+			}
 			facts = append(facts, f)
 			waiting = slices.Delete(waiting, at, at+1)
 			talk.Add(conversation.Event{Kind: conversation.ToolResult, Call: slices.Index(calls, f.call) + 1, Text: f.text, IsError: !f.ok})

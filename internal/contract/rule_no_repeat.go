@@ -35,6 +35,8 @@ func (e *evaluation) noRepeat() {
 	remedy := "use its result"
 	if repeated.Failed() {
 		remedy = "it failed, so change the call or ask the user"
+	} else if repeated.Doubtful {
+		remedy = "it may have gone through, so check that or ask the user"
 	}
 	e.shown(
 		repeated.Turn,

@@ -1,5 +1,7 @@
 package contract
 
+import "slices"
+
 var notAfterKind = kind{
 	name:    "not_after",
 	shape:   textsShape,
@@ -7,7 +9,7 @@ var notAfterKind = kind{
 	manual: ManualEntry{
 		Topic: sequenceTopic,
 		Forms: []string{"not_after: [tools]"},
-		Holds: "No earlier call to one of these tools succeeded.",
+		Holds: "No earlier call to one of these tools succeeded or may have, and none comes before it in its turn.",
 	},
 	on:    onCalls | onAnswers,
 	reads: []Input{HistoryInput},
@@ -20,8 +22,26 @@ func (e *evaluation) notAfter() {
 	if !e.applies() {
 		return
 	}
+	rule := e.rule
+	keyFor := func(call *Earlier) string {
+		if !slices.Contains(rule.Peers, call.Tool) {
+			return ""
+		}
+		return keyOf(call.Arguments, rule.Same)
+	}
+	key := keyOf(e.Arguments, rule.Same)
+	beside := ofTurn(e.Turn, indexKey{owner: rule}, func(call *Earlier, first map[string]*Earlier) {
+		keepFirst(first, keyFor(call), call)
+	})
+	report := func(found *Earlier, what string) {
+		e.shown(found.Turn, firstPath(rule.Same), "%s %s%s (%s); %s must not follow it",
+			found.Tool, what, e.stated(rule.Same), found.evidence().when(), e.name())
+	}
 	if found := e.peerThatSucceeded(); found != nil {
-		e.shown(found.Turn, firstPath(e.rule.Same), "%s has already succeeded%s (%s); %s must not follow it",
-			found.Tool, e.stated(e.rule.Same), found.evidence().when(), e.name())
+		report(found, "has already succeeded")
+	} else if found := e.lastInDoubt(keyFor, key); found != nil {
+		report(found, "may have gone through")
+	} else if found := beside[key]; found != nil {
+		report(found, "is already called in this turn")
 	}
 }

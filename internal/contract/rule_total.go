@@ -77,11 +77,11 @@ func (e *evaluation) checkTotal(field Field, target *Target) {
 // so each call is counted as it is made, and corrected when its result says otherwise.
 func (e *evaluation) spent(owner *Target, field Field) (spent running) {
 	made := e.summing(field, func(call *Earlier) bool { return !call.Invalid })
-	ranAnyway := e.summing(field, func(call *Earlier) bool { return call.Invalid })
+	ranAnyway := e.summing(field, func(call *Earlier) bool { return call.Invalid && !call.Failed() })
 	failed := e.summing(field, func(call *Earlier) bool { return !call.Invalid && call.Failed() })
 
 	key := ofTool(e.name(), keyOf(e.Arguments, e.rule.Same))
-	spent.add(ofSuccesses(e.Past, indexKey{owner, "ran anyway"}, ranAnyway)[key])
+	spent.add(ofResults(e.Past, indexKey{owner, "ran anyway"}, ranAnyway)[key])
 	spent.add(ofCalls(e.Past, indexKey{owner, "made"}, made)[key])
 	spent.add(ofTurn(e.Turn, indexKey{owner, "made"}, made)[key])
 	if undone := ofResults(e.Past, indexKey{owner, "failed"}, failed)[key]; undone != nil {
@@ -100,7 +100,7 @@ func (e *evaluation) summing(field Field, counts func(*Earlier) bool) func(*Earl
 		keepFirst(sums, key, &running{})
 		amount, _ := sumOf(call.Arguments, field)
 		sums[key].sum.Add(&sums[key].sum, amount)
-		if call.Result == nil || call.Result.Succeeded() {
+		if !call.Failed() {
 			sums[key].last = call
 		}
 	}

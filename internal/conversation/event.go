@@ -25,6 +25,8 @@ type Event struct {
 	// Text is a message's prose, or what a tool said.
 	Text string
 
+	// Relayed marks a user or system message that a model wrote. See IsRelayed.
+	Relayed bool
 	// Calls are an assistant's.
 	Calls []Call
 	// History marks a reply that is known only because the model was shown it. Rules see its calls,
@@ -60,6 +62,8 @@ type Reply struct {
 	Ending Ending
 	// Shadows are the replies of another run that this one stands in for, if any.
 	Shadows Turns
+	// Unread says what could not be read of it. Such a reply gets no verdict.
+	Unread string
 	// Error is the provider's message, where it gave no answer.
 	Error                                string
 	InputTokens, OutputTokens, ElapsedMS int
@@ -83,6 +87,8 @@ type Call struct {
 	Fault     *Fault
 	// FreeForm marks a call whose input was a text, which Arguments hold as `input`.
 	FreeForm bool
+	// Replaced marks a call that ran with other arguments. It is judged, while what ran is the history.
+	Replaced bool
 	// Source is the call's entry in the response, which may carry a signature. It may be nil.
 	Source *value.Value
 }

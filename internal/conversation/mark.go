@@ -33,6 +33,14 @@ func Marks(events []Event) []Mark {
 	return marks
 }
 
+// MarkOfAll returns the mark of a whole list.
+func MarkOfAll(events []Event) Mark {
+	if len(events) == 0 {
+		return noMessages
+	}
+	return Marks(events)[len(events)-1]
+}
+
 // MarkOf is the mark of something other than messages, such as the id of a response.
 func MarkOf(parts ...string) Mark {
 	hash := fnv.New64a()

@@ -36,7 +36,10 @@ func (m *Merger) AddMessages(r Request) (extended int) {
 	m.shown = r.Messages
 	marks := Marks(r.Messages)
 	m.known, extended = m.findExtended(marks)
-	if extended > 0 || len(m.Events) == 0 || r.After != "" {
+	if r.Stateful && !slices.ContainsFunc(r.Messages, func(e Event) bool { return e.Kind == Assistant }) {
+		m.known, extended = 0, 0
+	}
+	if extended > 0 || len(m.Events) == 0 || r.Stateful {
 		m.extend(marks)
 	} else {
 		m.addByContent(r.Messages, m.turns)

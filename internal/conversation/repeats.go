@@ -13,6 +13,7 @@ func (m *Merger) addByContent(messages []Event, continued int) {
 	known.continued = continued
 	repeated, lastRepeat := known.match(messages)
 	firstReply := m.replies + 1
+	replied := false
 	for i, e := range messages {
 		isOld := known.texts[text{e.Kind, e.Text}] && (i <= lastRepeat || e.Kind == System)
 		switch {
@@ -20,7 +21,11 @@ func (m *Merger) addByContent(messages []Event, continued int) {
 			m.add(e, firstReply)
 		case e.Kind == Assistant:
 			m.addRepeat(e, repeated[i], isOld)
-		case e.Kind == ToolResult || !isOld:
+			replied = true
+		case e.Kind == ToolResult:
+			m.add(e, 0)
+		case !isOld:
+			e.Relayed = e.Relayed || !replied && m.relays(e.Text)
 			m.add(e, 0)
 		}
 	}

@@ -10,12 +10,17 @@ type Request struct {
 	Messages, Reply []Event
 	// ReplyID is the provider's id for the reply, and After that of the reply that a stateful request goes on from.
 	ReplyID, After string
+	// Stateful says that the provider keeps the history, so that the messages need not repeat it.
+	Stateful bool
 }
 
 // Links say which conversation a request belongs to: the one whose Ends hold one of its Follows.
 type Links struct {
 	// Follows has the surest first.
 	Follows, Ends []Mark
+	// Hints are Follows for a request whose history was trimmed or rewritten. They count only where one thread has
+	// them.
+	Hints []Mark
 	// Whole stands for all its messages and its reply, and is 0 without any.
 	Whole Mark
 	// Messages counts those of the request, system texts aside.
@@ -45,7 +50,40 @@ func (r Request) Links() (links Links) {
 	if r.ReplyID != "" {
 		links.Ends = append(links.Ends, MarkOf("response", r.ReplyID))
 	}
+	if len(r.Reply) > 0 {
+		links.Hints = lastReplyMarks(r.Messages)
+		links.Ends = append(links.Ends, lastReplyMarks(slices.Concat(r.Messages, Joined(r.Reply)))...)
+	}
 	return links
+}
+
+// lastReplyMarks stand for the last reply: its calls with their ids, or its prose with the call or the user's words
+// before it.
+func lastReplyMarks(events []Event) (marks []Mark) {
+	var prose *Event
+	sawUser := false
+	for i, e := range slices.Backward(events) {
+		switch {
+		case len(e.Calls) > 0:
+			if call := e.Calls[len(e.Calls)-1]; call.ID != "" {
+				marks = append(marks, MarkOf("last reply", textOf(prose), call.ID, call.Content()))
+			}
+			return marks
+		case prose == nil && e.Kind == Assistant:
+			prose = &events[i]
+		case prose != nil && e.Kind == User && !sawUser:
+			sawUser = true
+			marks = append(marks, MarkOf("last reply", textOf(prose), strings.TrimSpace(e.Text)))
+		}
+	}
+	return marks
+}
+
+func textOf(e *Event) string {
+	if e == nil {
+		return ""
+	}
+	return strings.TrimSpace(e.Text)
 }
 
 // Before returns the marks that the request before this one would end in: without its reply, and with it.

@@ -66,6 +66,16 @@ func (t *Threads[T]) Oldest(scope string, marks ...Mark) (thread T, found bool) 
 	return thread, false
 }
 
+// Only returns the thread at the first of the marks that has exactly one.
+func (t *Threads[T]) Only(scope string, marks ...Mark) (thread T, found bool) {
+	for _, mark := range marks {
+		if threads := t.byMark[threadKey{scope, mark}]; len(threads) == 1 {
+			return threads[0], true
+		}
+	}
+	return thread, false
+}
+
 // Latest gives the threads at each of the marks in turn, with that mark, the latest first.
 func (t *Threads[T]) Latest(scope string, marks ...Mark) iter.Seq2[T, Mark] {
 	return func(yield func(T, Mark) bool) {

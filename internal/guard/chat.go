@@ -18,23 +18,29 @@ type chat struct {
 	judge   *judge.Judge
 	offered []conversation.Tool
 	// once marks one that is given whole, of which only the last reply's verdicts are wanted.
-	once   bool
-	parked *parked
+	once bool
+	// id, if it has one, finds what earlier checks showed, and knownCalls is what the last of those counted.
+	id         string
+	knownCalls int
+	options    judge.Options
+	parked     *parked
 }
 
 func (s *Server) open(opening *value.Value) *chat {
-	c := &chat{Server: s, once: opening.Get("once").True()}
+	c := &chat{Server: s, once: opening.Get("once").True(), id: opening.Get("id").Str()}
+	c.knownCalls = opening.Get("known_calls").IntOr(0)
 	for _, tool := range logs.Tools(opening.Get("tools")) {
 		c.offer(tool)
 	}
-	options := judge.Options{
-		Lookups: map[string]contract.Lookup{},
-		Skip:    unchecked(&s.suite.Contract, opening.Get("lacking")),
+	c.options = judge.Options{
+		Sightings: s.sightings,
+		Lookups:   map[string]contract.Lookup{},
+		Skip:      unchecked(&s.suite.Contract, opening.Get("lacking")),
 	}
 	for _, name := range s.live {
-		options.Lookups[name] = func(entry *value.Value) (bool, error) { return c.parked.ask(name, entry) }
+		c.options.Lookups[name] = func(entry *value.Value) (bool, error) { return c.parked.ask(name, entry) }
 	}
-	c.judge = judge.Live(&s.suite.Contract, options)
+	c.judge = judge.Live(&s.suite.Contract, c.options)
 	return c
 }
 
@@ -64,9 +70,12 @@ func (c *chat) take(request *value.Value) (*value.Value, error) {
 	}
 	c.setOffer(events)
 	var calls []judge.Call
-	if c.once {
+	switch {
+	case c.id != "":
+		calls, err = c.takeKept(events, subject)
+	case c.once:
 		calls, err = c.judge.TakeLast(events)
-	} else {
+	default:
 		calls, err = c.judge.Take(events...)
 	}
 	if err != nil {
@@ -76,7 +85,19 @@ func (c *chat) take(request *value.Value) (*value.Value, error) {
 		at := len(calls) - len(events[lastReply(events)].Calls) + subject
 		calls = calls[at : at+1]
 	}
-	return value.NewObject("verdicts", value.Map(calls, c.verdictValue)), nil
+	return value.NewObject(
+		"verdicts", value.Map(calls, c.verdictValue),
+		"known_calls", value.UnlessZero(c.knownCalls),
+	), nil
+}
+
+func (c *chat) takeKept(events []conversation.Event, subject int) ([]judge.Call, error) {
+	kept := c.memory.Recall(c.id, events, c.knownCalls)
+	defer func() { c.knownCalls = c.memory.PutBack(kept) }()
+	if subject >= 0 {
+		kept.Runs(events[lastReply(events)].Calls[subject])
+	}
+	return kept.Check(events, c.offered, c.options)
 }
 
 // offerCalled adds each tool that was called, since a framework has itself refused calls to those that it lacks.

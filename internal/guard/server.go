@@ -17,6 +17,7 @@ import (
 	"github.com/callpact/callpact/internal/base/suggest"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/version"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
@@ -26,10 +27,12 @@ const Protocol = 1
 
 // Server judges the conversations of one program.
 type Server struct {
-	suite *suite.Suite
-	live  []string
-	exit  *redact.Exit
-	chats map[int]*chat
+	suite     *suite.Suite
+	live      []string
+	exit      *redact.Exit
+	chats     map[int]*chat
+	sightings *judge.Sightings
+	memory    *judge.Memory
 }
 
 // New returns the server for a suite, of whose catalogs the program looks up those in live.
@@ -46,7 +49,14 @@ func New(s *suite.Suite, live []string) (*Server, error) {
 			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, s.CatalogNames()))
 		}
 	}
-	return &Server{suite: s, live: live, exit: redact.NewExit(s.Redact), chats: map[int]*chat{}}, nil
+	return &Server{
+		suite:     s,
+		live:      live,
+		exit:      redact.NewExit(s.Redact),
+		chats:     map[int]*chat{},
+		memory:    judge.NewMemory(&s.Contract),
+		sightings: judge.NewSightings(&s.Contract),
+	}, nil
 }
 
 // Refuse writes the greeting of a server that could not start.

@@ -30,8 +30,8 @@ type standard struct {
 type sharing uint8
 
 const (
-	// mostTools is a low bar, so that the evidence of a shared rule is not made of the tools that were lucky.
-	mostTools sharing = iota
+	// The default is most tools: a low bar, so that a shared rule's evidence is not made of the tools that were lucky.
+	_ sharing = iota
 	// allTools is for what is one habit, whatever the tool.
 	allTools
 	// provenTools is for what is a matter of each tool, which must meet the standard by itself.

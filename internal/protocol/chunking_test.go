@@ -206,7 +206,7 @@ func TestWhatIsNotKnownIsMarked(t *testing.T) {
 			}
 		}
 	}
-	item := sse(`{"type":"response.output_item.added","item":{"type":"shell_call"}}`)
+	item := sse(`{"type":"response.output_item.added","item":{"type":"robot_call"}}`)
 	if frames, _ := feed(ByName("openai-responses"), 200, item, atOnce); !frames[0].Unknown {
 		t.Errorf("a call of another kind holds %+v", frames[0].Content)
 	}

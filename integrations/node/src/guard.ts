@@ -7,6 +7,11 @@ export interface Offer {
   tools?: readonly unknown[];
 }
 
+export interface CheckOptions extends Offer {
+  /** With an id, what earlier checks of that conversation showed still counts after it is trimmed. */
+  conversationId?: string;
+}
+
 /** Gives the adapters what is no part of a guard's interface. */
 export let launcherOf: (guard: Guard) => Launcher;
 
@@ -29,8 +34,8 @@ export class Guard {
   }
 
   /** Returns the verdicts on the calls in the last assistant message. */
-  async check(messages: unknown, { tools }: Offer = {}): Promise<Verdict[]> {
-    return this.#launcher.once(messagesMember(messages), { tools });
+  async check(messages: unknown, { tools, conversationId }: CheckOptions = {}): Promise<Verdict[]> {
+    return this.#launcher.once(messagesMember(messages), { tools }, conversationId?.toString());
   }
 
   /** Starts a conversation, in which a call costs the same late as early. */

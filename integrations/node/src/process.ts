@@ -22,6 +22,7 @@ export interface Reply {
   needs?: Needs;
   lookup?: { catalog: string; entry: unknown };
   verdicts?: Verdict[];
+  known_calls?: number;
 }
 
 /** One life of the co-process. Once it has failed, it stays so. */

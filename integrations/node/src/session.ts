@@ -23,6 +23,7 @@ export function messagesMember(messages: unknown): string {
   return `"messages":${encode(Array.isArray(messages) ? messages : [messages])}`;
 }
 
+const idsKept = 200_000;
 const collected = new FinalizationRegistry<() => void>((release) => release());
 
 function stopWith(owner: object, running: Process): void {
@@ -35,6 +36,8 @@ export class Launcher {
   readonly timeoutMs: number;
   readonly #args: string[];
   readonly #cwd = process.cwd();
+  // How many calls each id has had, so that a new co-process knows what it has lost.
+  readonly #knownCalls = new Map<string, number>();
   #process?: Process;
 
   constructor(suite: string, { catalogs = {}, timeoutMs = 30_000 }: GuardOptions) {
@@ -66,8 +69,16 @@ export class Launcher {
   }
 
   /** Judges a conversation that is given whole. */
-  async once(members: string, opening: object): Promise<Verdict[]> {
-    return new Session(this, { ...opening, once: true }).judge(members, new Map());
+  async once(members: string, opening: object, id = ""): Promise<Verdict[]> {
+    const known = this.#knownCalls.get(id) ?? 0;
+    const session = new Session(this, { ...opening, once: true, id, known_calls: known });
+    const verdicts = await session.judge(members, new Map());
+    if (session.knownCalls > known) {
+      this.#knownCalls.delete(id);
+      this.#knownCalls.set(id, session.knownCalls);
+    }
+    if (this.#knownCalls.size > idsKept) this.#knownCalls.delete(this.#knownCalls.keys().next().value ?? "");
+    return verdicts;
   }
 }
 
@@ -84,8 +95,9 @@ export class Session {
   readonly #id = ++lastId;
   #opening: string;
   #closed = false;
+  knownCalls = 0;
 
-  constructor(launcher: Launcher, opening: { once?: boolean; tools?: unknown }) {
+  constructor(launcher: Launcher, opening: { once?: boolean; tools?: unknown; id?: string; known_calls?: number }) {
     this.#launcher = launcher;
     this.#process = launcher.running();
     this.#opening = `"open":${encode(opening)},`;
@@ -108,6 +120,7 @@ export class Session {
     this.#opening = "";
     for (;;) {
       const reply = await this.#process.exchange(`"conversation":${this.#id},${members}`);
+      this.knownCalls = reply.known_calls ?? 0;
       if (reply.verdicts) return reply.verdicts;
       if (!reply.lookup) {
         this.close();

@@ -1,5 +1,6 @@
 // A vitest setup file that tells callpact which test is running. Outside callpact it does nothing.
 import { connect } from "node:net";
+import { relative } from "node:path";
 import { createInterface } from "node:readline";
 
 interface Task {
@@ -49,6 +50,19 @@ function name(parent: Task, prefix: string, ids: Map<Task, string>, counts = new
   }
 }
 
+interface Worker {
+  filepath?: string;
+  config: { root: string; testNamePattern?: unknown; tagsFilter?: unknown[] };
+}
+
+/** Says that this file's tests are all meant to run, since a test that is skipped in the source runs no hook. */
+async function tellUnfiltered(tell: Lane["tell"]): Promise<void> {
+  const { filepath, config } = (globalThis as { __vitest_worker__?: Worker }).__vitest_worker__ ?? {};
+  if (!filepath || !config || config.testNamePattern || config.tagsFilter?.length) return;
+  const file = relative(config.root, filepath).replaceAll("\\", "/");
+  await tell({ do: "collected", root: config.root, unfiltered: [file] });
+}
+
 async function attach(url: string): Promise<void> {
   // By a variable, so that the package builds without vitest.
   const runner = "vitest";
@@ -60,6 +74,7 @@ async function attach(url: string): Promise<void> {
     const split = entry.indexOf("=");
     process.env[entry.slice(0, split)] = entry.slice(split + 1);
   }
+  await tellUnfiltered(tell);
   const ids = new Map<Task, string>();
   beforeEach(async ({ task, onTestFinished }) => {
     if (!ids.has(task)) {

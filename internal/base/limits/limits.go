@@ -12,8 +12,11 @@ const (
 	LineBytes = 64 << 20
 	// WindowBytes bounds the lines of a log that wait for later ones to extend them.
 	WindowBytes = 16 << 20
-	// TraceBytes bounds the spans that wait for the next file to go on with their traces.
-	TraceBytes = 64 << 20
+	// ConversationBytes bounds the records of one conversation of a log.
+	ConversationBytes = 128 << 20
+	// KeptConversations and KeptBytes bound the history that a guard or a gateway keeps by id, and
+	// ForgottenConversations the ids of which it still knows that it has lost that.
+	KeptConversations, KeptBytes, ForgottenConversations = 10_000, 256 << 20, 200_000
 	// TalliedModels bounds the models in a report of `check`, and RankedClauses each one's schema clauses and errors.
 	TalliedModels, RankedClauses = 100, 100
 	// ListedRecords bounds the failing records that its HTML and JUnit list, and those that pass.

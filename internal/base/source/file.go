@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sort"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/spool"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -54,7 +56,13 @@ func ReadSmall(path, name string) (*File, error) {
 	return Read(path, name)
 }
 
-var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB; split it", limits.FileBytes>>20)
+// LimitFor returns how many bytes a file of that name may have.
+func LimitFor(name string) int {
+	if ending := strings.ToLower(filepath.Ext(strings.TrimSuffix(name, ".gz"))); ending == ".yaml" || ending == ".yml" {
+		return limits.YAMLBytes
+	}
+	return limits.FileBytes
+}
 
 func readBounded(path string) (string, error) {
 	file, err := os.Open(path)
@@ -62,19 +70,23 @@ func readBounded(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	var text strings.Builder
-	if info, err := file.Stat(); err == nil {
-		if info.Size() > limits.FileBytes {
-			return "", errTooLarge
+	limit := LimitFor(path)
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB; split it", limit>>20)
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		text, err := spool.ReadAll(file, limit)
+		if errors.Is(err, spool.ErrTooLarge) {
+			return "", tooLarge
 		}
-		text.Grow(int(info.Size()))
+		return text, err
 	}
-	if n, err := io.Copy(&text, io.LimitReader(file, limits.FileBytes+1)); err != nil {
-		return "", err
-	} else if n > limits.FileBytes {
-		return "", errTooLarge
+	if info.Size() > int64(limit) {
+		return "", tooLarge
 	}
-	return text.String(), nil
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	_, err = io.Copy(&text, io.LimitReader(file, int64(limit)))
+	return text.String(), err
 }
 
 // Place returns the line and column of a byte offset.

@@ -44,7 +44,7 @@ func ParseRecord(text string, unread func(key string, depth int) bool, repeated 
 
 func parseLenient(text string, how reading) (*Value, error) {
 	v, err := parse(text, how)
-	if err == nil || err.(*SyntaxError).Code == "truncated" {
+	if err == nil || err.(*SyntaxError).Code == "truncated" || strings.HasSuffix(err.Error(), " values") {
 		return v, err
 	}
 	if flat := flattenBelow(text, lenientDepth); len(flat) < len(text) {

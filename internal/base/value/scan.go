@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/callpact/callpact/internal/base/limits"
 )
 
@@ -37,6 +39,9 @@ func parse(text string, how reading) (*Value, error) {
 	if len(text) < 1<<20 { // a large text's buffers are not kept
 		defer scanners.Put(s)
 	}
+	if how.holdsTooMany(text) {
+		return nil, &SyntaxError{"limit", 0, fmt.Sprintf(tooManyValues, limits.Values)}
+	}
 	s.start(text, how)
 	switch {
 	case s.value("", 0):
@@ -49,6 +54,40 @@ func parse(text string, how reading) (*Value, error) {
 		return nil, &SyntaxError{"trailing", s.at, "more text follows the JSON value"}
 	}
 	return &s.take(0)[0], nil
+}
+
+const tooManyValues = "the JSON holds more than the limit of %d values"
+
+// holdsTooMany counts a large text's values without building them, which would take far more memory than the text.
+func (how reading) holdsTooMany(text string) bool {
+	if len(text) < limits.Values ||
+		strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{") < limits.Values {
+		return false
+	}
+	decoder := jsontext.NewDecoder(
+		strings.NewReader(text),
+		jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true),
+	)
+	for values := 0; values <= limits.Values; values++ {
+		key, err := "", error(nil)
+		for kind := decoder.PeekKind(); err == nil && (kind == '}' || kind == ']'); kind = decoder.PeekKind() {
+			_, err = decoder.ReadToken()
+		}
+		if kind, _ := decoder.StackIndex(decoder.StackDepth()); kind == '{' {
+			name, _ := decoder.ReadToken()
+			key = name.String()
+		}
+		if decoder.PeekKind() == '{' && how.unread != nil && how.unread(key, decoder.StackDepth()) {
+			err = decoder.SkipValue()
+		} else {
+			_, err = decoder.ReadToken()
+		}
+		if err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // start readies a scanner from the pool, which keeps its buffers.
@@ -99,7 +138,7 @@ func (s *scanner) refuse(format string, limit int) bool {
 func (s *scanner) value(key string, depth int) (ok bool) {
 	s.values++
 	if s.values > limits.Values {
-		return s.refuse("the JSON holds more than the limit of %d values", limits.Values)
+		return s.refuse(tooManyValues, limits.Values)
 	}
 	c := s.peek()
 	v := Value{Key: key, Offset: int32(s.at)}

@@ -12,7 +12,7 @@ func (j *Judge) end() {
 	}
 	for _, call := range j.calls {
 		c := call.judged
-		if c == nil || !c.reachedRules() || call.Failed() {
+		if c == nil || !c.reachedRules() || call.Failed() || c.Replaced {
 			continue
 		}
 		if owed := call.subject.CheckAtEnd(); len(owed) > 0 {

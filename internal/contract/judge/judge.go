@@ -20,6 +20,10 @@ type Options struct {
 	Lookups map[string]contract.Lookup
 	// Skip holds the rules whose input the conversation is known to lack.
 	Skip map[*contract.Rule]bool
+	// PastIsLost says that earlier calls are known to be missing, which breaks each rule that looks back.
+	PastIsLost bool
+	// Sightings, which may be nil, is told of what each conversation offers.
+	Sightings *Sightings
 }
 
 // Judge follows one conversation as it grows.
@@ -29,6 +33,8 @@ type Judge struct {
 	verdict  Verdict
 	history  contract.History
 	calls    []*followed
+	// lostAnswers counts, by a call's content, its attempts whose answer was lost.
+	lostAnswers map[string]int
 	// taken counts the events that have been judged.
 	taken int
 	// shadows is set where the latest reply stood in for another's.
@@ -71,6 +77,7 @@ func Whole(
 		return nil, err
 	}
 	j.end()
+	options.Sightings.Add(j.verdict.Answers...)
 	if expected != nil {
 		j.verdict.Expectation = expect(expected, &j.verdict)
 	}
@@ -78,7 +85,7 @@ func Whole(
 }
 
 // Advance judges the events that were added since it was last called, and returns the answers among them.
-// An error means that a schema cannot be used.
+// An error means that a schema cannot be used, or that a reply could not be read.
 func (j *Judge) Advance() ([]Answer, error) {
 	events := j.verdict.Conversation.Events
 	before := len(j.verdict.Answers)
@@ -92,8 +99,16 @@ func (j *Judge) Advance() ([]Answer, error) {
 				return nil, fmt.Errorf("turn %d: %w", e.Turn, err)
 			}
 		default:
-			j.history.Say(e.Kind, e.Text, e.Turn)
+			j.takeMessage(e)
 		}
 	}
 	return j.verdict.Answers[before:], nil
+}
+
+func (j *Judge) takeMessage(e *conversation.Event) {
+	if e.IsRelayed() {
+		j.history.Relay(e.Text, e.Turn)
+	} else {
+		j.history.Say(e.Kind, e.Text, e.Turn)
+	}
 }

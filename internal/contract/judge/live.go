@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -19,10 +20,11 @@ func Live(c *contract.Contract, options Options) *Judge {
 func (j *Judge) Take(events ...conversation.Event) (calls []Call, err error) {
 	j.verdict.Conversation.Add(events...)
 	answers, err := j.Advance()
+	j.options.Sightings.Add(answers...)
 	for _, answer := range answers {
 		calls = append(calls, answer.Calls...)
 	}
-	return calls, err
+	return calls, cmp.Or(err, j.options.Sightings.Slips())
 }
 
 // TakeLast adds a whole conversation, and returns the verdicts on the calls of its last reply.

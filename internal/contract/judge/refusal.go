@@ -23,7 +23,7 @@ func (c *Call) Refusal() string {
 	if c.MayRun() {
 		return ""
 	}
-	lines := []string{"Error: " + cmp.Or(c.Tool, "the call") + " was not run."}
+	lines := []string{"Error: " + cmp.Or(c.Tool, "the call") + notRun}
 	for _, finding := range c.faults() {
 		message := finding.Message
 		if trouble := c.ending.Trouble(); c.Fault != nil && trouble != "" { // the finding's remedy is for the user
@@ -33,6 +33,14 @@ func (c *Call) Refusal() string {
 	}
 	next := cmp.Or(nextMoves[c.Bucket], "Put that right before you call it again. If you cannot, tell the user why.")
 	return strings.Join(append(lines, next), "\n")
+}
+
+const notRun = " was not run."
+
+// isOwnRefusal reports whether a text is what Refusal wrote.
+func isOwnRefusal(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.HasSuffix(first, notRun)
 }
 
 var refusalOpening = sync.OnceValue(func() *regexp.Regexp {

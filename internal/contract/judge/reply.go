@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,17 +17,50 @@ var (
 )
 
 func (j *Judge) takeReply(e *conversation.Event) error {
-	turn := &contract.Turn{Number: e.Turn, Calls: len(e.Calls), Text: prose(e)}
-	if e.History {
-		turn.Number = 0
-	}
+	turn := turnOf(e)
 	past := j.history.Now()
 	calls := j.follow(e, turn)
 	if e.History {
 		return nil
 	}
+	answer, err := j.judgeReply(e, calls, turn, past)
+	if err == nil {
+		j.verdict.add(answer)
+	}
+	return err
+}
+
+func turnOf(e *conversation.Event) *contract.Turn {
+	turn := &contract.Turn{Number: e.Turn, Calls: len(e.Calls), Text: prose(e)}
+	if e.History {
+		turn.Number = 0
+	}
+	return turn
+}
+
+// Try judges a reply as the next one, and does not add it.
+func (j *Judge) Try(e conversation.Event) (Answer, error) {
+	e.Turn = j.verdict.Conversation.Turns() + 1
+	turn := turnOf(&e)
+	answer, err := j.judgeReply(&e, j.callsOf(&e, turn), turn, j.history.Now())
+	if err != nil {
+		return answer, err
+	}
+	j.options.Sightings.Add(answer)
+	return answer, j.options.Sightings.Slips()
+}
+
+func (j *Judge) judgeReply(
+	e *conversation.Event,
+	calls []followed,
+	turn *contract.Turn,
+	past contract.Moment,
+) (answer Answer, err error) {
 	reply := cmp.Or(e.Reply, &plainReply)
-	answer := Answer{
+	if reply.Unread != "" {
+		return answer, errors.New(reply.Unread + "; upgrade callpact, or leave out the tool or setting that brings it")
+	}
+	answer = Answer{
 		Error:    reply.Error,
 		Text:     e.Text,
 		Model:    reply.Model,
@@ -37,15 +71,15 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 		reply:    reply,
 	}
 	setting := contract.Subject{
-		Contract: j.contract,
-		Past:     past,
-		Intent:   j.options.Intent,
-		Lookups:  j.options.Lookups,
-		Skip:     j.options.Skip,
-		Turn:     turn,
-		Applied:  j.verdict.Applied,
+		Contract:   j.contract,
+		Past:       past,
+		PastIsLost: j.options.PastIsLost,
+		Intent:     j.options.Intent,
+		Lookups:    j.options.Lookups,
+		Skip:       j.options.Skip,
+		Turn:       turn,
+		Applied:    j.verdict.Applied,
 	}
-	var err error
 	if len(calls) == 0 {
 		answer.Structured, err = j.judgeStructured(answer.said, reply, setting)
 	}
@@ -55,23 +89,26 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 		calls[i].subject = setting
 		err = j.judgeCall(&calls[i], reply)
 	}
-	if err != nil {
-		return err
-	}
 	answer.settle()
-	j.verdict.add(answer)
-	return nil
+	return answer, err
+}
+
+func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
+	calls := make([]followed, len(e.Calls))
+	for i, call := range e.Calls {
+		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
+		calls[i].answer = len(j.verdict.Answers)
+	}
+	return calls
 }
 
 // follow makes a reply history for what comes after it, and returns its calls.
 func (j *Judge) follow(e *conversation.Event, turn *contract.Turn) []followed {
-	calls := make([]followed, len(e.Calls))
+	calls := j.callsOf(e, turn)
 	readable := make([]*contract.Earlier, 0, len(calls))
 	for i, call := range e.Calls {
-		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
-		calls[i].answer = len(j.verdict.Answers)
 		j.calls = append(j.calls, &calls[i])
-		if call.Arguments != nil || e.History {
+		if !call.Replaced && (call.Arguments != nil || e.History) {
 			readable = append(readable, &calls[i].Earlier)
 		}
 	}

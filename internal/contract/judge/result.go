@@ -6,11 +6,13 @@ import (
 )
 
 func (j *Judge) takeResult(e *conversation.Event) {
-	if e.Call == 0 { // it answers no known call
+	if e.Call == 0 {
+		j.takeOrphan(e)
 		return
 	}
 	call := j.calls[e.Call-1]
 	result := j.outcomeOf(call, e)
+	call.Doubtful = j.isInDoubt(call, result, e.Text)
 	if call.Arguments != nil || call.judged == nil {
 		j.history.Answer(&call.Earlier, result)
 	}
@@ -29,6 +31,29 @@ func (j *Judge) takeResult(e *conversation.Event) {
 		c.Findings = disagreement()
 		j.settleAgain(call)
 	}
+}
+
+// takeOrphan takes a result whose call is not known, as when that was trimmed from the history.
+func (j *Judge) takeOrphan(e *conversation.Event) {
+	if result := j.contract.Read(e.Tool, nil, e); result.Succeeded() && !opensAsRefusal(e.Text) {
+		j.history.Show(e.Tool, result)
+	}
+}
+
+// isInDoubt reports whether a failed call may have had its effect, and its contract does not allow a retry.
+func (j *Judge) isInDoubt(call *followed, result *conversation.Result, text string) bool {
+	if !result.LeavesDoubt() || isOwnRefusal(text) {
+		return false
+	}
+	if call.Invalid && isRefusal(text, result.Data(), call.judged.faults()) {
+		return false
+	}
+	if j.lostAnswers == nil {
+		j.lostAnswers = map[string]int{}
+	}
+	content := conversation.Call{Tool: call.Tool, Arguments: call.Arguments}.Content()
+	j.lostAnswers[content] += max(1, result.Attempt)
+	return !j.contract.Tool(call.Tool).AllowsRetry(result, j.lostAnswers[content])
 }
 
 // outcomeOf decides what came of a call. Only its verdict can show that a result is a refusal.

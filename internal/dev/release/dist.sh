@@ -32,7 +32,8 @@ wheel() {
     "$root/$builder/python" -m hatchling build --target wheel --directory "$root/dist" >/dev/null)
 }
 
-# npm_platform stages the package that holds only the binary, and makes the main one depend on it.
+# npm_platform stages the package that holds only the binary. The main one does not depend on it, or npm would ask a
+# registry for it.
 npm_platform() {
   node_os=$(echo "$os" | sed s/windows/win32/) cpu=$(echo "$arch" | sed s/amd64/x64/)
   folder=$stage/npm/$node_os-$cpu
@@ -40,7 +41,6 @@ npm_platform() {
   cp "$stage/$name"/callpact* "$folder/bin/"
   printf '{"name": "@callpact/%s", "version": "%s", "os": ["%s"], "cpu": ["%s"], "preferUnplugged": true}\n' \
     "$node_os-$cpu" "$npm_version" "$node_os" "$cpu" >"$folder/package.json"
-  (cd "$stage/npm/main" && npm pkg set "optionalDependencies.@callpact/$node_os-$cpu=$npm_version")
 }
 
 mkdir -p "$stage/npm/main"

@@ -12,13 +12,20 @@ import (
 func assemble(segments []*segment) Log {
 	slices.SortStableFunc(segments, byTime)
 	requests := requestsAmong(segments)
-	runs := slices.DeleteFunc(slices.Clone(segments), func(s *segment) bool { return s.kind != ran || s.tool == "" })
+	runs := slices.DeleteFunc(slices.Clone(segments), func(s *segment) bool { return s.kind != ran })
+	markTasks(requests, runs)
 	talk := newTimeline(requests).finish(runs, requests)
 	log := Log{Model: lastModel(requests, talk.Events)}
 	for _, s := range segments {
 		if s.kind == summary && len(requests) > 0 && requests[0].kind == asked {
-			continue
+			s.unread = nil // the requests tell what it would
 		}
+	}
+	accountFor(segments, talk)
+	accountForReplies(requests, runs)
+	var session string
+	for _, s := range segments {
+		session = cmp.Or(session, s.session)
 		talk.ID = cmp.Or(talk.ID, s.id, value.UnlessZero(s.trace))
 		if isBlank(s, requests, runs) {
 			s.cannotRead("this request to a model holds no messages; have the instrumentation record their content")
@@ -27,10 +34,35 @@ func assemble(segments []*segment) Log {
 			log.Unread = append(log.Unread, Unread{s.offset, message})
 		}
 	}
+	talk.ID = cmp.Or(talk.ID, value.UnlessZero(session))
 	if len(talk.Events) > 0 {
 		log.Conversation = talk
 	}
 	return log
+}
+
+// markTasks marks what a sub-agent is told while the tool that a model called for it runs.
+func markTasks(requests, runs []*segment) {
+	called := map[string]bool{}
+	var running []*segment
+	for _, s := range requests {
+		for ; len(runs) > 0 && runs[0].start <= s.start; runs = runs[1:] {
+			if called[runs[0].tool] {
+				running = append(running, runs[0])
+			}
+		}
+		running = slices.DeleteFunc(running, func(run *segment) bool { return run.end <= s.start })
+		if slices.ContainsFunc(running, func(run *segment) bool { return run.contains(s) }) {
+			for i := range s.inputs {
+				s.inputs[i].Relayed = s.inputs[i].Relayed || s.inputs[i].Kind == conversation.User
+			}
+		}
+		for _, e := range s.outputs {
+			for _, call := range e.Calls {
+				called[call.Tool] = true
+			}
+		}
+	}
 }
 
 func byTime(a, b *segment) int {

@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,8 @@ type attribute struct {
 	own      *value.Value
 	kids     map[string]*attribute
 	expanded bool
+	// taken says that a reader has asked for it.
+	taken bool
 }
 
 // attributesOf reads an object, or OTLP's list of keys and values.
@@ -82,6 +85,7 @@ func (a *attribute) at(path string) *attribute {
 func (a *attribute) get(paths ...string) *value.Value {
 	for _, path := range paths {
 		if found := a.at(path); found != nil && found.own != nil {
+			found.taken = true
 			return found.own
 		}
 	}
@@ -104,6 +108,32 @@ func (a *attribute) list(path string) (entries []*attribute) {
 		}
 	}
 	return entries
+}
+
+var callField = regexp.MustCompile(`(?i)(tool_?calls?\.\d+|function_call)\b.*(name|arg)`)
+
+// eachLeft visits the values that no reader has asked for, in order.
+func (a *attribute) eachLeft(path string, visit func(path string, v *value.Value)) {
+	if a.taken {
+		return
+	}
+	if a.own != nil && (len(a.kids) == 0 || !a.expanded) {
+		visit(path, a.own)
+	}
+	for _, key := range slices.Sorted(maps.Keys(a.kids)) {
+		a.kids[key].eachLeft(path+"."+key, visit)
+	}
+}
+
+// glimpseLeft looks through the attributes that no convention has read.
+func (s *segment) glimpseLeft(a *attribute) {
+	a.eachLeft("", func(path string, v *value.Value) {
+		if callField.MatchString(path) && s.kind != ran && strings.Count(path, ".") > 2 && v.Kind == value.String {
+			s.cannotRead("the attribute %s may be part of a call, and is in no known convention", value.Quote(path[1:]))
+		} else if v.Kind >= value.Array || opensAsJSON(v.Str()) {
+			s.glimpse(v)
+		}
+	})
 }
 
 func fromPairs(pairs *value.Value) *value.Value {

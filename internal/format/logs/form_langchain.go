@@ -60,11 +60,9 @@ func readLangChain(message *value.Value) []conversation.Event {
 			return !ofType("tool_use", "tool_call")(&part)
 		})
 	}
-	for _, call := range calls {
-		function := cmp.Or(member(&call, "function"), &call)
-		d.call(call.Get("id"), function.Get("name"), member(function, "args", "arguments", "input"))
-	}
+	d.callEach(calls)
 	events := d.events(role)
+	events[0].Relayed = extra.Get("lc_source").Str() == "summarization"
 	about, usage := fields.Get("response_metadata"), fields.Get("usage_metadata")
 	if events[0].Kind == conversation.Assistant &&
 		len(about.Members()) > 0 {

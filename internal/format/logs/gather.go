@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,37 +11,13 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// Group is the records of one conversation.
-type Group []Piece
-
-// Text returns the records' bytes: one as it is, and several as a JSON array.
-func (g Group) Text() string {
-	if len(g) == 1 && g[0].kind != message {
-		return g[0].Text
-	}
-	texts := make([]string, len(g))
-	for i, p := range g {
-		texts[i] = p.Text
-	}
-	return "[" + strings.Join(texts, ",\n") + "]"
-}
-
-// Place returns the place of the record that holds an offset of Text.
-func (g Group) Place(offset int) source.Place {
-	for _, p := range g {
-		offset -= len(p.Text) + len(",\n")
-		if offset < 0 {
-			return p.Place
-		}
-	}
-	return g[0].Place
-}
-
 // Gatherer puts together the pieces of each conversation. Lines wait in a window of limits.WindowBytes for those that
-// extend them, and come out in order. Spans come in any order, so they wait for the end.
+// extend them, and come out in order. Spans, single messages and the requests of a session may lie far apart, so they
+// wait on a shelf for the end.
 type Gatherer struct {
-	// Emit takes each conversation.
-	Emit func(Group) error
+	// Emit takes each conversation, and Refuse what keeps one from being read.
+	Emit   func(Group) error
+	Refuse func(*source.Error)
 
 	queue      []*thread
 	queueBytes int
@@ -48,39 +25,37 @@ type Gatherer struct {
 	latest *thread
 	// byEnd and byStart hold threads by their last line, and by the line that would come before their first.
 	byEnd, byStart conversation.Threads[*thread]
-	// byID has the latest thread of each id. The first of an id is indexed only once a second line has it.
+	// byID has the latest thread of each scope. The first of one is indexed only once a second line has it.
 	byID map[string]*thread
+	// gone has the ids and ends of the threads of requests that have left the window, and whether they were trimmed.
+	gone map[conversation.Mark]bool
 
-	spans, messages      Group
-	spanBytes, fileBytes int
+	shelf            shelf
+	traces, sessions bundles
+	// unnamed are the file's single messages that name no conversation, and hasNamed says that others do.
+	unnamed  *bundle
+	hasNamed bool
 }
 
 // Add takes a piece.
 func (g *Gatherer) Add(p Piece) error {
-	switch p.kind {
-	case line:
+	switch {
+	case p.kind == idleSpan && p.session != "":
+		trace := g.traces.named(p.id)
+		trace.session = cmp.Or(trace.session, strings.Clone(p.session))
+	case p.kind == span:
+		return g.shelf.put(g.traces.named(p.id), p)
+	case p.kind == message && p.session == "":
+		g.unnamed = cmp.Or(g.unnamed, &bundle{})
+		return g.shelf.put(g.unnamed, p)
+	case p.kind == message:
+		g.hasNamed = true
+		return g.shelf.put(g.sessions.named("messages "+p.session), p)
+	case p.kind == line && p.isExchange && p.session != "":
+		return g.shelf.put(g.sessions.named(p.scope()), p)
+	case p.kind == line:
 		g.addLine(p)
 		return g.trim()
-	case span, message:
-		return g.hold(p)
-	}
-	return nil
-}
-
-// hold keeps a piece until its file ends. It is kept as text, which takes far less room than what is read from it.
-func (g *Gatherer) hold(p Piece) error {
-	g.fileBytes += len(p.Text)
-	if g.fileBytes > limits.FileBytes {
-		const words = "the spans or messages of one file are held until its end, " +
-			"and these pass the limit of %d MiB; split the file, keeping each trace whole"
-		return &source.Error{Place: p.Place, Message: fmt.Sprintf(words, limits.FileBytes>>20)}
-	}
-	p.Text = strings.Clone(p.Text)
-	if p.kind == message {
-		g.messages = append(g.messages, p)
-	} else {
-		g.spans = append(g.spans, p)
-		g.spanBytes += len(p.Text)
 	}
 	return nil
 }
@@ -97,57 +72,109 @@ func (g *Gatherer) InTurn(bytes int, turn func() error) error {
 }
 
 // Pause lets out what a program that feeds lines may be waiting for: all but the lines without an id.
+// A conversation stays open, and comes out again if it grows.
 func (g *Gatherer) Pause() error {
-	return g.release(func(t *thread) bool { return t.turn != nil || t.lines[0].id != "" })
-}
-
-// EndFile ends a list that has a record for each message. Traces may go on in the next file, until they take too much
-// room.
-func (g *Gatherer) EndFile() error {
-	messages := g.messages
-	bytes := g.fileBytes
-	g.messages = nil
-	g.fileBytes = 0
-	if messages != nil {
-		if err := g.InTurn(bytes, func() error { return g.Emit(messages) }); err != nil {
-			return err
+	err := g.release(func(t *thread) bool { return t.turn != nil || t.isAwaited() && !t.lines[0].isExchange }, g.send)
+	for _, b := range g.shelf.awaited {
+		if err == nil {
+			err = g.emitBundles(b)
 		}
 	}
-	if g.spanBytes > limits.TraceBytes {
-		return g.End()
+	g.shelf.awaited = nil
+	return err
+}
+
+func (t *thread) isAwaited() bool { return t.lines[len(t.lines)-1].awaited }
+
+func (g *Gatherer) send(t *thread) error {
+	if t.sent || !t.isAwaited() {
+		return nil
 	}
-	return nil
+	t.sent = true
+	return g.Emit(slices.Clone(t.lines))
+}
+
+// EndFile ends a list that has a record for each message, and no ids.
+func (g *Gatherer) EndFile() error {
+	messages, isMixed := g.unnamed, g.hasNamed
+	g.unnamed = nil
+	g.hasNamed = false
+	switch {
+	case messages == nil:
+		return nil
+	case isMixed:
+		const words = "this message names no conversation, while others in its file do; give each its id"
+		g.Refuse(&source.Error{Place: g.shelf.place(messages.items[0]), Message: words})
+		return nil
+	}
+	return g.InTurn(messages.bytes, func() error { return g.emitBundles(messages) })
 }
 
 // End lets out everything.
 func (g *Gatherer) End() error {
-	err := g.release(func(*thread) bool { return true })
-	for _, group := range conversationsIn(g.spans) {
-		if err == nil {
-			err = g.Emit(group)
+	defer g.shelf.Close()
+	if err := g.release(func(*thread) bool { return true }, nil); err != nil {
+		return err
+	}
+	for _, b := range g.sessions.inOrder {
+		if err := g.emitBundles(b); err != nil {
+			return err
 		}
 	}
-	g.spans = nil
-	g.spanBytes = 0
+	conversations, err := g.shelf.conversationsIn(g.traces.inOrder)
+	for i := 0; i < len(conversations) && err == nil; i++ {
+		err = g.emitBundles(conversations[i]...)
+	}
 	return err
+}
+
+// emitBundles lets out the bundles of one conversation, unless they have come out as they stand.
+func (g *Gatherer) emitBundles(all ...*bundle) error {
+	bytes := 0
+	for _, b := range all {
+		bytes += b.bytes
+	}
+	first := all[0]
+	if first.sent {
+		return nil
+	}
+	first.sent = true
+	if bytes > limits.ConversationBytes {
+		const words = "this conversation is larger than the limit of %d MiB; " +
+			"if it is several, give the records of each their own conversation_id or session id"
+		message := fmt.Sprintf(words, limits.ConversationBytes>>20)
+		g.Refuse(&source.Error{Place: g.shelf.place(first.items[0]), Message: message})
+		return nil
+	}
+	group, err := g.shelf.take(all...)
+	if err != nil {
+		return err
+	}
+	return g.Emit(group)
 }
 
 func (g *Gatherer) addLine(p Piece) {
 	if g.byID == nil {
 		g.byID = map[string]*thread{}
 	}
-	kin := g.byID[p.id]
+	kin := g.byID[p.scope()]
 	if kin != nil && kin.lines[0].line == nil {
 		g.weigh(kin, -sizeOf(kin.lines[0]))
 		g.index(kin)
 		g.weigh(kin, sizeOf(kin.lines[0]))
 	}
-	if (kin != nil || p.id == "") && g.join(&p) {
+	if (kin != nil || p.scope() == "") && g.join(&p) {
+		return
+	}
+	if g.comesTooLate(&p) {
+		const words = "this request goes on from one that stands more than %d MiB before it, and does not repeat its " +
+			"history; give the requests of each conversation a session_id"
+		g.Refuse(&source.Error{Place: p.Place, Message: fmt.Sprintf(words, limits.WindowBytes>>20)})
 		return
 	}
 	t := &thread{lines: Group{p}, requests: 1}
 	g.queue = append(g.queue, t)
-	g.byID[p.id] = t
+	g.byID[p.scope()] = t
 	if p.line != nil {
 		g.index(t)
 	}
@@ -172,7 +199,7 @@ func (g *Gatherer) weigh(t *thread, bytes int) {
 func (g *Gatherer) trim() error {
 	for len(g.queue) > 0 && g.queueBytes > limits.WindowBytes {
 		t := g.queue[0]
-		stays := (t.extended || t == g.latest) && t.bytes <= limits.FileBytes
+		stays := (t.extended || t == g.latest) && t.bytes <= limits.ConversationBytes
 		if stays && len(g.queue) == 1 {
 			return nil
 		}
@@ -181,20 +208,30 @@ func (g *Gatherer) trim() error {
 		if stays {
 			t.extended = false
 			g.queue = append(g.queue, t)
-		} else if err := g.emit(t); err != nil {
+			continue
+		}
+		if t.turn == nil {
+			g.remember(t)
+		}
+		if err := g.emit(t); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (g *Gatherer) release(isDue func(*thread) bool) (err error) {
+// release lets out the threads that are due, and shows each of the others to stays, which may be nil.
+func (g *Gatherer) release(isDue func(*thread) bool, stays func(*thread) error) (err error) {
 	g.queue = slices.DeleteFunc(g.queue, func(t *thread) bool {
-		if err != nil || !isDue(t) {
-			return false
+		switch {
+		case err != nil:
+		case isDue(t):
+			err = g.emit(t)
+			return true
+		default:
+			err = stays(t)
 		}
-		err = g.emit(t)
-		return true
+		return false
 	})
 	return err
 }
@@ -205,8 +242,11 @@ func (g *Gatherer) emit(t *thread) error {
 		return t.turn()
 	}
 	g.unindex(t)
-	if id := t.lines[0].id; g.byID[id] == t {
+	if id := t.lines[0].scope(); g.byID[id] == t {
 		delete(g.byID, id)
+	}
+	if t.sent {
+		return nil
 	}
 	return g.Emit(t.lines)
 }

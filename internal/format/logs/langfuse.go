@@ -30,6 +30,7 @@ func readObservation(record *value.Value, s *segment) {
 	metadata := decoded(record.Get("metadata"))
 	a := attributesOf(metadata.Get("attributes"))
 	input, output := record.Get("input"), record.Get("output")
+	s.session = sessionOf(record)
 	switch kind := strings.ToUpper(record.Get("type").Str()); {
 	case kind == "TOOL" || kindOfSpan(a) == ran:
 		s.kind = ran
@@ -51,6 +52,9 @@ func readObservation(record *value.Value, s *segment) {
 	default:
 		s.kind = summary
 		s.readOwn(input, output)
+	}
+	if s.kind != ran && s.outputs == nil {
+		s.glimpse(record.Without("metadata"))
 	}
 	if record.Get("level").Str() == "ERROR" {
 		s.failure = cmp.Or(member(record, "statusMessage", "status_message").Str(), "error")

@@ -28,6 +28,8 @@ func readRunRecord(run *value.Value, s *segment) {
 	extra := decoded(run.Get("extra"))
 	inputs := decoded(run.Get("inputs"))
 	outputs := decoded(run.Get("outputs"))
+	// A run's own session_id is its project's.
+	s.session = sessionOf(extra.Get("metadata"))
 	switch run.Get("run_type").Str() {
 	case "llm":
 		s.kind = asked

@@ -6,13 +6,15 @@
 package logs
 
 import (
+	"cmp"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Known names the formats, for a message about a record that is in none.
 const Known = "messages or a request in the form of Chat Completions, Responses, Anthropic, Gemini, Bedrock Converse, LangChain, " +
-	"Vercel AI or pydantic-ai; OpenTelemetry spans with GenAI or OpenInference attributes; a Langfuse or LangSmith export"
+	"LlamaIndex, Vercel AI or pydantic-ai; OpenTelemetry spans with GenAI or OpenInference attributes; a Langfuse or LangSmith export"
 
 // A format is one kind of record.
 type format struct {
@@ -57,34 +59,37 @@ var wrappers = []string{
 	"data",
 }
 
-// walk calls each for every record in v, and reports whether v is in a known format.
-// What a wrapper lists in none is given with a nil format.
-func walk(v *value.Value, each func(record *value.Value, f *format)) (known bool) {
+// walk calls each for every record in v, with the session that its wrapper gives it, and reports whether v is in a
+// known format. What a wrapper lists in none is given with a nil format.
+func walk(v *value.Value, session string, each func(record *value.Value, f *format, session string)) (known bool) {
 	f := formatOf(v)
 	known = f != nil && (f.locate != nil || v.Kind == value.Array || v.Get("messages") != nil)
 	if known {
-		if each(v, f); f.locate == nil {
-			return true
-		}
+		each(v, f, session)
 	}
+	if known && f.locate == nil {
+		return true
+	}
+	session = cmp.Or(sessionOfWrapper(v), session)
 	var strangers []*value.Value
 	for i := range v.Items() {
-		if walk(&v.Kids[i], each) {
+		if walk(&v.Kids[i], session, each) {
 			known = true
 		} else if !isEmptyWrapper(&v.Kids[i]) {
 			strangers = append(strangers, &v.Kids[i])
 		}
 	}
 	for i := 0; known && i < len(strangers); i++ {
-		each(strangers[i], nil)
+		each(strangers[i], nil, "")
 	}
 	for i, key := range wrappers {
-		if inner := v.Get(key); inner != nil && (i < len(wrappers)-2 || !known && f == nil) && walk(inner, each) {
+		inner := v.Get(key)
+		if inner != nil && (i < len(wrappers)-2 || !known && f == nil) && walk(inner, session, each) {
 			known = true
 		}
 	}
 	if !known && f != nil {
-		each(v, f)
+		each(v, f, session)
 	}
 	return known || f != nil
 }
@@ -121,8 +126,11 @@ func segmentsIn(root *value.Value) (segments []*segment) {
 	}
 	var records []found
 	bySpan := map[[2]string]int{}
-	walk(root, func(record *value.Value, f *format) {
+	walk(root, "", func(record *value.Value, f *format, _ string) {
 		if f == nil {
+			stranger := &segment{offset: int(record.Offset)}
+			stranger.cannotRead("the record %s is in no known format; leave it out", record.Brief())
+			segments = append(segments, stranger)
 			return
 		}
 		if f.locate != nil {

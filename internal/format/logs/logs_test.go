@@ -57,6 +57,16 @@ var messageSamples = map[string]string{
 	"pydantic-ai": `{"kind": "request", "parts": [{"part_kind": "user-prompt", "content": "Go."}]},
 		{"kind": "response", "parts": [{"part_kind": "tool-call", "tool_call_id": "a", "tool_name": "pay", "args": {"n": 1}}]},
 		{"kind": "request", "parts": [{"part_kind": "tool-return", "tool_call_id": "a", "tool_name": "pay", "content": "ok"}]}`,
+	"LlamaIndex": `{"role": "user", "blocks": [{"block_type": "text", "text": "Go."}]},
+		{"role": "MessageRole.ASSISTANT", "blocks": [
+			{"block_type": "tool_call", "tool_call_id": "a", "tool_name": "pay", "tool_kwargs": {"n": 1}}]},
+		{"role": "tool", "additional_kwargs": {"tool_call_id": "a"}, "blocks": [{"block_type": "text", "text": "ok"}]}`,
+	"Interactions": `{"type": "user_input", "content": [{"type": "text", "text": "Go."}]},
+		{"type": "thought", "signature": "s"},
+		{"type": "function_call", "id": "a", "name": "pay", "arguments": {"n": 1}},
+		{"type": "function_result", "call_id": "a", "result": "ok"}`,
+	"Inspect": chatUser + `,
+		{"role": "assistant", "tool_calls": [{"id": "a", "function": "pay", "arguments": {"n": 1}}]},` + chatResult,
 	"Vercel AI": chatUser + `,
 		{"role": "assistant", "parts": [
 			{"type": "tool-pay", "toolCallId": "a", "state": "output-available", "input": {"n": 1}, "output": "ok"}]}`,

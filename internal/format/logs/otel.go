@@ -85,7 +85,16 @@ func readSpan(span *value.Value, s *segment) {
 		span.Get("logged_events").Items(),
 		decoded(a.get("events")).Items(),
 	)
+	a.set("span.dropped", droppedFrom(span))
 	s.readAttributes(a, events)
+	if count(a.get("span.dropped")) > 0 && (s.piecemeal || s.isIncomplete()) {
+		const words = "the exporter dropped %s of this span's attributes or events; " +
+			"raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT"
+		s.cannotRead(words, a.text("span.dropped"))
+	}
+	if s.kind != ran && s.outputs == nil {
+		s.glimpse(span.Without("attributes", "tags", "span_attributes"))
+	}
 	status := span.Get("status")
 	code := written(cmp.Or(member(status, "code", "status_code"), member(span, "status_code", "status")))
 	if code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.get("error.type") != nil {
@@ -96,6 +105,23 @@ func readSpan(span *value.Value, s *segment) {
 			"error",
 		)
 	}
+}
+
+// droppedFrom returns how many attributes or events the exporter left out of a span, or nil if none.
+func droppedFrom(span *value.Value) *value.Value {
+	for _, key := range []string{
+		"droppedAttributesCount", "dropped_attributes_count", "dropped_attributes", "_droppedAttributesCount",
+		"droppedEventsCount", "dropped_events_count", "dropped_events",
+	} {
+		if count(span.Get(key)) > 0 {
+			return span.Get(key)
+		}
+	}
+	return nil
+}
+
+func (s *segment) isIncomplete() bool {
+	return s.kind == asked && (s.inputs == nil || s.outputs == nil) || s.kind == ran && s.arguments == nil
 }
 
 func (s *segment) readAttributes(a *attribute, events []value.Value) {
@@ -112,6 +138,8 @@ func (s *segment) readAttributes(a *attribute, events []value.Value) {
 	if s.kind == other && s.hasMessages() {
 		s.kind = asked
 	}
+	s.session = cmp.Or(s.session, sessionOfSpan(a))
+	s.glimpseLeft(a)
 }
 
 func kindOfSpan(a *attribute) segmentKind {

@@ -67,5 +67,7 @@ func (s *segment) readOwn(input, output *value.Value) {
 	}
 	if s.kind == asked || holdsMessages(output) {
 		s.readOutput(output)
+	} else {
+		s.glimpse(output)
 	}
 }

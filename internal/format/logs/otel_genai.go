@@ -14,7 +14,7 @@ func readGenAIAttributes(a *attribute, s *segment) {
 		s.readRun(
 			a.text("tool.name"),
 			a.text("tool.call.id"),
-			a.get("tool.call.arguments", "tool.arguments", "tool.input"),
+			a.get("tool.call.arguments", "tool.arguments", "tool.args", "tool.input"),
 			a.get("tool.call.result", "tool.result", "tool.output"),
 		)
 		return
@@ -29,6 +29,7 @@ func readGenAIAttributes(a *attribute, s *segment) {
 	outputs := s.parsed(a.get("output.messages"))
 	// Several messages are one reply's items, unless several choices were asked for, of which the first is read.
 	if count(a.get("request.choice.count")) > 1 {
+		s.glimpse(outputs)
 		outputs = outputs.At(0)
 	}
 	s.readOutput(outputs)
@@ -81,6 +82,7 @@ func (s *segment) readEvents(events []value.Value) {
 			s.readOutput(body.Get("gen_ai.completion"))
 		}
 	}
+	s.piecemeal = s.piecemeal || inputs != nil && s.inputs == nil
 	if inputs != nil {
 		s.readInput(value.NewArray(inputs...))
 	}

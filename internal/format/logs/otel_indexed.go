@@ -28,6 +28,7 @@ func readIndexed(a *attribute, s *segment) {
 			!hasPart(whole, func(entry *value.Value) bool { return entry.Get("tool_calls") != nil }) {
 			into(whole)
 		} else if entries := a.list(path); entries != nil {
+			s.piecemeal = true
 			into(value.Map(entries, indexedMessage))
 		}
 	}

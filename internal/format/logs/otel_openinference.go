@@ -11,6 +11,7 @@ import (
 func readOpenInference(a *attribute, s *segment) {
 	input, output := a.get("input.value"), a.get("output.value")
 	if s.kind == ran {
+		s.parameters = parameterNames(decoded(a.get("tool.parameters")))
 		s.readRun(
 			a.text("tool.name"),
 			a.text("tool.id", "tool_call.id"),
@@ -41,13 +42,19 @@ func readOpenInference(a *attribute, s *segment) {
 		}
 	}
 	if entries := llm.list("input_messages"); entries != nil {
+		s.piecemeal = s.piecemeal || s.inputs == nil
 		s.readInput(value.Map(entries, openInferenceMessage))
-	} else if s.inputs == nil && a.text("input.value") != "__REDACTED__" {
+	} else if s.inputs == nil {
 		s.readOwn(input, nil)
 	}
+	if a.get("span.dropped") != nil && protocolOf(decoded(output)) != "" {
+		s.readOutput(output)
+	}
 	if entries := llm.list("output_messages"); entries != nil {
+		s.piecemeal = s.piecemeal || s.outputs == nil
 		s.readOutput(value.Map(entries, openInferenceMessage))
-	} else if a.text("output.value") != "__REDACTED__" {
+		s.glimpse(output)
+	} else {
 		s.readOwn(nil, output)
 	}
 }
@@ -84,6 +91,10 @@ func openInferenceMessage(entry *attribute) *value.Value {
 	if content == nil && parts != nil {
 		content = value.NewArray(parts...)
 	}
-	role := strings.NewReplacer("tool-response", "tool", "tool-call", "assistant").Replace(m.text("role"))
-	return chatMessage(role, content, m.get("tool_call_id"), calls)
+	return chatMessage(m.text("role"), content, m.get("tool_call_id"), calls)
+}
+
+// parameterNames lists those of a schema, or of a bare map of them.
+func parameterNames(parameters *value.Value) []string {
+	return cmp.Or(parameters.Get("properties"), parameters).Keys()
 }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -24,16 +25,47 @@ var request = format{
 		if s.reply.Offered == nil {
 			s.reply.Offered = toolsIn(record)
 		}
-		response := member(record, "response", "response_body", "responseBody", "completion", "output", "outputs")
-		if response == nil && record.Get("request") != nil {
-			response = record.Get("body")
-		}
-		if record.Get("choices") != nil {
-			response = record
-		}
-		response = decoded(response)
+		response := decoded(responseIn(record))
 		s.readOutput(cmp.Or(member(response, "body", "outputBodyJson"), response))
+		s.session = sessionOfLine(record)
+		s.glimpseBeside(record, sent)
 	},
+}
+
+// isLabel matches the keys under which datasets keep the calls that a model should have made.
+var isLabel = regexp.MustCompile(
+	`(?i)expect|reference|ground_?truth|label|gold|ideal|target|reward|^info$|^task|preferred`,
+)
+
+// glimpseBeside looks through the rest of a line whose reply was not found.
+func (s *segment) glimpseBeside(record, sent *value.Value) {
+	last := len(s.inputs) - 1
+	if s.outputs != nil || last >= 0 && s.inputs[last].Kind == conversation.Assistant {
+		return
+	}
+	for i := range record.Members() {
+		other := &record.Kids[i]
+		if other != sent && other != listIn(sent) && other.Key != "tools" && !isLabel.MatchString(other.Key) {
+			s.glimpse(value.NewObject(other.Key, other))
+		}
+	}
+}
+
+func responseIn(record *value.Value) *value.Value {
+	if record.Get("choices") != nil {
+		return record
+	}
+	response := member(record, "response", "response_body", "responseBody", "completion", "output", "outputs")
+	if response == nil && record.Get("request") != nil {
+		return record.Get("body")
+	}
+	return response
+}
+
+// isExchange tells a line that is one request to a model from one that has a conversation's whole messages.
+func isExchange(record *value.Value) bool {
+	return responseIn(record) != nil || record.Is(value.Object) && listIn(record) == nil ||
+		serverConversation(record) != ""
 }
 
 func idOf(record *value.Value) *value.Value { return member(record, "id", "custom_id") }
@@ -92,7 +124,10 @@ func (s *segment) readInput(input *value.Value) {
 	}
 	list := input
 	if sent := requestIn(input); sent != nil {
-		list, s.follows = listIn(sent), sent.Get("previous_response_id").Str()
+		list = listIn(sent)
+		s.follows = member(sent, "previous_response_id", "previous_interaction_id").Str()
+		s.session = cmp.Or(s.session, serverConversation(sent))
+		s.stateful = s.follows != "" || serverConversation(sent) != ""
 		s.describe(modelIn(sent), toolsIn(sent))
 		s.reply.Format, s.wantsJSON = protocol.AskedFormat(sent)
 		defer s.instruct(cmp.Or(
@@ -100,6 +135,7 @@ func (s *segment) readInput(input *value.Value) {
 			member(sent.Get("config"), "system_instruction", "systemInstruction"),
 		))
 	} else if input.Is(value.Object) && formOf(input) == nil {
+		s.glimpse(input)
 		return
 	}
 	if len(list.Items()) == 1 && list.At(0).Is(value.Array) { // a batch of one

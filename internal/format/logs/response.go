@@ -27,44 +27,108 @@ func (s *segment) readOutput(output *value.Value) {
 	}
 	s.describe(modelIn(output), toolsIn(output))
 	s.response = cmp.Or(s.response, output.Get("id").Str())
-	first := output.At(0)
 	s.stopReason = cmp.Or(s.stopReason, stopReasonIn(output), stopReasonIn(output.At(len(output.Items())-1)))
-	switch inner := member(output, "output", "message", "messages", "response", "completion"); {
-	case output.Get("choices").At(0).Given():
-		s.decode("openai-chat", output)
-	case output.Get("candidates").At(0).Given():
-		s.decode("gemini", output)
-	case output.Get("object").Str() == "response":
-		s.decode("openai-responses", output)
-	case member(output, "stop_reason") != nil && output.Get("content").Is(value.Array):
-		s.decode("anthropic", output)
-	case output.Get("generations").Is(value.Array):
-		s.readOutput(output.Get("generations").At(0))
-	case formOf(output) != nil, formOf(first) != nil:
-		s.outputs = s.messages(output)
-	case first.Get("message") != nil, first.Is(value.Array): // only the first choice is read
-		s.readOutput(first)
-	case first.Get("toolName") != nil:
-		s.readOutput(value.NewObject("toolCalls", output))
-	case first.Get("function") != nil:
-		s.readOutput(value.NewObject("tool_calls", output))
-	case first.Get("type") != nil:
-		s.readOutput(value.NewObject("role", "assistant", "content", output))
-	case output.Get("content").Get("parts") != nil:
-		s.readOutput(output.Get("content"))
-	case inner != nil:
-		s.readOutput(inner)
-	case output.Get("content").Is(value.Array):
-		s.readOutput(output.With("role", value.NewString("assistant")))
-	case member(output, "error") != nil:
-		s.failure = cmp.Or(output.Get("error").Get("message").Str(), written(output.Get("error")))
-	default:
-		s.outputs = []conversation.Event{
-			{Kind: conversation.Assistant, Text: written(cmp.Or(member(output, "text", "content"), output))},
-		}
+	if name := protocolOf(output); name != "" {
+		s.decode(name, output)
+	} else if output.Is(value.Array) {
+		s.readOutputList(output)
+	} else {
+		s.readOutputRecord(output)
 	}
 	s.countTokens(output.Get("usage"))
 	s.dropOverlap()
+}
+
+// protocolOf names the protocol whose plain response a value is, or gives "".
+func protocolOf(body *value.Value) string {
+	switch {
+	case body.Get("choices").At(0).Given():
+		return "openai-chat"
+	case body.Get("candidates").At(0).Given(), member(body, "promptFeedback", "prompt_feedback") != nil:
+		return "gemini"
+	case body.Get("object").Str() == "response":
+		return "openai-responses"
+	case body.Get("steps").Is(value.Array) && body.Get("status").Is(value.String):
+		return "gemini-interactions"
+	case member(body, "stop_reason") != nil && body.Get("content").Is(value.Array):
+		return "anthropic"
+	}
+	return ""
+}
+
+func isStreamEvent(event *value.Value) bool {
+	kind := event.Get("type").Str()
+	return kind == "message_start" || strings.HasPrefix(kind, "response.") ||
+		member(event, "choices", "candidates", "event_type", "done") != nil
+}
+
+func (s *segment) readOutputList(list *value.Value) {
+	switch first := list.At(0); {
+	case isStreamEvent(first):
+		s.readStream(cmp.Or(list.Text, list.JSON()))
+	case formOf(first) != nil:
+		s.outputs = s.messages(list)
+	case first.Get("message") != nil, first.Get("text") != nil && first.Get("type").Str() == "Generation",
+		first.Is(value.Array), first.Is(value.String):
+		s.readOutput(first) // the others are other choices
+		s.glimpse(&value.Value{Kind: value.Array, Kids: list.Kids[1:]})
+	case first.Get("toolName") != nil:
+		s.readOutput(value.NewObject("toolCalls", list))
+	case first.Get("function") != nil:
+		s.readOutput(value.NewObject("tool_calls", list))
+	case member(first, "type", "text") != nil:
+		s.readOutput(value.NewObject("role", "assistant", "content", list))
+	default:
+		s.readAnswer(list)
+	}
+}
+
+func (s *segment) readOutputRecord(output *value.Value) {
+	inner := member(output, "generations", "output", "outputs", "message", "messages", "response", "completion")
+	if output.Get("content").Get("parts") != nil {
+		inner = output.Get("content")
+	}
+	switch {
+	case formOf(output) != nil:
+		s.outputs = s.messages(output)
+	case output.Kind != value.Object:
+		s.readText(written(output))
+	case s.wantsJSON && wire.Glimpses(output) == nil && formOf(inner) == nil && formOf(inner.At(0)) == nil:
+		s.readAnswer(output)
+	case inner != nil:
+		s.readOutput(inner)
+		s.glimpse(output.Without(inner.Key))
+	case member(output, "content", "text") != nil:
+		s.readOutput(
+			output.With("role", value.NewString("assistant")).With("content", member(output, "content", "text")),
+		)
+	case member(output, "error") != nil:
+		s.failure = cmp.Or(output.Get("error").Get("message").Str(), written(output.Get("error")))
+	case output.Get("outputBodyS3Path") != nil:
+		s.cannotRead("the response was moved to %s; put it in outputBodyJson", output.Get("outputBodyS3Path").Brief())
+	default:
+		s.readAnswer(output)
+	}
+}
+
+func (s *segment) readText(text string) {
+	if strings.Contains(text, "role") && callWords().MatchString(text) {
+		s.cannotRead(
+			"the response %s is a message that was printed as text; log it as JSON",
+			value.NewString(text).Brief(),
+		)
+		return
+	}
+	s.outputs = s.messages(value.NewObject("role", "assistant", "content", text))
+}
+
+// readAnswer takes JSON in no known form as the model's answer, if that was asked for as JSON.
+func (s *segment) readAnswer(output *value.Value) {
+	if s.wantsJSON && wire.Glimpses(output) == nil {
+		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: written(output)}}
+	} else {
+		s.cannotRead("the response %s is in no known form; log it as the provider gave it", output.Brief())
+	}
 }
 
 // dropOverlap mends a log whose output starts with all the messages, or whose messages end with the output.
@@ -107,7 +171,7 @@ func (s *segment) countTokens(usage *value.Value) {
 	)
 }
 
-// readStream reads server-sent events in whichever protocol they are.
+// readStream reads server-sent events, or a list of events, in whichever protocol they are.
 func (s *segment) readStream(body string) {
 	for _, name := range protocol.Names() {
 		if !protocol.ByName(name).Decode(http.StatusOK, body).Broken {
@@ -128,6 +192,13 @@ func (s *segment) decode(name string, body *value.Value) {
 		func(name string) bool { return offers(&s.reply, name) },
 	)
 	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
+	if problem := unreadIn(reply); problem != "" {
+		s.cannotRead("%s; log the response as the provider gave it", problem)
+		return
+	}
+	if body.Kind == value.Object && reply.Error == "" {
+		s.glimpse(body) // another choice, or a member beside those of the protocol
+	}
 	s.failure, s.reply.Ending = cmp.Or(s.failure, reply.Error), reply.Ending
 	if reply.Error == "" {
 		s.outputs = []conversation.Event{{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls}}
@@ -136,51 +207,13 @@ func (s *segment) decode(name string, body *value.Value) {
 	s.reply.OutputTokens = cmp.Or(s.reply.OutputTokens, reply.OutputTokens)
 }
 
+func unreadIn(reply wire.Reply) string {
+	if reply.Broken {
+		return reply.Error
+	}
+	return reply.Unread
+}
+
 func offers(reply *conversation.Reply, name string) bool {
 	return slices.ContainsFunc(reply.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
-}
-
-// readRun reads a tool's run, of which frameworks wrap both ends. It keeps what is already known.
-func (s *segment) readRun(tool, id string, input, output *value.Value) {
-	s.kind = ran
-	s.tool = cmp.Or(s.tool, tool)
-	s.callID = cmp.Or(s.callID, id)
-	if s.arguments == nil && input.Given() {
-		s.arguments = runArguments(input)
-	}
-	if s.result != nil || !output.Given() {
-		return
-	}
-	s.result = output
-	message := decoded(output)
-	if message.Get("tool_call_id") != nil && message.Get("content") != nil {
-		message = message.With("type", value.NewString("tool"))
-	}
-	if role, _ := langChainParts(message); role == "tool" {
-		result := readLangChain(message)[0]
-		s.result = value.NewString(result.Text)
-		s.callID = cmp.Or(s.callID, result.CallID)
-		if result.IsError {
-			s.failure = cmp.Or(s.failure, "error")
-		}
-	}
-}
-
-func runArguments(input *value.Value) *value.Value {
-	text := strings.TrimSpace(input.Str())
-	arguments := decoded(input)
-	if arguments.Is(value.String) {
-		arguments = cmp.Or(value.ParsePython(text), arguments)
-	}
-	switch {
-	case arguments.Get("kwargs").Is(value.Object) && arguments.Get("args").Is(value.Array):
-		return arguments.Get("kwargs")
-	case ofType("tool_call")(arguments) && arguments.Get("args") != nil:
-		return arguments.Get("args")
-	case arguments.Get("input_str") != nil:
-		return runArguments(cmp.Or(member(arguments, "inputs"), arguments.Get("input_str")))
-	case arguments.Is(value.String) && text != "" && text[0] != '{':
-		return value.NewObject("input", arguments)
-	}
-	return arguments
 }

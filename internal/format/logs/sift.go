@@ -1,6 +1,9 @@
 package logs
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -16,8 +19,14 @@ type Piece struct {
 
 	kind pieceKind
 	// id is a line's own, or a span's trace.
-	id   string
-	line *lineMarks
+	id string
+	// session is the conversation that it names, if any.
+	session string
+	line    *lineMarks
+	// isExchange marks a line that is one request, and not a conversation's whole messages.
+	isExchange bool
+	// awaited marks a line with an id, for whose verdict a program may be waiting.
+	awaited bool
 }
 
 type pieceKind uint8
@@ -41,28 +50,49 @@ func (p Piece) Idle() bool { return p.kind == idleSpan }
 // Sift returns the pieces in a record, or none if it is in no known format. It is safe for many goroutines.
 func Sift(record *value.Value) (pieces []Piece) {
 	if isMessage(record) {
-		return []Piece{{Text: record.Text, Offset: int(record.Offset), kind: message}}
+		return []Piece{messagePiece(record)}
 	}
-	walk(record, func(record *value.Value, f *format) { pieces = append(pieces, pieceOf(record, f)) })
+	isOtherSession := func(item value.Value) bool { return sessionOf(&item) != sessionOf(record.At(0)) }
+	if IsMessageList(record) && slices.ContainsFunc(record.Kids, isOtherSession) {
+		for i := range record.Kids {
+			pieces = append(pieces, messagePiece(&record.Kids[i]))
+		}
+		return pieces
+	}
+	walk(record, "", func(record *value.Value, f *format, session string) {
+		p := pieceOf(record, f)
+		p.session = cmp.Or(p.session, session)
+		pieces = append(pieces, p)
+	})
 	return pieces
+}
+
+func messagePiece(record *value.Value) Piece {
+	return Piece{Text: record.Text, Offset: int(record.Offset), kind: message, session: sessionOf(record)}
 }
 
 func pieceOf(record *value.Value, f *format) Piece {
 	p := Piece{Text: record.Text, Offset: int(record.Offset)}
 	switch {
 	case f == nil:
-	case f.locate == nil && idOf(record) != nil:
-		// It is compared only with the lines that have the same id, which is seldom.
-		p.kind = line
-		p.id = idOf(record).JSON()
 	case f.locate == nil:
 		p.kind = line
-		p.line = marksOfLine(record)
+		p.session = sessionOfLine(record)
+		p.isExchange = isExchange(record)
+		if id := conversationID(record); id != nil {
+			p.id = id.JSON()
+		}
+		// One with an id is compared only with the lines that have the same, which is seldom.
+		if p.id == "" && p.session == "" {
+			p.line = marksOfLine(record)
+		}
+		p.awaited = idOf(record) != nil
 	default:
 		var s segment
 		f.read(asSpan(record), &s)
 		p.kind = span
 		p.id, _ = f.locate(record)
+		p.session = s.session
 		if f != &langsmith && s.isIdle() {
 			p.kind = idleSpan
 		}
@@ -70,8 +100,17 @@ func pieceOf(record *value.Value, f *format) Piece {
 	return p
 }
 
+// scope keeps lines apart, whatever they say.
+func (p *Piece) scope() string {
+	if p.session != "" {
+		return "session " + p.session
+	}
+	return p.id
+}
+
 func (s *segment) isIdle() bool {
-	return (s.kind == other || s.kind == summary) && !s.hasMessages() && s.reply.Offered == nil && s.unread == nil
+	return (s.kind == other || s.kind == summary) && !s.hasMessages() && s.reply.Offered == nil && s.unread == nil &&
+		s.glimpses == nil
 }
 
 // lineMarks say which lines a line extends, and which extend it.
@@ -85,6 +124,9 @@ type lineMarks struct {
 	replied, waits bool
 	// stateful marks one that repeats nothing, since the provider keeps its history.
 	stateful bool
+	// opens marks one that has no reply among its messages, and start stands for the user's first words.
+	opens bool
+	start conversation.Mark
 }
 
 func marksOfLine(record *value.Value) *lineMarks {
@@ -97,8 +139,15 @@ func marksOfLine(record *value.Value) *lineMarks {
 		setting:  s.settingMark(),
 		replied:  replied,
 		waits:    !replied && len(s.inputs) > 0 && s.inputs[len(s.inputs)-1].Kind != conversation.Assistant,
-		stateful: s.follows != "",
+		stateful: s.stateful,
+		opens:    !s.stateful && !slices.ContainsFunc(s.inputs, isReply),
+		start:    s.startMark(),
 	}
+}
+
+func (s *segment) startMark() conversation.Mark {
+	_, user := conversation.Prompt(s.inputs)
+	return conversation.MarkOf(user)
 }
 
 func (s *segment) settingMark() conversation.Mark {

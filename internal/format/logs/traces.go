@@ -4,81 +4,143 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
+	"strconv"
+	"strings"
 
+	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
 
-// conversationsIn groups spans by trace, and joins the traces that go on from one another: many programs
-// start a trace for each of a user's turns, or for each request.
-func conversationsIn(spans Group) (groups []Group) {
+// conversationsIn joins the traces that share a session, or that go on from one another: many programs start a trace
+// for each of a user's turns, or for each request.
+func (s *shelf) conversationsIn(byTrace []*bundle) (conversations [][]*bundle, err error) {
+	traces, err := s.tracesIn(byTrace)
 	var open conversation.Threads[int]
-	for _, t := range tracesIn(spans) {
-		group := len(groups)
+	var sessions []string
+	bySession := map[string]int{}
+	for _, t := range traces {
+		number, found := bySession[t.session]
 		for continued, mark := range open.Latest("", t.Follows...) {
-			group = continued
-			open.Close(continued, "", mark)
-			break
+			if !found && (t.session == "" || sessions[continued] == "") {
+				number, found = continued, true
+				open.Close(continued, "", mark)
+				break
+			}
 		}
-		if group == len(groups) {
-			groups = append(groups, nil)
+		if hinted, isOnly := open.Only(
+			"",
+			t.Hints...); !found && isOnly &&
+			(t.session == "" || sessions[hinted] == "") {
+			number, found = hinted, true
 		}
-		groups[group] = append(groups[group], t.spans...)
-		open.Open(group, "", t.Ends...)
+		if !found {
+			number = len(conversations)
+			conversations = append(conversations, nil)
+			sessions = append(sessions, "")
+		}
+		if t.session != "" {
+			sessions[number] = t.session
+			bySession[t.session] = number
+		}
+		conversations[number] = append(conversations[number], t.bundle)
+		open.Open(number, "", t.Ends...)
 	}
-	return groups
+	return conversations, err
 }
 
 // tracesIn returns the traces that are about a conversation, in order of time.
-func tracesIn(spans Group) (traces []*trace) {
-	byID := map[string]*trace{}
-	for _, p := range spans {
-		if byID[p.id] == nil {
-			byID[p.id] = &trace{}
-			traces = append(traces, byID[p.id])
+func (s *shelf) tracesIn(bundles []*bundle) (traces []*trace, err error) {
+	for _, b := range bundles {
+		segments, err := s.segmentsOf(b)
+		if err != nil {
+			return nil, err
 		}
-		byID[p.id].spans = append(byID[p.id].spans, p)
-	}
-	traces = slices.DeleteFunc(traces, func(t *trace) bool { return !t.survey() })
-	// Spans that have neither a trace nor a parent each stand alone.
-	if loose := byID[""]; loose != nil && len(loose.spans) > 1 && loose.isFlat {
-		traces = slices.DeleteFunc(traces, func(t *trace) bool { return t == loose })
-		for _, p := range loose.spans {
-			if t := (&trace{spans: Group{p}}); t.survey() {
-				traces = append(traces, t)
+		if parts := split(b, segments); parts != nil {
+			apart, err := s.tracesIn(parts)
+			if err != nil {
+				return nil, err
 			}
+			traces = append(traces, apart...)
+		} else if len(segments) > 0 {
+			traces = append(traces, survey(b, segments))
 		}
 	}
 	slices.SortStableFunc(traces, func(a, b *trace) int { return cmp.Compare(a.start, b.start) })
-	return traces
+	return traces, nil
+}
+
+// segmentsOf reads the spans that are about a conversation, in order of time. Each has the number of its item as its
+// offset. A trace that is past a limit has one empty segment, so that it comes out and is refused.
+func (s *shelf) segmentsOf(b *bundle) ([]*segment, error) {
+	if len(b.items) == 0 {
+		return nil, nil
+	}
+	if b.bytes > limits.ConversationBytes {
+		return []*segment{{}}, nil
+	}
+	group, err := s.take(b)
+	if err != nil {
+		return nil, err
+	}
+	root, _ := value.ParseLenient(group.Text())
+	if root == nil {
+		return []*segment{{}}, nil
+	}
+	segments := slices.DeleteFunc(segmentsIn(root), (*segment).isIdle)
+	for _, each := range segments {
+		startsLater := func(i int) bool { return int(root.Kids[i].Offset) > each.offset }
+		each.offset = max(0, sort.Search(len(root.Items()), startsLater)-1)
+	}
+	slices.SortStableFunc(segments, func(a, b *segment) int { return cmp.Compare(a.start, b.start) })
+	return segments, nil
+}
+
+// split parts spans that only seem to be one trace, or gives nil. Those with neither a trace nor a parent each stand
+// alone, and so does each session, unless one is a sub-agent's that runs within a tool.
+func split(b *bundle, segments []*segment) []*bundle {
+	isTied := func(s *segment) bool { return s.trace != "" || s.parent != "" }
+	lacksSession := func(s *segment) bool { return s.session == "" }
+	hasSubAgent := func(run *segment) bool {
+		isWithin := func(s *segment) bool { return s.session != run.session && run.contains(s) }
+		return run.kind == ran && slices.ContainsFunc(segments, isWithin)
+	}
+	areLoose := len(b.items) > 1 && !slices.ContainsFunc(segments, isTied)
+	if !areLoose && (!b.mixed || len(segments) != len(b.items) ||
+		slices.ContainsFunc(segments, lacksSession) || slices.ContainsFunc(segments, hasSubAgent)) {
+		return nil
+	}
+	var parts bundles
+	for _, each := range segments {
+		name := each.session
+		if areLoose {
+			name = strconv.Itoa(each.offset)
+		}
+		item, part := b.items[each.offset], parts.named(name)
+		if !slices.Contains(part.items, item) {
+			part.items = append(part.items, item)
+			part.bytes += int(item.size)
+		}
+		part.kind = span
+		part.session = strings.Clone(each.session)
+	}
+	return parts.inOrder
 }
 
 type trace struct {
-	spans Group
+	*bundle
 	start int64
 	// Links are those of its requests that lead out of it.
 	conversation.Links
-	// isFlat says that no span has a parent.
-	isFlat bool
 }
 
-// survey fills in the rest from the spans, and reports whether they are about a conversation.
-func (t *trace) survey() bool {
-	root, _ := value.ParseLenient(t.spans.Text())
-	if root == nil { // past a limit, which Read reports
-		return true
-	}
-	segments := slices.DeleteFunc(segmentsIn(root), (*segment).isIdle)
-	if len(segments) == 0 {
-		return false
-	}
-	slices.SortStableFunc(segments, func(a, b *segment) int { return cmp.Compare(a.start, b.start) })
-	t.start = segments[0].start
-	t.isFlat = !slices.ContainsFunc(segments, func(s *segment) bool { return s.parent != "" })
+func survey(b *bundle, segments []*segment) *trace {
+	t := &trace{bundle: b, start: segments[0].start}
 	requests := requestsAmong(segments)
 	t.linkRequests(requests)
 	t.linkRuns(segments, requests)
-	return true
+	return t
 }
 
 func (t *trace) linkRequests(requests []*segment) {
@@ -92,6 +154,7 @@ func (t *trace) linkRequests(requests []*segment) {
 		}
 		if !followsOwn {
 			t.Follows = append(t.Follows, links.Follows...)
+			t.Hints = append(t.Hints, links.Hints...)
 		}
 		for _, mark := range links.Ends {
 			ends[mark] = true
@@ -106,7 +169,8 @@ func (t *trace) linkRuns(segments, requests []*segment) {
 	if run >= 0 && len(requests) == 0 {
 		t.Follows = segments[run].call().Links()[:1]
 	}
-	if run < 0 && len(requests) > 0 {
+	didNotFinish := func(s *segment) bool { return s.kind == ran && s.failure != "" }
+	if len(requests) > 0 && (run < 0 || slices.ContainsFunc(segments, didNotFinish)) {
 		for _, e := range requests[len(requests)-1].outputs {
 			for _, call := range e.Calls {
 				t.Ends = append(t.Ends, call.Links()...)

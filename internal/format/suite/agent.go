@@ -3,8 +3,10 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/provider"
 )
@@ -18,6 +20,9 @@ type Service struct {
 	Name, Variable string
 }
 
+// Network lists the hosts that a replayed program may reach, and those that are refused without failing it.
+type Network struct{ Allow, Drop []string }
+
 // runModel is ModelName for an entry of `models`.
 func (s *Suite) runModel(typed string) (string, error) {
 	if typed == OwnModels && s.Agent != nil {
@@ -28,7 +33,7 @@ func (s *Suite) runModel(typed string) (string, error) {
 
 func (r *reader) readAgentOptions(root *value.Value) {
 	s := r.suite
-	for _, key := range []string{"services", "stdout"} {
+	for _, key := range []string{"services", "network", "stdout"} {
 		if root.Get(key).Given() && s.Agent == nil {
 			r.Fail(root.Get(key),
 				"`%s` is about an agent's program, and the suite has none; add `agent`, or remove it", key)
@@ -38,6 +43,9 @@ func (r *reader) readAgentOptions(root *value.Value) {
 	if s.PinsStdout && root.Get("agent").Str() == InProcess {
 		r.Fail(root.Get("stdout"), "an in-process agent has no standard output of its own; "+
 			"check its answer in the Go test, and remove `stdout`")
+	}
+	if network := root.Get("network"); network.Given() && r.Section(network, "`network`", Keys["network"]) {
+		s.Network = Network{Allow: r.hosts(network.Get("allow")), Drop: r.hosts(network.Get("drop"))}
 	}
 	for _, entry := range r.Mapping(root.Get("services")).Members() {
 		variable := entry.Str()
@@ -56,6 +64,17 @@ func (r *reader) readAgentOptions(root *value.Value) {
 			s.Services = append(s.Services, Service{entry.Key, variable})
 		}
 	}
+}
+
+func (r *reader) hosts(list *value.Value) (hosts []string) {
+	for _, item := range source.OneOrMore(list) {
+		host := strings.ToLower(r.Text(&item))
+		if host == "" || strings.ContainsAny(host, "/ ") {
+			r.Fail(&item, "%q is not a host; write it as api.example.com or \"*.example.com\"", item.Text)
+		}
+		hosts = append(hosts, host)
+	}
+	return hosts
 }
 
 var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })

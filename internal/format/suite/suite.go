@@ -51,6 +51,7 @@ type Suite struct {
 	// Agent is nil without an agent, and empty for one that runs in process.
 	Agent      []string
 	Services   []Service
+	Network    Network
 	PinsStdout bool
 	Timeouts   Timeouts
 	Volatile   volatile.Set

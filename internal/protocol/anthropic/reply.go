@@ -65,7 +65,13 @@ func (a *assembler) Holds(event *value.Value) wire.Content {
 		if block == nil {
 			return wire.Content{Unknown: true}
 		}
-		return wire.Content{Text: wire.WrittenString(event.Get("delta"), "text"), Call: isCall(block.start)}
+		delta := event.Get("delta")
+		isGarbled := event.Get("type").Str() == "content_block_delta" && delta.Get("partial_json") == nil
+		return wire.Content{
+			Text:    wire.WrittenString(delta, "text"),
+			Call:    isCall(block.start),
+			Unknown: isCall(block.start) && isGarbled,
+		}
 	case "message_delta":
 		return wire.Content{End: true, Usage: event.Get("usage").Given()}
 	case "message_stop":

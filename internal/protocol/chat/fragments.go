@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -133,4 +134,21 @@ func (a *callAssembler) calls() (calls []conversation.Call) {
 		}
 	}
 	return calls
+}
+
+var fragmentKeys = strings.Fields(`index id type function custom name arguments input extra_content thought_signature
+	provider_specific_fields strict`)
+
+// isGarbled reports whether a fragment has a name or arguments where add does not look.
+func isGarbled(entry value.Value) bool {
+	function := entry.Get("function")
+	isStray := func(member value.Value) bool {
+		return !slices.Contains(fragmentKeys, member.Key) && (member.Str() != "" || len(member.Kids) > 0)
+	}
+	isStrayCall := func(member value.Value) bool {
+		return isStray(member) && wire.Member(&member, "name", "arguments") != nil
+	}
+	return entry.Given() && entry.Kind != value.Object || function.Given() && function.Kind != value.Object ||
+		slices.ContainsFunc(function.Members(), isStray) || slices.ContainsFunc(entry.Kids, isStrayCall) ||
+		function == nil && slices.ContainsFunc(entry.Kids, isStray)
 }

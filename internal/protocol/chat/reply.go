@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol/openai"
@@ -58,10 +59,11 @@ func (a *assembler) Holds(chunk *value.Value) wire.Content {
 			text = textIn(message)
 		}
 		content.Merge(wire.Content{
-			Text:  text,
-			Call:  HasCalls(delta) || HasCalls(message),
-			End:   finishes(&choice),
-			Error: wire.ErrorIn(&choice) != nil,
+			Text:    text,
+			Call:    HasCalls(delta) || HasCalls(message),
+			Unknown: slices.ContainsFunc(source.OneOrMore(delta.Get("tool_calls")), isGarbled),
+			End:     finishes(&choice),
+			Error:   wire.ErrorIn(&choice) != nil,
 		})
 	}
 	return content
@@ -83,7 +85,9 @@ func (a *assembler) Reply(s wire.Stream) (reply wire.Reply) {
 		reply = readChoices(s.First.Get("choices").Items())
 	default:
 		reply = readStream(firstAnswer(a.choices), s.Done)
+		reply.InFragments = true
 	}
+	reply.InMessages = true
 	reply.InputTokens = a.inputTokens
 	reply.OutputTokens = a.outputTokens
 	reply.Swallowed = s.First.Get("system_fingerprint").Str() == "fp_ollama" && IsSwallowed(&reply)
@@ -174,7 +178,7 @@ func finish(reply wire.Reply, choice *value.Value) wire.Reply {
 	case reason == "error":
 		return wire.Reply{Error: "the server ended the answer with the finish reason " + value.Quote(native)}
 	}
-	reply.Announced = slices.Contains([]string{"tool_calls", "function_call", "tool_call", "tool_use"}, reason)
+	reply.Announced = wire.AnnouncesCall(reason)
 	return reply
 }
 

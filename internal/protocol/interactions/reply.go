@@ -62,7 +62,9 @@ func (a *assembler) Holds(event *value.Value) wire.Content {
 	case "interaction.created", "interaction.status_update":
 		return stepsContent(event.Get("interaction").Get("steps").Items())
 	case "step.start":
-		return stepsContent(wire.ListOf(event.Get("step")))
+		content := stepsContent(wire.ListOf(event.Get("step")))
+		content.Unknown = !event.Get("step").Is(value.Object)
+		return content
 	case "step.delta", "step.stop":
 		if step == nil {
 			break
@@ -70,7 +72,10 @@ func (a *assembler) Holds(event *value.Value) wire.Content {
 		if isOutput(step.start) {
 			return wire.Content{Text: wire.WrittenString(event.Get("delta"), "text")}
 		}
-		return wire.Content{Call: isCall(step.start)}
+		delta := event.Get("delta")
+		isGarbled := event.Get("event_type").Str() == "step.delta" &&
+			wire.Member(delta, "arguments", "signature") == nil
+		return wire.Content{Call: isCall(step.start), Unknown: isCall(step.start) && isGarbled}
 	case "interaction.completed":
 		content := wholeContent(event.Get("interaction"))
 		if a.steps != nil {

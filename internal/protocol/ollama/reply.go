@@ -52,6 +52,7 @@ func (a *assembler) Reply(s wire.Stream) wire.Reply {
 	}
 	reason := last.Get("done_reason").Str()
 	reply.Text = a.text.String()
+	reply.InMessages = true
 	reply.Announced = reason == "tool_calls"
 	reply.End(reason, conversation.Complete)
 	reply.InputTokens = last.Get("prompt_eval_count").IntOr(0)

@@ -9,7 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
-// callFree are the kinds of item, and of event, that never ask the client to run anything.
+// callFree are the kinds of event that never ask the client to run anything.
 var callFree = []string{
 	"created",
 	"queued",
@@ -46,9 +46,12 @@ func (a *assembler) Holds(event *value.Value) (content wire.Content) {
 		content.End = true
 		content.Usage = response.Get("usage").Given()
 		content.Error = fails(event) || wire.ErrorIn(response) != nil
+	case a.closing != nil && (completes(event) || isResponse(event)):
+		content = a.itemsContent(cmp.Or(event.Get("response"), event).Get("output").Items())
 	case a.closing != nil:
 		content.Unknown = true
-	case subject == "function_call_arguments" || subject == "custom_tool_call_input":
+	case subject == "function_call_arguments" || subject == "custom_tool_call_input",
+		strings.HasPrefix(subject, "shell_call"), strings.HasPrefix(subject, "apply_patch_call"):
 		content.Call = true
 	case kind == "output_text.delta" || kind == "refusal.delta":
 		content.Text = wire.WrittenString(event, "delta")
@@ -65,11 +68,11 @@ func (a *assembler) Holds(event *value.Value) (content wire.Content) {
 func (a *assembler) itemsContent(items []value.Value) (content wire.Content) {
 	for _, item := range items {
 		switch kind := item.Get("type").Str(); {
-		case isCallItem(&item):
+		case isCallItem(&item), isBuiltInCall(&item):
 			content.Call = true
 		case kind == "message" && !a.hasText:
 			content.Text += wire.TextOf(&item, "content")
-		case !slices.Contains(callFree, kind):
+		case kind != "message" && !wire.IsCallFree(&item):
 			content.Unknown = true
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func isCustomCall(item *value.Value) bool { return item.Get("type").Str() == "custom_tool_call" }
 
-// isCallItem reports whether an item asks the client to run a tool. The server runs the other kinds.
+// isCallItem reports whether an item asks the client to run a tool that it has defined.
 func isCallItem(item *value.Value) bool {
 	return item.Get("type").Str() == "function_call" || isCustomCall(item)
 }
@@ -127,6 +127,8 @@ func readOutput(items []value.Value) wire.Reply {
 				reply.Calls,
 				openai.Call(item, item.Get("call_id").Str(), item.Get("name").Str(), arguments, isCustomCall(item)),
 			)
+		} else if isBuiltInCall(item) {
+			reply.Calls = append(reply.Calls, builtInCall(item))
 		} else if item.Get("type").Str() == "message" {
 			text.Add(wire.TextOf(item, "content"))
 		}

@@ -120,6 +120,8 @@ func appendTools(tools []conversation.Tool, holder *value.Value) []conversation.
 	for _, entry := range wire.ListOf(holder.Get("tools")) {
 		if entry.Get("tools") != nil {
 			tools = appendTools(tools, &entry)
+		} else if name := builtInOffer(&entry); name != "" {
+			tools = append(tools, conversation.Tool{Name: name})
 		} else {
 			tools = openai.AppendTool(tools, &entry)
 		}
@@ -139,6 +141,10 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 				call = openai.FreeFormCall(id, call.Tool, item.Get("input").Str())
 			}
 			events = wire.AppendCall(events, call)
+		case isBuiltInCall(item):
+			events = wire.AppendCall(events, builtInCall(item))
+		case isBuiltInOutput(item):
+			events = append(events, builtInResult(item))
 		case kind == "function_call_output" || kind == "custom_tool_call_output":
 			events = append(events, wire.ToolResult(id, "", wire.ResultText(item, "output"), false))
 		case item.Get("role") != nil || item.Is(value.String):

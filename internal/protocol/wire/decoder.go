@@ -99,6 +99,7 @@ type Decoder struct {
 	stream  Stream
 	failure *value.Value
 	damaged bool
+	audit   audit
 }
 
 // NewDecoder returns a decoder for a response with that status.
@@ -106,7 +107,7 @@ func NewDecoder(c Codec, status int) *Decoder {
 	return &Decoder{splitter: c.NewSplitter(), assembler: c.NewAssembler(), status: status}
 }
 
-// Decode reads a body that has all arrived. It spares itself the description of the frames.
+// Decode reads a body that has all arrived.
 func Decode(c Codec, status int, body string) Reply {
 	d := Decoder{splitter: c.NewSplitter(), assembler: c.NewAssembler(), status: status}
 	d.read(body, true, nil)
@@ -130,7 +131,7 @@ func (d *Decoder) End() (frames []Frame, reply Reply) {
 func (d *Decoder) read(body string, atEnd bool, frames *[]Frame) {
 	for {
 		packet := d.splitter.Split(body[d.taken:], atEnd)
-		content := d.take(packet, frames != nil)
+		content := d.take(packet)
 		if packet.Size == 0 {
 			return
 		}
@@ -142,7 +143,7 @@ func (d *Decoder) read(body string, atEnd bool, frames *[]Frame) {
 	}
 }
 
-func (d *Decoder) take(packet Packet, describe bool) Content {
+func (d *Decoder) take(packet Packet) Content {
 	if d.damaged {
 		return Content{Unknown: true}
 	}
@@ -161,9 +162,9 @@ func (d *Decoder) take(packet Packet, describe bool) Content {
 			continue
 		}
 		d.assembler.Add(event)
-		if describe {
-			content.Merge(d.assembler.Holds(event))
-		}
+		held := d.assembler.Holds(event)
+		d.audit.add(event, held)
+		content.Merge(held)
 	}
 	d.stream.Streamed = d.stream.Streamed || packet.Streamed
 	d.stream.Done = d.stream.Done || packet.Done
@@ -188,6 +189,11 @@ func (d *Decoder) reply(body string) (reply Reply) {
 		reply = Reply{Error: "the response is not whole JSON: " + Excerpt(body), Broken: true}
 	default:
 		reply = d.assembler.Reply(d.stream)
+	}
+	if piece := d.audit.unreadIn(&reply); piece != nil {
+		reply.Unread = "the reply has a part that callpact cannot read, and that may be a call: " + Excerpt(
+			piece.JSON(),
+		)
 	}
 	reply.body = body
 	reply.written = reply.Text

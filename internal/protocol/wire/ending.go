@@ -34,7 +34,7 @@ func EndingOf(reason string, otherwise conversation.Ending) conversation.Ending 
 		"image_prohibited_content",
 		"image_recitation":
 		return conversation.Filtered
-	case "schema_enforcement_failed", "malformed_response":
+	case "schema_enforcement_failed", "malformed_response", "malformed_model_output":
 		return conversation.Discarded
 	case "insufficient_system_resource":
 		return conversation.NoCapacity

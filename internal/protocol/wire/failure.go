@@ -37,6 +37,7 @@ var badCallReports = []string{
 	"unexpected_tool_call",                // Gemini
 	"failed to parse tool call",           // llama.cpp
 	"failed to generate tool_call",        // Cerebras
+	"malformed_tool_use",                  // Bedrock
 	"invalid_tool_generation",             // Cohere
 	"invalid sequence as part of tooluse", // Bedrock
 }

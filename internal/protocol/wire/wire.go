@@ -60,6 +60,12 @@ type Reply struct {
 
 	// Turn holds the pieces of the assistant's turn as the server sent them, for Continue.
 	Turn []value.Value
+	// InMessages says that those pieces are messages or their deltas, and not the parts of one.
+	InMessages bool
+	// InFragments says that their calls came in fragments.
+	InFragments bool
+	// Unread says which piece may hold a call that was not read. It is "" if all are accounted for.
+	Unread string
 	// Announced says that the finish reason promised a call.
 	Announced bool
 	// EndsInCall says that the reply ends in a call that may lack its end, though it can be read.

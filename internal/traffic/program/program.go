@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/base/spool"
 	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
@@ -105,6 +106,7 @@ func (t *Tail) String() string {
 // Output runs a program to its end within a time limit, and returns its standard output.
 func Output(ctx context.Context, root string, argv []string, limit time.Duration) (string, error) {
 	var stdout boundedBuffer
+	defer stdout.Close()
 	p, err := Start(root, argv, nil, nil, &stdout)
 	if err != nil {
 		return "", err
@@ -120,14 +122,14 @@ func Output(ctx context.Context, root string, argv []string, limit time.Duration
 	if p.ExitErr != nil {
 		return "", p.Failure("failed (%v)", p.ExitErr)
 	}
-	return stdout.text.String(), nil
+	return stdout.Text(0, int(stdout.Size()))
 }
 
-type boundedBuffer struct{ text strings.Builder }
+type boundedBuffer struct{ spool.Spool }
 
 func (b *boundedBuffer) Write(p []byte) (int, error) {
-	if b.text.Len()+len(p) > limits.FileBytes {
+	if b.Size()+int64(len(p)) > limits.FileBytes {
 		return 0, os.ErrClosed
 	}
-	return b.text.Write(p)
+	return b.Spool.Write(p)
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/limits"
@@ -86,6 +86,12 @@ func runCommand(
 		return fmt.Errorf("has no proxy to talk to: %w", err)
 	}
 	defer proxy.Close()
+	var reached atomic.Pointer[error]
+	if _, isReplay := transport.(Offline); isReplay {
+		if err := proxy.Fence(s.Network, func(err error) { reached.CompareAndSwap(nil, &err) }); err != nil {
+			return fmt.Errorf("has no proxy to talk to: %w", err)
+		}
+	}
 	env := append(proxy.Environment(), "CALLPACT_CASE="+c.ID)
 	if len(c.Input()) < promptVariableBytes {
 		env = append(env, "CALLPACT_PROMPT="+c.Input())
@@ -106,6 +112,8 @@ func runCommand(
 	case <-p.Exited:
 	}
 	switch {
+	case reached.Load() != nil:
+		return *reached.Load()
 	case p.ExitErr != nil:
 		return fmt.Errorf("%w%w", ErrExited, p.Failure(" (%v)", p.ExitErr))
 	case !proxy.wasCalled():
@@ -127,9 +135,5 @@ func (p *Proxy) Environment() []string {
 			env = append(env, name+"="+p.token)
 		}
 	}
-	// An HTTP proxy of the user's could not reach this one.
-	for _, name := range []string{"NO_PROXY", "no_proxy"} {
-		env = append(env, name+"="+strings.Trim("127.0.0.1,"+os.Getenv(name), ","))
-	}
-	return env
+	return append(env, p.networkVariables()...)
 }

@@ -25,6 +25,7 @@ type Test struct {
 	transport           http.RoundTripper
 	held, ended, served chan struct{}
 	asked               atomic.Bool
+	reached             atomic.Pointer[error]
 	outcome, output     string
 	err                 error
 }
@@ -54,7 +55,9 @@ func (t *Test) Hold(transport http.RoundTripper) error {
 	case <-t.runner.ctx.Done():
 		t.err = context.Cause(t.runner.ctx)
 	case <-t.ended:
-		if t.outcome == failed || t.outcome == blocked {
+		if reached := t.reached.Load(); reached != nil {
+			t.err = fmt.Errorf("the test %w", *reached)
+		} else if t.outcome == failed || t.outcome == blocked {
 			t.err = fmt.Errorf("the test %w%s", ErrExited, indented(t.output))
 		}
 	}
@@ -118,15 +121,28 @@ func (l *lane) end(m message, wait *func()) {
 	}
 }
 
+// running returns the test or the fixture that is under way, or nil.
+func (l *lane) running() *Test {
+	l.runner.mutex.Lock()
+	defer l.runner.mutex.Unlock()
+	if len(l.open) == 0 {
+		return nil
+	}
+	return l.open[len(l.open)-1]
+}
+
+// reached fails the running test, or else the whole run.
+func (l *lane) reached(err error) {
+	if t := l.running(); t != nil {
+		t.reached.CompareAndSwap(nil, &err)
+	} else {
+		l.runner.stop(err)
+	}
+}
+
 // RoundTrip hands a request to the test that is running.
 func (l *lane) RoundTrip(r *http.Request) (*http.Response, error) {
-	l.runner.mutex.Lock()
-	open := l.open
-	var t *Test
-	if len(open) > 0 {
-		t = open[len(open)-1]
-	}
-	l.runner.mutex.Unlock()
+	t := l.running()
 	if t == nil {
 		return nil, l.runner.fail(fmt.Errorf(
 			"made a request outside any test (%s %s); move it into a test or a pytest fixture",

@@ -39,6 +39,9 @@ func DestinationOf(r *http.Request, services []suite.Service) Destination {
 	}
 	address, _, _ := strings.Cut(r.URL.String(), "?")
 	for _, service := range services {
+		if path, isLink := strings.CutPrefix(address, standInFor(service.Name)); isLink {
+			return Destination{Service: service.Name, FromRoot: true, Path: path}
+		}
 		base := strings.TrimRight(os.Getenv(service.Variable), "/")
 		if path, found := strings.CutPrefix(address, base); found && base != "" && (path == "" || path[0] == '/') {
 			return Destination{Service: service.Name, Path: path}

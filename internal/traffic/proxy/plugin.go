@@ -74,7 +74,7 @@ func (r *runner) openLane() (l *lane, err error) {
 		return nil, context.Cause(r.ctx)
 	}
 	l = &lane{runner: r}
-	l.proxy, err = Start(l, r.suite.Services, r.suite.Timeouts.Agent)
+	l.proxy, err = r.startProxy(l, l.reached)
 	if err == nil {
 		l.proxy.parent, r.lanes = r.control, append(r.lanes, l)
 	}

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/url"
@@ -26,6 +25,10 @@ type Proxy struct {
 	servers        []*http.Server
 	// services are the variables that lead to those.
 	services []string
+	// links pair the stand-in for each service's origin with its address here.
+	links []string
+	// fence is nil unless it is a replay.
+	fence *fence
 	// parent, if set, is not idle while this one is busy.
 	parent *Proxy
 
@@ -56,6 +59,7 @@ func Start(transport http.RoundTripper, services []suite.Service, patience time.
 			return nil, err
 		}
 		p.services = append(p.services, service.Variable+"=http://"+address+"/"+p.token)
+		p.links = append(p.links, standInFor(service.Name), "http://"+address+"/"+p.token+rootMark)
 	}
 	return p, nil
 }
@@ -65,7 +69,7 @@ func (p *Proxy) listen(serve http.HandlerFunc) (address string, err error) {
 	if err != nil {
 		return "", err
 	}
-	server := &http.Server{Handler: serve, ReadTimeout: p.patience, ErrorLog: log.New(io.Discard, "", 0)}
+	server := &http.Server{Handler: serve, ReadTimeout: p.patience, ErrorLog: quietLog}
 	p.servers = append(p.servers, server)
 	go func() { _ = server.Serve(listener) }() // it ends with Close
 	return listener.Addr().String(), nil
@@ -146,6 +150,10 @@ func (p *Proxy) serveService(name string, w http.ResponseWriter, r *http.Request
 		relay(w, Refusal(http.StatusUnauthorized, "this proxy serves only the service "+name), false)
 		return
 	}
+	if fromRoot, isLink := strings.CutPrefix(path, rootMark); hasToken && isLink &&
+		(fromRoot == "" || fromRoot[0] == '/') {
+		path, hasToken = fromRoot, false
+	}
 	if path != "" && path[0] != '/' { // the client takes the base URL to end in a slash
 		path = "/" + path
 	}
@@ -162,6 +170,9 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, to Destination) {
 	if err != nil {
 		response = Refusal(http.StatusBadGateway, err.Error())
 		response.Header.Del("X-Should-Retry")
+	}
+	if to.Service != "" {
+		p.leadBack(response)
 	}
 	relay(w, response, to.Service != "")
 }

@@ -20,12 +20,15 @@ type Collection struct {
 	Root string
 	// Files were read whole, and IDs are all the tests in them.
 	Files, IDs []string
+	// Unfiltered are files of which no filter left a test out, so that one which did not run was skipped.
+	Unfiltered []string
 }
 
 // runner is one run of a suite's tests. Each of its workers opens a lane, which is a proxy of its own, so that
 // any client in that worker reaches the test that the worker is running.
 type runner struct {
 	suite   *suite.Suite
+	offline bool
 	control *Proxy
 	each    func(*Test)
 	ctx     context.Context
@@ -43,12 +46,12 @@ type runner struct {
 const pluginAdvice = "pytest needs the callpact package installed beside it, and vitest needs `setupFiles: ['callpact/vitest']`"
 
 // RunTests runs the suite's tests, and calls each, concurrently, as one is about to start. A test that fails is no
-// error.
-func RunTests(ctx context.Context, root string, s *suite.Suite, each func(*Test)) ([]Collection, error) {
-	r := &runner{suite: s, each: each}
+// error. With offline, they are kept from the network.
+func RunTests(ctx context.Context, root string, s *suite.Suite, offline bool, each func(*Test)) ([]Collection, error) {
+	r := &runner{suite: s, offline: offline, each: each}
 	r.ctx, r.stop = context.WithCancelCause(ctx)
 	var err error
-	r.control, err = Start(r, s.Services, s.Timeouts.Agent)
+	r.control, err = r.startProxy(r, r.stop)
 	if err != nil {
 		r.stop(nil)
 		return nil, err
@@ -65,6 +68,18 @@ func RunTests(ctx context.Context, root string, s *suite.Suite, each func(*Test)
 		return nil, fmt.Errorf("the tests (%s) %w", strings.Join(s.Agent, " "), err)
 	}
 	return r.collections, nil
+}
+
+func (r *runner) startProxy(transport http.RoundTripper, reached func(error)) (*Proxy, error) {
+	p, err := Start(transport, r.suite.Services, r.suite.Timeouts.Agent)
+	if err != nil || !r.offline {
+		return p, err
+	}
+	if err := p.Fence(r.suite.Network, reached); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
 func (r *runner) run(root string) error {

@@ -90,6 +90,10 @@ func (o *Offered) Check(s *suite.Suite) error {
 		return nil
 	}
 	var faults source.Errors
+	if spot, needsCalls := firstNeedOfCalls(s); needsCalls && s.Partial && len(o.byName) == 0 {
+		return spot.Errorf("no recorded request of the agent offers any tool, so this can never apply; " +
+			"let the agent use native tool calls, or remove it")
+	}
 	for _, use := range s.ToolUses {
 		if s.Partial && o.byName[use.Name] == nil {
 			hint := suggest.HintOrList(use.Name, o.names())
@@ -149,3 +153,18 @@ func (o *Offered) schemas(s *suite.Suite) map[string]*schema.Schema {
 
 // Agree reports whether all requests that offer a tool give it the same schema.
 func (o *Offered) Agree(name string) bool { return len(o.byName[name]) == 1 }
+
+// firstNeedOfCalls returns the place of a suite-wide rule or a `never`, which hold for nothing without calls.
+func firstNeedOfCalls(s *suite.Suite) (_ source.Spot, found bool) {
+	if len(s.Rules) > 0 {
+		return s.Rules[0].Spot, true
+	}
+	for i := range s.Cases {
+		for _, e := range s.Cases[i].Expect.All() {
+			if len(e.Never) > 0 {
+				return e.Spot, true
+			}
+		}
+	}
+	return source.Spot{}, false
+}

@@ -135,6 +135,7 @@ func (r *Reader) decode(index int, about *conversation.Reply) wire.Reply {
 	}
 	about.Final = reply.Final(context.Style, wantsJSON || r.contract != nil && r.contract.Answer != nil, offered)
 	about.Error = reply.Error
+	about.Unread = reply.Unread
 	about.Ending = reply.Ending
 	return reply
 }

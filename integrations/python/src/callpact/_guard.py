@@ -3,6 +3,7 @@ import itertools
 import os
 import threading
 import weakref
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from ._process import GuardError, Process
 from ._verdict import Verdict, verdict_of
 
 _ids = itertools.count(1)
+_IDS_KEPT = 200_000
 
 
 class _Session:
@@ -21,6 +23,7 @@ class _Session:
 
     def __init__(self, process: Process, **opening: object) -> None:
         self.process, self.id = process, next(_ids)
+        self.known_calls = 0
         self.opening = f'"open":{encode(opening)},'
         self.close = weakref.finalize(self, process.finished.append, self.id)
 
@@ -33,6 +36,7 @@ class _Session:
                 if "error" in reply:
                     raise GuardError(reply["error"])
                 if "lookup" not in reply:
+                    self.known_calls = reply.get("known_calls", 0)
                     return [verdict_of(sent) for sent in reply["verdicts"]]
                 if (key := encode(reply["lookup"])) not in answers:
                     answers[key] = yield reply["lookup"]["catalog"], reply["lookup"]["entry"]
@@ -60,15 +64,25 @@ class Guard:
         self._arguments = [f"--suite={os.fspath(suite)}", *(f"--live={c}" for c in self._catalogs)]
         self._folder = str(Path.cwd())
         self._locks: dict[int, threading.Lock] = {}
+        # How many calls each id has had, so that a new co-process knows what it has lost.
+        self._known_calls: OrderedDict[str, int] = OrderedDict()
         self._process = Process(self._arguments, self._folder, timeout)
 
-    def check(self, messages: object, *, tools: Iterable[object] = ()) -> list[Verdict]:
-        """Returns the verdicts on the calls in the last assistant message."""
-        return run(self._once(messages, tools), self._catalogs, self._timeout)
+    def check(
+        self, messages: object, *, tools: Iterable[object] = (), conversation_id: str | None = None
+    ) -> list[Verdict]:
+        """Returns the verdicts on the calls in the last assistant message.
 
-    async def acheck(self, messages: object, *, tools: Iterable[object] = ()) -> list[Verdict]:
+        With a conversation_id, what earlier checks of it showed still counts after it is trimmed.
+        """
+        return run(self._once(messages, tools, (), conversation_id), self._catalogs, self._timeout)
+
+    async def acheck(
+        self, messages: object, *, tools: Iterable[object] = (), conversation_id: str | None = None
+    ) -> list[Verdict]:
         """Is `check`, with async catalogs awaited in the caller's loop."""
-        return await arun(self._once(messages, tools), self._catalogs, self._timeout)
+        steps = self._once(messages, tools, (), conversation_id)
+        return await arun(steps, self._catalogs, self._timeout)
 
     def conversation(self, *, tools: Iterable[object] = ()) -> "Conversation":
         """Starts a conversation, in which a call costs the same late as early."""
@@ -93,10 +107,23 @@ class Guard:
         return self._process
 
     def _once(
-        self, messages: object, tools: Iterable[object], pending: Iterable[object] = ()
+        self,
+        messages: object,
+        tools: Iterable[object],
+        pending: Iterable[object] = (),
+        conversation_id: str | None = None,
     ) -> Steps[list[Verdict]]:
         members = f'"messages":{encode(message_list(messages))},"pending":{encode(list(pending))}'
-        return _Session(self._running(), once=True, tools=list(tools)).judge(members, {})
+        key = "" if conversation_id is None else str(conversation_id)
+        known = self._known_calls.get(key, 0)
+        session = _Session(self._running(), once=True, tools=list(tools), id=key, known_calls=known)
+        verdicts = yield from session.judge(members, {})
+        if session.known_calls > known:
+            self._known_calls.pop(key, None)
+            self._known_calls[key] = session.known_calls
+        if len(self._known_calls) > _IDS_KEPT:
+            self._known_calls.popitem(last=False)
+        return verdicts
 
 
 class Conversation:

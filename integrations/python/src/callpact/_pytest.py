@@ -15,6 +15,7 @@ with socket.create_connection((_url.hostname, _url.port or 0), timeout=None) as 
 atexit.register(_lines.close)
 _reports: list[pytest.TestReport] = []
 _files: list[str] = []
+_skipped_files: list[str] = []
 
 
 def _send(**fields: object) -> list[str]:
@@ -40,6 +41,8 @@ def pytest_collectreport(report: pytest.CollectReport) -> None:
         _tell("broken", output=report.longreprtext)
     elif report.passed and "::" not in report.nodeid:
         _files.append(report.nodeid)
+    elif report.skipped:
+        _skipped_files.append(report.nodeid)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -48,10 +51,12 @@ def pytest_collection_modifyitems(
 ) -> Generator[None, None, None]:
     # These leave tests out before they are collected.
     partly = config.getoption("lf", False) or any("::" in argument for argument in config.args)
+    filtered = partly or config.getoption("keyword") or config.getoption("markexpr")
     _tell(
         "collected",
         root=str(config.rootpath),
         files=[] if partly else _files,
+        unfiltered=[] if filtered else _skipped_files,
         ids=[item.nodeid for item in items],
     )
     return (yield)

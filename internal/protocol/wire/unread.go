@@ -1,0 +1,60 @@
+package wire
+
+import (
+	"cmp"
+	"regexp"
+	"sync"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
+
+var callWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)tool_?(call|use)|function_?call|\bfunction\b|partial_json|arguments`)
+})
+
+// audit notes what a response's events hold beside what their codec reads.
+type audit struct {
+	// unread is the first event that is of no known form, and may be part of a call.
+	unread   *value.Value
+	glimpses []Glimpse
+}
+
+func (a *audit) add(event *value.Value, content Content) {
+	switch {
+	case a.unread != nil:
+	case content.Unknown && (content.Call || callWords().MatchString(cmp.Or(event.Text, event.JSON()))):
+		a.unread = event
+	case !content.Call:
+		a.glimpses = append(a.glimpses, Glimpses(event)...)
+	}
+}
+
+// unreadIn returns a piece of a response that was neither read nor is known to hold no call, or nil.
+func (a *audit) unreadIn(r *Reply) *value.Value {
+	if r.Error != "" || r.isReported() {
+		return nil
+	}
+	for _, glimpse := range a.glimpses {
+		if !glimpse.IsAmong(r.Calls) {
+			return glimpse.Place
+		}
+	}
+	for i := range r.Turn {
+		if stray := r.unreadPart(&r.Turn[i]); stray != nil {
+			return stray
+		}
+	}
+	return a.unread
+}
+
+func (r *Reply) unreadPart(piece *value.Value) *value.Value {
+	switch {
+	case !r.InMessages && !isKnownPart(piece):
+		return piece
+	case r.InMessages && UnknownPart(piece) != nil:
+		return UnknownPart(piece)
+	case r.InFragments && Member(piece, "tool_calls", "function_call") != nil:
+		piece = piece.Without("tool_calls", "function_call") // which have been joined
+	}
+	return Unaccounted(piece, r.Calls)
+}
