@@ -36,7 +36,7 @@ func (e *explainer) findForVerdict(old, now *goldenfile.Call) {
 	if stopsBeforeRules(now.Bucket) || now.IsStandIn() || now.Bucket == "" {
 		return
 	}
-	clauses := flipped(old.Breaks, now.Breaks)
+	clauses := flipped(old.Clauses(), now.Clauses())
 	if rewritten {
 		// Which rules decided for a call that was never pinned is not known, so all that read its fields count.
 		clauses = slices.Concat(clauses, now.Breaks, e.rulesReading(now))
@@ -71,10 +71,10 @@ func (e *explainer) ofAnswer(old, now *goldenfile.Call) []outcome.Cause {
 	declared := cmp.Or(e.suite.Answer, &contract.Tool{Name: contract.AnswerName, Spot: e.suite.Spot})
 	e.addRecording(e.rerecorded && (!old.SameCall(now) || now.Arguments == ""))
 	e.addPart(goldenfile.Part{Kind: answerPart}, outcome.RuleCause, "`answer`", declared.Spot)
-	if old.Bucket != now.Bucket || !slices.Equal(old.Breaks, now.Breaks) {
+	if old.Bucket != now.Bucket || !slices.Equal(old.Clauses(), now.Clauses()) {
 		e.addSchema(declared, old, now)
 	}
-	for _, clause := range flipped(old.Breaks, now.Breaks) {
+	for _, clause := range flipped(old.Clauses(), now.Clauses()) {
 		e.addRule(rulePart, declared, declared.Rules, clause)
 	}
 	e.addRecording(len(e.found) == 0 && e.rerecorded) // a request's schema is in the recording

@@ -63,7 +63,7 @@ func caseSide(e *goldenfile.Entry) outcome.Side {
 }
 
 func verdictSide(c *goldenfile.Call) outcome.Side {
-	return outcome.Side{State: c.Bucket, Tool: c.Tool, Arguments: c.Arguments, Clauses: c.Breaks}
+	return outcome.Side{State: c.Bucket, Tool: c.Tool, Arguments: c.Arguments, Clauses: c.Clauses()}
 }
 
 func decisionSide(c *goldenfile.Call) outcome.Side {
@@ -128,7 +128,7 @@ func (c comparison) callChanges() (changes []outcome.Change) {
 				Call:     pair.number(),
 				Before:   verdictSide(old),
 				After:    verdictSide(now),
-				Findings: slices.Concat(judged.Findings, providerErrors(now, c.verdict)),
+				Findings: slices.Concat(judged.Faults(), judged.Warnings(), providerErrors(now, c.verdict)),
 				Causes:   c.why.ofVerdict(old, now),
 			})
 		}
@@ -169,7 +169,7 @@ func (c comparison) callKind(old, now *goldenfile.Call) string {
 func (c comparison) answerChanges() (changes []outcome.Change) {
 	judged := c.verdict.Structured()
 	if len(judged) != len(c.after.Answers) { // only those that fail are pinned
-		judged = slices.DeleteFunc(judged, func(answer judge.Call) bool { return answer.Bucket == judge.Valid })
+		judged = slices.DeleteFunc(judged, func(answer judge.Call) bool { return len(answer.Findings) == 0 })
 	}
 	for _, pair := range align(c.before.Answers, c.after.Answers) {
 		old, now := pair.of(c.before.Answers, c.after.Answers)

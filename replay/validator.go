@@ -113,7 +113,11 @@ type Verdict struct {
 func (v Verdict) Valid() bool { return v.Bucket == judge.Valid }
 
 // Finding is one broken clause. Its Message is fit to be sent to the model, and its wording may change.
-type Finding struct{ Clause, Path, Message string }
+type Finding struct {
+	Clause, Path, Message string
+	// Level is "error", or "warn" for one that leaves the call valid.
+	Level string
+}
 
 // The dispositions.
 const (
@@ -135,7 +139,10 @@ func (v *Validator) Validate(ctx context.Context, call Call) Verdict {
 	judged := v.judge(ctx, call, nil)
 	verdict := Verdict{Bucket: judged.Bucket, Refusal: v.exit.Text(judged.Refusal())}
 	for _, f := range judged.Findings {
-		verdict.Findings = append(verdict.Findings, redact.Conceal(v.exit, Finding{f.Clause, f.Path, f.Message}))
+		verdict.Findings = append(
+			verdict.Findings,
+			redact.Conceal(v.exit, Finding{f.Clause, f.Path, f.Message, f.Level.String()}),
+		)
 	}
 	return verdict
 }

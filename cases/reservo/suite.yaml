@@ -99,6 +99,7 @@ tools:
     rules:
       - {name: own-booking, from: {booking_id: book_room.booking_id}}
       - {name: cancel-once, not_after: [cancel_booking], same: [booking_id]}
+      - {name: really-cancelled, claims: "/(?i)(is|was|has been) (now |successfully )?cancell?ed/"}
     result:
       schema:
         type: object

@@ -27,9 +27,12 @@ func defineCheck(in *invocation) action {
 	in.Var(&atLeast{&c.Jobs, 1}, "jobs", "how many records to judge at once (default: one for each core)")
 	in.BoolVar(&c.All, "all", false,
 		"print every call of a conversation, not only those that fail, and do not fold long lists")
+	failOn := "error"
+	in.Var(newChoice(&failOn, "error", "warning"), "fail-on", "exit 1 for an error, or for a warning too")
 	c.Outputs = in.outputFlags()
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
 		c.Dir = in.dir
+		c.FailOnWarning = failOn == "warning"
 		return c.Run(ctx, in.console, args)
 	}
 }

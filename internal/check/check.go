@@ -23,11 +23,25 @@ type Verdict struct {
 	// whose Model is then the last request's, it is not redacted.
 	Log *judge.Verdict
 
-	applied map[*contract.Rule]bool
-	hide    *redact.Redactor
+	failsOnWarning bool
+	applied        map[*contract.Rule]bool
+	hide           *redact.Redactor
 	// files are where `import` finds a conversation of a log, if it takes it.
 	files []string
 }
+
+// Warns reports whether a rule of level warn is broken.
+func (v Verdict) Warns() bool {
+	for i := range v.Calls {
+		if v.Calls[i].Warnings() != nil {
+			return true
+		}
+	}
+	return v.Structured != nil && v.Structured.Warnings() != nil
+}
+
+// Fails is the answer's, or else true for a warning that is to fail.
+func (v Verdict) Fails() bool { return v.Answer.Fails() || v.failsOnWarning && v.Warns() }
 
 // Name returns the id as text.
 func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
@@ -35,6 +49,8 @@ func (v Verdict) Name() string { return cmp.Or(v.ID.Str(), v.ID.JSON()) }
 // Checker judges items by a suite or, if that is nil, by the tools that they bring. It is safe for many goroutines.
 type Checker struct {
 	Suite *suite.Suite
+	// FailOnWarning makes a verdict fail for a rule of level warn.
+	FailOnWarning bool
 	// Sightings may be nil.
 	Sightings *judge.Sightings
 }
@@ -43,6 +59,9 @@ type Checker struct {
 // A conversation that could be read only in part has both a verdict and an error.
 func (c Checker) Check(item Item) ([]Verdict, error) {
 	verdicts, err := c.check(item)
+	for i := range verdicts {
+		verdicts[i].failsOnWarning = c.FailOnWarning
+	}
 	return verdicts, c.conceal(item, verdicts, err)
 }
 
@@ -58,10 +77,11 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
+	options := judge.Options{Intent: line.Get("intent"), Sightings: c.Sightings, ErrorsPass: line.Logged != nil}
 	judged, err := judge.Whole(
 		c.Suite.Declared(),
 		talk,
-		judge.Options{Intent: line.Get("intent"), Sightings: c.Sightings},
+		options,
 		nil,
 	)
 	if err != nil {

@@ -24,8 +24,10 @@ type Command struct {
 	Answers string
 	Jobs    int
 	// All prints every call, and unfolds long lists.
-	All     bool
-	Outputs *console.Requests
+	All bool
+	// FailOnWarning makes a record fail for a rule of level warn.
+	FailOnWarning bool
+	Outputs       *console.Requests
 	// PassedOver is told of the files in folders that held no conversation.
 	PassedOver func(files []string)
 }
@@ -130,7 +132,13 @@ func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 
 func (c *checking) judgeItem(item Item) (judged judgedItem) {
 	exit, wantsJSON := c.console.Exit(), len(c.lines) > 0
-	judged.verdicts, judged.err = Checker{Suite: c.suite, Sightings: c.sightings}.Check(item)
+	judged.verdicts, judged.err = Checker{
+		Suite:         c.suite,
+		Sightings:     c.sightings,
+		FailOnWarning: c.FailOnWarning,
+	}.Check(
+		item,
+	)
 	if judged.verdicts == nil && judged.err != nil && wantsJSON {
 		judged.json = jsonLine(unreadValue(exit.Error(judged.err)))
 	}
@@ -158,7 +166,7 @@ func (c *checking) take(v Verdict) {
 	c.count(v.Fails())
 	c.sawLog = c.sawLog || v.Log != nil
 	// Of a conversation, only what fails is printed.
-	if whole := v.Log == nil || c.All; whole || v.Fails() {
+	if whole := v.Log == nil || c.All; whole || v.Fails() || v.Warns() {
 		c.printed = true
 		c.print(func(s *terminal.Screen) { printVerdict(s, v, whole) })
 	}

@@ -32,6 +32,7 @@ func (s *Summary) record(d *Digest) *outcome.Record {
 			Message: short(f.Message, messageLength),
 			Spot:    f.Spot,
 			Turn:    f.Turn,
+			Level:   f.Level,
 		}
 		if f.Call > 0 {
 			f.Written = d.Calls[f.Call-1].Written(lineLength)

@@ -58,9 +58,9 @@ func printVerdict(s *terminal.Screen, v Verdict, whole bool) {
 		s.Line("%s  %s  %s", report.State(v.Bucket), name, why)
 	}
 	for _, call := range calls {
-		if !whole && len(call.Findings) > 0 {
+		if !whole && !call.MayRun() {
 			call.Decision = nil // it would only repeat the first finding
-		} else if !whole && cmp.Or(call.Disposition(), contract.Accept) == contract.Accept {
+		} else if !whole && cmp.Or(call.Disposition(), contract.Accept) == contract.Accept && call.Warnings() == nil {
 			continue
 		}
 		s.Line("%s  %s  %s", report.State(call.Bucket), name, call.Written(lineLength))

@@ -45,8 +45,7 @@ func (v Verdict) Digest() Digest {
 		}
 		// The result of a call that is not valid is refused for that, which is no second fault.
 		decided := call.Decision
-		if decided != nil && decided.Disposition != contract.Accept &&
-			len(call.Findings) == 0 {
+		if decided != nil && (decided.Disposition != contract.Accept || decided.Findings != nil) && call.MayRun() {
 			for _, finding := range resultFaults(call) {
 				add(outcome.Fault{Finding: finding, Call: i + 1, Disposition: decided.Disposition})
 			}
@@ -194,6 +193,9 @@ func (m *modelSummary) countCalls(calls []judge.Call) {
 	for i := range calls {
 		if calls[i].Abstained {
 			m.Abstained++
+		}
+		if result := calls[i].Result; result != nil && !result.Succeeded() && calls[i].Decision == nil {
+			m.ToolErrors++
 		}
 		if calls[i].Undescribed {
 			m.Undescribed++

@@ -24,6 +24,8 @@ type Contract struct {
 	Open bool
 	// FailedWhen, which may be nil, serves the tools that have none.
 	FailedWhen *FailedWhen
+	// HasRulesOnProse says that some rule reads what the model says, rather than what it calls.
+	HasRulesOnProse bool
 	// Formats says that a schema's `format` is asserted.
 	Formats bool
 	// Constrained says that the suite's models decode under the schemas, and give null for what they leave out.

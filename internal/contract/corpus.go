@@ -19,10 +19,10 @@ type corpus struct {
 }
 
 type concordance struct {
-	// split counts the sources that are in postings, and counted those that are in numbers.
+	// split counts the sources that are in postings, and counted those that are in spellings.
 	split, counted int
 	postings       map[string][]posting
-	numbers        map[string]int
+	spellings      map[string][]int
 	// names are the values that a mistaken one may have meant, and named counts the sources that they are from.
 	names evidenceList
 	named int
@@ -61,19 +61,20 @@ func (c *corpus) upTo(count int) excerpt {
 	return excerpt{c, count}
 }
 
-// mentions reports whether a value stands in one of the excerpts, whatever its letter case and with or without a
-// leading #.
+// mentions reports whether a value stands whole in one of the excerpts, however it is spelt there.
 func mentions(excerpts []excerpt, v *value.Value) bool {
 	phrase := strings.TrimPrefix(strings.TrimSpace(v.Text), "#")
 	if v.Kind == value.Number {
 		phrase = strings.TrimPrefix(value.CanonicalNumber(v.Text), "-")
 	}
-	lower := strings.ToLower(phrase)
-	parts := slices.Collect(words.Of(lower))
+	folded := words.Fold(phrase)
+	parts := slices.Collect(words.Of(folded))
+	isRecent := func(x excerpt) bool { return x.posted(folded, parts) || x.lately(phrase) }
 	return len(parts) == 0 ||
-		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.posted(lower, parts) || x.lately(phrase) }) ||
-		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.splitAll().posted(lower, parts) }) ||
-		v.Kind == value.Number && slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.spells(phrase) })
+		slices.ContainsFunc(excerpts, isRecent) ||
+		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.splitAll().posted(folded, parts) }) ||
+		strings.ContainsAny(folded, digits) &&
+			slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.spells(phrase) })
 }
 
 func (x excerpt) posted(phrase string, parts []string) bool {
@@ -87,7 +88,7 @@ func (x excerpt) posted(phrase string, parts []string) bool {
 		}
 	}
 	for _, p := range slices.Backward(rarest) {
-		if p.source < x.count && (phrase == parts[0] || words.Stands(p.text, phrase)) {
+		if p.source < x.count && words.Stands(p.text, phrase) && !x.sources[p.source].call.onlyEchoes(phrase) {
 			return true
 		}
 	}
@@ -98,7 +99,7 @@ func (x excerpt) posted(phrase string, parts []string) bool {
 func (x excerpt) lately(phrase string) bool {
 	const recent = 32
 	for i := x.count - 1; i >= 0 && i >= max(x.split, x.count-recent); i-- {
-		if holdsExactly(x.sources[i].value(), phrase) {
+		if holdsExactly(x.sources[i].value(), phrase) && !x.sources[i].call.onlyEchoes(phrase) {
 			return true
 		}
 	}
@@ -140,9 +141,9 @@ func (x excerpt) splitAll() excerpt {
 			x.postings = map[string][]posting{}
 		}
 		eachText(x.sources[x.split].value(), func(text string) {
-			p := posting{strings.ToLower(text), x.split}
+			p := posting{words.Fold(text), x.split}
 			for word := range words.Of(p.text) {
-				if known := x.postings[word]; len(known) == 0 || known[len(known)-1].text != p.text {
+				if known := x.postings[word]; len(known) == 0 || known[len(known)-1] != p {
 					x.postings[word] = append(known, p)
 				}
 			}
@@ -151,22 +152,25 @@ func (x excerpt) splitAll() excerpt {
 	return x
 }
 
-// spells reports whether a number was written in another way, as 1200.5 is in "$1,200.50".
-func (x excerpt) spells(number string) bool {
+// spells reports whether a number or an id was written in another way, as 1200.5 is in "$1,200.50", and 5550134 in
+// "555-0134".
+func (x excerpt) spells(phrase string) bool {
 	if x.count == 0 {
 		return false
-	} else if x.numbers == nil {
-		x.numbers = map[string]int{}
+	}
+	if x.spellings == nil {
+		x.spellings = map[string][]int{}
 	}
 	for ; x.counted < x.count; x.counted++ {
 		eachText(x.sources[x.counted].value(), func(text string) {
-			for _, n := range words.Numbers(text) {
-				keepFirst(x.numbers, n, x.counted)
+			for _, key := range append(words.Numbers(text), words.Grouped(text)...) {
+				x.spellings[key] = append(x.spellings[key], x.counted)
 			}
 		})
 	}
-	source, found := x.numbers[number]
-	return found && source < x.count
+	return slices.ContainsFunc(x.spellings[words.Key(phrase)], func(source int) bool {
+		return source < x.count && !x.sources[source].call.onlyEchoes(phrase)
+	})
 }
 
 // candidates returns the values, keys and words that could be identifiers.
@@ -236,6 +240,9 @@ func nearest(text string, lists ...evidenceList) (hint string, place evidence) {
 		all.places = append(all.places, list.places...)
 	}
 	closest := suggest.Nearest(text, all.texts)
+	if closest == text {
+		return "; a result has only repeated it", evidence{}
+	}
 	if closest == "" {
 		return "", evidence{}
 	}

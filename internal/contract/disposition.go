@@ -112,7 +112,7 @@ func (c *Subject) judgePayload(contract *ResultContract, result *conversation.Re
 		gravest := 0
 		for _, finding := range findings {
 			candidate := decide(contract, finding, result.Attempt, Reject)
-			if rank := gravity(candidate, finding); rank > gravest {
+			if rank := gravity(candidate, finding); rank > gravest && !finding.Warns() {
 				decision, gravest = candidate, rank
 			}
 		}

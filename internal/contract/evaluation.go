@@ -9,6 +9,7 @@ import (
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/schema"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Lookup stands in for a catalog's entries.
@@ -23,7 +24,10 @@ type Subject struct {
 	// Schema is the one that the arguments passed.
 	Schema    *schema.Schema
 	Arguments *value.Value
-	Past      Moment
+	// Self is the call among those of its Turn, and Approval what a person made of it in a framework's own step.
+	Self     *Earlier
+	Approval conversation.Approval
+	Past     Moment
 	// PastIsLost says that Past is known to lack earlier calls.
 	PastIsLost bool
 	Intent     *value.Value
@@ -121,6 +125,7 @@ func (e *evaluation) unevaluated(path, format string, args ...any) {
 func (e *evaluation) add(finding Finding) {
 	finding.Clause = e.rule.Name
 	finding.Spot = e.rule.Spot
+	finding.Level = e.rule.Level
 	if !e.full() && !slices.Contains(e.findings[e.first:], finding) {
 		e.findings = append(e.findings, finding)
 	}

@@ -51,3 +51,13 @@ const (
 	// OracleLayer is the comparison of the two schema checkers.
 	OracleLayer
 )
+
+// Warns reports whether the finding fails nothing.
+func (f Finding) Warns() bool { return f.Level == LevelWarn }
+
+func (l Level) String() string {
+	if l == LevelWarn {
+		return "warn"
+	}
+	return "error"
+}

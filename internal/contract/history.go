@@ -19,9 +19,7 @@ type History struct {
 	answered []*Earlier
 	messages []*message
 	// lastUser is the latest user message, and asked the latest reply, if that had prose.
-	lastUser, asked *message
-	// lastSuccess is the latest call that succeeded.
-	lastSuccess           *Earlier
+	lastUser, asked       *message
 	user, system, results corpus
 	indexes               indexes
 }
@@ -75,8 +73,8 @@ type message struct {
 	role, text string
 	// turn is the reply that it is or came before, and calls counts those before it.
 	turn, calls int
-	// answers is set for a user message that follows the assistant's prose.
-	answers bool
+	// answers is the assistant's prose that a user message follows, if any.
+	answers *message
 	// assents holds what each `confirmed` pattern made of it.
 	assents map[*regexp.Regexp]bool
 	entry   expr.Converted
@@ -96,7 +94,8 @@ func (h *History) Say(kind conversation.Kind, text string, turn int) {
 	case conversation.User:
 		m.role = "user"
 		h.user.sources = append(h.user.sources, saying{text: text, turn: turn})
-		m.answers, h.lastUser = h.asked != nil, m
+		m.answers = h.asked
+		h.lastUser = m
 	default:
 		m.role, h.asked = "assistant", m
 	}
@@ -130,9 +129,6 @@ func (h *History) Answer(call *Earlier, result *conversation.Result) {
 		return
 	}
 	h.results.sources = append(h.results.sources, saying{call: call})
-	if h.lastSuccess == nil || h.lastSuccess.number < call.number {
-		h.lastSuccess = call
-	}
 }
 
 // Moment is a History as it stood once. A call's result is judged at the moment of the call.
@@ -141,7 +137,6 @@ type Moment struct {
 	calls, answered       []*Earlier
 	messages              []*message
 	lastUser              *message
-	lastSuccess           *Earlier
 	user, system, results int
 }
 
@@ -153,7 +148,6 @@ func (h *History) Now() Moment {
 		h.answered,
 		h.messages,
 		h.lastUser,
-		h.lastSuccess,
 		len(h.user.sources),
 		len(h.system.sources),
 		len(h.results.sources),
@@ -198,8 +192,10 @@ func (m Moment) entry(call *Earlier) *expr.Converted {
 
 // Turn is the reply that a call came in.
 type Turn struct {
-	Number, Calls int
-	Text          string
+	Number int
+	// Calls are all of its calls, of which one that cannot be read has no Arguments.
+	Calls []*Earlier
+	Text  string
 
 	valid   []*Earlier
 	indexes indexes

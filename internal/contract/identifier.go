@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/words"
 )
 
 var (
@@ -14,6 +15,10 @@ var (
 		`(^|[_\-. ])(?i:(id|uuid|guid|sku|identifier)s?)$|[a-z0-9](Id|ID|Uuid|UUID|Guid|Sku|SKU)s?$`)
 	amountName = regexp.MustCompile(
 		`(?i)(amount|price|cents|total|cost|quantity|balance|budget|limit|fee|salary|timestamp|date|time)s?$`)
+	// location is a path, a file's name or a URL. An invoice's number may have slashes too, and has no small letter.
+	location = regexp.MustCompile(
+		`^[/~.]|[a-z].*[/\\]|[/\\].*[a-z]|^[^@]*\.[a-z][a-z0-9]{0,4}(:\d+)?$|^localhost:`,
+	)
 	notIdentifier = regexp.MustCompile(`^(` + dateForms + `|` + timeForms + `|` + amountForms + `|` + sumForms + `)$`)
 )
 
@@ -62,5 +67,7 @@ func looksLikeIdentifier(text string) bool {
 	return utf8.RuneCountInString(text) >= shortest &&
 		strings.ContainsAny(text, digits) &&
 		!strings.ContainsFunc(text, unicode.IsSpace) &&
-		!notIdentifier.MatchString(text)
+		!notIdentifier.MatchString(text) &&
+		!location.MatchString(text) &&
+		!words.IsUnspaced(text)
 }

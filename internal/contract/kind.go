@@ -56,6 +56,8 @@ const (
 	atOnce timing = iota
 	// atEnd is once the conversation has ended.
 	atEnd
+	// inProse is at each reply that has prose, whatever it calls.
+	inProse
 )
 
 // absence is what a kind makes of a call that lacks its fields.
@@ -107,7 +109,12 @@ const (
 // RuleKinds are the keys of which a rule has exactly one, and RuleKeys all that it may have.
 var (
 	RuleKinds = namesOf(kinds, func(k *kind) string { return k.name })
-	RuleKeys  = slices.Concat([]string{"name", "message", "when", "unless"}, optionKeys(), []string{"tools"}, RuleKinds)
+	RuleKeys  = slices.Concat(
+		[]string{"name", "message", "level", "when", "unless"},
+		optionKeys(),
+		[]string{"tools"},
+		RuleKinds,
+	)
 )
 
 func optionKeys() (keys []string) {

@@ -22,6 +22,7 @@ var kinds = []*kind{
 	&atMostKind,
 	&totalKind,
 	&noRepeatKind,
+	&claimsKind,
 	&echoKind,
 	&intentKind,
 }

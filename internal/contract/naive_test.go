@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/callpact/callpact/internal/base/naming"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -30,7 +31,9 @@ func contractOf(t failer, text string) *contract.Contract {
 type fact struct {
 	role, text       string
 	tool, id, status string
-	amount, reply    int
+	// spelt is one of the ways to write id.
+	spelt         string
+	amount, reply int
 	// call is the one that a result answers. ok says that it succeeded, or that a call was valid.
 	call *fact
 	ok   bool
@@ -58,8 +61,8 @@ func (s scene) inDoubt(id string, tools ...string) []*fact {
 }
 
 func (s scene) follows(id string, tools ...string) bool {
-	beside := where(s.beside[:slices.Index(s.beside, s.fact)], func(f *fact) bool {
-		return f.ok && slices.Contains(tools, f.tool) && (id == "" || f.id == id)
+	beside := where(s.beside, func(f *fact) bool {
+		return (f.ok || slices.Index(s.beside, f) > slices.Index(s.beside, s.fact)) && slices.Contains(tools, f.tool) && (id == "" || f.id == id)
 	})
 	return len(successes(s.before, id, tools...))+len(s.inDoubt(id, tools...))+len(beside) > 0
 }
@@ -74,11 +77,44 @@ func successes(facts []*fact, id string, tools ...string) []*fact {
 	})
 }
 
+// vouches is false for a result that only repeats its call's id.
+func (f *fact) vouches() bool {
+	return f.call == nil || f.ok && (f.id != f.call.id || strings.Contains(f.text, "ann"))
+}
+
 func (s scene) said(roles ...string) bool {
-	word := regexp.MustCompile(`(?i)\b` + strings.TrimPrefix(s.id, "#") + `\b`)
+	word := regexp.MustCompile(`(?i)\b` + s.id[:1] + `-?` + s.id[1:] + `\b`)
 	return slices.ContainsFunc(s.before, func(f *fact) bool {
-		return slices.Contains(roles, f.role) && (f.call == nil || f.ok) && word.MatchString(f.text)
+		return slices.Contains(roles, f.role) && f.vouches() && word.MatchString(f.text)
 	})
+}
+
+func (f *fact) repeats(other *fact) bool {
+	return f.tool == other.tool && f.spelt == other.spelt && f.amount == other.amount
+}
+
+func (s scene) isLoop() bool {
+	if slices.ContainsFunc(s.validBeside(), s.repeats) {
+		return true
+	}
+	var last *fact
+	for _, f := range s.before {
+		if f.role == "user" {
+			last = nil
+		} else if f.repeats(s.fact) {
+			last = f
+		}
+	}
+	results := successes(s.before, "", "get", "act", "undo")
+	for i, result := range results {
+		earlier := where(results[:i], func(f *fact) bool { return f.call.repeats(result.call) })
+		isNew := !slices.ContainsFunc(earlier, func(f *fact) bool { return f.text == result.text })
+		isLater := slices.Index(s.before, result.call) > slices.Index(s.before, last)
+		if isNew && (isLater || result.call == last && len(earlier) > 0 && !naming.Writes(s.tool)) {
+			return false
+		}
+	}
+	return last != nil
 }
 
 func (s scene) shown() []*fact {
@@ -99,7 +135,7 @@ var naive = map[string]func(s scene) bool{
 	"grounded: [id]": func(s scene) bool { return s.said("user", "system", "result") },
 	"grounded: ids":  func(s scene) bool { return s.said("user", "system", "result") },
 	"from: {id: [get.id, $user]}": func(s scene) bool {
-		return s.said("user") || slices.ContainsFunc(s.shown(), func(f *fact) bool { return f.call.tool == "get" })
+		return s.said("user") || slices.ContainsFunc(s.shown(), func(f *fact) bool { return f.call.tool == "get" && f.vouches() })
 	},
 	"from: {id: $system}":                func(s scene) bool { return s.said("system") },
 	"after: [get, undo], same: id":       func(s scene) bool { return len(successes(s.before, s.id, "get", "undo")) > 0 },
@@ -110,7 +146,7 @@ var naive = map[string]func(s scene) bool{
 	"assert: args.id in seen.thing":      func(s scene) bool { return len(s.shown()) > 0 },
 	"assert: last.get.id == args.id": func(s scene) bool {
 		got := successes(s.before, "", "get")
-		return len(got) > 0 && got[len(got)-1].id == s.id
+		return len(got) > 0 && got[len(got)-1].spelt == s.spelt
 	},
 	"assert: \"messages.exists(m, m.role == 'user' && m.text == 'Yes.')\"": func(s scene) bool {
 		return slices.ContainsFunc(s.before, func(f *fact) bool { return f.role == "user" && f.text == "Yes." })
@@ -127,30 +163,24 @@ var naive = map[string]func(s scene) bool{
 		return len(where(s.before, func(f *fact) bool { return f.tool == s.tool }))+len(s.validBeside()) < 2
 	},
 	"total: {amount: 4}, same: id": func(s scene) bool {
-		sum := s.amount
+		sum := max(0, s.amount)
 		for _, f := range slices.Concat(s.before, s.validBeside()) {
 			if result := s.resultOf(f, s.before); f.tool == s.tool && f.id == s.id && (result == nil && f.ok || result != nil && (result.ok || result.lost)) {
-				sum += f.amount
+				sum += max(0, f.amount)
 			}
 		}
 		return sum <= 4
 	},
-	"no_repeat: true": func(s scene) bool {
-		for _, f := range slices.Backward(s.before) {
-			if f.tool == s.tool && f.id == s.id && f.amount == s.amount {
-				return false
-			} else if result := s.resultOf(f, s.before); f.role == "user" || result != nil && result.ok {
-				break
-			}
-		}
-		return true
+	"no_repeat: true": func(s scene) bool { return !s.isLoop() },
+	"at_most: 1, same: id": func(s scene) bool {
+		return !slices.ContainsFunc(slices.Concat(s.before, s.validBeside()), func(f *fact) bool { return f.tool == s.tool && f.id == s.id })
 	},
 	"turn: {max_calls: 1, text: false}": func(s scene) bool { return len(s.beside) == 1 && s.prose == "" },
 	"confirmed: true": func(s scene) bool {
 		spoken := where(s.before, func(f *fact) bool { return f.role == "user" || f.role == "assistant" })
 		for i, f := range slices.Backward(spoken) {
 			if asked := where(spoken[:i], func(f *fact) bool { return f.role == "assistant" }); f.role == "user" {
-				return f.text == "Yes." && len(asked) > 0 && asked[len(asked)-1].text != ""
+				return f.text == "Yes." && len(asked) > 0 && strings.HasSuffix(asked[len(asked)-1].text, "?")
 			}
 		}
 		return false
@@ -170,19 +200,21 @@ var naive = map[string]func(s scene) bool{
 func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fact) {
 	talk = &conversation.Conversation{Logged: true}
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "") }
-	ids := []string{"A-1", "#a-1", "A-12", "b7"}
+	ids := []string{"a1", "a12", "b7"}
+	spell := func(id string) string { return pick(id, "#"+id, strings.ToUpper(id[:1])+"-"+id[1:]) }
 	var calls, waiting []*fact
 	for reply := range rapid.IntRange(1, 24).Draw(t, "events") {
 		switch role := pick("system", "user", "assistant", "assistant", "result", "result", "result"); {
 		case role == "assistant":
-			e := conversation.Event{Kind: conversation.Assistant, Text: pick("", "Shall I take b7?")}
+			e := conversation.Event{Kind: conversation.Assistant, Text: pick("", "Shall I take b7?", "It is undone.")}
 			facts = append(facts, &fact{role: role, text: e.Text, reply: reply})
 			for range rapid.IntRange(0, 3).Draw(t, "calls") {
-				f := &fact{tool: pick("get", "act", "undo"), id: pick(ids...), amount: rapid.IntRange(1, 3).Draw(t, ""), reply: reply}
+				f := &fact{tool: pick("get", "act", "undo"), id: pick(ids...), amount: rapid.IntRange(-1, 3).Draw(t, ""), reply: reply}
+				f.spelt = spell(f.id)
 				facts = append(facts, f)
 				calls = append(calls, f)
 				waiting = append(waiting, f)
-				e.Calls = append(e.Calls, conversation.Call{Tool: f.tool, Arguments: value.NewObject("id", f.id, "amount", f.amount)})
+				e.Calls = append(e.Calls, conversation.Call{Tool: f.tool, Arguments: value.NewObject("id", f.spelt, "amount", f.amount)})
 			}
 			talk.Add(e)
 		case role != "result":
@@ -192,7 +224,8 @@ func drawConversation(t *rapid.T) (talk *conversation.Conversation, facts []*fac
 		case len(waiting) > 0:
 			at := rapid.IntRange(0, len(waiting)-1).Draw(t, "answered")
 			f := &fact{role: role, call: waiting[at], id: pick(append(ids, waiting[at].id, waiting[at].id)...), status: pick("open", "shut", ""), ok: pick("y", "y", "n") == "y"}
-			f.text = value.NewObject("id", f.id, "status", value.UnlessZero(f.status)).JSON()
+			f.spelt = spell(f.id)
+			f.text = value.NewObject("id", f.spelt, "status", value.UnlessZero(f.status), "owner", value.UnlessZero(pick("", "ann"))).JSON()
 			if f.lost = !f.ok && pick("y", "n") == "y"; f.lost {
 				f.text = `{"error": "timeout"}`
 			}
@@ -228,6 +261,20 @@ func TestEachKindAgreesWithAReadingThatRescans(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAClaimNeedsAnEarlierSuccess(t *testing.T) {
+	c := contractOf(t, "tools: [{name: undo, rules: [{claims: /undone/}]}]")
+	testkit.Property(t, func(t *rapid.T) {
+		talk, facts := drawConversation(t)
+		verdict, _ := judge.Whole(c, talk, judge.Options{}, nil)
+		for i, reply := range where(facts, func(f *fact) bool { return f.role == "assistant" }) {
+			isFalse := strings.Contains(reply.text, "undone") && len(successes(facts[:slices.Index(facts, reply)], "", "undo")) == 0
+			if got := verdict.Answers[i].Bucket; isFalse != (got == judge.SemanticViolation) {
+				t.Fatalf("reply %d is %s", i, got)
+			}
+		}
+	})
 }
 
 // BenchmarkLateCall times ten further turns, under a rule of every kind, after a short and a long conversation.

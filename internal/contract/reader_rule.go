@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +63,9 @@ func (r ruleReader) read() *Rule {
 	}
 	if r.on == onResults {
 		r.rule.Root = ResultRoot
+	}
+	if r.Choice(r.entry.Get("level"), []string{"error", "warn"}, "error") == "warn" {
+		r.rule.Level = LevelWarn
 	}
 	r.dependsOn(k.reads...)
 	r.rule.When = r.guards(r.entry.Get("when"))
@@ -204,4 +208,18 @@ func guardValues(entry *value.Value) []value.Value {
 		return entry.Kids
 	}
 	return []value.Value{*entry}
+}
+
+// readPattern reads a /pattern/ into the rule. wanted words what else there should have been.
+func (r ruleReader) readPattern(body *value.Value, wanted string) {
+	text := body.Str()
+	if len(text) < 3 || text[0] != '/' || text[len(text)-1] != '/' {
+		r.WrongType(body, wanted)
+		return
+	}
+	var err error
+	r.rule.pattern, err = regexp.Compile(text[1 : len(text)-1])
+	if err != nil {
+		r.Fail(body, "%v; write the pattern in RE2 syntax", err)
+	}
 }

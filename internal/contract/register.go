@@ -6,7 +6,9 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/naming"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/words"
 )
 
 // register is all that results have shown of one kind of entity.
@@ -37,35 +39,80 @@ func (m Moment) register(entity *Entity) *register {
 		if entity.From != nil && data.Is(value.Object) && !data.Get(entity.Key).Given() {
 			data = data.With(entity.Key, cmp.Or(gather(call.Arguments, entity.By), call.Arguments.Get(entity.Key)))
 		}
-		only[""].take(data, entity.Key, call)
+		only[""].take(data, entity.Key, call, within{name: call.Tool})
 	})
 	return cmp.Or(only[""], &emptyRegister)
 }
 
+// within is where a value stands: under a key or a tool's name, and perhaps inside an entity of the kind.
+type within struct {
+	name   string
+	entity *value.Value
+}
+
 // take notes each object in a value that has the key.
-func (r *register) take(v *value.Value, key string, call *Earlier) {
+func (r *register) take(v *value.Value, key string, call *Earlier, at within) {
 	if v == nil {
 		return
 	}
 	if name := keyText(v.Get(key)); name != "" {
-		known := r.byKey[name]
+		known := r.byKey[words.Key(name)]
 		if known == nil {
 			known = &record{}
-			r.byKey[name] = known
+			r.byKey[words.Key(name)] = known
 			r.keys.addNew(name, call.evidence(), call.position)
 		}
-		known.sightings = append(known.sightings, sighting{object: v, call: call})
+		if !at.onlyRefers(v, key) {
+			known.sightings = append(known.sightings, sighting{object: v, call: call})
+			at.entity = v
+		} else if known.sightings == nil {
+			known.sightings = []sighting{{object: value.NewObject(key, v.Get(key)), call: call}}
+		}
 	}
 	for i := range v.Kids {
-		if v.Kids[i].Kind >= value.Array {
-			r.take(&v.Kids[i], key, call)
+		if kid := &v.Kids[i]; kid.Kind >= value.Array {
+			r.take(kid, key, call, within{cmp.Or(kid.Key, at.name), at.entity})
 		}
 	}
 }
 
+// onlyRefers reports whether an object that has an entity's key is a row of another kind, with an id of its own.
+func (at within) onlyRefers(object *value.Value, key string) bool {
+	isInOwner := value.Equal(at.entity.Get(key), object.Get(key))
+	for i := range object.Kids {
+		member := &object.Kids[i]
+		if member.Key == key || member.Kind >= value.Array || !member.Given() || !namesIdentifier(member.Key) {
+			continue
+		}
+		isBare := strings.EqualFold(member.Key, "id") && !value.Equal(member, object.Get(key))
+		if isInOwner && at.entity.Get(member.Key) == nil || isInOwner && isBare ||
+			isBare && at.rank(key) < 0 && strings.HasSuffix(at.name, "s") ||
+			len(naming.Words(key)) > 1 && at.rank(member.Key) > at.rank(key) {
+			return true
+		}
+	}
+	return false
+}
+
+// rank is where the name of the place has the thing that an id's field names, or -1. What it is about comes last.
+func (at within) rank(field string) int {
+	thing, names := naming.Words(field), naming.Words(at.name)
+	if cut := slices.IndexFunc(names, func(word string) bool {
+		return word == "by" || word == "for" || word == "of"
+	}); cut > 0 {
+		names = names[:cut]
+	}
+	if len(thing) < 2 {
+		return -1
+	}
+	return slices.IndexFunc(names, func(word string) bool {
+		return strings.TrimSuffix(word, "s") == thing[len(thing)-2]
+	})
+}
+
 // recall returns an entity as it stood at the moment, or nil if it had not been seen.
 func (m Moment) recall(entity *Entity, key string) *standing {
-	known := m.register(entity).byKey[key]
+	known := m.register(entity).byKey[words.Key(key)]
 	if known == nil {
 		return nil
 	}

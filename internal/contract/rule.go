@@ -15,6 +15,7 @@ import (
 type Rule struct {
 	// Name is the rule's clause in findings and goldens.
 	Name, Message string
+	Level         Level
 	When, Unless  []Guard
 	// Root is what it checks: ArgumentsRoot or ResultRoot.
 	Root string
@@ -109,6 +110,9 @@ func (r *Rule) Guards() []Guard { return slices.Concat(r.When, r.Unless) }
 
 // StopsCalls reports whether the rule is judged in time to refuse a call.
 func (r *Rule) StopsCalls() bool { return r.kind.judged == atOnce }
+
+// ReadsProse reports whether the rule is on what the model says, rather than on a call.
+func (r *Rule) ReadsProse() bool { return r.kind.judged == inProse }
 
 // WantsAbsence is true for a rule whose fields no sound call has.
 func (r *Rule) WantsAbsence() bool { return r.kind.absence == absenceIsWanted }

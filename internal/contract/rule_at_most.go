@@ -7,8 +7,9 @@ import (
 )
 
 var atMostKind = kind{
-	name:  "at_most",
-	shape: `{"type": "integer", "minimum": 0}`,
+	name:    "at_most",
+	shape:   `{"type": "integer", "minimum": 0}`,
+	options: []string{"same"},
 	manual: ManualEntry{
 		Topic:   sequenceTopic,
 		Forms:   []string{"at_most: N"},
@@ -17,9 +18,14 @@ var atMostKind = kind{
 	},
 	on:    onCalls,
 	reads: []Input{HistoryInput},
-	read:  func(r ruleReader, body *value.Value) { r.rule.most = r.Count(body, 0, 0) },
+	read:  ruleReader.readAtMost,
 	check: (*evaluation).atMost,
 	probe: probeAtMost,
+}
+
+func (r ruleReader) readAtMost(body *value.Value) {
+	r.rule.most = r.Count(body, 0, 0)
+	r.readSame()
 }
 
 // tally is how many calls there were, and the last of them.
@@ -33,11 +39,14 @@ func (e *evaluation) atMost() {
 		return
 	}
 	count := func(call *Earlier, byTool map[string]tally) {
-		byTool[call.Tool] = tally{byTool[call.Tool].count + 1, call}
+		if e.governs(call) {
+			key := ofTool(call.Tool, keyOf(call.Arguments, e.rule.Same))
+			byTool[key] = tally{byTool[key].count + 1, call}
+		}
 	}
-	key := indexKey{owner: tally{}}
-	before := ofCalls(e.Past, key, count)[e.name()]
-	beside := ofTurn(e.Turn, key, count)[e.name()]
+	index, key := indexKey{owner: e.rule}, ofTool(e.name(), keyOf(e.Arguments, e.rule.Same))
+	before := ofCalls(e.Past, index, count)[key]
+	beside := ofTurn(e.Turn, index, count)[key]
 	last := cmp.Or(beside.last, before.last)
 	number := before.count + beside.count + 1
 	switch {
@@ -45,8 +54,8 @@ func (e *evaluation) atMost() {
 	case last == nil:
 		e.broken("", "%s must not be called", e.name())
 	default:
-		e.shown(last.Turn, "", "this is call %d to %s (the last: %s); at most %d may be made",
-			number, e.name(), last.evidence().when(), e.rule.most)
+		e.shown(last.Turn, "", "this is call %d to %s%s (the last: %s); at most %d may be made",
+			number, e.name(), e.stated(e.rule.Same), last.evidence().when(), e.rule.most)
 	}
 }
 

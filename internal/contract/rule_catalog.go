@@ -1,7 +1,9 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -59,7 +61,7 @@ func (e *evaluation) checkEntry(c cell, catalog *Catalog) {
 		e.broken(c.path(), "%s is %s, which %s has with its accents encoded differently (NFC against NFD)",
 			c.path(), c.value.Brief(), catalog.Name)
 	default:
-		hint := suggest.Hint(c.value.Text, catalog.Entries)
+		hint := cmp.Or(suggest.Hint(c.value.Text, catalog.Entries), someOf(catalog))
 		e.broken(c.path(), "%s is %s, which is not in %s%s", c.path(), c.value.Brief(), catalog.Name, hint)
 	}
 }
@@ -98,4 +100,13 @@ func (e *evaluation) Member(catalog string, v *value.Value) (bool, error) {
 		return answer.found, answer.err
 	}
 	return e.Contract.Catalog(catalog).Has(v), nil
+}
+
+// someOf words what would be accepted, unless the catalog is too long to be a list of choices.
+func someOf(catalog *Catalog) string {
+	const mostEntries, mostCharacters = 20, 300
+	if len(catalog.Entries) == 0 || len(catalog.Entries) > mostEntries {
+		return "; look the value up, or ask the user"
+	}
+	return "; use one of " + value.Shorten(strings.Join(mapped(catalog.Entries, value.Quote), ", "), mostCharacters)
 }

@@ -6,15 +6,17 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/words"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 var confirmedKind = kind{
 	name:  "confirmed",
 	shape: `{"anyOf": [{"const": true}, {"type": "string", "pattern": "^/.+/$"}]}`,
 	manual: ManualEntry{
-		Topic:   sequenceTopic,
-		Forms:   []string{"confirmed: true", "confirmed: /pattern/"},
-		Holds:   "The latest user message answers the assistant's prose, and assents or matches the pattern.",
+		Topic: sequenceTopic,
+		Forms: []string{"confirmed: true", "confirmed: /pattern/"},
+		Holds: "A person approved the call in the framework's own step, or the latest user message assents to what the " +
+			"assistant asked, or matches the pattern.",
 		Details: "One assent covers the calls up to the next user message.",
 	},
 	on:    onCalls | onAnswers,
@@ -25,33 +27,26 @@ var confirmedKind = kind{
 }
 
 func (r ruleReader) readConfirmed(body *value.Value) {
-	text := body.Str()
-	if body.True() {
-		return
-	}
-	if len(text) < 3 || text[0] != '/' || text[len(text)-1] != '/' {
-		r.WrongType(body, "true, or a /pattern/ that the user's answer must match")
-		return
-	}
-	var err error
-	r.rule.pattern, err = regexp.Compile(text[1 : len(text)-1])
-	if err != nil {
-		r.Fail(body, "%v; write the pattern in RE2 syntax", err)
+	if !body.True() {
+		r.readPattern(body, "true, or a /pattern/ that the user's answer must match")
 	}
 }
 
 func (e *evaluation) confirmed() {
-	if !e.applies() {
+	if !e.applies() || e.Approval == conversation.Approved {
 		return
 	}
-	const remedy = "%s needs their confirmation, so say what it will do and wait for the answer"
+	const remedy = "%s needs their confirmation, so say what it will do, ask whether to go ahead, and wait for a plain yes"
 	said := e.Past.lastUser
 	found := "which is no assent"
 	switch {
+	case e.Approval == conversation.Denied:
+		e.broken("", "the user denied this call; "+remedy, e.name())
+		return
 	case said == nil:
 		e.broken("", "the user has said nothing; "+remedy, e.name())
 		return
-	case !said.answers:
+	case said.answers == nil:
 		found = "before being asked"
 	case said.assentsTo(e.rule.pattern):
 		return
@@ -75,7 +70,7 @@ func (m *message) assentsTo(pattern *regexp.Regexp) bool {
 	if pattern != nil {
 		assents = pattern.MatchString(strings.TrimSpace(m.text))
 	} else {
-		assents = words.Assents(m.text)
+		assents = words.Assents(m.answers.text, m.text)
 	}
 	if m.assents == nil {
 		m.assents = map[*regexp.Regexp]bool{}

@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -94,9 +95,6 @@ func (t Target) Offers(result *value.Value, visit func(*value.Value)) (found boo
 	case len(t.Field) == 0:
 		for _, member := range result.Members() {
 			visit(value.NewString(member.Key))
-			if source.IsNumber(member.Key) {
-				visit(value.NewNumber(member.Key))
-			}
 		}
 		if result.Given() {
 			visit(result)
@@ -160,16 +158,23 @@ func (e *evaluation) checkOrigin(c cell, target *Target) {
 
 // wasOffered reports whether an earlier result of the target's tools gave a value.
 func (e *evaluation) wasOffered(wanted *value.Value, target *Target) bool {
-	// Each type has its own index, so that no map is encoded for an argument that is a string.
-	key := indexKey{target, wanted.Kind.String()}
-	first := ofSuccesses(e.Past, key, func(call *Earlier, first map[string]*Earlier) {
-		target.eachOffer(call, func(v *value.Value) {
-			if v.Kind == wanted.Kind {
-				keepFirst(first, v.Canonical(), call)
-			}
-		}, nil)
-	})
-	return e.Past.knows(first[wanted.Canonical()])
+	// Maps have their own index, so that none is encoded for an argument that is a string.
+	isMap := wanted.Kind == value.Object
+	first := ofSuccesses(
+		e.Past,
+		indexKey{target, strconv.FormatBool(isMap)},
+		func(call *Earlier, first map[string]*Earlier) {
+			target.eachOffer(call, func(v *value.Value) {
+				if (v.Kind == value.Object) != isMap {
+					return
+				}
+				if key := sameAs(v); first[key] == nil && (isMap || !call.onlyEchoes(v.Text)) {
+					first[key] = call
+				}
+			}, nil)
+		},
+	)
+	return e.Past.knows(first[sameAs(wanted)])
 }
 
 // originHint words the value that was probably meant, or else the last few that the tools gave.

@@ -15,13 +15,13 @@ var groundedKind = kind{
 	manual: ManualEntry{
 		Topic: originTopic,
 		Forms: []string{"grounded: [a, b]", "grounded: ids"},
-		Holds: "Each value stands, as whole words, in an earlier system or user message, or in a successful " +
-			"result.",
-		Details: "In a result it may be a value, a key or text. Letter case and a leading `#` do not count. Tool " +
-			"descriptions, errors and the model's own words are no source. `ids` means every argument that is " +
-			"an identifier by its name (`id`, `order_id`, `itemIds`, `uuid`, `sku`) or by its shape: a " +
-			"string of 5 or more characters, with a digit and no space. Dates, amounts and enum values are " +
-			"not.",
+		Holds: "Each value stands whole in an earlier system or user message, or in a successful result.",
+		Details: "In a result it may be a value, a key or text, but not part of a longer id, address or number. Tool " +
+			"descriptions, errors and the model's own words are no source. Nor is a result's echo of its call's own " +
+			"argument, unless that is a field of a record with other data. `ids` means every argument that is an " +
+			"identifier by its name (`id`, `order_id`, `itemIds`, `uuid`, `sku`) or by its shape: a string of 5 or " +
+			"more characters, with a digit and no space. Dates, amounts, enum values, paths, URLs and sentences in " +
+			"scripts without spaces are not.",
 	},
 	on:    onAnything,
 	reads: []Input{MessagesInput, SystemTooInput},

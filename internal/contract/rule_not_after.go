@@ -9,7 +9,7 @@ var notAfterKind = kind{
 	manual: ManualEntry{
 		Topic: sequenceTopic,
 		Forms: []string{"not_after: [tools]"},
-		Holds: "No earlier call to one of these tools succeeded or may have, and none comes before it in its turn.",
+		Holds: "No earlier call to one of these tools succeeded or may have, and none is in its own turn.",
 	},
 	on:    onCalls | onAnswers,
 	reads: []Input{HistoryInput},
@@ -30,9 +30,6 @@ func (e *evaluation) notAfter() {
 		return keyOf(call.Arguments, rule.Same)
 	}
 	key := keyOf(e.Arguments, rule.Same)
-	beside := ofTurn(e.Turn, indexKey{owner: rule}, func(call *Earlier, first map[string]*Earlier) {
-		keepFirst(first, keyFor(call), call)
-	})
 	report := func(found *Earlier, what string) {
 		e.shown(found.Turn, firstPath(rule.Same), "%s %s%s (%s); %s must not follow it",
 			found.Tool, what, e.stated(rule.Same), found.evidence().when(), e.name())
@@ -41,7 +38,30 @@ func (e *evaluation) notAfter() {
 		report(found, "has already succeeded")
 	} else if found := e.lastInDoubt(keyFor, key); found != nil {
 		report(found, "may have gone through")
-	} else if found := beside[key]; found != nil {
-		report(found, "is already called in this turn")
+	} else if found := e.peerBeside(keyFor, key); found != nil {
+		report(found, "is called in this turn")
 	}
+}
+
+// peerBeside returns another call of the turn under that key, unless it was refused. They may run in any order.
+func (e *evaluation) peerBeside(keyFor func(*Earlier) string, key string) *Earlier {
+	if e.Turn == nil || len(e.Turn.Calls) < 2 {
+		return nil
+	}
+	byKey := indexed(
+		&e.Turn.indexes,
+		indexKey{e.rule, "beside"},
+		e.Turn.Calls,
+		func(call *Earlier, all map[string][]*Earlier) {
+			if call.Arguments != nil {
+				all[keyFor(call)] = append(all[keyFor(call)], call)
+			}
+		},
+	)
+	for _, call := range byKey[key] {
+		if !call.Invalid && call != e.Self {
+			return call
+		}
+	}
+	return nil
 }

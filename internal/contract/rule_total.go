@@ -16,6 +16,7 @@ var totalKind = kind{
 		Forms: []string{"total: {field: N}"},
 		Holds: "Each field, summed over this call and the tool's earlier ones that did not fail, is at most " +
 			"that.",
+		Details: "A negative amount frees nothing.",
 	},
 	on:    onCalls,
 	reads: []Input{HistoryInput},
@@ -58,7 +59,7 @@ func (e *evaluation) checkTotal(field Field, target *Target) {
 		return
 	}
 	before := e.spent(target, field)
-	most, _ := sumOf(target.Limit, nil)
+	most, _ := new(big.Rat).SetString(target.Limit.Text)
 	sum := new(big.Rat).Add(own, &before.sum)
 	switch {
 	case sum.Cmp(most) <= 0:
@@ -66,10 +67,23 @@ func (e *evaluation) checkTotal(field Field, target *Target) {
 		e.broken(field.String(), "%s is %s; its total%s may be at most %s",
 			field, decimal(own), e.stated(e.rule.Same), target.Limit.Text)
 	default:
+		left := new(big.Rat).Sub(most, &before.sum)
+		if left.Sign() < 0 {
+			left.SetInt64(0)
+		}
 		earlier := fmt.Sprintf("the %s of earlier calls%s %s",
 			decimal(&before.sum), e.stated(e.rule.Same), before.last.evidence())
-		e.shown(before.last.Turn, field.String(), "%s is %s, which makes %s with %s; the total may be at most %s",
-			field, decimal(own), decimal(sum), earlier, target.Limit.Text)
+		e.shown(
+			before.last.Turn,
+			field.String(),
+			"%s is %s, which makes %s with %s; the total may be at most %s, so %s is left",
+			field,
+			decimal(own),
+			decimal(sum),
+			earlier,
+			target.Limit.Text,
+			decimal(left),
+		)
 	}
 }
 
@@ -117,13 +131,14 @@ func (r *running) add(other *running) {
 	}
 }
 
-// sumOf adds up the numbers in a field, and also returns a value there that is no number.
+// sumOf adds up the positive numbers in a field, since a negative one frees nothing, and also returns a value there
+// that is no number.
 func sumOf(v *value.Value, field Field) (sum *big.Rat, stray *value.Value) {
 	sum = new(big.Rat)
 	cell{value: gather(v, field)}.leaves(func(c cell) {
 		if c.value.Kind != value.Number {
 			stray = c.value
-		} else if n, ok := new(big.Rat).SetString(c.value.Text); ok {
+		} else if n, ok := new(big.Rat).SetString(c.value.Text); ok && n.Sign() > 0 {
 			sum.Add(sum, n)
 		}
 	})

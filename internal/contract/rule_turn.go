@@ -40,8 +40,8 @@ func (e *evaluation) turn() {
 	if turn == nil || !e.applies() {
 		return
 	}
-	if most := e.rule.most; most > 0 && turn.Calls > most {
-		e.shown(turn.Number, "", "turn %d has %d calls; make at most %d at a time", turn.Number, turn.Calls, most)
+	if most := e.rule.most; most > 0 && len(turn.Calls) > most {
+		e.shown(turn.Number, "", "turn %d has %d calls; make at most %d at a time", turn.Number, len(turn.Calls), most)
 	}
 	if prose := strings.TrimSpace(turn.Text); e.rule.silent && prose != "" {
 		e.shown(turn.Number, "", "turn %d also says %s; call %s or write to the user, not both",

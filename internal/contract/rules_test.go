@@ -88,7 +88,7 @@ func TestEachKindOfRule(t *testing.T) {
 		{"after: find, same: [q]", `{"q": 2}`, "q"},
 		{"after: find, same: [q]", `{"q": 3}`, "q"},
 		{"after: find, same: [q], when: {k: 1}", `{"q": 3}`, ""},
-		{"from: {x: find.rows.id}", `{"x": ["A", 2.0, "2", "B"]}`, "x[2] x[3]"},
+		{"from: {x: find.rows.id}", `{"x": ["A", 2.0, "2", "B"]}`, "x[3]"},
 		{"unique: [k]", `{"k": 1}`, "k"},
 		{"unique: [k]", `{"k": 2}`, ""},
 		{"unique: [other]", `{}`, ""},

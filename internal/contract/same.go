@@ -1,13 +1,14 @@
 package contract
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/words"
 )
 
 // readPeers reads one or more tools that a rule turns on, and the arguments in `same`.
@@ -46,8 +47,27 @@ func peersCalled(rule *Rule, act Act) []Circumstance {
 
 // keyOf is the same for two calls whose arguments agree in those fields.
 func keyOf(arguments *value.Value, fields []Field) string {
-	held := func(field Field) *value.Value { return cmp.Or(gather(arguments, field), value.NewNull()) }
-	return value.Map(fields, held).Canonical()
+	return "(" + strings.Join(
+		namesOf(fields, func(field Field) string { return sameAs(gather(arguments, field)) }),
+		",",
+	) + ")"
+}
+
+// sameAs is every rule's idea of the same value: 7 is "7", and texts go by words.Key.
+func sameAs(v *value.Value) string {
+	switch {
+	case !v.Given():
+		return "null"
+	case v.Kind == value.Array:
+		return "[" + strings.Join(namesOf(v.Kids, func(item value.Value) string { return sameAs(&item) }), ",") + "]"
+	case v.Kind == value.Object:
+		named := func(member value.Value) string { return strconv.Quote(member.Key) + sameAs(&member) }
+		return "{" + strings.Join(namesOf(v.SortedMembers(), named), ",") + "}"
+	case v.Kind == value.Bool:
+		return v.Text
+	}
+	key := words.Key(keyText(v))
+	return strconv.Itoa(len(key)) + ":" + key
 }
 
 // ofTool keeps each tool's keys apart in one index. An index for each tool would read every call once for each.

@@ -31,6 +31,10 @@ func (r ruleReader) readReach() {
 	}
 	for _, item := range source.OneOrMore(listed) {
 		pattern := r.Text(&item)
+		if pattern == Writers {
+			r.reachWriters(&item)
+			continue
+		}
 		rule.Tools = append(rule.Tools, pattern)
 		switch {
 		case !glob.IsPattern(pattern):
@@ -45,6 +49,21 @@ func (r ruleReader) readReach() {
 			schemas[tool.Name] = tool.Schema
 		}
 		r.Faults.Add(rule.CheckReach(schemas), rule.Spot)
+	}
+}
+
+// Writers stands in a rule's `tools` for those that the suite lists with `writes: true`.
+const Writers = "$writes"
+
+func (r ruleReader) reachWriters(at *value.Value) {
+	before := len(r.rule.Tools)
+	for _, tool := range r.Contract.Tools {
+		if tool.Writes != nil && *tool.Writes {
+			r.rule.Tools = append(r.rule.Tools, tool.Name)
+		}
+	}
+	if len(r.rule.Tools) == before {
+		r.Fail(at, "no tool has `writes: true`, so this rule applies to nothing; mark the tools that change something")
 	}
 }
 

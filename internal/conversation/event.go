@@ -87,11 +87,22 @@ type Call struct {
 	Fault     *Fault
 	// FreeForm marks a call whose input was a text, which Arguments hold as `input`.
 	FreeForm bool
+	Approval Approval
 	// Replaced marks a call that ran with other arguments. It is judged, while what ran is the history.
 	Replaced bool
 	// Source is the call's entry in the response, which may carry a signature. It may be nil.
 	Source *value.Value
 }
+
+// Approval is what a person made of a call in a framework's own step for that.
+type Approval uint8
+
+// The approvals.
+const (
+	Unasked Approval = iota
+	Approved
+	Denied
+)
 
 // Fault says why a call cannot be read.
 type Fault struct {

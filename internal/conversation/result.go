@@ -14,11 +14,11 @@ type Result struct {
 	Attempt         int
 	ElapsedMS       int
 	ContractVersion *value.Value
-	// literal is what a Python literal in the payload's text says.
+	// literal is what the payload's text says, if that is a Python literal or YAML.
 	literal *value.Value
 }
 
-// Data returns the payload or, where that is the text of a Python literal, what the literal says.
+// Data returns the payload or, where that is the text of a Python literal or of YAML, what that says.
 func (r *Result) Data() *value.Value {
 	if r == nil {
 		return nil
@@ -43,7 +43,7 @@ func ResultOf(v *value.Value) *Result {
 		),
 		ElapsedMS:       v.Get("elapsed_ms").IntOr(0),
 		ContractVersion: v.Get("contract_version"),
-		literal:         value.ParsePython(v.Get("payload").Str()),
+		literal:         printedData(v.Get("payload").Str()),
 	}
 }
 
@@ -87,7 +87,7 @@ func ResultOfText(text string, isError bool) *Result {
 	if err != nil {
 		payload = value.NewString(text)
 	}
-	result := &Result{Status: "ok", Payload: payload, Attempt: 1, literal: value.ParsePython(payload.Str())}
+	result := &Result{Status: "ok", Payload: payload, Attempt: 1, literal: printedData(payload.Str())}
 	if isError {
 		result.Status, result.Error = "error", codeOf(payload)
 	}

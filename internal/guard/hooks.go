@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -20,6 +21,9 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 	for i, entry := range pending {
 		calls[i] = wire.NewCall(entry.Get("name").Str(), entry.Get("arguments"))
 		calls[i].ID = entry.Get("id").Str()
+		if entry.Get("approved").True() {
+			calls[i].Approval = conversation.Approved
+		}
 	}
 	subject := calls[len(calls)-1]
 	last := lastReply(events)
@@ -36,6 +40,7 @@ func withPending(events []conversation.Event, pending []value.Value) ([]conversa
 		if place >= 0 {
 			// A framework may have made whole arguments of some that the token cap cut.
 			if fault := reply.Calls[place].Fault; fault == nil || fault.Code != conversation.FaultCut {
+				subject.Approval = cmp.Or(reply.Calls[place].Approval, subject.Approval)
 				reply.Calls[place] = subject
 			}
 			return events, place
@@ -57,7 +62,7 @@ func rulesNeeding(c *contract.Contract, input contract.Input) []*contract.Rule {
 	return slices.DeleteFunc(c.AllRules(), func(r *contract.Rule) bool { return !r.StopsCalls() || !r.Reads(input) })
 }
 
-// needs names the rules that need each input.
+// needs names the rules that need each input, and those that no guard checks.
 func needs(c *contract.Contract) *value.Value {
 	byInput := value.NewObject()
 	for _, input := range hookInputs {
@@ -68,7 +73,13 @@ func needs(c *contract.Contract) *value.Value {
 		slices.Sort(names)
 		byInput = byInput.With(string(input), value.NewStrings(slices.Compact(names)))
 	}
-	return byInput
+	var never []string
+	for _, rule := range c.AllRules() {
+		if !rule.StopsCalls() {
+			never = append(never, rule.Name)
+		}
+	}
+	return byInput.With("unchecked", value.NewStrings(never))
 }
 
 // unchecked returns the rules that need one of the lacking inputs.

@@ -9,7 +9,7 @@ import (
 // verdictValue is a call's verdict as the program gets it. The id is only handed back, so it stays whole.
 func (s *Server) verdictValue(call judge.Call) *value.Value {
 	finding := func(f contract.Finding) *value.Value {
-		return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message)
+		return value.NewObject("clause", f.Clause, "path", f.Path, "message", f.Message, "level", f.Level.String())
 	}
 	return value.NewObject(
 		"id", call.ID,

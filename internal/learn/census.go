@@ -125,22 +125,17 @@ func (c *census) settle() {
 	c.guessUnseenWriters()
 }
 
-// guessUnseenWriters lets a tool that was never seen to succeed go with those whose names start as its own does.
+// guessUnseenWriters takes a tool that never succeeded for a change, if its name is no look-up's and it takes an
+// identifier that a change was given.
 func (c *census) guessUnseenWriters() {
-	writingWords := map[string]bool{}
 	for _, t := range c.tools {
-		if t.writes && c.support(t.name) > 0 {
-			writingWords[firstWord(t.name)] = true
+		if c.support(t.name) > 0 || t.declared == nil || naming.Reads(t.name) || c.known.Tool(t.name) != nil {
+			continue
 		}
-	}
-	for _, t := range c.tools {
-		if c.support(t.name) == 0 && !naming.Reads(t.name) && writingWords[firstWord(t.name)] {
-			t.writes = true
-		}
+		isShared := func(f fact) bool { return c.support(f.tool) > 0 && c.tools[f.tool].writes && t.has(f.field) }
+		t.writes = t.writes || slices.ContainsFunc(c.byKind[gave], isShared)
 	}
 }
-
-func firstWord(name string) string { return append(naming.Words(name), "")[0] }
 
 func (t *tool) settleSchema(declared *contract.Tool, support int) {
 	switch {
@@ -173,10 +168,11 @@ func (c *census) writes(name string) bool {
 	}
 	signs := func(kind factKind) int { return c.count[fact{kind: kind, tool: name}] }
 	switch support := c.support(name); {
+	case naming.Reads(name):
+		// A look-up often shows what something else has changed.
+		return 4*signs(changed) > 3*support && signs(changed) > signs(informed)
 	case 4*signs(changed) > support && signs(changed) >= signs(informed):
 		return true
-	case naming.Reads(name):
-		return false
 	case 2*(signs(changed)+signs(created)+signs(acknowledged)) > support:
 		return true
 	}

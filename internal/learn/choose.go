@@ -13,24 +13,24 @@ func (l *Learnt) choose(p *proposal) {
 	for _, r := range p.rules {
 		l.weigh(r)
 	}
-	chosen := slices.Clone(l.Rules)
-	l.Rules = slices.DeleteFunc(l.Rules, func(r *Rule) bool { return !r.addsTo(chosen) })
+	kept := slices.Clone(l.Rules)
+	l.Rules = slices.DeleteFunc(l.Rules, func(r *Rule) bool { return !r.addsTo(kept) })
 	l.Rules = slices.DeleteFunc(l.Rules, l.isKnown)
-	l.Habits = slices.DeleteFunc(l.Habits, l.isKnown)
-	shown := slices.Concat(l.Rules, l.Habits)
-	for i, r := range shown {
-		l.name(r, shown[:i])
+	for i, r := range l.Rules {
+		l.name(r, l.Rules[:i])
 		// A tool that had no identifier in these calls may have one in others.
 		if r.parsed.EveryField && len(r.Tools) == len(r.trial.byTool) {
 			r.Tools = nil
 		}
+		r.forWriters = r.ofAllChanges && l.into == nil && len(r.Tools) > 1 && len(r.Tools) == len(r.trial.byTool) &&
+			p.hasUnseenWriter()
 	}
 	l.entities = slices.DeleteFunc(p.entities, func(e *entity) bool {
 		return e.isKnown || !slices.ContainsFunc(l.Rules, func(r *Rule) bool { return r.entity == e })
 	})
 }
 
-// weigh takes a candidate as a rule, as a habit, or not at all.
+// weigh takes a candidate as a rule, as a warning, or not at all.
 func (l *Learnt) weigh(r *Rule) {
 	r.Tools = slices.DeleteFunc(r.Tools, func(tool string) bool { return !r.suits(r.trial.byTool[tool]) })
 	r.sum()
@@ -40,7 +40,8 @@ func (l *Learnt) weigh(r *Rule) {
 	case r.allows(broken, r.Calls):
 		l.Rules = append(l.Rules, r)
 	case 4*r.Held >= 3*r.Calls && !r.allOrNothing:
-		l.Habits = append(l.Habits, r)
+		r.Warns = true
+		l.Rules = append(l.Rules, r)
 	}
 }
 
@@ -57,7 +58,7 @@ func (r *Rule) suits(t *tally) bool {
 	case provenTools:
 		return r.allows(t.broken, t.calls)
 	}
-	return 3*t.broken <= t.calls
+	return t.calls > 0 && 3*t.broken <= t.calls
 }
 
 // sum totals the evidence of the rule's tools.
@@ -84,7 +85,7 @@ func (r *Rule) isFor(tool string) bool { return slices.Contains(r.Tools, tool) }
 // addsTo reports whether the rule says something, of a tool that was called, that none of the others implies.
 func (r *Rule) addsTo(others []*Rule) bool {
 	return slices.ContainsFunc(r.Tools, func(tool string) bool {
-		implies := func(other *Rule) bool { return other != r && other.isFor(tool) && other.implies(r) }
+		implies := func(other *Rule) bool { return other != r && !other.Warns && other.isFor(tool) && other.implies(r) }
 		return r.trial.byTool[tool].calls > 0 && !slices.ContainsFunc(others, implies)
 	})
 }
@@ -98,7 +99,7 @@ func (r *Rule) implies(other *Rule) bool {
 		return !isBound(r.relation) && strings.Replace(r.relation, " == ", " <= ", 1) == other.relation
 	case r.relation != "":
 		return other.sources != nil && !isBound(r.relation)
-	case r.entity != nil:
+	case r.entity != nil && r.Body.Get("assert") == nil:
 		// A thing must be seen to be in a state, and nothing but the look-ups may show it.
 		isNoLookUp := func(tool string) bool { return !slices.Contains(other.lookUps, tool) }
 		return other.lookUps != nil && !slices.ContainsFunc(r.entity.shownBy, isNoLookUp)
@@ -139,4 +140,8 @@ func (l *Learnt) name(r *Rule, earlier []*Rule) {
 	for n := 2; taken[r.Name]; n++ {
 		r.Name = wanted + "-" + strconv.Itoa(n)
 	}
+}
+
+func (c *census) hasUnseenWriter() bool {
+	return slices.ContainsFunc(c.sortedTools(), func(t *tool) bool { return t.writes && c.support(t.name) == 0 })
 }

@@ -46,6 +46,14 @@ const (
 	exists
 	// moved: a call changed that member to a value that none of its arguments gave.
 	moved
+	// chosen: the object that the call names was one of several that had been seen.
+	chosen
+	// toldApart: its member about equals that of the last result of the tool in is, and another's does not.
+	toldApart
+	// amounted: the call has the number in is in the field.
+	amounted
+	// announced: prose right after the tool's success said that something "has been" the word in is.
+	announced
 	// changed, created and acknowledged are signs that the tool writes, and informed that it reads.
 	changed
 	created

@@ -38,7 +38,7 @@ func isHidden(text string, hide *redact.Redactor) bool {
 
 // concealIDs comes last, since exceptions are put in order by their true ids.
 func (l *Learnt) concealIDs(hide *redact.Redactor) {
-	for _, r := range slices.Concat(l.Rules, l.Habits) {
+	for _, r := range l.Rules {
 		for i := range r.Exceptions {
 			e := &r.Exceptions[i]
 			e.Conversation = hide.Text(e.Conversation)

@@ -18,8 +18,7 @@ type Source func(each func(*conversation.Conversation)) error
 // Learnt is a contract with its evidence. It does not depend on the order of the conversations.
 type Learnt struct {
 	Conversations, Calls int
-	// Rules are proposed, and Habits hold too seldom for that.
-	Rules, Habits []*Rule
+	Rules                []*Rule
 
 	seen     *census
 	entities []*entity

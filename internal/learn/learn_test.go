@@ -63,13 +63,13 @@ func TestARareBreachIsAnExceptionUnlessTheCallFailed(t *testing.T) {
 	}
 }
 
-func TestWhatHoldsTooSeldomIsOnlyShown(t *testing.T) {
-	l, text := learnt(t, nil, sourceOf(10, refund{}, refund{said: "Hm."}, refund{said: "Hm."}))
-	if namesOf(l.Habits) != "ask-first" || !strings.Contains(text, "holds in only 10 of 12 calls") {
-		t.Errorf("the habits are %q, in:\n%s", namesOf(l.Habits), text)
+func TestWhatHoldsTooSeldomOnlyWarns(t *testing.T) {
+	_, text := learnt(t, nil, sourceOf(10, refund{}, refund{said: "Hm."}, refund{said: "Hm."}))
+	if !strings.Contains(text, "10 of 12 calls, in 12 conversations, so it only warns") || !strings.Contains(text, "level: warn") {
+		t.Errorf("no rule only warns, in:\n%s", text)
 	}
-	if slices.ContainsFunc(parse(t, text).Rules, func(r *contract.Rule) bool { return r.Name == "ask-first" }) {
-		t.Error("a habit must stay in its comment")
+	if !slices.ContainsFunc(parse(t, text).Rules, func(r *contract.Rule) bool { return r.Name == "ask-first" && r.Level == contract.LevelWarn }) {
+		t.Error("ask-first does not load as a warning")
 	}
 }
 

@@ -34,6 +34,11 @@ type observer struct {
 	trails map[string]*trail
 	// earlier lists the tools that have succeeded with an identifier in a field.
 	earlier map[identifier][]string
+	// latest has each tool's last result, if that is an object, and kin the last few objects with each key.
+	latest map[string]*value.Value
+	kin    map[string][]*value.Value
+	// lastDone is the tool that succeeded last, until the user speaks.
+	lastDone string
 }
 
 // Each call is set against all that is known of its identifiers. These bound that, since in a long conversation it
@@ -62,12 +67,15 @@ func observe(talk *conversation.Conversation, known *contract.Contract) *observa
 		observation: observation{facts: map[fact]bool{}, offered: offersIn(talk)},
 		trails:      map[string]*trail{},
 		earlier:     map[identifier][]string{},
+		latest:      map[string]*value.Value{},
+		kin:         map[string][]*value.Value{},
 	}
 	calls := o.readCalls(talk)
 	waiting := calls
 	toolsRan := hasResults(talk)
 	for i := range talk.Events {
 		e := &talk.Events[i]
+		o.hear(e)
 		for _, c := range waiting[:len(e.Calls)] {
 			o.before(c)
 			if !toolsRan {
@@ -158,6 +166,7 @@ func (o *observer) before(c *observedCall) {
 		c.facts = append(c.facts, f)
 	}
 	note(fact{kind: called})
+	noteAmounts(c, note)
 	for _, id := range c.ids {
 		t := o.trails[id.text]
 		note(fact{kind: gave, field: id.field})
@@ -167,6 +176,7 @@ func (o *observer) before(c *observedCall) {
 		}
 		for key, object := range t.objects {
 			note(fact{kind: named, field: id.field, key: key})
+			o.noteOwnership(id, key, object, note)
 			for _, member := range object.Kids {
 				if isState(&member) {
 					note(fact{kind: stood, field: id.field, key: key, about: member.Key, is: member.JSON()})
@@ -192,6 +202,10 @@ func isState(member *value.Value) bool {
 // after takes in a successful result.
 func (o *observer) after(c *observedCall, data *value.Value) {
 	shown := &reading{observer: o, observedCall: c, showed: map[string]bool{}, objects: map[identifier]*value.Value{}}
+	o.lastDone = c.Tool
+	if data.Is(value.Object) {
+		o.latest[c.Tool] = data
+	}
 	if data != nil {
 		shown.walk(data, nil)
 		shown.imply(data)
@@ -238,7 +252,8 @@ func acknowledges(c *observedCall, data *value.Value) bool {
 	}
 	doneWords := []string{"ok", "done", "success"}
 	if data.Is(value.Object) {
-		saysDone := data.Get("ok").True() || data.Get("success").True()
+		saysDone := data.Get("ok").True() || data.Get("success").True() ||
+			strings.Contains(strings.ToLower(data.Get("message").Str()), "success")
 		return len(data.Kids) <= fewMembers && (saysDone || slices.Contains(doneWords, data.Get("status").Str()))
 	}
 	text := data.Str()

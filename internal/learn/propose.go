@@ -22,8 +22,11 @@ type standard struct {
 	exceptions float64
 	// sharing is how tools come to share the rule.
 	sharing sharing
-	// allOrNothing says that a rule which falls short is no habit worth showing either.
+	// allOrNothing says that a rule which falls short is not worth a warning either.
 	allOrNothing bool
+	// ofAllChanges marks a rule that says what any change must keep, and that no first, sound call can break.
+	// Where it holds for all the changes that were seen, it is written for every tool that writes.
+	ofAllChanges bool
 }
 
 // sharing says which of the tools that a rule is proposed for keep it.
@@ -45,7 +48,7 @@ var (
 	safe      = standard{support: 1, exceptions: 0.15}
 	lookedUp  = standard{support: 3, exceptions: 0.15}
 	lifecycle = standard{support: 3, exceptions: 0.15, allOrNothing: true}
-	steady    = standard{support: fewConversations, exceptions: 0.05}
+	steady    = standard{support: fewConversations, exceptions: 0.05, ofAllChanges: true}
 	custom    = standard{support: manyConversations, exceptions: 0.02, allOrNothing: true}
 	asking    = standard{support: manyConversations, exceptions: 0.02, sharing: allTools}
 	once      = standard{support: manyConversations, exceptions: 0.02, sharing: provenTools}
@@ -58,6 +61,10 @@ type Rule struct {
 	Tools []string
 	// Body is the rule's kind and options, as a suite has them.
 	Body *value.Value
+	// forWriters says that Tools are only those of all the tools that write which gave evidence.
+	forWriters bool
+	// Warns marks a doubtful one, which gets the level warn.
+	Warns bool
 	// Held of the Calls that it applies to, in that many Conversations.
 	Held, Calls, Conversations int
 	// Exceptions are the first few that it did not hold for.
@@ -91,7 +98,10 @@ func propose(c *census) *proposal {
 	p.lookUps()
 	p.states()
 	p.relations()
+	p.ownership()
+	p.farBounds()
 	p.manners()
+	p.claims()
 	return p
 }
 
@@ -107,7 +117,7 @@ func (p *proposal) grounds() {
 // manners proposes that a change is asked about first, and is not repeated.
 func (p *proposal) manners() {
 	for _, t := range p.sortedTools() {
-		if !t.writes {
+		if !t.writes || p.support(t.name) == 0 {
 			continue
 		}
 		if p.takesIdentifiers(t.name) {
@@ -183,10 +193,9 @@ func (p *proposal) readersByField() map[string][]string {
 	return readers
 }
 
-// takes reports whether a tool's calls gave a field, or its schema has it where no call succeeded.
+// takes reports whether a tool's calls gave a field.
 func (p *proposal) takes(t *tool, field string) bool {
-	isOnlyDeclared := p.support(t.name) == 0 && t.declared != nil
-	return t.has(field) && (p.timesGiven(t.name, field) > 0 || isOnlyDeclared)
+	return t.has(field) && p.timesGiven(t.name, field) > 0
 }
 
 // timesGiven counts the conversations in which a tool was given a field.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
@@ -83,31 +84,37 @@ func (l *Learnt) writeRules(p *page) {
 		}
 		r.write(p)
 	}
-	for _, r := range l.Habits {
-		p.WriteString("\n")
-		p.comment("", "Not proposed, since it holds in only %s:", r.evidence())
-		p.entry("#   ", value.NewArray(r.entry()), 2)
-	}
 }
 
 func (r *Rule) evidence() string {
+	noun := "call"
+	if r.parsed.ReadsProse() {
+		noun = "claim"
+	}
 	return fmt.Sprintf(
 		"%d of %s, in %s",
-		r.Held, terminal.Count(r.Calls, "call"), terminal.Count(r.Conversations, "conversation"),
+		r.Held, terminal.Count(r.Calls, noun), terminal.Count(r.Conversations, "conversation"),
 	)
 }
 
 func (r *Rule) entry() *value.Value {
 	entry := value.NewObject("name", r.Name)
-	if r.Tools != nil {
+	if r.forWriters {
+		entry = entry.With("tools", value.NewStrings([]string{contract.Writers}))
+	} else if r.Tools != nil {
 		entry = entry.With("tools", value.NewStrings(r.Tools))
 	}
 	entry.Kids = append(entry.Kids, r.Body.Kids...)
+	if r.Warns {
+		return entry.With("level", value.NewString("warn"))
+	}
 	return entry
 }
 
 func (r *Rule) write(p *page) {
-	if r.Held < r.Calls {
+	if r.Held < r.Calls && r.Warns {
+		p.comment("  ", "%s, so it only warns. Exceptions:", r.evidence())
+	} else if r.Held < r.Calls {
 		p.comment("  ", "%s. Likely bugs:", r.evidence())
 	} else {
 		p.comment("  ", "%s.", r.evidence())

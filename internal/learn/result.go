@@ -162,6 +162,7 @@ func (r *reading) sight(key, id string, now *value.Value, how string) {
 		t.silent = nil
 	}
 	t.objects[key] = &object{merged(now, known), r.Tool}
+	r.noteKin(key, now)
 }
 
 // blame notes which call changed an object, if it has changed.
@@ -171,7 +172,7 @@ func (r *reading) blame(key, id string, before *object, now *value.Value) {
 	differs := false
 	for _, old := range before.Kids {
 		fresh := now.Get(old.Key)
-		if fresh == nil || value.Equal(fresh, &old) {
+		if fresh == nil || value.Equal(fresh, &old) || fresh.Kind < value.Array && fresh.Text == old.Text {
 			continue
 		}
 		differs = true

@@ -79,10 +79,10 @@ func (p *proposal) cover(facts []fact) (sources []string) {
 	return sources
 }
 
-// isFurtherLookUp reports whether a source is of a look-up that is not among those chosen, and is not given the field.
-func (p *proposal) isFurtherLookUp(source string, chosen []string, field string) bool {
+// isFurtherLookUp reports whether a source is of a look-up that is not among those picked, and is not given the field.
+func (p *proposal) isFurtherLookUp(source string, picked []string, field string) bool {
 	name, _, _ := strings.Cut(source, ".")
-	if slices.ContainsFunc(chosen, func(other string) bool { return isOfTool(other, name) }) {
+	if slices.ContainsFunc(picked, func(other string) bool { return isOfTool(other, name) }) {
 		return false
 	}
 	return p.tools[name] != nil && !p.tools[name].writes && p.timesGiven(name, field) == 0

@@ -91,6 +91,10 @@ func (p *proposal) contract() (*contract.Contract, error) {
 
 // take counts one conversation's calls for the rule and against it. conceal redacts a finding.
 func (r *Rule) take(v *judge.Verdict, conceal func(string) string) {
+	if r.parsed.ReadsProse() {
+		r.takeClaims(v, conceal)
+		return
+	}
 	var applied []string
 	breaches := map[string][]Exception{}
 	toolsRan := hasResults(v.Conversation)

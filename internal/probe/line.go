@@ -114,7 +114,16 @@ func (t *tool) judge(s scene) judge.Call {
 			Bucket: judge.ParseFailure,
 		} // a schema that only the judge cannot use, which checking the lines reports
 	}
-	return verdict.Calls()[0]
+	return withProse(verdict.Calls()[0], verdict.Answers[0].Structured)
+}
+
+// withProse adds to a call's verdict what is wrong with the words beside it, which may be nil.
+func withProse(call judge.Call, prose *judge.Call) judge.Call {
+	if prose != nil {
+		call.Bucket = judge.Earliest(call.Bucket, prose.Bucket)
+		call.Findings = slices.Concat(call.Findings, prose.Findings)
+	}
+	return call
 }
 
 // line returns a scene as the input of `check`. If that gives verdicts on several calls, call counts to the scene's

@@ -47,7 +47,7 @@ func Run(s *suite.Suite) (*Report, error) {
 	}
 	for _, rule := range set.Rules {
 		rule.Models = recorded.models[breach{rule.Tool, rule.Name, rule.Spot}]
-		if rule.Wide {
+		if rule.Wide || rule.ReadsProse() {
 			rule.Models = recorded.models[breach{"", rule.Name, rule.Spot}]
 		}
 	}
@@ -81,6 +81,10 @@ func (s *Set) Judge(validate func(check.Item) ([]check.Verdict, error)) (*Report
 
 // sibling returns a verdict as a label of the call that this one is about.
 func (l Label) sibling(v check.Verdict) Label {
+	if own := max(1, l.Call) - 1; own < len(v.Calls) {
+		v.Calls = slices.Clone(v.Calls)
+		v.Calls[own] = withProse(v.Calls[own], v.Structured)
+	}
 	if l.Call == 0 || l.Call > len(v.Calls) {
 		return labelOf(v.Bucket, v.Calls)
 	}
@@ -159,7 +163,7 @@ func readRecordings(s *suite.Suite) (*recordings, error) {
 		if s.Agent != nil {
 			r.offered.Add(played.Verdict.Conversation)
 		}
-		for _, call := range played.Verdict.Calls() {
+		for _, call := range slices.Concat(played.Verdict.Calls(), played.Verdict.Structured()) {
 			for _, finding := range findingsOf(call) {
 				for _, tool := range []string{call.Tool, ""} {
 					if key := (breach{tool, finding.Clause, finding.Spot}); !slices.Contains(r.models[key], run.Name) {

@@ -63,6 +63,9 @@ func Judgement(s *terminal.Screen, indent string, c judge.Call) {
 	}
 	if d := c.Decision; d != nil && d.Clause == "" {
 		s.Line("%s%s", indent, State(d.Disposition))
+		for _, warning := range d.Findings {
+			s.Line("%s%s", indent, FindingLine(warning))
+		}
 	} else if d != nil {
 		s.Line(
 			"%s%s  %s",

@@ -41,6 +41,10 @@ func trafficSize(t *outcome.Traffic) string {
 }
 
 func trafficNotes(t *outcome.Traffic) (lines []string) {
+	if t.ToolErrors > 0 {
+		const words = "tool errors: %s failed, which breaks nothing unless the tool has a `result` contract"
+		lines = append(lines, fmt.Sprintf(words, terminal.Count(t.ToolErrors, "call")))
+	}
 	if t.Undescribed > 0 {
 		lines = append(lines, fmt.Sprintf(
 			"undescribed: %s had no schema, so only rules applied: %s",
@@ -118,7 +122,7 @@ func clauseOf(f outcome.Fault) string {
 }
 
 func faultFinding(f outcome.Fault) contract.Finding {
-	return contract.Finding{Clause: clauseOf(f), Message: f.Message, Spot: f.Spot, Turn: f.Turn}
+	return contract.Finding{Clause: clauseOf(f), Message: f.Message, Spot: f.Spot, Turn: f.Turn, Level: f.Level}
 }
 
 // exampleName returns the conversation and the call in it.

@@ -162,9 +162,18 @@ func FindingValue(f contract.Finding) *value.Value {
 		"clause", f.Clause,
 		"path", f.Path,
 		"message", f.Message,
+		"level", levelValue(f),
 		"turn", value.UnlessZero(f.Turn),
 		"place", placeValue(f.Spot),
 	)
 }
 
 func placeValue(spot source.Spot) *value.Value { return value.UnlessZero(line(spot)) }
+
+// levelValue is absent for an error.
+func levelValue(f contract.Finding) *value.Value {
+	if f.Warns() {
+		return value.NewString(f.Level.String())
+	}
+	return nil
+}

@@ -79,7 +79,12 @@ func Placed(text string, spot source.Spot) string {
 }
 
 // FindingLine returns a finding with its clause and place.
-func FindingLine(f contract.Finding) string { return Placed(f.Clause, f.Spot) + ": " + f.Message }
+func FindingLine(f contract.Finding) string {
+	if f.Warns() {
+		return Placed(f.Clause, f.Spot) + ": warning: " + f.Message
+	}
+	return Placed(f.Clause, f.Spot) + ": " + f.Message
+}
 
 func causeLine(c outcome.Change) string {
 	if len(c.Causes) == 0 {

@@ -66,6 +66,10 @@ rules:
   - name: gift-card-covers-the-difference
     tools: *swaps
     assert: "!by_gift_card || extra_cost <= 0 || extra_cost <= wallet.balance"
+  # Announce nothing that was not done.
+  - name: really-cancelled
+    tools: [cancel_pending_order]
+    claims: /(?i)\b(has|have) been successfully cancell?ed/
 
 tools:
   - name: modify_pending_order_payment

@@ -3,6 +3,8 @@ export interface Finding {
   clause: string;
   path: string;
   message: string;
+  /** With "warn", the call stays valid. */
+  level: "error" | "warn";
 }
 
 /** What the contract makes of one call. */

@@ -42,18 +42,31 @@ var bucketOfLayer = [...]string{
 // settle derives the call's bucket from its findings.
 func (c *Call) settle() {
 	c.Bucket = Valid
-	for _, finding := range c.faults() {
+	for _, finding := range c.Faults() {
 		c.Bucket = Earliest(c.Bucket, bucketOfLayer[finding.Layer])
 	}
 }
 
-// faults returns the findings that fail the call.
-func (c *Call) faults() []contract.Finding {
-	onlyWarns := func(f contract.Finding) bool { return f.Level == contract.LevelWarn }
-	if !slices.ContainsFunc(c.Findings, onlyWarns) {
+// Faults returns the findings that fail the call.
+func (c *Call) Faults() []contract.Finding {
+	if !slices.ContainsFunc(c.Findings, contract.Finding.Warns) {
 		return c.Findings
 	}
-	return slices.DeleteFunc(slices.Clone(c.Findings), onlyWarns)
+	return slices.DeleteFunc(slices.Clone(c.Findings), contract.Finding.Warns)
+}
+
+// Warnings returns the findings on the call and on its result that fail nothing.
+func (c *Call) Warnings() (warnings []contract.Finding) {
+	all := c.Findings
+	if c.Decision != nil && c.Decision.Findings != nil {
+		all = slices.Concat(all, c.Decision.Findings)
+	}
+	for _, finding := range all {
+		if finding.Warns() {
+			warnings = append(warnings, finding)
+		}
+	}
+	return warnings
 }
 
 // settle derives the answer's bucket from its parts'.

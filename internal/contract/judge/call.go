@@ -15,6 +15,8 @@ func (j *Judge) judgeCall(call *followed, reply *conversation.Reply) error {
 	c := call.judged
 	c.ending = reply.Ending
 	call.subject.Name = c.Tool
+	call.subject.Self = &call.Earlier
+	call.subject.Approval = c.Approval
 	call.subject.Tool = j.contract.Tool(c.Tool)
 	call.subject.Arguments = cmp.Or(c.Arguments, &noArguments)
 	if err := j.findFaults(c, &call.subject, reply); err != nil {

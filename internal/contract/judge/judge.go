@@ -20,6 +20,8 @@ type Options struct {
 	Lookups map[string]contract.Lookup
 	// Skip holds the rules whose input the conversation is known to lack.
 	Skip map[*contract.Rule]bool
+	// ErrorsPass says that a tool's error gets no disposition, unless the tool has a result contract.
+	ErrorsPass bool
 	// PastIsLost says that earlier calls are known to be missing, which breaks each rule that looks back.
 	PastIsLost bool
 	// Sightings, which may be nil, is told of what each conversation offers.

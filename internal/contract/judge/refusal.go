@@ -24,7 +24,7 @@ func (c *Call) Refusal() string {
 		return ""
 	}
 	lines := []string{"Error: " + cmp.Or(c.Tool, "the call") + notRun}
-	for _, finding := range c.faults() {
+	for _, finding := range c.Faults() {
 		message := finding.Message
 		if trouble := c.ending.Trouble(); c.Fault != nil && trouble != "" { // the finding's remedy is for the user
 			message = trouble

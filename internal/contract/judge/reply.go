@@ -31,7 +31,7 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 }
 
 func turnOf(e *conversation.Event) *contract.Turn {
-	turn := &contract.Turn{Number: e.Turn, Calls: len(e.Calls), Text: prose(e)}
+	turn := &contract.Turn{Number: e.Turn, Text: prose(e)}
 	if e.History {
 		turn.Number = 0
 	}
@@ -89,6 +89,9 @@ func (j *Judge) judgeReply(
 		calls[i].subject = setting
 		err = j.judgeCall(&calls[i], reply)
 	}
+	if err == nil {
+		judgeClaims(&answer, setting)
+	}
 	answer.settle()
 	return answer, err
 }
@@ -98,6 +101,7 @@ func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
 	for i, call := range e.Calls {
 		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
 		calls[i].answer = len(j.verdict.Answers)
+		turn.Calls = append(turn.Calls, &calls[i].Earlier)
 	}
 	return calls
 }

@@ -25,7 +25,11 @@ func (j *Judge) takeResult(e *conversation.Event) {
 	if j.contract == noContract && e.Result == nil {
 		return
 	}
-	c.Decision = new(call.subject.Dispose(result, c.faults()))
+	if tool := call.subject.Tool; j.options.ErrorsPass && !result.Succeeded() && c.MayRun() &&
+		(tool == nil || tool.Result == nil) {
+		return
+	}
+	c.Decision = new(call.subject.Dispose(result, c.Faults()))
 	c.Abstained = c.Abstained || c.Decision.Abstained
 	if c.Decision.Disagreement {
 		c.Findings = disagreement()
@@ -45,7 +49,7 @@ func (j *Judge) isInDoubt(call *followed, result *conversation.Result, text stri
 	if !result.LeavesDoubt() || isOwnRefusal(text) {
 		return false
 	}
-	if call.Invalid && isRefusal(text, result.Data(), call.judged.faults()) {
+	if call.Invalid && isRefusal(text, result.Data(), call.judged.Faults()) {
 		return false
 	}
 	if j.lostAnswers == nil {
@@ -60,7 +64,7 @@ func (j *Judge) isInDoubt(call *followed, result *conversation.Result, text stri
 func (j *Judge) outcomeOf(call *followed, e *conversation.Event) *conversation.Result {
 	result := j.contract.Read(call.Tool, call.Arguments, e)
 	mayBeRefusal := call.Invalid && result.Succeeded() && (e.Result == nil || e.Unflagged)
-	if mayBeRefusal && isRefusal(e.Text, result.Data(), call.judged.faults()) {
+	if mayBeRefusal && isRefusal(e.Text, result.Data(), call.judged.Faults()) {
 		return result.AsFailure()
 	}
 	return result
@@ -77,5 +81,5 @@ func (j *Judge) settleAgain(call *followed) {
 // Weigh returns what the contract would make of a result for a judged call, counted from 1. It changes nothing.
 func (j *Judge) Weigh(call int, result *conversation.Result) contract.Decision {
 	c := j.calls[call-1]
-	return c.subject.Dispose(j.contract.Interpret(c.Tool, c.Arguments, result, false), c.judged.faults())
+	return c.subject.Dispose(j.contract.Interpret(c.Tool, c.Arguments, result, false), c.judged.Faults())
 }

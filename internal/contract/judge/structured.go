@@ -77,9 +77,27 @@ func (c *Verdict) Structured() (answers []Call) {
 func (c *Verdict) Final() (final *Call) {
 	for i := range c.Answers {
 		answer := c.Answers[i].Structured
-		if answer != nil && (final == nil || Earliest(answer.Bucket, final.Bucket) == answer.Bucket) {
+		losesWarning := answer != nil && final != nil && answer.Findings == nil && final.Findings != nil
+		if answer != nil && !losesWarning && (final == nil || Earliest(answer.Bucket, final.Bucket) == answer.Bucket) {
 			final = answer
 		}
 	}
 	return final
+}
+
+// judgeClaims holds a reply's prose to what has been done. Its findings stand where a structured answer's do.
+func judgeClaims(answer *Answer, setting contract.Subject) {
+	if setting.Turn.Text == "" || !setting.Contract.HasRulesOnProse {
+		return
+	}
+	subject := setting
+	findings := subject.CheckProse(answer.said)
+	if findings == nil {
+		return
+	}
+	if answer.Structured == nil {
+		answer.Structured = &Call{Call: conversation.Call{Tool: contract.AnswerName, Raw: answer.said}}
+	}
+	answer.Structured.Findings = append(answer.Structured.Findings, findings...)
+	answer.Structured.settle()
 }

@@ -1,124 +1,240 @@
 package words
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
-// The patterns read a message that is in lower case, with single spaces and no apostrophes.
-const (
-	agreeing = `yes|yeah|yep|yup|yea|aye|oui|ja|affirmative|absolutely|definitely|certainly|of course|confirm|confirmed|approve|approved|agree|agreed|` +
-		`accept|proceed|go ahead|go for it|go with|do it|do that|do so|please do|correct|thats right|(that|it|this) works|works for me|` +
-		`(sounds|looks|thats|that is|all) (good|great|fine|perfect|right)`
-	// mild words also open a question or a complaint.
-	mild     = `ok|okay|sure|alright|all right|fine|perfect`
-	negating = `not|dont|never|cant|cannot|wont|wouldnt|shouldnt|didnt|doesnt|isnt|havent`
-	fillers  = `((please|but|and|so|oh|well|then|actually|just|sorry|hmm|um) )*`
+// Assents reports whether an answer gives leave for what the assistant asked. A wrong yes costs more than a wrong no,
+// so doubt, a condition, and words beside the yes that it cannot read are no assent.
+func Assents(asked, answer string) bool {
+	const longest = 4 << 10
+	if len(answer) > longest {
+		return false
+	}
+	a := askingIn(asked[max(0, len(asked)-longest):])
+	if !a.leave && !a.choice && !a.question {
+		return false
+	}
+	text := plain(answer)
+	return assentsInEnglish(a, text) || assentsInOtherLanguage(a, text)
+}
+
+var (
+	// harmless are phrases whose words would otherwise refuse, or set a condition.
+	harmless = pattern(
+		`\bno (problem|worries|doubt|longer( \w+)?|other \w+|further \w+|more \w+|changes?|objections?|issues?|extra \w+|additional \w+|need (for|to) \w+)\b`,
+		`\b(why not|not a problem|dont mind|cant wait|nothing else|dont (need|want) (it|them|that) any ?more|if (possible|you can|you could|you would|needed|necessary))\b`,
+		`\bif (thats|that is|its|it is) (the only \w+|what it takes|the case|possible|ok|okay)(, then)?`,
+		`\b(let me know|tell me|notify me|update me|keep me \w+)\b[^.?!]*`,
+		`\b(once|after) (thats|that is|its|it is|this is|youve|you have) (done|complete\w*|processed)[^.?!]*`,
+		`\b(after|once) (that|again)\b|\b(the|my) first\b|\bfirst (one|option|class|name)\b|\bfirst,? (and )?then\b`,
+	)
+	// refuses may stand anywhere in an answer.
+	refuses = pattern(
+		`(^|[,.?!;:] )(\w+ )?(no|nope|nah|never|negative)\b`,
+		`\b(wait|hold (on|off|that|it)|hang on|stop|never ?mind|not (just |quite )?(yet|now|today|sure|ready)|second thoughts?)\b`,
+		`\b(changed my mind|scratch that|forget (it|that|about)|refuse|decline|rather (not|leave|keep|wait)|think (about|it over))\b`,
+		`\b(let me (just |first )?(check|think|ask|see|talk|speak|look|verify|confirm|double)|get back to|maybe|perhaps|myself)\b`,
+		`\b(before (you|we|i|that|doing|proceeding|going|confirming)|only (if|when|after|once)|unless|as long as|provided (that|my|the|i|you|it)|assuming|on condition)\b`,
+		`\b(if so|just kidding|leave it|keep it|(has|have|needs?) to (approve|agree|sign)|(will|ill) (confirm|decide|let you know))\b`,
+		`\b(dont|do not|not|cant|cannot|wont|shouldnt)( \w+){0,3} (proceed|go ahead|do (it|that|this|anything)|confirm|approve|agree|correct|right|ok|okay|it|that|anything)\b`,
+	)
+	// qualifies may not stand in the sentence that agrees.
+	qualifies = pattern(
+		`\b(but|however|though|although|except|if|once|after|when|until|first|later|instead|not|dont|cant|cannot|wont|never|nothing|actually|provided|pending)\b`,
+	)
+	// unwanted is an alternative that the user turns down.
+	unwanted = pattern(`(?:,? but )?\bi (?:\w+ )?(?:dont|do not) (?:want|need) to (\w+)[^.?!,]*`)
+	negated  = pattern(`\b(?:dont|do not|never|not)(?: want| wish)?(?: you)?(?: to)? (\w+)`)
+
+	saysYes = pattern(
+		`^(oh |ah |um |well |and |so |then |ok |okay )*(yes|yeah|yep|yup|yea|aye|y|affirmative|confirm(ed)?|approved?|agreed?|correct)\b`,
+		`^i (do )?(confirm|approve|agree|accept|consent|authori[sz]e)\b|^(i do|i would|i am sure|im sure|lgtm|👍|✅)$`,
+		`^(that|thats|this|it|its|everything|all|the details)( is| are| all| looks?| sounds?| seems?)* (correct|right)$`,
+	)
+	// saysFine counts only where nothing but more of its kind, or thanks, stands beside it.
+	saysFine = pattern(
+		`^((oh|ah|um|ugh|well|ok|okay|k|sure|thing|alright|all|right|fine|good|great|perfect|excellent|wonderful|absolutely|certainly|` +
+			`definitely|of|course|by|means|that|thats|this|it|its|is|everything|sounds?|looks?|seems?|works?|would|will|be|do|for|with|to|me|` +
+			`like|a|plan|deal|im|i|am|happy|just|very|much|so|please|thanks?|you|then|lovely|cool)\b ?)+$`,
+	)
+	isWarm = pattern(
+		`\b(ok|okay|k|sure|alright|all right|fine|good|great|perfect|excellent|wonderful|absolutely|certainly|definitely|` +
+			`course|means|works|plan|deal|happy|will do|lovely|cool)\b|^please$`,
+	)
+	goesAhead = pattern(
+		`^((ok|okay|yes|sure|fine|alright|and|so|then|now|just|please|kindly|do|lets|you (can|may)|we can|feel free to|im ready to|id like( you)? to|i want( you)? to|i would like( you)? to) )*` +
+			`(go ahead|go for it|go on|go with|proceed|continue|carry on|do (it|that|so|this)|make it so|get (it|this) done|ship it|move forward|please do)\b`,
+	)
+	// directs opens a clause that says what to do. Its group is the verb.
+	directs = pattern(
+		`^(?:(?:ok|okay|yes|sure|fine|and|so|then|now|just|please|kindly|lets|you can|ill|i will|(?:id|i would) (?:like|love|prefer)(?: you)?(?: to)?|` +
+			`i (?:want|prefer|choose)(?: you)?(?: to)?|im (?:okay|ok|fine|happy|willing) (?:with|to)) )*(\w+)`,
+	)
+	wishes = pattern(
+		`\b(please|just|lets|ill (take|use|go|pay|choose)|like|love|prefer|want|choose|im (okay|ok|fine|happy|willing))\b`,
+	)
+	ordinal = pattern(
+		`^(the |option |number )*(first|second|third|last|former|latter|\d|[a-d]|both|all)( one| option| of them)?$`,
+	)
 )
 
-type grammar struct {
-	idiom, refusal, condition cued
-	assent, mildAssent        *regexp.Regexp
+// askingVerbs ask for words, and for no action.
+var askingVerbs = setOf(
+	`know check see ask tell explain show list find look confirm verify clarify provide give send help
+	understand hear discuss talk speak review compare correct keep leave think hurry note try repeat the i my it that this we you is`,
+)
+
+func assentsInEnglish(a asking, text string) bool {
+	if !a.leave && !a.choice {
+		return false
+	}
+	if a.choice && isShortPick(a, text) {
+		return true
+	}
+	if text == "y" {
+		return a.leave
+	}
+	text = harmless().ReplaceAllString(text, " ")
+	text = unwanted().ReplaceAllStringFunc(text, func(phrase string) string {
+		if verb := unwanted().FindStringSubmatch(phrase)[1]; a.choice && verb != "proceed" && !a.proposesFirst(verb) {
+			return ""
+		}
+		return phrase
+	})
+	if refuses().MatchString(text) || a.isNegatedIn(text) {
+		return false
+	}
+	sentences := sentencesOf(text)
+	const fewWords = 12
+	isBrief := strings.Count(text, " ") < fewWords
+	agrees, isAllFine := false, true
+	for _, sentence := range sentences {
+		clauses := clausesOf(sentence)
+		// A few words may be a refusal in another language, while a long clause shows its language by itself.
+		if isBrief && slices.ContainsFunc(clauses, func(clause string) bool { return !isEnglish(clause, a.stems) }) ||
+			!isEnglish(sentence, a.stems) && strings.Count(sentence, " ") > 3 || hasOtherScript(sentence, a.stems) {
+			return false
+		}
+		isAllFine = isAllFine &&
+			!slices.ContainsFunc(clauses, func(clause string) bool { return !saysFine().MatchString(clause) })
+		if strings.HasSuffix(sentence, "?") { // its last clause asks
+			clauses = clauses[:max(0, len(clauses)-1)]
+		}
+		switch {
+		case agrees && strings.HasPrefix(sentence, "but "):
+			return false
+		case agrees || !slices.ContainsFunc(clauses, a.isGrantedBy):
+		case qualifies().MatchString(sentence):
+			return false
+		default:
+			agrees = true
+		}
+	}
+	return agrees ||
+		a.leave && isAllFine && !strings.Contains(text, "?") && isWarm().MatchString(strings.Trim(text, ".! "))
 }
 
-// cued is a pattern that cannot match without one of a few words, which are far cheaper to look for.
-type cued struct {
-	*regexp.Regexp
-	cues []string
+func (a asking) proposesFirst(verb string) bool { return len(a.verbs) > 0 && a.verbs[0] == stem(verb) }
+
+// isNegatedIn reports whether the answer says not to do what was proposed.
+func (a asking) isNegatedIn(text string) bool {
+	return slices.ContainsFunc(negated().FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return slices.Contains(a.verbs, stem(match[1]))
+	})
 }
 
-func (c cued) mayMatch(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if slices.Contains(c.cues, word) {
+func clausesOf(sentence string) (clauses []string) {
+	for _, clause := range clauseEnd().Split(sentence, -1) {
+		if clause = strings.TrimSpace(clause); clause != "" {
+			clauses = append(clauses, clause)
+		}
+	}
+	return clauses
+}
+
+var clauseEnd = pattern(`[,;:]( |$|\D)|[()?]`)
+
+// isGrantedBy reports whether a clause says yes, says to go ahead, or tells the assistant to do what it offered.
+func (a asking) isGrantedBy(clause string) bool {
+	if a.leave && saysYes().MatchString(clause) || goesAhead().MatchString(clause) {
+		return true
+	}
+	match := directs().FindStringSubmatch(clause)
+	if match == nil {
+		return false
+	}
+	verb := match[1]
+	isWish := wishes().MatchString(match[0])
+	if slices.Contains(a.verbs, stem(verb)) && (isWish || match[0] == verb) {
+		return true
+	}
+	if !isWish || askingVerbs[verb] && (verb != "the" || !a.choice) {
+		return false
+	}
+	isOffered := func(word string) bool { return !commonWords[word] && a.stems[stem(word)] }
+	return a.stems[stem(verb)] && !commonWords[verb] ||
+		a.choice && slices.ContainsFunc(slices.Collect(Of(clause)), isOffered)
+}
+
+// isShortPick reports whether an answer is only the name or the number of something that was offered.
+func isShortPick(a asking, text string) bool {
+	const mostWords = 5
+	text = strings.TrimSuffix(strings.TrimSuffix(strings.Trim(text, ".! "), " please"), ",")
+	all := slices.Collect(Of(text))
+	named := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(pickWords, word) })
+	isOther := func(word string) bool { return commonWords[word] || !Stands(a.text, word) }
+	return ordinal().MatchString(text) ||
+		len(named) > 0 && len(all) <= mostWords && !strings.Contains(text, "?") && !slices.ContainsFunc(named, isOther)
+}
+
+var pickWords = []string{"the", "my", "one", "option", "to", "a", "on", "with", "use"}
+
+var commonWords = setOf(
+	`a about absolutely again agree agreed ahead all alright also am an and any approve approved are as at
+	be been both but by can certainly confirm confirmed continue correct could course definitely did do does done dont else
+	everything fine for from get go good got great had has have he hello help her here hi his how i id if ill im in is it its
+	ive just k know let lets like looks make many me much my need no not now of oh ok okay on one or our perfect please proceed
+	right same see she should so sounds still sure than thank thanks that thats the their them then there these they this those
+	to too ugh um understand up us use very want was we well were what when which who why will with works would y yea yeah yep
+	yes you your yup excellent wonderful lovely cool deal affirmative aye lgtm actually sorry today`,
+)
+
+// isEnglish reports whether enough of a clause's words are common, numbers, or among those of the question.
+func isEnglish(clause string, asked map[string]bool) bool {
+	if hasOtherScript(clause, asked) {
+		return false
+	}
+	all, known := 0, 0
+	for word := range Of(clause) {
+		all++
+		if commonWords[word] && (len(word) > 2 || !foreignToo[word]) || asked[stem(word)] ||
+			strings.ContainsAny(word, "0123456789") {
+			known++
+		}
+	}
+	return 4*known > all || all == 0 || asked == nil && !slices.ContainsFunc(slices.Collect(Of(clause)), isForeignWord)
+}
+
+func hasOtherScript(text string, asked map[string]bool) bool {
+	for word := range Of(text) {
+		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLetter(first) && !unicode.Is(unicode.Latin, first) &&
+			!asked[stem(word)] {
 			return true
 		}
 	}
 	return false
 }
 
-func (c cued) replace(text, with string) string {
-	if !c.mayMatch(text) {
-		return text
-	}
-	return c.ReplaceAllString(text, with)
-}
+var foreignToo = setOf(`a no me do i y to on so as he am an`)
 
-var english = sync.OnceValue(func() grammar {
-	return grammar{
-		idiom: cued{
-			regexp.MustCompile(
-				`\b(no,? (problems?|worries|rush|doubt|need|longer|more|other|further|changes?|nothing( else)?|thats (all|it|everything))|` +
-					`why not|(dont|do not) (worry|forget|mind)|(make|be|making) sure|cant wait|(just )?to confirm,)`,
-			),
-			strings.Fields("no why worry forget mind sure wait confirm"),
-		},
-		refusal: cued{
-			regexp.MustCompile(
-				`^` + fillers + `(no|nope|nah|non|nein|wait|stop|dont|do not)\b|\b(no$|hold (on|off)|hang on|not (yet|now)|never ?mind|changed my mind|` +
-					`second thoughts?|rather not|let me think|(` + agreeing + `) not$|(` + negating + `) (\w+ ){0,4}(` + agreeing + `|` + mild + `)|(dont|do not) want (to|you|that$|this$|it$))\b`,
-			),
-			strings.Split(negating+"|no|nope|nah|non|nein|wait|stop|hold|hang|nevermind|changed|second|think", "|"),
-		},
-		condition: cued{
-			regexp.MustCompile(
-				`\b(if|before|unless|until|whether|once|after)\b.*|\b(please|you) confirm (that|the (price|total|cost|amount)|what|which|how|when)\b.*`,
-			),
-			strings.Fields("if before unless until whether once after confirm"),
-		},
-		assent:     regexp.MustCompile(`\b(` + agreeing + `)\b|^(y|sí|👍)$`),
-		mildAssent: regexp.MustCompile(`^` + fillers + `(` + mild + `)\b|\b(is|thats|im|am|be) (` + mild + `)\b`),
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
 	}
-})
-
-var plain = strings.NewReplacer(
-	"'",
-	"",
-	"’",
-	"",
-	"*",
-	"",
-	`"`,
-	"",
-	"“",
-	"",
-	"”",
-	"",
-	"\n",
-	" . ",
-	"—",
-	",",
-	"–",
-	",",
-	" - ",
-	", ",
-	"…",
-	".",
-)
-
-// Assents reports whether a message says yes: some clause agrees without asking, and none refuses.
-func Assents(message string) (assents bool) {
-	g := english()
-	text := g.idiom.replace(strings.Join(strings.Fields(plain.Replace(strings.ToLower(message))), " "), ",")
-	asksNothing := !strings.Contains(text, "?")
-	for text != "" {
-		clause, isQuestion := text, false
-		if end := strings.IndexAny(text, ",.;:!?()"); end >= 0 {
-			clause = text[:end]
-			isQuestion = text[end] == '?'
-			text = text[end+1:]
-		} else {
-			text = ""
-		}
-		clause = strings.TrimSpace(clause)
-		if g.refusal.mayMatch(clause) && g.refusal.MatchString(clause) {
-			return false
-		}
-		if !assents && !isQuestion {
-			clause = g.condition.replace(clause, "")
-			assents = g.assent.MatchString(clause) || asksNothing && g.mildAssent.MatchString(clause)
-		}
-	}
-	return assents
+	return set
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-// Stands reports whether a phrase is in a text, without starting or ending inside a word. Letter case counts.
+// Stands reports whether a phrase is in a text, and is no part of a longer word, id, address or number.
+// Letter case counts.
 func Stands(text, phrase string) bool {
 	for from := 0; from < len(text); {
 		at := strings.Index(text[from:], phrase)
@@ -19,12 +20,39 @@ func Stands(text, phrase string) bool {
 			break
 		}
 		at += from
-		if !isInside(text, at) && !isInside(text, at+len(phrase)) {
+		end := at + len(phrase)
+		if !isInside(text, at) && !isInside(text, end) && !isLinked(text, at-1, phrase) &&
+			!isLinked(text, end, phrase) {
 			return true
 		}
 		from = at + 1
 	}
 	return false
+}
+
+// isLinked reports whether the character beside a phrase ties it to more of the same value.
+func isLinked(text string, at int, phrase string) bool {
+	if at <= 0 || at >= len(text)-1 {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at+1:])
+	if !joins(before) || !joins(after) {
+		return false
+	}
+	switch text[at] {
+	case '-', '@':
+		return true
+	case '.', '+':
+		return strings.ContainsAny(phrase, "@.")
+	case ',':
+		return isThousands(text[at+1:]) && unicode.IsDigit(before) && len(phrase) <= len("000")
+	}
+	return false
+}
+
+func isThousands(text string) bool {
+	return len(text)-len(strings.TrimLeft(text, "0123456789")) == len("000")
 }
 
 // Of yields the words of a text.
@@ -65,10 +93,15 @@ func isPart(r rune) bool {
 }
 
 // joins is false for the scripts that put no space around a word: each of their characters is one.
-func joins(r rune) bool {
-	return isPart(r) &&
-		(r <= unicode.MaxLatin1 || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+func joins(r rune) bool { return isPart(r) && !isUnspaced(r) }
+
+func isUnspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && (r == 'ー' ||
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer))
 }
+
+// IsUnspaced reports whether a text is in a script that puts no spaces between its words.
+func IsUnspaced(text string) bool { return strings.ContainsFunc(text, isUnspaced) }
 
 var longhand = regexp.MustCompile(`\b(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)\b`)
 

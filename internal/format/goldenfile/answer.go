@@ -14,11 +14,12 @@ import (
 // and otherwise only how one fails.
 func answersOf(c *judge.Verdict, declared *contract.Contract) (answers []Call) {
 	for _, answer := range c.Structured() {
-		pinned := Call{Bucket: answer.Bucket, Tool: contract.AnswerName, Breaks: clauses(answer.Findings)}
+		pinned := Call{Bucket: answer.Bucket, Tool: contract.AnswerName}
+		pinned.pinFindings(&answer)
 		if declared.Answer != nil && answer.Arguments != nil {
 			pinned.Arguments = answer.Arguments.Sorted()
 		}
-		if declared.Answer != nil || answer.Bucket != judge.Valid {
+		if declared.Answer != nil || len(answer.Findings) > 0 {
 			answers = append(answers, pinned)
 		}
 	}
@@ -29,9 +30,7 @@ func (e *Entry) writeAnswers(out *strings.Builder) {
 	for _, answer := range e.Answers {
 		line := "  answer " + answer.Bucket + " " + printable.JSON(answer.Arguments)
 		writeLine(out, strings.TrimSuffix(line, " "))
-		if len(answer.Breaks) > 0 {
-			writeLine(out, "    breaks", answer.Breaks...)
-		}
+		answer.writeClauses(out)
 	}
 }
 

@@ -66,13 +66,17 @@ type Call struct {
 	Bucket, Tool string
 	// Arguments are JSON with sorted keys, or "" if they cannot be read.
 	Arguments string
-	Breaks    []string
+	// Breaks are the clauses that fail it, and Warns those of level warn that it or its result breaks.
+	Breaks, Warns []string
 	// Disposition is "" if the call did not run. Attempt is 0 for the first.
 	Disposition, Clause string
 	Attempt             int
 	// Unseen marks a valid call whose tool has a result contract, and whose result is in no recording.
 	Unseen bool
 }
+
+// Clauses returns all that it breaks, at either level.
+func (c *Call) Clauses() []string { return slices.Concat(c.Breaks, c.Warns) }
 
 // IsStandIn reports whether this stands for an answer without a call.
 func (c *Call) IsStandIn() bool {
@@ -97,7 +101,8 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 }
 
 func callOf(call *judge.Call, declared *contract.Contract) Call {
-	pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool), Breaks: clauses(call.Findings)}
+	pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool)}
+	pinned.pinFindings(call)
 	if call.Arguments != nil {
 		pinned.Arguments = declared.Tool(call.Tool).Pinned(call.Arguments).Sorted()
 	}
@@ -115,6 +120,11 @@ func callOf(call *judge.Call, declared *contract.Contract) Call {
 		pinned.Attempt = call.Result.Attempt
 	}
 	return pinned
+}
+
+func (c *Call) pinFindings(call *judge.Call) {
+	c.Breaks = clauses(call.Faults())
+	c.Warns = clauses(call.Warnings())
 }
 
 func clauses(findings []contract.Finding) (names []string) {
@@ -166,7 +176,8 @@ func (e *Entry) SameExpectation(other *Entry) bool {
 
 // SameVerdict reports whether two calls agree on the bucket axis.
 func (c *Call) SameVerdict(other *Call) bool {
-	return c.SameCall(other) && c.Bucket == other.Bucket && slices.Equal(c.Breaks, other.Breaks)
+	return c.SameCall(other) && c.Bucket == other.Bucket && slices.Equal(c.Breaks, other.Breaks) &&
+		slices.Equal(c.Warns, other.Warns)
 }
 
 // SameCall reports whether the model wrote the same in both.
@@ -199,7 +210,9 @@ func (g *Golden) SamplesOf(id string) []Entry {
 	if g == nil {
 		return nil
 	}
-	start, _ := slices.BinarySearchFunc(g.Entries, id, func(e Entry, id string) int { return strings.Compare(e.Case, id) })
+	start, _ := slices.BinarySearchFunc(g.Entries, id, func(e Entry, id string) int {
+		return strings.Compare(e.Case, id)
+	})
 	end := start
 	for end < len(g.Entries) && g.Entries[end].Case == id {
 		end++

@@ -98,10 +98,10 @@ func (e *Entry) readLine(keyword, rest string) (ok bool) {
 		return ok && slices.Contains(Expectations, e.Expectation)
 	case keyword == "answer":
 		ok = e.readAnswer(rest)
-	case keyword == "breaks" && len(e.Answers) > 0:
-		e.Answers[len(e.Answers)-1].Breaks, ok = cutWords(rest)
-	case keyword == "breaks" && len(e.Calls) > 0:
-		e.Calls[len(e.Calls)-1].Breaks, ok = cutWords(rest)
+	case keyword == "breaks" && e.last() != nil:
+		e.last().Breaks, ok = cutWords(rest)
+	case keyword == "warns" && e.last() != nil:
+		e.last().Warns, ok = cutWords(rest)
 	case keyword == "result" && len(e.Calls) > 0:
 		ok = e.Calls[len(e.Calls)-1].readResult(rest)
 	}
@@ -158,4 +158,15 @@ func versionOf(file *source.File, firstLine string) (int, error) {
 			version, Version)
 	}
 	return version, nil
+}
+
+// last returns the answer or the call that was read last, or nil.
+func (e *Entry) last() *Call {
+	switch {
+	case len(e.Answers) > 0:
+		return &e.Answers[len(e.Answers)-1]
+	case len(e.Calls) > 0:
+		return &e.Calls[len(e.Calls)-1]
+	}
+	return nil
 }

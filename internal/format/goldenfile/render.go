@@ -51,9 +51,7 @@ func (c *Call) write(out *strings.Builder) {
 		out.WriteString(" " + printable.JSON(c.Arguments))
 	}
 	out.WriteByte('\n')
-	if len(c.Breaks) > 0 {
-		writeLine(out, "    breaks", c.Breaks...)
-	}
+	c.writeClauses(out)
 	if c.Disposition != "" {
 		c.writeResult(out)
 	} else if c.Unseen {
@@ -70,4 +68,13 @@ func (c *Call) writeResult(out *strings.Builder) {
 		start += " attempt " + strconv.Itoa(c.Attempt)
 	}
 	writeLine(out, start)
+}
+
+func (c *Call) writeClauses(out *strings.Builder) {
+	if len(c.Breaks) > 0 {
+		writeLine(out, "    breaks", c.Breaks...)
+	}
+	if len(c.Warns) > 0 {
+		writeLine(out, "    warns", c.Warns...)
+	}
 }

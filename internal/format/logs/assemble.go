@@ -26,6 +26,7 @@ func assemble(segments []*segment) Log {
 	var session string
 	for _, s := range segments {
 		session = cmp.Or(session, s.session)
+		s.approvals.apply(talk.Events)
 		talk.ID = cmp.Or(talk.ID, s.id, value.UnlessZero(s.trace))
 		if isBlank(s, requests, runs) {
 			s.cannotRead("this request to a model holds no messages; have the instrumentation record their content")

@@ -46,6 +46,7 @@ func formOf(message *value.Value) *form {
 func Messages(list *value.Value) ([]conversation.Event, error) {
 	var s segment
 	events := s.messages(list)
+	s.approvals.apply(events)
 	if s.unread != nil {
 		return events, errors.New(s.unread[0])
 	}
@@ -100,6 +101,7 @@ func (s *segment) message(message *value.Value, number int) []conversation.Event
 		s.cannotRead("message %d, %s, is in no known form; give it a `role` and `content`", number, message.Brief())
 		return nil
 	}
+	s.approvals.note(message)
 	events := f.read(message)
 	if problem := account(message, events); problem != "" {
 		s.cannotRead("message %d %s", number, problem)

@@ -55,8 +55,9 @@ type segment struct {
 	// failure is the error that the span ended in.
 	failure string
 
-	offset int
-	unread []string
+	offset    int
+	approvals approvals
+	unread    []string
 	// glimpses may be calls, and stand where no reader looks.
 	glimpses []wire.Glimpse
 	// piecemeal says that its messages came as an attribute for each field, so that any may have been dropped.

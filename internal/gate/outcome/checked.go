@@ -42,6 +42,8 @@ type Traffic struct {
 	// Breaches have the one in most records first. Unranked is set if there were too many to count them all.
 	Breaches []*Breach
 	Unranked bool
+	// ToolErrors counts the results that failed, of tools without a result contract.
+	ToolErrors int
 	// Undescribed counts the calls that had no schema, and UndescribedTools are the first of their tools.
 	Undescribed      int
 	UndescribedTools []string

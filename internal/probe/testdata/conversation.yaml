@@ -36,3 +36,4 @@ tools:
     rules:
       - {name: no-loops, no_repeat: true}
       - {name: their-words, grounded: [query]}
+      - {name: really-found, claims: /I found it/}

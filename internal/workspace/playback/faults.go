@@ -17,13 +17,13 @@ func Faults(c *judge.Verdict) (faults []string) {
 			calls = []judge.Call{*answer.Structured}
 		}
 		for _, call := range calls {
-			for _, finding := range call.Findings {
+			for _, finding := range call.Faults() {
 				faults = append(
 					faults,
 					fmt.Sprintf("%s %s (%s): %s", call.Bucket, call.Tool, finding.Clause, finding.Message),
 				)
 			}
-			if d := call.Decision; d != nil && d.Clause != "" && len(call.Findings) == 0 {
+			if d := call.Decision; d != nil && d.Clause != "" && call.MayRun() {
 				faults = append(faults, fmt.Sprintf("%s %s (%s): %s", d.Disposition, call.Tool, d.Clause, d.Reason))
 			}
 		}

@@ -53,8 +53,8 @@ class Adapter:
             log.exception("%s runs unchecked", call.name)
 
     def _decide(self, verdict: Verdict) -> str:
-        if not verdict.valid:
-            action = "would refuse" if self.observe else "refused"
+        if verdict.findings:
+            action = "warns of" if verdict.valid else "would refuse" if self.observe else "refused"
             findings = "; ".join(map(str, verdict.findings))
             log.warning("%s %s: %s", action, verdict.tool, findings, extra={"verdict": verdict})
         return "" if self.observe else verdict.refusal

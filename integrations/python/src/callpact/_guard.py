@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ._encode import encode, message_list
-from ._lookups import Catalog, Steps, arun, run
+from ._lookups import Catalog, Steps, arun, log, run
 from ._process import GuardError, Process
 from ._verdict import Verdict, verdict_of
 
@@ -67,6 +67,8 @@ class Guard:
         # How many calls each id has had, so that a new co-process knows what it has lost.
         self._known_calls: OrderedDict[str, int] = OrderedDict()
         self._process = Process(self._arguments, self._folder, timeout)
+        if rules := self._process.needs["unchecked"]:
+            log.warning("%s: unchecked, since a guard judges calls only", ", ".join(rules))
 
     def check(
         self, messages: object, *, tools: Iterable[object] = (), conversation_id: str | None = None

@@ -9,6 +9,8 @@ class Finding:
     clause: str
     path: str
     message: str
+    level: str = "error"
+    """With "warn", the call stays valid."""
 
     def __str__(self) -> str:
         return f"{self.clause}: {self.message}"
@@ -35,7 +37,7 @@ class Verdict:
 
 
 def verdict_of(sent: dict[str, Any]) -> Verdict:
-    findings = [Finding(f["clause"], f["path"], f["message"]) for f in sent["findings"]]
+    findings = [Finding(f["clause"], f["path"], f["message"], f["level"]) for f in sent["findings"]]
     return Verdict(
         sent["id"], sent["tool"], sent["bucket"], sent["valid"], findings, sent["refusal"]
     )
