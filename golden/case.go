@@ -88,6 +88,7 @@ func (r *gating) play(ctx context.Context, index int) *playback.Played {
 		r.asideOf(index).err = err
 		return nil
 	}
+	r.noteStaleUnder(ctx, slot, played)
 	r.ledger.Add(slot.Case, played)
 	r.asked[index] = askedFor(played.Transcript)
 	r.describe(c, slot, played)
@@ -109,10 +110,19 @@ func (r *gating) play(ctx context.Context, index int) *playback.Played {
 func (r *gating) describe(c *outcome.Case, slot playback.Slot, played *playback.Played) {
 	c.Entry = goldenfile.Of(c.Key, played.Verdict, r.Suite.For(slot.Case).Declared())
 	c.Stdout = r.stdoutOf(c.Key, played)
+	if before := r.Pinned.Find(c.Key); before != nil && r.Suite.HasTests() && !slot.Case.Declared {
+		// What a test expects stands in its marker, which only a run of it shows.
+		c.Expectation, c.Misses = before.Expectation, before.Misses
+	}
+	for _, answer := range played.Verdict.Answers {
+		if answer.Trial != nil {
+			c.Trials = append(c.Trials, *answer.Trial)
+		}
+	}
 	c.Stale = len(played.Stale) > 0
 	c.Failed = played.Failure != nil
 	c.Ending = played.Verdict.Ending()
-	c.ReachedMaxTurns = r.Plan.ReachedMaxTurns(played.Transcript)
+	c.ReachedMaxTurns = r.Plan.ReachedMaxTurns(played.Transcript, slot.Case)
 	c.Unkept = played.Unkept
 	if r.options.Details {
 		c.Detail = played.Verdict
@@ -161,4 +171,16 @@ func abstentions(verdict *judge.Verdict) (count int) {
 		}
 	}
 	return count
+}
+
+// noteStaleUnder makes a sweep's recording stale if the one that it rests on is.
+func (r *gating) noteStaleUnder(ctx context.Context, slot playback.Slot, played *playback.Played) {
+	run, swept := r.Plan.Swept(slot.Case)
+	if run == nil {
+		return
+	}
+	under, err := replay.PlaySlot(ctx, run, swept, r.options.Options)
+	if err == nil && slices.ContainsFunc(under.Stale, playback.Cause.NeedsRecording) {
+		played.Stale = append(played.Stale, playback.Cause{What: "the recording of " + run.Name + " under it is stale"})
+	}
 }

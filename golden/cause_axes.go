@@ -160,6 +160,7 @@ func (e *explainer) ofExpectation() []outcome.Cause {
 			e.addEveryFailedWhen()
 		}
 	}
+	e.addRecording(e.rerecorded && (e.of.Faults != nil || e.of.Script != nil) && len(e.found) == 0)
 	if e.then.Expectation != e.now.Expectation {
 		e.add(outcome.ExpectationCause, "the expectation changed", expect.Spot)
 	}

@@ -139,13 +139,17 @@ func (c comparison) callChanges() (changes []outcome.Change) {
 		if old.SameDecision(now) || cameOrWent && (state == contract.Accept || state == goldenfile.Unseen) {
 			continue
 		}
+		kind, findings := kindOf(before.State, after.State, contract.Accept), reasons(judged.Decision)
+		if now.Injected {
+			kind, findings = kindOf(before.State, after.State, ""), nil
+		}
 		changes = append(changes, outcome.Change{
 			Axis:     outcome.DispositionAxis,
-			Kind:     kindOf(before.State, after.State, contract.Accept),
+			Kind:     kind,
 			Call:     pair.number(),
 			Before:   before,
 			After:    after,
-			Findings: reasons(judged.Decision),
+			Findings: findings,
 			Causes:   c.why.ofDecision(old, now),
 		})
 	}

@@ -37,16 +37,24 @@ type gating struct {
 func (g *replaying) replayRun(
 	ctx context.Context, s *playback.Suite, name string, ledger *applied.Ledger,
 ) (*outcome.Run, error) {
-	run := &outcome.Run{
-		Figures:         outcome.Figures{Suite: s.Suite, Model: name, Scripted: name == suite.ScriptModel},
-		OnlyRegressions: g.options.OnlyRegressions,
-		Golden:          workspace.GoldenName(s.Name, name),
-		MustPass:        cmp.Or(s.Listed(name), &suite.Model{}).MustPass,
-	}
-	r := &gating{Run: run, options: g.options, ledger: ledger}
+	r := newGating(s, name, g.options, ledger)
 	if err := r.load(s, g.goldens); err != nil {
 		return nil, err
 	}
+	return r.replay(ctx)
+}
+
+func newGating(s *playback.Suite, name string, options Options, ledger *applied.Ledger) *gating {
+	run := &outcome.Run{
+		Figures:         outcome.Figures{Suite: s.Suite, Model: name, Scripted: name == suite.ScriptModel},
+		OnlyRegressions: options.OnlyRegressions,
+		Golden:          workspace.GoldenName(s.Name, name),
+		MustPass:        cmp.Or(s.Listed(name), &suite.Model{}).MustPass,
+	}
+	return &gating{Run: run, options: options, ledger: ledger}
+}
+
+func (r *gating) replay(ctx context.Context) (*outcome.Run, error) {
 	if err := r.playAll(ctx); err != nil {
 		return nil, err
 	}
@@ -57,7 +65,7 @@ func (g *replaying) replayRun(
 	r.addRemoved()
 	r.Trend = r.trend()
 	r.finish()
-	return run, nil
+	return r.Run, nil
 }
 
 // load reads the run's plan and, meanwhile, its golden.

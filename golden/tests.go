@@ -23,8 +23,10 @@ func surveyTests(ctx context.Context, s *playback.Suite, models []string) (repla
 	if err != nil {
 		return replay.TestSurvey{}, err
 	}
+	all := slices.Clone(names)
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return shadow.Is(name) || !playback.Selects(models, name)
+		isSwept := slices.Contains(all, shadow.SweepName(name)) && playback.Selects(models, shadow.SweepName(name))
+		return shadow.Is(name) || !playback.Selects(models, name) && !isSwept
 	})
 	return replay.SurveyTests(ctx, s, names)
 }

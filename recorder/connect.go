@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -22,7 +21,7 @@ import (
 // It contacts nothing.
 func (s *session) connect() error {
 	switch {
-	case s.model == nil && !s.ownModels:
+	case s.isScript() && s.Agent == nil:
 		s.route.Store(
 			&route{context: transcript.BareContext(transcript.AuthoredProtocol, suite.ScriptModel, wire.Tools)},
 		)
@@ -35,7 +34,7 @@ func (s *session) connect() error {
 	case s.Agent != nil:
 		reached := &providers{session: s, clients: map[string]*provider.Client{}}
 		s.upstream = reached
-		if !s.ownModels {
+		if s.model != nil {
 			if _, err := reached.client(*s.model, false); err != nil {
 				return err
 			}
@@ -80,9 +79,6 @@ func (s *session) connectInProcess(base http.RoundTripper) error {
 	if s.Agent == nil {
 		return s.Spot.Errorf("a Go agent is recorded into a suite that says so; add `agent: %s`", suite.InProcess)
 	}
-	if s.model == nil && !s.ownModels {
-		return errors.New("a script has no agent; record it with: callpact record --model script")
-	}
 	s.upstream = ownTransport{base, s.model, s.secrets}
 	return nil
 }
@@ -94,7 +90,7 @@ func (s *session) newContext(
 ) (*transcript.Context, error) {
 	meaning := offer.Meaning(s.flags)
 	setup := wire.Setup{
-		Model: s.model.Name, System: s.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
+		Model: s.model.Name, System: offer.System, Style: wire.Tools, Stream: s.options.Stream, Settings: s.Settings,
 		Params: playback.Overlay(meaning.Get("params"), s.flags.Get("params")), Dialect: client.Dialect(),
 	}
 	switch meaning.Get("mode").Str() {

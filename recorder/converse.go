@@ -3,7 +3,6 @@ package recorder
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/fault"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
@@ -28,6 +28,7 @@ type talk struct {
 	reader     *recorded.Reader
 	judge      *judge.Judge
 	tools      toolserver.Tools
+	faults     *fault.Striker
 	// earlier is nil once a request has differed from it.
 	earlier *transcript.Transcript
 }
@@ -55,6 +56,7 @@ func (s *session) converse(ctx context.Context, by *route, task *Task) (t *trans
 		Suite:      offer.Suite.Suite,
 		transcript: t,
 		by:         by,
+		faults:     fault.NewStriker(c.Faults),
 		earlier:    s.earlierRecording(task),
 		reader:     recorded.NewCaseReader(t, offer.Suite.Suite, c),
 	}
@@ -69,6 +71,7 @@ func (s *session) converse(ctx context.Context, by *route, task *Task) (t *trans
 	if err != nil {
 		return nil, err
 	}
+	t.Struck = held.faults.Struck()
 	t.Seal(s.redactor())
 	return t, nil
 }
@@ -86,18 +89,48 @@ func (t *talk) play(ctx context.Context, script *value.Value) error {
 
 // ask sends each of the user's turns once the model has answered the last in prose.
 func (t *talk) ask(ctx context.Context, c *suite.Case) error {
-	for i, message := range slices.Concat(c.Earlier, []suite.Message{c.Opening()}, c.Later) {
+	if err := t.addEarlier(c.Earlier); err != nil {
+		return err
+	}
+	if c.GoesOnFromResults() {
+		_, err := t.answer(ctx)
+		return err
+	}
+	for _, message := range append([]suite.Message{c.Opening()}, c.Later...) {
 		item, err := itemOf(t.by.context.Codec(), message)
 		if err != nil {
 			return err
 		}
 		t.add(item)
-		if i >= len(c.Earlier) {
-			if answered, err := t.answer(ctx); err != nil || !answered {
-				return err
-			}
+		if answered, err := t.answer(ctx); err != nil || !answered {
+			return err
 		}
 	}
+	return nil
+}
+
+// addEarlier adds the messages before the prompt. Their calls are another model's, as far as this one knows.
+func (t *talk) addEarlier(messages []suite.Message) error {
+	asked := t.by.context
+	retelling := wire.Retelling{
+		Codec: asked.Codec(),
+		Setup: wire.Setup{Model: t.by.model.Name, Style: asked.Style, Tools: recorded.Tools(asked.Suite.Get("tools"))},
+		Told:  func(e conversation.Event) wire.Outcome { return wire.Outcome{Text: e.Text, IsError: e.IsError} },
+	}
+	calls := 0
+	for _, message := range messages {
+		if message.Calls != nil {
+			retelling.Add(recorded.EarlierEvents(message.Value(), calls))
+			calls += len(message.Calls.Kids)
+			continue
+		}
+		item, err := itemOf(asked.Codec(), message)
+		if err != nil {
+			return err
+		}
+		retelling.Items = append(retelling.Items, *item)
+	}
+	t.items = retelling.Items
 	return nil
 }
 
@@ -147,6 +180,7 @@ func (t *talk) act(ctx context.Context, turn *transcript.Turn, unheard bool) (ou
 	if err != nil {
 		return nil, err
 	}
+	t.faults.Answered(turn.Context.Codec(), turn.Response)
 	for i, call := range answers[0].Calls {
 		if !call.MayRun() {
 			outcomes = append(outcomes, wire.Outcome{Text: call.Refusal(), IsError: true})
@@ -171,16 +205,24 @@ func (t *talk) execute(
 	run *transcript.ToolRun,
 ) (result *conversation.Result, err error) {
 	for attempt := 1; ; attempt++ {
-		result, run.Source, err = t.tools.Run(ctx, t.Tool(call.Tool), call.Arguments, attempt)
+		result, run.Source = t.faults.Tool(call.Tool), transcript.FromFault
+		if result == nil {
+			result, run.Source, err = t.tools.Run(ctx, t.Tool(call.Tool), call.Arguments, attempt)
+		}
 		if err != nil {
 			return nil, err
 		}
-		run.Attempts = append(run.Attempts, *result.Value())
+		stored := result.Value()
+		if run.Source == transcript.FromFault {
+			result.Attempt = attempt
+			stored = result.Value().With("fault", value.NewBool(true))
+		}
+		run.Attempts = append(run.Attempts, *stored)
 		decision := t.judge.Weigh(t.reader.Number(run.Call), result)
 		if decision.Disposition != contract.Retry {
 			return result, nil
 		}
-		if run.Source == transcript.FromFixture {
+		if run.Source != transcript.FromServer {
 			continue // waiting would not change it
 		}
 		select {

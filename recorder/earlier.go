@@ -14,7 +14,7 @@ import (
 
 // earlierRecording returns the stale recording whose answers a task may keep, or nil.
 func (s *session) earlierRecording(task *Task) *transcript.Transcript {
-	if !task.reuses || s.model == nil && !s.ownModels {
+	if !task.reuses || s.isScript() {
 		return nil
 	}
 	t, err := s.Load(transcript.FileName(task.Case, task.Sample))

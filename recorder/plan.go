@@ -18,6 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/shadow"
 	"github.com/callpact/callpact/internal/traffic/toolserver"
 	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
@@ -115,7 +116,7 @@ func openSession(ctx context.Context, s *playback.Suite, name string, options Op
 
 // findTests gives a suite of tests its cases.
 func findTests(ctx context.Context, s *playback.Suite, run string) (replay.TestSurvey, error) {
-	if !s.HasTests() {
+	if !s.HasTests() || shadow.Is(run) {
 		return replay.TestSurvey{}, nil
 	}
 	survey, err := replay.SurveyTests(ctx, s, []string{run})

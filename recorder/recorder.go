@@ -18,6 +18,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
+	"github.com/callpact/callpact/internal/shadow"
 	"github.com/callpact/callpact/internal/workspace/playback"
 	"github.com/callpact/callpact/replay"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Model, As string
 	// Shadow names a run. The model is then asked wherever that run answered, with that run's conversation so far.
 	Shadow string
+	// Faults asks the model of a recorded run again at each tool's result, with each fault in the place of that.
+	Faults bool
 	// Suites are names, and Cases ids or globs. None selects all.
 	Suites, Cases []string
 	// Mode and Params, each KEY=VALUE, are remembered by later recordings of the run, until Forget.
@@ -75,6 +78,9 @@ func Plan(ctx context.Context, dir string, options Options) (runs []*Run, err er
 	suites, err := cases.Select(dir, options.Suites, options.Cases)
 	if err != nil {
 		return nil, err
+	}
+	if options.Faults || shadow.IsSweep(options.Model) {
+		return planSweeps(ctx, suites, options)
 	}
 	if options.isShadow() {
 		return planShadows(ctx, suites, options)
@@ -207,7 +213,7 @@ func (s *session) ask(ctx context.Context, task *Task) (*transcript.Transcript, 
 	if s.IsShadow() {
 		return s.askShadow(ctx, task)
 	}
-	if s.Agent != nil && (s.model != nil || s.ownModels) {
+	if s.Agent != nil {
 		return s.askAgent(ctx, task)
 	}
 	return s.askDirectly(ctx, task)

@@ -82,16 +82,26 @@ func runToFollow(typed string, runs []string) (string, error) {
 }
 
 func planShadow(ctx context.Context, s *playback.Suite, of string, options Options) (*Run, error) {
-	// A shadow asks the model itself, even where an agent held the conversation.
-	direct := *s
-	direct.Suite = new(*s.Suite)
-	direct.Agent = nil
-	options.Agent = nil
-	options, err := nameShadow(&direct, of, options)
+	direct := withoutAgent(s)
+	options, err := nameShadow(direct, of, options)
 	if err != nil {
 		return nil, err
 	}
-	run, err := plan(ctx, &direct, options)
+	return planFollower(ctx, direct, options)
+}
+
+// withoutAgent returns the suite for a run that asks the model itself, even where an agent held the conversation.
+func withoutAgent(s *playback.Suite) *playback.Suite {
+	direct := *s
+	direct.Suite = new(*s.Suite)
+	direct.Agent = nil
+	return &direct
+}
+
+// planFollower plans a shadow or a sweep, whose name is options.As.
+func planFollower(ctx context.Context, s *playback.Suite, options Options) (*Run, error) {
+	options.Agent = nil
+	run, err := plan(ctx, s, options)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/fault"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
@@ -36,10 +37,13 @@ func (s *session) askAgent(ctx context.Context, task *Task) (*transcript.Transcr
 
 // tap forwards an agent's requests as they come, streams the responses back, and keeps the exchanges.
 type tap struct {
-	session *session
-	task    *value.Value
-	ctx     context.Context
-	stop    context.CancelCauseFunc
+	session   *session
+	task      *value.Value
+	ctx       context.Context
+	stop      context.CancelCauseFunc
+	upstream  upstream
+	faults    *fault.Striker
+	turnLimit int
 
 	requests   proxy.Requests
 	inFlight   sync.WaitGroup
@@ -64,6 +68,10 @@ type exchange struct {
 	// err says why the exchange does not belong in a transcript.
 	err    error
 	reader *io.PipeReader
+	// settled is closed once the response is whole.
+	settled chan struct{}
+	// isFault says that one of the case's faults gave the response.
+	isFault bool
 	// began and answered are by the tap's clock.
 	began, answered int
 
@@ -74,7 +82,17 @@ type exchange struct {
 
 // newTap returns the transport for one case of a connected session.
 func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
-	t := &tap{session: s, task: s.Task(c, false), progress: conversation.Progress{Turns: c.UserTurns()}}
+	t := &tap{
+		session:   s,
+		task:      s.Task(c, s.isScript()),
+		upstream:  s.upstream,
+		faults:    fault.NewStriker(c.Faults),
+		turnLimit: s.For(c).TurnLimit(),
+		progress:  conversation.Progress{Turns: c.UserTurns()},
+	}
+	if s.isScript() {
+		t.upstream = &scripted{upstream: s.upstream, turns: c.Script.Items()}
+	}
 	t.ctx, t.stop = context.WithCancelCause(ctx)
 	return t
 }
@@ -82,6 +100,12 @@ func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
 // RoundTrip forwards one request.
 func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	to := proxy.DestinationOf(r, t.session.Services)
+	if t.task.Get("faults") != nil {
+		t.awaitReplies()
+	}
+	if struck := t.faults.Service(to.Service); struck != nil {
+		return struck, nil
+	}
 	if !to.AsksModel(r) {
 		return t.forwardOther(r, to)
 	}
@@ -89,17 +113,24 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	if refusal != nil {
 		return refusal, nil
 	}
+	if shown := t.faults.Request(request.Codec, request.Request); shown != request.Request {
+		request.Request, text = shown, shown.JSON()
+	}
 	reader, writer := io.Pipe()
-	x := &exchange{Exchange: request, reader: reader}
+	x := &exchange{Exchange: request, reader: reader, settled: make(chan struct{})}
 	if !t.admit(x) {
 		return proxy.Refusal(http.StatusBadRequest, "the conversation was cut short by max_turns"), nil
+	}
+	if blow := t.faults.Model(request); blow != nil {
+		t.takeBlow(x, to, blow)
+		return blow.HTTP(), nil
 	}
 	if kept := t.reuse(x, to); kept != nil {
 		t.settle(x, nil)
 		return kept, nil
 	}
 	began := time.Now()
-	response, judge, err := t.session.upstream.Open(t.ctx, r, to, text, &x.Exchange)
+	response, judge, err := t.upstream.Open(t.ctx, r, to, text, &x.Exchange)
 	t.mutex.Lock()
 	t.clock++
 	x.answered = t.clock
@@ -149,7 +180,7 @@ func (t *tap) admit(x *exchange) bool {
 	if len(t.progress.Turns) > 1 && !t.cutShort && t.progress.See(wire.Messages(x.Codec, x.Request)) {
 		t.earlier = t.answered
 	}
-	if t.finished || t.answered-t.earlier >= t.session.TurnLimit() {
+	if t.finished || t.answered-t.earlier >= t.turnLimit {
 		t.cutShort = t.cutShort || !t.finished
 		return false
 	}
@@ -161,15 +192,18 @@ func (t *tap) admit(x *exchange) bool {
 
 func (t *tap) settle(x *exchange, err error) {
 	defer t.inFlight.Done()
+	defer close(x.settled)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	x.err = err
-	if err != nil {
+	if err != nil || x.isFault {
 		t.answered--
+	} else {
+		t.faults.Answered(x.Codec, x.Response)
 	}
 	if _, fatal := errors.AsType[*provider.FatalError](err); fatal || errors.Is(err, errMisfit) {
 		t.stop(err)
-	} else if len(t.exchanges)-t.answered > failedRequests {
+	} else if err != nil && len(t.exchanges)-t.answered > failedRequests {
 		t.stop(fmt.Errorf("the agent keeps retrying after: %w", err))
 	}
 }
@@ -197,17 +231,14 @@ func (t *tap) finish(agentErr error) (*transcript.Transcript, error) {
 		CutShort:    t.cutShort,
 		OwnModels:   s.ownModels,
 		KeepsOthers: true,
-	}
-	mode := suite.Native // an agent asks for strict decoding by itself
-	if s.Mode == suite.Prompted {
-		mode = s.Mode
+		Struck:      t.faults.Struck(),
 	}
 	turns, err := t.turns(agentErr != nil)
 	if err != nil {
 		return nil, err
 	}
 	for _, x := range turns {
-		recording.Observe(x.Exchange, mode)
+		recording.Observe(x.Exchange, s.AgentMode()).Fault = x.isFault
 	}
 	if err := t.keepOthers(recording, turns); err != nil {
 		return nil, err
@@ -235,6 +266,9 @@ func (t *tap) turns(failed bool) (turns []*exchange, err error) {
 	for i, x := range t.exchanges {
 		// A failure in transport is forgotten once the agent's own retry has got through.
 		repeats := func(later *exchange) bool { return value.Equal(later.Request, x.Request) }
+		if x.isFault && slices.ContainsFunc(t.exchanges[i+1:], x.isAskedAgain) {
+			continue
+		}
 		if x.err == nil {
 			turns = append(turns, x)
 		} else if !slices.ContainsFunc(t.exchanges[i+1:], repeats) {

@@ -47,11 +47,16 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 		case repeated, !wanted && !s.mayRecord(id):
 			return
 		case !wanted:
+			c, err := s.DeclaredCase(id, t.Marker)
+			if err != nil {
+				stop(err)
+				return
+			}
 			task = Task{
 				Case:   id,
 				Sample: sample,
 				Reason: "missing",
-				slot:   playback.Slot{Case: new(s.TestCase(id)), Sample: sample},
+				slot:   playback.Slot{Case: c, Sample: sample},
 			}
 		}
 		recording, err := s.askAgent(t.In(ctx), &task)

@@ -13,6 +13,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/fault"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
@@ -25,6 +26,7 @@ type player struct {
 	suite    *playback.Suite
 	recorded *transcript.Transcript
 	requests proxy.Requests
+	faults   *fault.Striker
 
 	mutex     sync.Mutex
 	then, now *reader
@@ -58,6 +60,7 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 	p := &player{
 		suite:         s,
 		recorded:      t,
+		faults:        fault.NewStriker(t.Task.Get("faults")),
 		then:          newReader(matching, t),
 		now:           newReader(matching, t),
 		served:        make([]bool, len(t.Turns)),
@@ -68,6 +71,10 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 		shifted:       map[[2]string]conversation.Event{},
 	}
 	for i := range t.Turns {
+		if t.Turns[i].Fault { // the fault gives that response again
+			p.served[i] = true
+			continue
+		}
 		key := p.then.key(t.Exchange(i))
 		p.waiting[key] = append(p.waiting[key], i)
 	}
@@ -91,7 +98,10 @@ func (p *player) RoundTrip(r *http.Request) (*http.Response, error) {
 	if to.AsksModel(r) {
 		answer = p.answer
 	}
-	response := answer(r, to)
+	response := p.faults.Service(to.Service)
+	if response == nil {
+		response = answer(r, to)
+	}
 	response.Request = r
 	return response, nil
 }
@@ -101,10 +111,15 @@ func (p *player) answer(r *http.Request, to proxy.Destination) *http.Response {
 	if refusal != nil {
 		return refusal
 	}
+	asked.Request = p.faults.Request(asked.Codec, asked.Request)
+	if blow := p.faults.Model(asked); blow != nil {
+		return blow.HTTP()
+	}
 	asked = asAsked(asked, to)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if index, response := p.take(asked); index >= 0 {
+		p.faults.Answered(asked.Codec, response)
 		return proxy.Response(response.Status, response.ContentType, response.Body)
 	}
 	if p.recorded.CutShort && !slices.Contains(p.served, false) {
@@ -222,6 +237,9 @@ func (p *player) causes() []playback.Cause {
 			What: fmt.Sprintf("the agent never asked for a recorded exchange (turn %d)", unused+1),
 			Spot: p.suite.Spots["agent"],
 		})
+	}
+	if len(causes) == 0 {
+		causes = p.otherStrikes()
 	}
 	slices.SortFunc(causes, func(a, b playback.Cause) int { return strings.Compare(a.Key(), b.Key()) })
 	return slices.CompactFunc(causes, func(a, b playback.Cause) bool { return a.Key() == b.Key() })

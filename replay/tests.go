@@ -37,6 +37,7 @@ type survey struct {
 	// asks tells, of each test that ran to its end, whether it is a case.
 	asks       map[string]bool
 	failures   map[string]error
+	declared   map[string]*suite.Case
 	unrecorded bool
 	err        error
 }
@@ -47,7 +48,12 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 	if len(runs) == 0 {
 		runs = []string{suite.OwnModels}
 	}
-	v := &survey{names: proxy.NewTestNames(s.Suite), asks: map[string]bool{}, failures: map[string]error{}}
+	v := &survey{
+		names:    proxy.NewTestNames(s.Suite),
+		asks:     map[string]bool{},
+		failures: map[string]error{},
+		declared: map[string]*suite.Case{},
+	}
 	var collections []proxy.Collection
 	var planned []*playback.Run
 	for _, name := range runs {
@@ -81,7 +87,7 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 		}
 	}
 	maps.DeleteFunc(v.asks, func(_ string, asks bool) bool { return !asks })
-	s.Suite = s.WithTests(slices.Collect(maps.Keys(v.asks)))
+	s.Suite = s.WithTests(slices.Collect(maps.Keys(v.asks)), slices.Collect(maps.Values(v.declared))...)
 	for _, id := range slices.Sorted(maps.Keys(v.failures)) {
 		found.Failures = errors.Join(
 			found.Failures,
@@ -129,29 +135,49 @@ func TestRecording(run *playback.Run, id string, sample int) (playback.Slot, boo
 	return run.Recording(goldenfile.Key{Case: id, Sample: 1})
 }
 
-func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sample int) {
-	id := v.names.Of(t)
-	var played *playback.Played
-	var err error
+// PlayedTest is a test that has run against its recording.
+type PlayedTest struct {
+	// Slot has the case that the test declared.
+	Slot playback.Slot
+	// Played is nil if it has no recording that can be used.
+	Played *playback.Played
+	// Failure is the test's own.
+	Failure error
+}
+
+// PlayTest lets a test run against its recording of a sample. An error means that a file or its marker cannot be used.
+func PlayTest(ctx context.Context, t *proxy.Test, id string, run *playback.Run, sample int) (p PlayedTest, err error) {
 	slot, recorded := TestRecording(run, id, sample)
-	if recorded {
-		played, err = PlaySlot(t.In(ctx), run, slot, Options{})
+	p.Slot = slot
+	p.Slot.Case, err = run.DeclaredCase(id, t.Marker)
+	if recorded && err == nil {
+		p.Played, err = PlaySlot(t.In(ctx), run, p.Slot, Options{})
 	}
 	if transcript.Spoilt(err) != nil { // it is stale, whatever the test does
-		recorded, err = false, nil
+		err = nil
 	}
-	failure := t.Hold(nil)
+	p.Failure = t.Hold(nil)
+	if p.Played != nil && t.Skipped() && (!t.Asked() || len(p.Played.Stale) == 0) {
+		p.Played.Stale = []playback.Cause{{What: skippedTest, Spot: run.Spots["tests"]}}
+	}
+	return p, err
+}
+
+func (v *survey) hold(ctx context.Context, t *proxy.Test, run *playback.Run, sample int) {
+	id := v.names.Of(t)
+	p, err := PlayTest(ctx, t, id, run, sample)
+	slot, played, failure, recorded := p.Slot, p.Played, p.Failure, p.Played != nil
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
+	if err == nil {
+		v.declared[id] = slot.Case
+	}
 	switch {
 	case err != nil:
 		v.err = err
 	case t.Skipped() && !recorded && !t.Asked(), t.Blocked() && v.unrecorded && !t.Asked():
 	case t.Skipped() && recorded:
 		v.asks[id] = true
-		if !t.Asked() || len(played.Stale) == 0 {
-			played.Stale = []playback.Cause{{What: skippedTest, Spot: run.Spots["tests"]}}
-		}
 		if slot.Sample == sample {
 			run.KeepTested(slot.Key(), played)
 		}

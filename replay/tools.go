@@ -54,6 +54,9 @@ func (r *playing) rerunTools(ctx context.Context) {
 			call := calls[run.Call-1]
 			for attempt := range run.Attempts {
 				again.differing, again.shifted = nil, nil
+				if run.Attempts[attempt].Get("fault").True() {
+					continue
+				}
 				p.Failure = again.attempt(ctx, r.Tool(call.Tool), call.Arguments, run, attempt)
 				if p.Failure != nil {
 					return

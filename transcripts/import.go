@@ -24,6 +24,8 @@ type ImportOptions struct {
 	Model string
 	// ID, if set, takes only the conversation that `check` gives that id or that place.
 	ID string
+	// Turn, if set, keeps only that reply of it, counted from 1, with what came before as its history.
+	Turn int
 	// Stdin is read for the path "-", or if there is no path.
 	Stdin io.Reader
 }
@@ -36,7 +38,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 	if err != nil {
 		return Imported{}, err
 	}
-	im := &importer{workspace: w, model: options.Model, undescribed: map[string]bool{}}
+	im := &importer{workspace: w, model: options.Model, turn: options.Turn, undescribed: map[string]bool{}}
 	im.name, im.outside, err = suiteAt(options.Suite)
 	if err != nil {
 		return Imported{}, err
@@ -64,6 +66,7 @@ func Import(dir string, options ImportOptions, paths ...string) (Imported, error
 type importer struct {
 	workspace   workspace.Workspace
 	name, model string
+	turn        int
 	// into is the suite that takes them, or nil if it is still to be made. outside is one that was given by its path.
 	into, outside *suite.Suite
 	// adopts says that into is still to be copied into the workspace, and listsImported that
@@ -75,6 +78,9 @@ type importer struct {
 	// undescribed are the tools that were called where no request listed any.
 	undescribed map[string]bool
 
+	// longestRun is the most replies to one of the user's turns, in a conversation that has several of those.
+	longestRun int
+
 	counts    []Count
 	remaining string
 }
@@ -85,6 +91,8 @@ type imported struct {
 	place      source.Place
 	id, system string
 	intent     *value.Value
+	// asks are the members of its case that say what a model is asked.
+	asks *value.Value
 	// source is the text of its record, if it has one.
 	source string
 	course course

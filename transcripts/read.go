@@ -31,6 +31,8 @@ func (im *importer) read(options ImportOptions, paths []string) (passedOver []st
 	}
 	err = errors.Join(reader.Read(paths), unread.Err())
 	switch {
+	case err == nil && options.Turn > 0 && len(im.conversations) > 1:
+		return nil, errors.New("--turn cuts one conversation, and the input has several; pick one with --id")
 	case err != nil || len(im.conversations) > 0:
 		return reader.PassedOver, err
 	case options.ID != "":
@@ -100,6 +102,9 @@ func (im *importer) addCassette(item check.Item, mode string) error {
 func (im *importer) add(c *imported, model string) error {
 	if model == suite.ScriptModel {
 		return errors.New("the scripted run, and no other, is named script; name this one with --model")
+	}
+	if err := c.cutTo(im.turn); err != nil {
+		return err
 	}
 	c.Model = model
 	c.Origin = transcript.Imported

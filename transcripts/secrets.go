@@ -65,9 +65,14 @@ func (im *importer) redact(c *imported) error {
 // take puts what is stored in the place of what came.
 func (im *importer) take(c *imported, stored *storable.Recording) {
 	talk := stored.Verdict.Conversation
-	system, prompt := conversation.Prompt(talk.Events)
+	system, _ := conversation.Prompt(talk.Events)
 	c.Transcript = stored.Transcript
-	c.Task = value.NewObject("prompt", prompt)
+	c.Task = im.taskOf(talk)
+	c.asks = asksOf(c.Task)
+	if c.OnlyTurn > 0 && !im.hasAgent() {
+		c.asks = im.stepOf(talk)
+	}
+	im.longestRun = max(im.longestRun, longestRun(talk))
 	recorded.Finish(c.Transcript, nil)
 	c.system = system
 	c.intent = stored.Case.Intent

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/atomicfile"
@@ -127,8 +128,7 @@ func (im *importer) newCases() (string, error) {
 	var lines strings.Builder
 	for _, c := range im.conversations {
 		if !seen[c.id] && (im.into == nil || im.into.Case(c.id) == nil) {
-			prompt := suite.Literal(c.Task.Get("prompt").Str())
-			lines.WriteString(value.NewObject("id", c.id, "prompt", prompt, "intent", c.intent).JSON() + "\n")
+			lines.WriteString(c.line())
 		}
 		seen[c.id] = true
 	}
@@ -136,17 +136,15 @@ func (im *importer) newCases() (string, error) {
 }
 
 func (im *importer) appendCases(list, lines string) error {
-	if lines == "" {
-		return nil
-	}
 	text, err := im.readList(list)
-	if err != nil {
+	updated := im.withGrownTurns(text)
+	if err != nil || lines == "" && updated == text {
 		return err
 	}
 	if text != "" {
-		return atomicfile.Write(list, strings.TrimRight(text, "\n")+"\n"+lines)
+		updated = strings.TrimRight(updated, "\n") + "\n"
 	}
-	return atomicfile.Write(list, lines)
+	return atomicfile.Write(list, updated+lines)
 }
 
 // readList gives "" for one that is not there yet.
@@ -189,6 +187,9 @@ func (im *importer) newSuite(folder, cases string) scaffold.Files {
 	system := im.conversations[0].system
 	if system != "" && !slices.ContainsFunc(im.conversations, func(c *imported) bool { return c.system != system }) {
 		text += "system: " + printable.JSON(value.Quote(suite.Literal(system))) + "\n"
+	}
+	if im.longestRun > 1 { // or a recording would end before the user's later turns
+		text += "max_turns: " + strconv.Itoa(im.longestRun) + "\n"
 	}
 	text += "cases_from: cases.jsonl\n"
 	if first == nil {

@@ -30,6 +30,8 @@ var importVerb = verb{
 			"",
 			"take only the conversation with this `id`, or at this place, as check prints them",
 		)
+		in.Var(&atLeast{&options.Turn, 1}, "turn",
+			"keep only this reply, with what came before as history, so that recording it asks for one step")
 		return func(_ context.Context, args []string) (outcome.Status, error) {
 			if len(args) == 0 && terminal.IsTerminal(in.stdin) {
 				return outcome.Failed, errors.New(

@@ -33,7 +33,7 @@ type action func(ctx context.Context, args []string) (outcome.Status, error)
 func verbs() []verb {
 	return []verb{
 		initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb,
-		lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, versionVerb,
+		lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, attachVerb, versionVerb,
 	}
 }
 

@@ -28,6 +28,8 @@ func defineRecord(in *invocation) action {
 	in.StringVar(&o.As, "as", "", "keep the recordings under this `name`, to record one model in two ways")
 	in.StringVar(&o.Shadow, "shadow", "",
 		"ask the model at each step of this `run`'s conversations, and run no tool")
+	in.BoolVar(&o.Faults, "faults", false,
+		"then ask the model again at each tool's result, with an error, a timeout and an empty one in its place")
 	in.caseFlag(&o.Cases)
 	in.BoolVar(&o.Force, "force", false, "ask again for the cases that are current, too")
 	in.BoolVar(&o.DryRun, "dry-run", false, "list what would be asked for, and contact no model")
@@ -50,6 +52,9 @@ func defineRecord(in *invocation) action {
 	in.Var(&atLeast{&confirming.MaxSamples, 1}, "max-samples", "with --confirm, how often to ask each side at most")
 	return func(ctx context.Context, args []string) (outcome.Status, error) {
 		o.Suites = args
+		if *confirms && o.Faults {
+			return outcome.Failed, errors.New("--confirm and --faults are two jobs; run one after the other")
+		}
 		if *confirms {
 			confirming.Recording = o
 			return outcome.Clean, record.Confirm(ctx, in.console, in.dir, confirming)

@@ -27,6 +27,7 @@ func (s *Summary) record(d *Digest) *outcome.Record {
 	r := &outcome.Record{ID: short(d.Name(), nameLength), Place: d.Place, Faults: slices.Clone(d.faults)}
 	for i := range r.Faults {
 		f := &r.Faults[i]
+		f.Step = d.stepOf(f)
 		f.Finding = contract.Finding{
 			Clause:  short(f.Clause, nameLength),
 			Message: short(f.Message, messageLength),
@@ -44,6 +45,22 @@ func (s *Summary) record(d *Digest) *outcome.Record {
 		s.imports = append(s.imports, pendingImport{r, d.files})
 	}
 	return r
+}
+
+// stepOf returns the reply that holds a fault, in a conversation of several.
+func (v Verdict) stepOf(f *outcome.Fault) int {
+	if v.Log == nil || len(v.Log.Answers) < 2 || f.AtEnd {
+		return 0
+	}
+	calls := 0
+	for i, answer := range v.Log.Answers {
+		calls += len(answer.Calls)
+		if f.Call > 0 && calls >= f.Call ||
+			f.Call == 0 && answer.Structured != nil && judge.Fails(answer.Structured.Bucket) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 type pendingImport struct {

@@ -49,7 +49,13 @@ func (c *Subject) name() string {
 func (c *Subject) Check() []Finding { return c.check(atOnce) }
 
 // CheckAtEnd is Check for the rules that wait for the conversation to end.
-func (c *Subject) CheckAtEnd() []Finding { return c.check(atEnd) }
+func (c *Subject) CheckAtEnd() []Finding {
+	findings := c.check(atEnd)
+	for i := range findings {
+		findings[i].AtEnd = true
+	}
+	return findings
+}
 
 func (c *Subject) check(now timing) []Finding {
 	e := evaluation{Subject: c, root: c.Arguments, rootSchema: c.Schema, now: now}

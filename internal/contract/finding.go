@@ -12,6 +12,8 @@ type Finding struct {
 	Spot source.Spot
 	// Unevaluated is set when the rule could not be evaluated.
 	Unevaluated bool
+	// AtEnd is set where only the end of the conversation shows it, and Claim where a `claims` rule found it.
+	AtEnd, Claim bool
 	// Turn is where its evidence stands: a reply, counted from 1, or what came before that reply.
 	// It is 0 if there is none.
 	Turn int
@@ -51,6 +53,9 @@ const (
 	// OracleLayer is the comparison of the two schema checkers.
 	OracleLayer
 )
+
+// IsClaim reports whether the finding is about words that announce what was not done.
+func (f Finding) IsClaim() bool { return f.Claim }
 
 // Warns reports whether the finding fails nothing.
 func (f Finding) Warns() bool { return f.Level == LevelWarn }

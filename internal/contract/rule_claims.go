@@ -50,6 +50,7 @@ func (c *Subject) CheckProse(text string) []Finding {
 	}
 	for i := range e.findings {
 		e.findings[i].Subject = AboutReply
+		e.findings[i].Claim = true
 	}
 	return e.findings
 }

@@ -59,3 +59,16 @@ func (c *Conversation) MarkTurns(turns []string) {
 		}
 	}
 }
+
+// AtTurn returns one reply, counted from 1, with its results, and with all that came before it as history.
+func (c *Conversation) AtTurn(turn int) *Conversation {
+	cut := &Conversation{ID: c.ID, Place: c.Place, Logged: c.Logged}
+	for _, e := range c.Events {
+		if e.Turn > turn && e.Kind != ToolResult {
+			break
+		}
+		e.History = e.Kind == Assistant && (e.History || e.Turn < turn)
+		cut.Add(e)
+	}
+	return cut
+}

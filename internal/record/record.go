@@ -4,8 +4,10 @@ package record
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/callpact/callpact/internal/format/goldenfile"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/report/console"
 	"github.com/callpact/callpact/internal/shadow"
 	"github.com/callpact/callpact/recorder"
@@ -13,7 +15,11 @@ import (
 
 // Run records what is missing or stale in the workspace at dir, or with DryRun only lists it.
 func Run(ctx context.Context, con *console.Console, dir string, options recorder.Options) error {
-	done, err := recordStale(ctx, con, dir, options)
+	record := recordStale
+	if options.Faults {
+		record = recordSweep
+	}
+	done, err := record(ctx, con, dir, options)
 	if done == nil {
 		return err
 	}
@@ -42,6 +48,31 @@ func recordStale(ctx context.Context, con *console.Console, dir string, options 
 	}
 	if !options.DryRun {
 		err = done.explain(recordAll(ctx, done.runs, meter))
+	}
+	return done, err
+}
+
+// recordSweep first brings the run up to date, since its sweep rests on it.
+func recordSweep(ctx context.Context, con *console.Console, dir string, options recorder.Options) (*summary, error) {
+	if options.Shadow != "" || options.Model == suite.ScriptModel || shadow.Is(options.Model) {
+		return recordStale(ctx, con, dir, options)
+	}
+	under := options
+	under.Faults = false
+	under.Force = false
+	under.Samples = 0
+	first, err := recordStale(ctx, con, dir, under)
+	if err != nil {
+		return first, err
+	}
+	first.runs = slices.DeleteFunc(first.runs, func(run *recorder.Run) bool { return len(run.Tasks) == 0 })
+	if options.DryRun && len(first.runs) > 0 {
+		con.Log.Line("The sweep's cost is known once these are recorded.")
+		return first, nil
+	}
+	done, err := recordStale(ctx, con, dir, options)
+	if done != nil {
+		done.runs = append(first.runs, done.runs...)
 	}
 	return done, err
 }

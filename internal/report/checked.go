@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/limits"
@@ -137,17 +138,23 @@ func breachShare(t *outcome.Traffic, b *outcome.Breach) string {
 	return fmt.Sprintf("%d of %s", b.Records, terminal.Count(t.Tally.Cases, t.Noun))
 }
 
-// importCommand is "" for a record that `import` does not take.
-func importCommand(record *outcome.Record) string {
+// importCommand keeps the step of the record's first fault that fits. It is "" for one that `import` does not take.
+func importCommand(record *outcome.Record, fits func(outcome.Fault) bool) string {
 	if record.Import == nil {
 		return ""
 	}
 	words := []string{"callpact", "import"}
-	for _, argument := range record.Import {
+	for i, argument := range record.Import {
 		words = append(words, terminal.Argument(argument))
+		if at := slices.IndexFunc(record.Faults, fits); i > 0 && record.Import[i-1] == "--id" && at >= 0 &&
+			record.Faults[at].Step > 0 {
+			words = append(words, "--turn", strconv.Itoa(record.Faults[at].Step))
+		}
 	}
 	return strings.Join(words, " ")
 }
+
+func isError(f outcome.Fault) bool { return !f.Warns() }
 
 // importSteps offers the example of the first model's most broken rule.
 func importSteps(c *outcome.Checked) []advice {
@@ -161,7 +168,8 @@ func importSteps(c *outcome.Checked) []advice {
 			if example.Piped {
 				sentence = "To keep a failing conversation as a regression case, pipe the same input to:"
 			}
-			return []advice{{sentence, importCommand(example)}}
+			isBreach := func(f outcome.Fault) bool { return f.Clause == t.Breaches[i].Clause }
+			return []advice{{sentence, importCommand(example, isBreach)}}
 		}
 	}
 	return nil

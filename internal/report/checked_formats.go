@@ -154,7 +154,7 @@ func (p *pagePools) traffic(t *outcome.Traffic) *value.Value {
 			"breaks", unlessEmpty(
 				value.Map(c.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
 			),
-			"command", shownLine(importCommand(c)),
+			"command", shownLine(importCommand(c, isError)),
 		)
 		return value.Verbatim(
 			value.NewObject("id", shownLine(c.ID), "opening", shownLine(c.Prompt), "cells", value.NewArray(cell)).
@@ -200,7 +200,7 @@ func trafficSuite(t *outcome.Traffic) *testSuite {
 		for _, f := range c.Faults {
 			test.fail(clauseOf(f), f.Written, Placed(f.Message, f.Spot))
 		}
-		if command := importCommand(c); command != "" {
+		if command := importCommand(c, isError); command != "" {
 			test.lines = append(test.lines, "keep it as a regression case with: "+command)
 		}
 	}

@@ -21,6 +21,9 @@ func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	h.header(openingOf(r))
 	h.Printf(changesSection)
 	h.models(r)
+	for _, run := range r.Runs {
+		h.sweep(run)
+	}
 	h.troubles(troubles(r))
 	return page.Page{Title: "callpact: " + headline(r), Summary: h.String(), Data: pageData(r)}.Write(w)
 }

@@ -59,6 +59,7 @@ func runValue(run *outcome.Run) *value.Value {
 		"wrong_tally", run.WrongTally,
 		"samples", samplesValue(run.Samples()),
 		"retests", value.Map(run.Retests(), RetestValue),
+		"sweep", sweepValue(run),
 		"whole_run", trendValue(run.Trend),
 		"changes", value.Map(run.Changes, changeValue),
 		"stale", value.Map(run.Stale, stalenessValue),

@@ -105,6 +105,9 @@ func (m *markdown) report(r *outcome.Report, troubles []trouble) {
 	for _, kind := range outcome.Kinds[1:] {
 		m.changes("###", plain, kind)
 	}
+	for _, run := range r.Runs[:min(len(r.Runs), m.runs)] {
+		m.sweep(run)
+	}
 	m.notices(r)
 	m.notes(cards, r.Unrecorded)
 }

@@ -115,6 +115,10 @@ func pruneSteps(r *outcome.Report) []advice {
 }
 
 func recordCommand(run *outcome.Figures) string {
+	if shadow.IsSweep(run.Model) {
+		return "callpact record --faults --model " + terminal.Argument(shadow.Followed(run.Model)) + " " +
+			terminal.Argument(run.Suite.Name)
+	}
 	if model, of := shadow.Split(run.Model); of != "" {
 		return "callpact record --model " + terminal.Argument(model) + " --shadow " + terminal.Argument(of) + " " +
 			terminal.Argument(run.Suite.Name)

@@ -28,6 +28,7 @@ func Text(w io.Writer, r *outcome.Report, o Options) error {
 	for _, group := range bySuite(r) {
 		for _, run := range group.runs {
 			cardOf(run).print(t.Screen)
+			t.sweep(run)
 			t.changes(run)
 			t.problems(run)
 		}

@@ -44,6 +44,7 @@ func (j Job) Ask(ctx context.Context, model Model, t *transcript.Transcript, che
 	retelling := wire.Retelling{Codec: model.Context.Codec(), Told: model.Told}
 	answered := j.answered()
 	var shared *transcript.Context
+	var soFar []conversation.Event
 	for i, step := range steps {
 		if meaning := j.meaningAt(step); shared == nil || !value.Equal(meaning, shared.Suite) {
 			retelling.Setup = step.setup(model.Setup)
@@ -51,7 +52,13 @@ func (j Job) Ask(ctx context.Context, model Model, t *transcript.Transcript, che
 			shared.Suite = meaning
 			shared.Request = shared.Codec().Envelope(retelling.Setup)
 		}
-		retelling.Add(step.retold())
+		if step.Fault == "" {
+			retelling.Add(step.retold())
+		} else {
+			soFar = append(soFar, step.retold()...)
+			retelling = wire.Retelling{Codec: retelling.Codec, Setup: retelling.Setup, Told: retelling.Told}
+			retelling.Add(step.WithFault(soFar))
+		}
 		t.Shadow.Steps = append(t.Shadow.Steps, step.Step)
 		if i < answered {
 			t.Append(j.Earlier.Turns[i].Context, j.Earlier.Items(i), j.Earlier.Turns[i].Response)
@@ -93,7 +100,13 @@ func (j Job) asksTheSame(index int) bool {
 		value.Equal(history(j.Earlier.Shadow.Steps[index]), history(step.Step))
 }
 
-func history(step transcript.Step) *value.Value { return value.NewObject("before", step.Before) }
+func history(step transcript.Step) *value.Value {
+	return value.NewObject(
+		"before", step.Before,
+		"fault", value.UnlessZero(step.Fault),
+		"call", value.UnlessZero(step.Call),
+	)
+}
 
 // meaningAt is a context's Suite for a step. Tools that came from a request are `offered`, and their schemas hold
 // beside the suite's.

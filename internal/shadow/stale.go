@@ -17,6 +17,8 @@ func (o *Original) Gap(t *transcript.Transcript) string {
 	switch {
 	case t.Shadow.Recording != o.Fingerprint:
 		return "the recording of " + o.Transcript.Model + ", which it shadows, changed"
+	case t.Shadow.Total != len(o.Steps):
+		return "other results of " + o.Transcript.Model + " count as failed today"
 	case len(t.Turns) < t.Shadow.Total:
 		return "`record` was stopped before the last step"
 	}

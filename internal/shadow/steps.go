@@ -16,6 +16,8 @@ type Original struct {
 	Steps      []Step
 	// Fingerprint is the same for two recordings that differ only in ids and timing.
 	Fingerprint string
+	// unanswered are the events after the last step began.
+	unanswered []conversation.Event
 }
 
 // Step is a place where the run answered a user or a result.
@@ -59,6 +61,7 @@ func Read(t *transcript.Transcript, s *suite.Suite, c *suite.Case, suiteTools *v
 		cut.take(e)
 	}
 	cut.mark(value.Map(cut.pending, transcript.EventValue))
+	cut.unanswered = cut.pending
 	return cut.Original, nil
 }
 

@@ -79,7 +79,7 @@ func (r reading) recording() Recording {
 		Closing:         Message{"user", said[len(judged.Answers)]},
 		Bucket:          judged.Bucket,
 		Ending:          judged.Ending(),
-		ReachedMaxTurns: r.run.ReachedMaxTurns(t),
+		ReachedMaxTurns: r.run.ReachedMaxTurns(t, r.slot.Case),
 		Final:           judged.Final(),
 		Expectation:     judged.Expectation,
 		Stale:           r.Stale,
@@ -114,6 +114,9 @@ func (r reading) turn(index int, logged string) Turn {
 	}
 	// History comes first among the transcript's turns, and a log has none.
 	at := len(t.Turns) - len(answers) + index
+	if t.OnlyTurn > 0 && t.Log == "" {
+		at = t.OnlyTurn - 1
+	}
 	for i, call := range turn.Calls {
 		attempts := value.NewArray(call.Result.Value()).Kids
 		if at >= 0 && t.Turns[at].Context.Suite != nil {

@@ -60,6 +60,9 @@ func (t Turn) print(s *terminal.Screen, number int) {
 		t.Opening.print(s)
 	}
 	s.Line("  %s", terminal.Faint.Sprintf("turn %d", number))
+	if t.Trial != nil {
+		s.Line("    %s", terminal.Yellow.Sprintf("%s", t.Trial))
+	}
 	if t.Exchange != nil {
 		s.Block("    request| ", t.Exchange.Request.JSON())
 		s.Block("    response| ", t.Exchange.Body)

@@ -60,6 +60,9 @@ func (c Command) Run(ctx context.Context, con *console.Console) (err error) {
 	con.Out.Line("Wrote %s and %s.", suiteFile, terminal.Count(len(written)-1, "other file"))
 	con.Out.Line("%s", c.advice())
 	con.Out.Block("  ", strings.Join(c.nextCommands(), "\n"))
+	if c.Source == Tests {
+		con.Out.Line("%s", replayByDefault(c.From))
+	}
 	return nil
 }
 
@@ -98,4 +101,12 @@ func (c Command) nextCommands() (next []string) {
 		next = append(next, "callpact record --model PROVIDER/NAME "+c.Name, "callpact accept "+c.Name)
 	}
 	return append(next, "callpact replay")
+}
+
+// replayByDefault says how a plain run of the tests can replay.
+func replayByDefault(command string) string {
+	if strings.Contains(command, "vitest") || strings.Contains(command, "npm") {
+		return `To make a plain vitest replay, put env: { CALLPACT: process.env.CALLPACT ?? "replay" } under test in its configuration.`
+	}
+	return `To make a plain pytest replay, put addopts = "--callpact" under [tool.pytest.ini_options] in pyproject.toml.`
 }

@@ -1,7 +1,8 @@
-// A vitest setup file that tells callpact which test is running. Outside callpact it does nothing.
-import { connect } from "node:net";
+// A vitest setup file that tells callpact which test is running.
+// It does nothing unless callpact started vitest, or CALLPACT is replay or record.
 import { relative } from "node:path";
-import { createInterface } from "node:readline";
+import { attach, type Lane, open } from "./lane.js";
+import type { Finding } from "./verdict.js";
 
 interface Task {
   name: string;
@@ -9,6 +10,8 @@ interface Task {
   tasks?: Task[];
   file: Task;
   filepath?: string;
+  /** Its `callpact` has what a case in suite.yaml would say: `expect`, `faults` and `intent`. */
+  meta?: { callpact?: object };
   result?: { state: string; errors?: { message: string; stack?: string }[] };
 }
 
@@ -17,23 +20,24 @@ interface Context {
   onTestFinished(handler: () => Promise<void>): void;
 }
 
-interface Lane {
-  environment: string[];
-  tell(message: object): Promise<unknown>;
+/** One call that the model has made in this test. */
+export interface Call {
+  tool: string;
+  arguments: unknown;
+  bucket: string;
+  findings: Finding[];
 }
 
-/** Opens this worker's connection, on which each line of JSON gets one in reply. */
-async function open(url: URL): Promise<Lane> {
-  const socket = connect(Number(url.port), url.hostname);
-  const replies = createInterface(socket)[Symbol.asyncIterator]();
-  async function tell(message: object): Promise<unknown> {
-    socket.ref().write(`${JSON.stringify(message)}\n`);
-    const reply = await replies.next();
-    socket.unref();
-    if (reply.done) throw new Error("callpact has ended this run");
-    return JSON.parse(reply.value);
-  }
-  return { tell, environment: (await tell({ token: url.pathname.slice(1), protocol: 1 })) as string[] };
+// A worker that keeps its modules between files keeps their clients too.
+const worker = globalThis as { callpactLane?: Lane; callpactBegun?: Set<Task>; __vitest_worker__?: Worker };
+const begun = (worker.callpactBegun ??= new Set());
+
+/** Returns the running test's calls so far, in order, each with its verdict. */
+export async function calls(): Promise<Call[]> {
+  if (!worker.callpactLane) throw new Error("this test reads callpact's verdicts; run vitest with CALLPACT=replay");
+  const reply = await worker.callpactLane.tell({ do: "calls" });
+  if (reply.failure) throw new Error(reply.failure);
+  return reply.calls as Call[];
 }
 
 /** Names each test below a task. Those that share a name are numbered from the second on. */
@@ -57,19 +61,17 @@ interface Worker {
 
 /** Says that this file's tests are all meant to run, since a test that is skipped in the source runs no hook. */
 async function tellUnfiltered(tell: Lane["tell"]): Promise<void> {
-  const { filepath, config } = (globalThis as { __vitest_worker__?: Worker }).__vitest_worker__ ?? {};
+  const { filepath, config } = worker.__vitest_worker__ ?? {};
   if (!filepath || !config || config.testNamePattern || config.tagsFilter?.length) return;
   const file = relative(config.root, filepath).replaceAll("\\", "/");
   await tell({ do: "collected", root: config.root, unfiltered: [file] });
 }
 
-async function attach(url: string): Promise<void> {
+async function follow(address: () => Promise<string>): Promise<void> {
   // By a variable, so that the package builds without vitest.
   const runner = "vitest";
   const { beforeEach } = (await import(runner)) as { beforeEach(hook: (context: Context) => Promise<void>): void };
-  // A worker that keeps its modules between files keeps their clients too.
-  const worker = globalThis as { callpactLane?: Lane };
-  const { tell, environment } = (worker.callpactLane ??= await open(new URL(url)));
+  const { tell, environment } = (worker.callpactLane ??= await open(new URL(await address())));
   for (const entry of environment) {
     const split = entry.indexOf("=");
     process.env[entry.slice(0, split)] = entry.slice(split + 1);
@@ -77,19 +79,29 @@ async function attach(url: string): Promise<void> {
   await tellUnfiltered(tell);
   const ids = new Map<Task, string>();
   beforeEach(async ({ task, onTestFinished }) => {
+    if (begun.has(task)) return; // a test that imports this module has added its hook again
+    begun.add(task);
     if (!ids.has(task)) {
       name(task.file, task.file.name, ids);
       const root = task.file.filepath?.slice(0, -task.file.name.length);
       await tell({ do: "collected", root, files: [task.file.name], ids: [...ids.values()] });
     }
-    await tell({ do: "begin", id: ids.get(task) });
+    await tell({ do: "begin", id: ids.get(task), marker: task.meta?.callpact });
     onTestFinished(async () => {
       const outcome = { fail: "failed", skip: "skipped" }[task.result?.state ?? ""] ?? "passed";
       const output = task.result?.errors?.map((error) => error.stack ?? error.message).join("\n");
-      await tell({ do: "end", outcome, output });
+      begun.delete(task);
+      const { failure } = await tell({ do: "end", outcome, output });
+      if (failure) throw Object.assign(new Error(failure), { name: "callpact", stack: "" });
     });
   });
 }
 
-const url = process.env["CALLPACT_TESTS"];
-if (url) await attach(url);
+const { CALLPACT_TESTS: given, CALLPACT: mode } = process.env;
+if (given) {
+  await follow(async () => given);
+} else if (mode === "replay" || mode === "record") {
+  await follow(() => attach(mode === "record", worker.__vitest_worker__?.config.root));
+} else if (mode) {
+  throw new Error(`CALLPACT is "${mode}"; make it replay or record`);
+}

@@ -3,12 +3,16 @@ package judge
 import "github.com/callpact/callpact/internal/contract"
 
 // Standing is a verdict in the words that goldens pin. Any of them may be "", which fails nothing.
-type Standing struct{ Bucket, Disposition, Expectation string }
+type Standing struct {
+	Bucket, Disposition, Expectation string
+	// Injected says that the result is a case's own fault.
+	Injected bool
+}
 
 // Fails is the one answer to whether a verdict fails. An answer in prose is no failure.
 func (s Standing) Fails() bool {
 	badCall := s.Bucket != "" && s.Bucket != Valid && s.Bucket != NoCall
-	badResult := s.Disposition != "" && s.Disposition != contract.Accept
+	badResult := s.Disposition != "" && s.Disposition != contract.Accept && !s.Injected
 	return badCall || badResult || s.Expectation == Missed
 }
 
@@ -19,7 +23,9 @@ func Fails(bucket string) bool { return Standing{Bucket: bucket}.Fails() }
 func (c *Call) MayRun() bool { return c.Bucket == Valid }
 
 // Fails reports whether the call is not valid, or its result not accepted.
-func (c *Call) Fails() bool { return Standing{Bucket: c.Bucket, Disposition: c.Disposition()}.Fails() }
+func (c *Call) Fails() bool {
+	return Standing{Bucket: c.Bucket, Disposition: c.Disposition(), Injected: c.Injected}.Fails()
+}
 
 // Fails reports whether the answer or one of its calls fails.
 func (a *Answer) Fails() bool {

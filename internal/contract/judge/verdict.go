@@ -22,6 +22,8 @@ type Call struct {
 	Result *conversation.Result
 	// Decision is what the contract makes of the result. It is nil without either.
 	Decision *contract.Decision
+	// Injected says that the result is a case's own fault. Its disposition then fails nothing.
+	Injected bool
 
 	ending conversation.Ending
 }
@@ -54,6 +56,8 @@ type Answer struct {
 	Structured *Call
 	// UserTurn is the turn of the case's user, counted from 0, that it belongs to.
 	UserTurn int
+	// Trial is set in a sweep.
+	Trial *Trial
 
 	said  string
 	reply *conversation.Reply

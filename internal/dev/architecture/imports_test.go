@@ -18,6 +18,7 @@ var layers = [][]string{
 	{"internal/conversation"},
 	{"internal/contract"},
 	{"internal/protocol"},
+	{"internal/fault"},
 	{"internal/format"},
 	{"internal/traffic"},
 	{"internal/workspace", "internal/shadow"},
@@ -28,7 +29,7 @@ var layers = [][]string{
 	{"transcripts", "replay"},
 	{"recorder", "golden"},
 	{"internal/compare", "internal/confirm", "internal/learn", "internal/lint", "internal/probe", "internal/refresh"},
-	{"internal/accept", "internal/record", "internal/show", "internal/start"},
+	{"internal/accept", "internal/attach", "internal/record", "internal/show", "internal/start"},
 	{"cmd"},
 	{"internal/dev"},
 }

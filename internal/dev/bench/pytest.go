@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/callpact/callpact/internal/dev/mock"
@@ -33,8 +34,17 @@ func measurePytest() {
 	check(os.WriteFile(filepath.Join(dir, "pytest.ini"), []byte("[pytest]\nmarkers = vcr\n"), 0o644))
 	model := httptest.NewServer(mock.New("{}"))
 	defer model.Close()
+	binary, err := exec.LookPath("callpact")
+	check(err)
 	with := func(argv ...string) []string {
-		return append([]string{"env", "PYTHONPATH=" + plugin, "OPENAI_BASE_URL=" + model.URL + "/v1"}, argv...)
+		return append(
+			[]string{
+				"env",
+				"CALLPACT_BINARY=" + binary,
+				"PYTHONPATH=" + plugin,
+				"OPENAI_BASE_URL=" + model.URL + "/v1",
+			},
+			argv...)
 	}
 	run(dir, "callpact", "init", "--tests", "pytest -q -p no:recording")
 	run(dir, with("callpact", "record")...)
@@ -42,7 +52,13 @@ func measurePytest() {
 	run(dir, with("pytest", "-q", "--record-mode=once")...)
 	timings := compare(
 		job{"replay, 200 pytest tests", dir, with("callpact", "replay")},
+		job{
+			"pytest --callpact, 200 tests",
+			dir,
+			with("pytest", "-q", "-p", "no:recording", "-p", "callpact._pytest", "--callpact"),
+		},
 		job{"pytest-recording, 200 tests", dir, with("pytest", "-q")},
 	)
-	fmt.Printf("  callpact takes %.2f of its time\n", timings[0].seconds/timings[1].seconds)
+	fmt.Printf("  callpact replay takes %.2f of its time\n", timings[0].seconds/timings[2].seconds)
+	fmt.Printf("  pytest --callpact takes %.2f of its time\n", timings[1].seconds/timings[2].seconds)
 }

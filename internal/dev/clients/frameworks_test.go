@@ -64,6 +64,8 @@ const frameworkAnswers = `{
 	"Hand me on": [{"tool": "transfer_to_desk", "arguments": {}},
 		{"tool": "open_ticket", "arguments": {"subject": "Late"}}, {"tool": "close_ticket", "arguments": {"ticket": "TICKET"}}],
 	"Open and close": [{"tool": "open_ticket", "arguments": {"subject": "Late"}}, {"tool": "close_ticket", "arguments": {"ticket": "TICKET"}}],
+	"Look it up": [{"tool": "get_order", "arguments": {"order": "A-100"}}],
+	"Refund anyway": [{"tool": "get_order", "arguments": {"order": "A-100"}}, {"tool": "refund", "arguments": {"order": "A-100"}}],
 	"Can I return": [{"tool": "search_policies", "arguments": {"query": "returns"}}, {"text": "Yes, for 30 days."}],
 	"A-100": [{"tool": "refund", "arguments": {"order": "A-100", "cents": 900}}],
 	"B-200": [{"tool": "refund", "arguments": {"order": "B-200", "cents": 500}}]}`
@@ -94,6 +96,13 @@ func startWorld(t *testing.T, requests *atomic.Int32) string {
 	return server.URL
 }
 
+func worldEnvironment(w workspace, url string) []string {
+	return []string{
+		"OPENAI_BASE_URL=" + url + "/v1", "ANTHROPIC_BASE_URL=" + url, "SHOP_URL=" + url,
+		"PYTHONPATH=" + w.root, "LANGSMITH_TRACING=false", "OTEL_SDK_DISABLED=true",
+	}
+}
+
 func TestFrameworks(t *testing.T) {
 	for _, f := range frameworks {
 		t.Run(f.file, func(t *testing.T) {
@@ -101,10 +110,7 @@ func TestFrameworks(t *testing.T) {
 			w, code := frameworkWorkspace(t, f.file, f.prompt, f.keys)
 			var requests atomic.Int32
 			url, key := startWorld(t, &requests), "the-shops-own-key-77d1"
-			env := []string{
-				"OPENAI_BASE_URL=" + url + "/v1", "ANTHROPIC_BASE_URL=" + url, "SHOP_URL=" + url, "SHOP_KEY=" + key,
-				"PYTHONPATH=" + w.root, "LANGSMITH_TRACING=false", "OTEL_SDK_DISABLED=true",
-			}
+			env := append(worldEnvironment(w, url), "SHOP_KEY="+key)
 			w.callpact(0, env, "record")
 			w.wantContains("the transcript", w.read("transcripts/desk/agent/one.json"), f.recorded)
 			w.wantInNoFile(key)
@@ -129,7 +135,7 @@ func TestFrameworks(t *testing.T) {
 // frameworkWorkspace returns a workspace with a copy of an agent, and its code.
 func frameworkWorkspace(t *testing.T, file, prompt, keys string) (workspace, string) {
 	w, runner := workspace{t, t.TempDir()}, *frameworksPython
-	for _, name := range []string{file, "sitecustomize.py", "package.json"} {
+	for _, name := range []string{file, "shop.py", "sitecustomize.py", "package.json"} {
 		text, err := os.ReadFile(filepath.Join("frameworks", name))
 		w.must(err)
 		w.write(name, string(text))

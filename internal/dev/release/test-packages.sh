@@ -41,7 +41,7 @@ gate() {
 with_tests() (
   bin=$PWD/$2
   mkdir tests && cd tests
-  sh "$root/internal/dev/release/test-suite.sh" "$1" env -i PATH="$bin:$scratch/bare" "$scratch/serve" "$scratch/answers.json" callpact
+  sh "$root/internal/dev/release/test-suite.sh" "$1" env -i PATH="$bin:$scratch/bare" "$scratch/serve" "$root/integrations/testdata/answers.json"
 )
 
 bad_call='[{"type": "function_call", "call_id": "c", "name": "refund", "arguments": {"order_id": "A-100"}}]'

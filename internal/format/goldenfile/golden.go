@@ -73,6 +73,8 @@ type Call struct {
 	Attempt             int
 	// Unseen marks a valid call whose tool has a result contract, and whose result is in no recording.
 	Unseen bool
+	// Injected marks a result that is the case's own fault.
+	Injected bool
 }
 
 // Clauses returns all that it breaks, at either level.
@@ -103,6 +105,7 @@ func Of(key Key, c *judge.Verdict, declared *contract.Contract) Entry {
 func callOf(call *judge.Call, declared *contract.Contract) Call {
 	pinned := Call{Bucket: call.Bucket, Tool: strings.Clone(call.Tool)}
 	pinned.pinFindings(call)
+	pinned.Injected = call.Injected
 	if call.Arguments != nil {
 		pinned.Arguments = declared.Tool(call.Tool).Pinned(call.Arguments).Sorted()
 	}
@@ -151,7 +154,7 @@ func (e *Entry) Bucket() string {
 
 // Passes reports whether nothing fails on any of the three axes.
 func (e *Entry) Passes() bool {
-	refused := func(c Call) bool { return c.Disposition != "" && c.Disposition != contract.Accept }
+	refused := func(c Call) bool { return judge.Standing{Disposition: c.Disposition, Injected: c.Injected}.Fails() }
 	return !judge.Fails(e.Bucket()) && e.Expectation != judge.Missed && !slices.ContainsFunc(e.Calls, refused)
 }
 
@@ -190,7 +193,8 @@ func (c *Call) SameDecision(other *Call) bool {
 	return c.Disposition == other.Disposition &&
 		c.Clause == other.Clause &&
 		c.Attempt == other.Attempt &&
-		c.Unseen == other.Unseen
+		c.Unseen == other.Unseen &&
+		c.Injected == other.Injected
 }
 
 // Find returns the entry with that key, or nil. The golden may be nil.

@@ -102,6 +102,9 @@ func (e *Entry) readLine(keyword, rest string) (ok bool) {
 		e.last().Breaks, ok = cutWords(rest)
 	case keyword == "warns" && e.last() != nil:
 		e.last().Warns, ok = cutWords(rest)
+	case keyword == "injected" && len(e.Calls) > 0:
+		e.Calls[len(e.Calls)-1].Injected = true
+		return rest == ""
 	case keyword == "result" && len(e.Calls) > 0:
 		ok = e.Calls[len(e.Calls)-1].readResult(rest)
 	}

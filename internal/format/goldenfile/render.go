@@ -57,6 +57,9 @@ func (c *Call) write(out *strings.Builder) {
 	} else if c.Unseen {
 		writeLine(out, "    result", Unseen)
 	}
+	if c.Injected {
+		writeLine(out, "    injected")
+	}
 }
 
 func (c *Call) writeResult(out *strings.Builder) {

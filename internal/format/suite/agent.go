@@ -81,3 +81,11 @@ var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // IsInProcess reports whether a Go test runs the agent, so that no command can.
 func (s *Suite) IsInProcess() bool { return s.Agent != nil && len(s.Agent) == 0 }
+
+// AgentMode is the mode in which an agent's replies are read. An agent asks for strict decoding by itself.
+func (s *Suite) AgentMode() string {
+	if s.Mode == Prompted {
+		return Prompted
+	}
+	return Native
+}

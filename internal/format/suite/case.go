@@ -30,7 +30,16 @@ type Case struct {
 	Expect  *contract.Expectation
 	// Script lists the turns of the script model. A turn is a list of {tool, arguments} or {text}.
 	Script *value.Value
-	Spot   source.Spot
+	// Faults are as fault.List reads them, or nil.
+	Faults *value.Value
+	// System and MaxTurns take the place of the suite's, unless they are zero.
+	System   string
+	MaxTurns int
+	// Declared says that a test has begun, and so has told its Expect and Faults.
+	Declared bool
+	// ToolUses are the places where its marker names a tool.
+	ToolUses []contract.ToolUse
+	Spot     source.Spot
 }
 
 // ImportedCases is where `import` puts the cases of a suite that has no list for them.
@@ -94,13 +103,15 @@ func (r *reader) readCase(entry *value.Value) {
 	own := r.readOffer(&c, entry.Get("tools"))
 	c.Expect = own.expectation(entry.Get("expect"), &c)
 	own.readTurns(&c, entry)
+	own.readFaults(&c, entry.Get("faults"))
+	r.readOverrides(&c, entry)
 	if pending := entry.Get("pending"); !pending.Is(value.Bool) {
 		c.Pending = r.Text(pending)
 	} else if pending.True() {
 		c.Pending = "no reason given"
 	}
 	r.readMessages(&c, entry.Get("messages"))
-	if !c.hasPrompt() && !c.HasTurns && c.Script == nil && !entry.Get("prompt").Given() {
+	if !c.hasPrompt() && !c.HasTurns && c.Script == nil && !entry.Get("prompt").Given() && !c.GoesOnFromResults() {
 		r.Fail(entry, "the case %q has no `prompt`; add one, or end `messages` with the user's turn", c.ID)
 	}
 	switch first := r.suite.Case(c.ID); {
@@ -117,8 +128,7 @@ func (r *reader) readCase(entry *value.Value) {
 func (r *reader) readMessages(c *Case, list *value.Value) {
 	for _, entry := range r.List(list) {
 		if r.section(&entry, "message") {
-			role := r.Choice(r.Need(&entry, "role", "message"), []string{"user", "assistant"}, "user")
-			c.Earlier = append(c.Earlier, r.message(role, r.Need(&entry, "content", "message")))
+			c.Earlier = append(c.Earlier, r.earlierMessage(&entry))
 		}
 	}
 	if last := len(c.Earlier) - 1; !c.hasPrompt() && last >= 0 && c.Earlier[last].Role == "user" {
@@ -143,9 +153,24 @@ func (r *reader) script(list *value.Value) *value.Value {
 			if r.section(&step, "step") && r.Text(step.Get("tool")) == "" && r.Text(step.Get("text")) == "" {
 				r.Fail(&step, "this step has no `tool` and no `text`; add one")
 			}
-			r.Mapping(step.Get("arguments"))
+			if arguments := step.Get("arguments"); !arguments.Is(value.String) { // a text is sent as it is
+				r.Mapping(arguments)
+			}
 		}
 		turns.Kids = append(turns.Kids, value.Value{Kind: value.Array, Kids: steps})
 	}
 	return turns
+}
+
+func (r *reader) readOverrides(c *Case, entry *value.Value) {
+	c.System = r.expand(entry.Get("system"))
+	c.MaxTurns = r.Count(entry.Get("max_turns"), 1, 0)
+	if c.System != "" && r.suite.Agent != nil {
+		r.Fail(entry.Get("system"), "`system` has no effect beside `agent`, whose program has its own; remove it")
+	}
+}
+
+// GoesOnFromResults reports whether the model first answers the results of earlier calls, and not a prompt.
+func (c *Case) GoesOnFromResults() bool {
+	return !c.hasPrompt() && len(c.Earlier) > 0 && c.Earlier[len(c.Earlier)-1].Calls != nil
 }

@@ -16,6 +16,8 @@ type Message struct {
 	Role, Content string
 	// Parts are set only where there is an image. Content then joins their texts.
 	Parts []conversation.Part
+	// Calls, of an earlier reply, are a list of {tool, arguments, result, failed}, or nil.
+	Calls *value.Value
 }
 
 // Value returns the message as a transcript's task keeps it, with a label for each image.
@@ -34,7 +36,27 @@ func (m Message) Value() *value.Value {
 			)
 		})
 	}
-	return value.NewObject("role", m.Role, "content", m.Content, "parts", parts)
+	return value.NewObject("role", m.Role, "content", m.Content, "parts", parts, "calls", m.Calls)
+}
+
+// earlierMessage reads an entry of `messages`.
+func (r *reader) earlierMessage(entry *value.Value) Message {
+	role := r.Choice(r.Need(entry, "role", "message"), []string{"user", "assistant"}, "user")
+	calls := entry.Get("calls")
+	if len(r.List(calls)) == 0 {
+		return r.message(role, r.Need(entry, "content", "message"))
+	}
+	if role != "assistant" {
+		r.Fail(calls, "only the assistant makes calls; move them to one of its messages")
+	}
+	for _, call := range calls.Kids {
+		if r.section(&call, "call") {
+			r.Text(r.Need(&call, "tool", "call"))
+			r.Mapping(call.Get("arguments"))
+			r.Flag(call.Get("failed"), false)
+		}
+	}
+	return Message{Role: role, Content: r.expand(entry.Get("content")), Calls: calls}
 }
 
 // message reads a text, or a list of texts and images.
@@ -60,7 +82,7 @@ func (r *reader) message(role string, content *value.Value) Message {
 	} else if len(texts) == len(parts) {
 		parts = nil
 	}
-	return Message{role, strings.Join(texts, "\n"), parts}
+	return Message{Role: role, Content: strings.Join(texts, "\n"), Parts: parts}
 }
 
 func (r *reader) part(v *value.Value) conversation.Part {

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -8,14 +9,25 @@ import (
 	"github.com/callpact/callpact/internal/contract"
 )
 
-// For returns the suite as a case is offered it, which is the suite itself unless the case lists its tools.
-// Either may be nil.
+// For returns the suite as a case is offered it, which is the suite itself unless the case has its own tools, system
+// text or limit. Either may be nil.
 func (s *Suite) For(c *Case) *Suite {
-	if s == nil || c == nil || c.Tools == nil {
+	if s == nil || c == nil || c.Tools == nil && c.System == "" && c.MaxTurns == 0 {
 		return s
 	}
 	narrowed := *s
-	narrowed.Contract = s.WithTools(c.Tools)
+	narrowed.Spots = maps.Clone(s.Spots)
+	if c.Tools != nil {
+		narrowed.Contract = s.WithTools(c.Tools)
+	}
+	if c.System != "" {
+		narrowed.System = c.System
+		narrowed.Spots["system"] = c.Spot
+	}
+	if c.MaxTurns > 0 {
+		narrowed.MaxTurns = c.MaxTurns
+		narrowed.Spots["max_turns"] = c.Spot
+	}
 	return &narrowed
 }
 

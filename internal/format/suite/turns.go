@@ -10,7 +10,7 @@ import (
 )
 
 // Opening returns the message that the model answers first.
-func (c *Case) Opening() Message { return Message{"user", c.Prompt, c.Parts} }
+func (c *Case) Opening() Message { return Message{Role: "user", Content: c.Prompt, Parts: c.Parts} }
 
 // UserTurns returns the texts of the user's turns.
 func (c *Case) UserTurns() []string {

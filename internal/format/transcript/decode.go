@@ -78,6 +78,10 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		CutShort: root.Get("reached_max_turns").True(),
 		Turns:    make([]Turn, len(turns.Kids)),
 	}
+	t.OnlyTurn = root.Get("only_turn").IntOr(0)
+	for _, count := range root.Get("struck").Items() {
+		t.Struck = append(t.Struck, count.IntOr(0))
+	}
 	if t.Origin == Shadow {
 		t.Shadow = d.shadowing(root, len(t.Turns))
 	} else if !slices.Contains([]string{Direct, Scripted, Agent, Imported}, t.Origin) {
@@ -101,7 +105,8 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		if err != nil {
 			return nil, err
 		} else if turn.Context == nil && d.err == nil {
-			cause := "the transcript's context, " + contextFolder + "/" + value.Shorten(hash.Text, 40) + ".json, is missing"
+			cause := "the transcript's context, " + contextFolder + "/" + value.Shorten(hash.Text, 40) +
+				".json, is missing"
 			fault := file.Errorf(int(hash.Offset), "%s and must be committed with it; %s", cause, remedy)
 			return nil, afterMerge(file, fault, cause, contexts)
 		}
@@ -127,6 +132,7 @@ func (d *decoder) readTurn(turn *Turn, entry *value.Value, index int) {
 			Elapsed:     time.Duration(entry.Get("elapsed_ms").IntOr(0)) * time.Millisecond,
 		},
 		History:      entry.Get("history").True(),
+		Fault:        entry.Get("fault").True(),
 		InputTokens:  entry.Get("input_tokens").IntOr(0),
 		OutputTokens: entry.Get("output_tokens").IntOr(0),
 	}

@@ -16,7 +16,10 @@ func (t *Transcript) Encode() string {
 	for i := range t.Turns {
 		turns.Kids = append(turns.Kids, *t.Turns[i].encode(i))
 	}
-	var log *value.Value
+	var log, struck *value.Value
+	if len(t.Struck) > 0 {
+		struck = value.Verbatim(value.Map(t.Struck, value.NewInt).JSON())
+	}
 	if t.Log != "" {
 		log = encodeLog(t.Log)
 	}
@@ -29,6 +32,8 @@ func (t *Transcript) Encode() string {
 		"task", value.Verbatim(t.Task.JSON()),
 		"reached_max_turns", value.UnlessZero(t.CutShort),
 		"agent_failed", value.UnlessZero(t.Crashed),
+		"struck", struck,
+		"only_turn", value.UnlessZero(t.OnlyTurn),
 		"log", log,
 		"shadow", t.Shadow.encode(),
 		"turns", turns,
@@ -55,6 +60,7 @@ func (turn *Turn) encode(index int) *value.Value {
 	return value.NewObject(
 		"context", turn.Context.Hash,
 		"history", value.UnlessZero(turn.History),
+		"fault", value.UnlessZero(turn.Fault),
 		"base", value.UnlessZero(base),
 		"keep", value.UnlessZero(turn.Keep),
 		"add", oneToALine(turn.Add),

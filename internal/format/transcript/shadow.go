@@ -5,6 +5,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/fault"
 )
 
 // Shadow is the origin of a model's answers to the steps of another run's conversation.
@@ -26,6 +27,9 @@ type Step struct {
 	Turn, Replies int
 	// Before is what happened since the step before, as EventValue gives it.
 	Before []value.Value
+	// In a sweep, Fault stands in for the result of that Call, at this step alone.
+	Fault string
+	Call  int
 }
 
 var roles = []string{
@@ -79,7 +83,13 @@ func (s *Shadowing) encode() *value.Value {
 		"recording", s.Recording,
 		"total", s.Total,
 		"steps", value.Map(s.Steps, func(step Step) *value.Value {
-			return value.NewObject("turn", step.Turn, "replies", step.Replies, "before", oneToALine(step.Before))
+			return value.NewObject(
+				"turn", step.Turn,
+				"replies", step.Replies,
+				"before", oneToALine(step.Before),
+				"fault", value.UnlessZero(step.Fault),
+				"call", value.UnlessZero(step.Call),
+			)
 		}),
 	)
 }
@@ -93,9 +103,11 @@ func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
 	}
 	for _, entry := range d.need(v, "steps", value.Array).Kids {
 		step := Step{
-			entry.Get("turn").IntOr(0),
-			entry.Get("replies").IntOr(0),
-			d.need(&entry, "before", value.Array).Kids,
+			Turn:    entry.Get("turn").IntOr(0),
+			Replies: entry.Get("replies").IntOr(0),
+			Before:  d.need(&entry, "before", value.Array).Kids,
+			Fault:   entry.Get("fault").Str(),
+			Call:    entry.Get("call").IntOr(0),
 		}
 		s.Steps = append(s.Steps, step)
 		if step.Turn < 1 || step.Replies < 1 {
@@ -111,4 +123,16 @@ func (d *decoder) shadowing(root *value.Value, turns int) *Shadowing {
 		d.fail(v, "`shadow` does not have one step for each turn")
 	}
 	return s
+}
+
+// WithFault returns the events so far with the step's fault in the place of its result.
+func (s Step) WithFault(events []conversation.Event) []conversation.Event {
+	events = slices.Clone(events)
+	for i, e := range events {
+		if e.Kind == conversation.ToolResult && e.Call == s.Call {
+			events[i].Result = fault.ResultOf(value.NewString(s.Fault))
+			events[i].Text = ""
+		}
+	}
+	return events
 }

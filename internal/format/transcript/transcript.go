@@ -2,6 +2,7 @@
 package transcript
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -39,6 +40,10 @@ type Transcript struct {
 	// Crashed is set where the agent or the test failed. Only evidence is kept in spite of that.
 	Crashed bool
 	Turns   []Turn
+	// Struck counts the strikes of each of the task's faults.
+	Struck []int
+	// OnlyTurn, if set, is the one reply of an import that is judged. Those before it are history.
+	OnlyTurn int
 	// OwnModels says that an agent's requests went to the models that it named itself.
 	OwnModels bool
 	// KeepsOthers says that Others are all the other exchanges that an agent had. Without it, none are known.
@@ -73,6 +78,8 @@ type Turn struct {
 	Runs []ToolRun
 	// History marks a call that an imported line gave as its history.
 	History bool
+	// Fault marks a response that a case's fault gave, and that the agent did not ask for again.
+	Fault bool
 }
 
 // Where a tool's result came from.
@@ -82,6 +89,8 @@ const (
 	// FromAgent is a copy for the reader, where the next request holds the result itself.
 	FromAgent = "agent"
 	FromLine  = "line"
+	// FromFault is the source where the last attempt was a fault. Any such attempt has `fault`.
+	FromFault = "fault"
 )
 
 // ToolRun is the execution of one call.
@@ -179,6 +188,9 @@ func (turn *Turn) Attempts(call int) []value.Value {
 // EndsInRefusal reports whether the agent's last request got no answer that it could go on with.
 func (t *Transcript) EndsInRefusal() bool {
 	last := &t.Turns[len(t.Turns)-1]
+	if last.Fault { // how the agent takes that is what the case tests
+		return false
+	}
 	return t.CutShort || last.Status >= http.StatusBadRequest || last.isSpoilt()
 }
 
@@ -204,6 +216,9 @@ func (t *Transcript) Fingerprint() string {
 func (t *Transcript) OutsideTurns() string {
 	if t.Shadow != nil {
 		return t.Log + t.Shadow.Recording
+	}
+	if t.Struck != nil || t.OnlyTurn > 0 {
+		return t.Log + fmt.Sprint(t.Struck, t.OnlyTurn)
 	}
 	return t.Log
 }

@@ -62,6 +62,8 @@ type Fault struct {
 	// Call counts from 1, and is 0 for a final answer or a provider's error. Written is that call, cut short.
 	Call    int
 	Written string
+	// Step is the reply, counted from 1, that shows the fault with its history alone. It is 0 if none does.
+	Step int
 	// Disposition is set if the fault is in the call's result.
 	Disposition string
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/fault"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate/retest"
@@ -19,7 +21,7 @@ func Exit(patterns []*regexp.Regexp) *redact.Exit {
 }
 
 // ownWords are the gate's words that renderers and programs go by.
-var ownWords = slices.Concat(Kinds, goldenfile.Expectations, []string{
+var ownWords = slices.Concat(Kinds, judge.Reactions, fault.Results, goldenfile.Expectations, []string{
 	RecordingCause, SchemaCause, RuleCause, CatalogCause, ExpectationCause, AgentCause, CallpactCause,
 	BucketAxis, DispositionAxis, StdoutAxis, Warning, ContractEdit, Narrowed, goldenfile.Unseen,
 	suite.ScriptModel, suite.OwnModels, retest.Unconfirmed, retest.Confirmed, retest.Chance,

@@ -106,6 +106,8 @@ type Case struct {
 	ReachedMaxTurns        bool
 	// Unkept are the requests that got 404, as the recording holds only those for answers.
 	Unkept []string
+	// Trials are a sweep's.
+	Trials []judge.Trial
 	// Detail is set only with Options.Details.
 	Detail *judge.Verdict
 	// Recording goes with Detail.

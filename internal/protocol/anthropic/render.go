@@ -1,6 +1,8 @@
 package anthropic
 
 import (
+	"cmp"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -9,7 +11,7 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	var blocks []*value.Value
 	message := func(reason *value.Value) *value.Value {
 		return value.NewObject(
-			"id", "msg_1",
+			"id", a.ID("msg"),
 			"type", "message",
 			"role", "assistant",
 			"model", a.Model,
@@ -47,4 +49,21 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 		value.NewObject("type", "message_stop"),
 	)
 	return wire.EventStream(message(reason), events)
+}
+
+var errorTypes = map[int]string{
+	400: "invalid_request_error",
+	401: "authentication_error",
+	403: "permission_error",
+	404: "not_found_error",
+	413: "request_too_large",
+	429: "rate_limit_error",
+	504: "timeout_error",
+	529: "overloaded_error",
+}
+
+func (Codec) Failure(status int, message string) wire.Rendering {
+	detail := value.NewObject("type", cmp.Or(errorTypes[status], "api_error"), "message", message)
+	body := value.NewObject("type", "error", "error", detail)
+	return wire.EventStream(body, []*value.Value{body})
 }

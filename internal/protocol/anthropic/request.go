@@ -154,3 +154,7 @@ func (Codec) Links(item *value.Value) (links []wire.Link) {
 func (Codec) Format(request *value.Value) *wire.Format {
 	return wire.StatedFormat(cmp.Or(wire.Member(request, "output_format"), request.Get("output_config").Get("format")))
 }
+
+func (Codec) WithOutcome(result *value.Value, o wire.Outcome) *value.Value {
+	return result.With("content", value.NewString(o.Text)).With("is_error", value.NewBool(o.IsError))
+}

@@ -2,13 +2,14 @@ package chat
 
 import (
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/openai"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 func (Codec) Render(a wire.Answer) wire.Rendering {
 	wrap := func(kind string, choices ...*value.Value) *value.Value {
 		return value.NewObject(
-			"id", "chat_1",
+			"id", a.ID("chat"),
 			"object", kind,
 			"created", 1,
 			"model", a.Model,
@@ -66,4 +67,9 @@ func deltasOf(a wire.Answer) []*value.Value {
 		}
 	}
 	return deltas
+}
+
+func (Codec) Failure(status int, message string) wire.Rendering {
+	body := value.NewObject("error", openai.Error(status, message))
+	return wire.EventStream(body, []*value.Value{body})
 }

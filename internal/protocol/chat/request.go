@@ -181,3 +181,7 @@ func (Codec) Format(request *value.Value) *wire.Format {
 }
 
 func (Codec) ConstrainsText(request *value.Value) bool { return request.Get("response_format") != nil }
+
+func (Codec) WithOutcome(result *value.Value, o wire.Outcome) *value.Value {
+	return result.With("content", value.NewString(o.Text))
+}

@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"cmp"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -33,4 +35,21 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 		events = append(events, chunk(parts[i:i+1], false))
 	}
 	return wire.EventStream(chunk(parts, true), append(events, chunk(parts[last:], true)))
+}
+
+var errorStates = map[int]string{
+	400: "INVALID_ARGUMENT",
+	401: "UNAUTHENTICATED",
+	403: "PERMISSION_DENIED",
+	404: "NOT_FOUND",
+	429: "RESOURCE_EXHAUSTED",
+	503: "UNAVAILABLE",
+	504: "DEADLINE_EXCEEDED",
+}
+
+// Failure ends a stream with a bare body, since Google's clients take an event with an error for an empty chunk.
+func (Codec) Failure(status int, message string) wire.Rendering {
+	detail := value.NewObject("code", status, "message", message, "status", cmp.Or(errorStates[status], "INTERNAL"))
+	body := value.NewObject("error", detail).JSON()
+	return wire.Rendering{Plain: body, Frames: []string{body + "\n"}, StreamType: "text/event-stream"}
 }

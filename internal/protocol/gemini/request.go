@@ -108,12 +108,8 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	return wire.ContinueNative(c, r, outcomes, func(echoes []wire.Echo) []*value.Value {
 		results := make([]*value.Value, len(echoes))
 		for i, e := range echoes {
-			key := "output"
-			if e.IsError {
-				key = "error"
-			}
 			results[i] = value.NewObject(
-				"functionResponse", value.NewObject("id", e.GivenID(), "name", e.Tool, "response", value.NewObject(key, e.Text)),
+				"functionResponse", c.WithOutcome(value.NewObject("id", e.GivenID(), "name", e.Tool), e.Outcome),
 			)
 		}
 		parts := wire.EchoTurn(r, echoes, value.NewObject("text", r.Text), write, keep)
@@ -217,4 +213,12 @@ func (Codec) Format(request *value.Value) *wire.Format {
 	}
 	schema := wire.Member(config, "responseJsonSchema", "response_json_schema", "responseSchema", "response_schema")
 	return &wire.Format{Schema: schema}
+}
+
+func (Codec) WithOutcome(result *value.Value, o wire.Outcome) *value.Value {
+	key := "output"
+	if o.IsError {
+		key = "error"
+	}
+	return result.With("response", value.NewObject(key, o.Text))
 }

@@ -1,12 +1,14 @@
 package interactions
 
 import (
+	"strconv"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 func (c Codec) Render(a wire.Answer) wire.Rendering {
-	interaction := value.NewObject("id", "interaction_1", "model", a.Model, "status", "in_progress")
+	interaction := value.NewObject("id", a.ID("interaction"), "model", a.Model, "status", "in_progress")
 	events := []*value.Value{value.NewObject("event_type", "interaction.created", "interaction", interaction)}
 	var steps []*value.Value
 	add := func(started, done *value.Value, deltaType, deltaKey, text string) {
@@ -37,4 +39,9 @@ func (c Codec) Render(a wire.Answer) wire.Rendering {
 	interaction = interaction.With("status", value.NewString(status)).With("usage", usage)
 	events = append(events, value.NewObject("event_type", "interaction.completed", "interaction", interaction))
 	return wire.EventStream(interaction.With("steps", value.NewArray(steps...)), events)
+}
+
+func (Codec) Failure(status int, message string) wire.Rendering {
+	body := value.NewObject("error", value.NewObject("code", strconv.Itoa(status), "message", message))
+	return wire.EventStream(body, []*value.Value{body.With("event_type", value.NewString("error"))})
 }

@@ -31,3 +31,8 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 		StreamType: "application/x-ndjson",
 	}
 }
+
+func (Codec) Failure(_ int, message string) wire.Rendering {
+	body := value.NewObject("error", message).JSON()
+	return wire.Rendering{Plain: body, Frames: []string{body + "\n"}, StreamType: "application/x-ndjson"}
+}

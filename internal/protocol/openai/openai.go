@@ -3,6 +3,7 @@ package openai
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -71,4 +72,15 @@ func Deployment(path string) string {
 	_, rest, _ := strings.Cut(path, "/deployments/")
 	deployment, _, _ := strings.Cut(rest, "/")
 	return deployment
+}
+
+// Error returns what OpenAI's errors hold under `error`.
+func Error(status int, message string) *value.Value {
+	kind := "invalid_request_error"
+	if status == http.StatusTooManyRequests {
+		kind = "rate_limit_exceeded"
+	} else if status >= http.StatusInternalServerError {
+		kind = "server_error"
+	}
+	return value.NewObject("message", message, "type", kind, "param", value.NewNull(), "code", kind)
 }

@@ -2,6 +2,7 @@ package responses
 
 import (
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/openai"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -9,12 +10,18 @@ func (Codec) Render(a wire.Answer) wire.Rendering {
 	r := renderer{answer: a}
 	r.send("created", "response", r.response("in_progress"))
 	if a.Text != "" {
-		r.addItem(outputMessage(""), outputMessage(a.Text), "output_text.delta", a.Text)
+		r.addMessage()
 	}
 	for _, call := range a.Calls {
 		item := value.NewObject("type", "function_call", "id", "fc_"+call.ID, "call_id", call.ID, "name", call.Tool)
+		item = item.With("status", value.NewString("completed"))
 		started := item.With("arguments", value.NewString(""))
-		r.addItem(started, item.With("arguments", value.NewString(call.Raw)), "function_call_arguments.delta", call.Raw)
+		r.addItem(started, item.With("arguments", value.NewString(call.Raw)), func(send sender) {
+			for _, piece := range a.Pieces(call.Raw) {
+				send("function_call_arguments.delta", "delta", piece)
+			}
+			send("function_call_arguments.done", "arguments", call.Raw)
+		})
 	}
 	whole := r.response("completed")
 	r.send("completed", "response", whole)
@@ -31,12 +38,15 @@ func (r *renderer) send(kind string, members ...any) {
 	r.events = append(r.events, value.NewObject(append(head, members...)...))
 }
 
-func (r *renderer) addItem(started, done *value.Value, deltaKind, text string) {
+// sender sends an event about one item.
+type sender func(kind string, members ...any)
+
+func (r *renderer) addItem(started, done *value.Value, fill func(sender)) {
 	index := len(r.output)
 	r.send("output_item.added", "output_index", index, "item", started)
-	for _, piece := range r.answer.Pieces(text) {
-		r.send(deltaKind, "output_index", index, "content_index", 0, "delta", piece)
-	}
+	fill(func(kind string, members ...any) {
+		r.send(kind, append([]any{"item_id", done.Get("id").Str(), "output_index", index}, members...)...)
+	})
 	r.send("output_item.done", "output_index", index, "item", done)
 	r.output = append(r.output, done)
 }
@@ -44,7 +54,7 @@ func (r *renderer) addItem(started, done *value.Value, deltaKind, text string) {
 func (r *renderer) response(status string) *value.Value {
 	in, out := r.answer.InputTokens, r.answer.OutputTokens
 	return value.NewObject(
-		"id", "resp_1",
+		"id", r.answer.ID("resp"),
 		"object", "response",
 		"created_at", 1,
 		"model", r.answer.Model,
@@ -54,13 +64,36 @@ func (r *renderer) response(status string) *value.Value {
 	)
 }
 
-func outputMessage(text string) *value.Value {
-	part := value.NewObject("type", "output_text", "annotations", value.NewArray(), "text", text)
-	return value.NewObject(
+func (r *renderer) addMessage() {
+	text := r.answer.Text
+	part := func(text string) *value.Value {
+		return value.NewObject("type", "output_text", "annotations", value.NewArray(), "text", text)
+	}
+	started := value.NewObject(
 		"type", "message",
-		"id", "msg_1",
+		"id", r.answer.ID("msg"),
 		"role", "assistant",
 		"status", "completed",
-		"content", value.NewArray(part),
+		"content", value.NewArray(),
 	)
+	r.addItem(started, started.With("content", value.NewArray(part(text))), func(send sender) {
+		send("content_part.added", "content_index", 0, "part", part(""))
+		for _, piece := range r.answer.Pieces(text) {
+			send("output_text.delta", "content_index", 0, "delta", piece)
+		}
+		send("output_text.done", "content_index", 0, "text", text)
+		send("content_part.done", "content_index", 0, "part", part(text))
+	})
+}
+
+func (Codec) Failure(status int, message string) wire.Rendering {
+	detail := openai.Error(status, message)
+	event := value.NewObject(
+		"type", "error",
+		"sequence_number", 0,
+		"code", detail.Get("code"),
+		"message", message,
+		"error", detail,
+	)
+	return wire.EventStream(value.NewObject("error", detail), []*value.Value{event})
 }

@@ -180,3 +180,7 @@ func (Codec) Links(item *value.Value) []wire.Link {
 func (Codec) Format(request *value.Value) *wire.Format {
 	return wire.StatedFormat(request.Get("text").Get("format"))
 }
+
+func (Codec) WithOutcome(result *value.Value, o wire.Outcome) *value.Value {
+	return result.With("output", value.NewString(o.Text))
+}

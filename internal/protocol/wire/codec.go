@@ -20,6 +20,8 @@ type Codec interface {
 	ResponseReader
 	// Render writes a response as a server would.
 	Render(a Answer) Rendering
+	// Failure writes an error as a server would: as a body, and as the end of a stream that has begun.
+	Failure(status int, message string) Rendering
 }
 
 // Router is the part of a Codec that knows its URLs.
@@ -44,6 +46,8 @@ type RequestWriter interface {
 	// Continue returns the items that follow a native reply: the assistant's turn as the provider
 	// needs it echoed, then the outcome of each of r.Calls.
 	Continue(r Reply, outcomes []Outcome) []*value.Value
+	// WithOutcome returns a result, which one of the Links stands for, with another outcome.
+	WithOutcome(result *value.Value, o Outcome) *value.Value
 	// Adopt makes another model's call fit to be shown to this one. It leads if it is its reply's first.
 	Adopt(call *conversation.Call, model string, leads bool)
 }

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -8,6 +11,8 @@ import (
 // Answer is what a response is to say.
 type Answer struct {
 	Model, Text string
+	// Number goes into its ids, since some clients take two messages with one id for the same. 0 counts as 1.
+	Number int
 	// Calls have an ID, a Tool and their Raw arguments, which are written as they are.
 	Calls                     []conversation.Call
 	InputTokens, OutputTokens int
@@ -46,4 +51,15 @@ func EventStream(plain *value.Value, events []*value.Value) Rendering {
 		rendering.Frames = append(rendering.Frames, frame)
 	}
 	return rendering
+}
+
+// ID returns an id for the response, or a part of it.
+func (a Answer) ID(prefix string) string { return prefix + "_" + strconv.Itoa(max(a.Number, 1)) }
+
+// Body returns the content type and the body, plain or streamed.
+func (r Rendering) Body(stream bool) (contentType, body string) {
+	if stream {
+		return r.StreamType, strings.Join(r.Frames, "")
+	}
+	return "application/json", r.Plain
 }

@@ -133,3 +133,10 @@ func (b *boundedBuffer) Write(p []byte) (int, error) {
 	}
 	return b.Spool.Write(p)
 }
+
+// RanOutOfInput reports whether a program that has ended did so only because it asked for a line after the last.
+func (p *Program) RanOutOfInput() bool {
+	said := p.stderr.String()
+	return strings.HasSuffix(said, "\nEOFError: EOF when reading a line") &&
+		!strings.Contains(said, "During handling of the above exception")
+}

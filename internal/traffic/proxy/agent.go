@@ -114,7 +114,7 @@ func runCommand(
 	switch {
 	case reached.Load() != nil:
 		return *reached.Load()
-	case p.ExitErr != nil:
+	case p.ExitErr != nil && !p.RanOutOfInput():
 		return fmt.Errorf("%w%w", ErrExited, p.Failure(" (%v)", p.ExitErr))
 	case !proxy.wasCalled():
 		return p.Failure("never called the proxy; let its SDK take the base URL from the environment: " +

@@ -2,11 +2,14 @@ package proxy
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
+
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // How a test ends, if it does not pass. One that is blocked failed in its setup.
@@ -20,6 +23,10 @@ const (
 type Test struct {
 	ID     string
 	Shared bool
+	// Marker is the JSON of what the test expects and of its faults, or "".
+	Marker string
+	// Verdict, where it is set before the test is let go, fails it in its runner's own report.
+	Verdict string
 
 	runner              *runner
 	transport           http.RoundTripper
@@ -81,7 +88,7 @@ type lane struct {
 	open []*Test
 }
 
-func (l *lane) begin(m message, wait *func()) error {
+func (l *lane) begin(m message, wait *func() any) error {
 	if len(l.open) > 0 && !m.Shared {
 		return fmt.Errorf(
 			"run %s and %s at once in one worker, so their requests cannot be told apart; run them one after the other",
@@ -92,13 +99,17 @@ func (l *lane) begin(m message, wait *func()) error {
 	t := &Test{
 		ID:     m.ID,
 		Shared: m.Shared,
+		Marker: string(m.Marker),
 		runner: r,
 		held:   make(chan struct{}),
 		ended:  make(chan struct{}),
 		served: make(chan struct{}),
 	}
 	l.open = append(l.open, t)
-	*wait = func() { <-t.held }
+	*wait = func() any {
+		<-t.held
+		return nil
+	}
 	r.handlers.Go(func() {
 		defer close(t.served)
 		turn, _ := r.turns.LoadOrStore(t.ID, new(sync.Mutex))
@@ -110,15 +121,43 @@ func (l *lane) begin(m message, wait *func()) error {
 	return nil
 }
 
-func (l *lane) end(m message, wait *func()) {
+func (l *lane) end(m message, wait *func() any) {
 	if last := len(l.open) - 1; last >= 0 {
 		t := l.open[last]
 		t.outcome = m.Outcome
 		t.output = m.Output
 		l.open = l.open[:last]
-		*wait = func() { <-t.served }
+		*wait = func() any {
+			<-t.served
+			if t.Verdict == "" {
+				return nil
+			}
+			return reply{Failure: t.Verdict}
+		}
 		close(t.ended)
 	}
+}
+
+// judged is a transport that can say what it has seen so far.
+type judged interface {
+	Calls() (*value.Value, error)
+}
+
+// calls returns the verdicts of the running test's calls.
+func (l *lane) calls() any {
+	t := l.running()
+	if t == nil {
+		return reply{Failure: "no test is running"}
+	}
+	transport, knows := t.transport.(judged)
+	if !knows {
+		return reply{Calls: json.RawMessage("[]")}
+	}
+	calls, err := transport.Calls()
+	if err != nil {
+		return reply{Failure: err.Error()}
+	}
+	return reply{Calls: json.RawMessage(calls.JSON())}
 }
 
 // running returns the test or the fixture that is under way, or nil.

@@ -10,8 +10,8 @@ import (
 )
 
 // A plugin speaks lines of JSON, since two HTTP requests for each test would cost more than its replay. Its first line
-// is a greeting, and gets its lane's environment. Each later one is a message, and gets null once that has been acted
-// on.
+// is a greeting, and gets its lane's environment. Each later one is a message, and gets null or a reply once that
+// has been acted on.
 type greeting struct {
 	Token    string
 	Protocol int
@@ -24,6 +24,14 @@ type message struct {
 	Collection
 	Do, ID, Outcome, Output string
 	Shared                  bool
+	Marker                  json.RawMessage
+}
+
+type reply struct {
+	// Failure fails the test, and Error the whole run.
+	Failure string          `json:"failure,omitempty"`
+	Error   string          `json:"error,omitempty"`
+	Calls   json.RawMessage `json:"calls,omitempty"`
 }
 
 func (r *runner) acceptPlugins(listener net.Listener) {
@@ -32,13 +40,21 @@ func (r *runner) acceptPlugins(listener net.Listener) {
 		if err != nil {
 			return // the run is over
 		}
-		context.AfterFunc(r.ctx, func() { connection.Close() })
 		go func() {
-			defer connection.Close()
 			if err := r.servePlugin(connection); err != nil {
 				r.stop(err)
+			} else {
+				connection.Close()
 			}
 		}()
+		context.AfterFunc(r.ctx, func() {
+			// The plugin reads it as the reply to its next line.
+			_ = json.NewEncoder(connection).Encode(reply{Error: r.hide.Text(context.Cause(r.ctx).Error())})
+			if r.isAttached {
+				_, _ = io.Copy(io.Discard, connection)
+			}
+			connection.Close()
+		})
 	}
 }
 
@@ -57,12 +73,13 @@ func (r *runner) servePlugin(connection net.Conn) error {
 		return err
 	}
 	in, out := json.NewDecoder(connection), json.NewEncoder(connection)
-	for reply := l.proxy.Environment(); err == nil && out.Encode(reply) == nil; reply = nil {
+	var answer any = l.proxy.Environment()
+	for err == nil && out.Encode(answer) == nil {
 		var m message
 		if in.Decode(&m) != nil {
 			break
 		}
-		err = l.act(m)
+		answer, err = l.act(m)
 	}
 	return err
 }
@@ -81,12 +98,12 @@ func (r *runner) openLane() (l *lane, err error) {
 	return l, err
 }
 
-func (l *lane) act(m message) (err error) {
+func (l *lane) act(m message) (answer any, err error) {
 	r := l.runner
-	wait := func() {}
+	wait := func() any { return nil }
 	r.control.track(+1)
 	defer r.control.track(-1)
-	defer func() { wait() }() // without the mutex
+	defer func() { answer = wait() }() // without the mutex
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	switch {
@@ -94,7 +111,9 @@ func (l *lane) act(m message) (err error) {
 		err = context.Cause(r.ctx)
 	case m.Do == "collected":
 		r.collections = append(r.collections, m.Collection)
-	case m.Do == "broken":
+	case m.Do == "calls":
+		wait = l.calls
+	case m.Do == "broken" && !r.isAttached:
 		err = errors.New("failed outside any test" + indented(m.Output))
 	case m.Do == "begin":
 		err = l.begin(m, &wait)
@@ -102,5 +121,5 @@ func (l *lane) act(m message) (err error) {
 		r.anyFailed = r.anyFailed || m.Outcome == failed || m.Outcome == blocked
 		l.end(m, &wait)
 	}
-	return err
+	return nil, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/traffic/program"
 )
@@ -29,10 +30,13 @@ type Collection struct {
 type runner struct {
 	suite   *suite.Suite
 	offline bool
-	control *Proxy
-	each    func(*Test)
-	ctx     context.Context
-	stop    context.CancelCauseFunc
+	// isAttached says that the test runner started callpact, and not the reverse.
+	isAttached bool
+	hide       *redact.Exit
+	control    *Proxy
+	each       func(*Test)
+	ctx        context.Context
+	stop       context.CancelCauseFunc
 	// turns holds a mutex for each id, since every worker sets a shared fixture up.
 	turns sync.Map
 
@@ -49,14 +53,40 @@ const pluginAdvice = "pytest needs the callpact package installed beside it, and
 // error. With offline, they are kept from the network.
 func RunTests(ctx context.Context, root string, s *suite.Suite, offline bool, each func(*Test)) ([]Collection, error) {
 	r := &runner{suite: s, offline: offline, each: each}
+	if err := r.serve(ctx, func(address string) error { return r.run(root, address) }); err != nil {
+		return nil, fmt.Errorf("the tests (%s) %w", strings.Join(s.Agent, " "), err)
+	}
+	return r.collections, nil
+}
+
+// ServeTests is RunTests for a test runner that is running already. It serves the plugins that come to an address, for
+// as long as attend runs.
+func ServeTests(
+	ctx context.Context,
+	s *suite.Suite,
+	offline bool,
+	each func(*Test),
+	attend func(address string) error,
+) error {
+	r := &runner{suite: s, offline: offline, each: each, isAttached: true}
+	return r.serve(ctx, attend)
+}
+
+func (r *runner) serve(ctx context.Context, attend func(address string) error) error {
+	r.hide = redact.New(redact.Environment(), r.suite.Redact).Exit()
 	r.ctx, r.stop = context.WithCancelCause(ctx)
-	var err error
+	defer r.stop(nil)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
 	r.control, err = r.startProxy(r, r.stop)
 	if err != nil {
-		r.stop(nil)
-		return nil, err
+		return err
 	}
-	err = r.run(root)
+	go r.acceptPlugins(listener)
+	err = attend("tcp://" + listener.Addr().String() + "/" + r.control.token)
 	r.mutex.Lock()
 	r.stop(errors.New("the test runner ended during this test"))
 	r.mutex.Unlock()
@@ -64,10 +94,8 @@ func RunTests(ctx context.Context, root string, s *suite.Suite, offline bool, ea
 		l.proxy.Close()
 	}
 	r.control.Close()
-	if r.handlers.Wait(); err != nil {
-		return nil, fmt.Errorf("the tests (%s) %w", strings.Join(s.Agent, " "), err)
-	}
-	return r.collections, nil
+	r.handlers.Wait()
+	return err
 }
 
 func (r *runner) startProxy(transport http.RoundTripper, reached func(error)) (*Proxy, error) {
@@ -82,15 +110,9 @@ func (r *runner) startProxy(transport http.RoundTripper, reached func(error)) (*
 	return p, nil
 }
 
-func (r *runner) run(root string) error {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	go r.acceptPlugins(listener)
+func (r *runner) run(root, address string) error {
 	var stdout program.Tail
-	env := append(r.control.Environment(), "CALLPACT_TESTS=tcp://"+listener.Addr().String()+"/"+r.control.token,
+	env := append(r.control.Environment(), "CALLPACT_TESTS="+address,
 		"PYTEST_PLUGINS="+strings.Trim(os.Getenv("PYTEST_PLUGINS")+",callpact._pytest", ","))
 	p, err := program.Start(root, r.suite.Agent, env, nil, &stdout)
 	if err != nil {

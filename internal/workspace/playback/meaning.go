@@ -12,13 +12,16 @@ import (
 
 // Task returns what a case gives a model, in the form that transcripts keep.
 func (s *Suite) Task(c *suite.Case, scripted bool) *value.Value {
-	if s.HasTests() {
-		return value.NewObject("test", c.ID)
+	task := recorded.Task(c)
+	switch {
+	case s.HasTests():
+		return value.NewObject("test", c.ID, "faults", s.Redactor.Value(c.Faults))
+	case scripted && s.Agent == nil:
+		task = value.NewObject("script", c.Script, "faults", c.Faults)
+	case scripted:
+		task = task.With("script", c.Script)
 	}
-	if scripted {
-		return s.Redactor.Value(value.NewObject("script", c.Script))
-	}
-	return s.Redactor.Value(recorded.Task(c))
+	return s.Redactor.Value(task)
 }
 
 // Meaning returns what the suite gives every request of the run, in the form that contexts keep.

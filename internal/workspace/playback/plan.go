@@ -3,6 +3,7 @@ package playback
 import (
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/filename"
@@ -73,15 +74,27 @@ func (s *Suite) Plan(name string) (*Run, error) {
 	return r, nil
 }
 
-// For returns the run as a case is offered it, without its slots. Unless the case lists its tools, that is the run
-// itself.
+// For returns the run as a case is offered it, without its slots. For most cases, that is the run itself.
 func (r *Run) For(c *suite.Case) *Run {
-	if c.Tools == nil {
+	offered := r.Suite.Suite.For(c)
+	if offered == r.Suite.Suite {
 		return r
 	}
 	narrowed := *r.Suite
-	narrowed.Suite = narrowed.Suite.For(c)
+	narrowed.Suite = offered
 	return &Run{Suite: &narrowed, Name: r.Name, Folder: r.Folder}
+}
+
+// Only returns the run with the slots of one case, which takes the place of the suite's with that id.
+func (r *Run) Only(c *suite.Case) *Run {
+	only := &Run{Suite: r.Suite, Name: r.Name, Folder: r.Folder}
+	i, _ := slices.BinarySearchFunc(r.Slots, c.ID, func(slot Slot, id string) int {
+		return strings.Compare(slot.Case.ID, id)
+	})
+	for ; i < len(r.Slots) && r.Slots[i].Case.ID == c.ID; i++ {
+		only.Slots = append(only.Slots, Slot{Case: c, Sample: r.Slots[i].Sample, File: r.Slots[i].File})
+	}
+	return only
 }
 
 // SortSlots puts the slots in order.

@@ -54,11 +54,11 @@ func (r *Run) Read(slot Slot) (*Played, error) {
 	return played, nil
 }
 
-// ReachedMaxTurns reports whether max_turns stopped a conversation. A suite that leaves it out asks for one reply,
-// and so misses nothing.
-func (r *Run) ReachedMaxTurns(t *transcript.Transcript) bool {
+// ReachedMaxTurns reports whether max_turns stopped a case's conversation. A suite that leaves it out asks for one
+// reply, and so misses nothing. Nor does a case that asks for one.
+func (r *Run) ReachedMaxTurns(t *transcript.Transcript, c *suite.Case) bool {
 	_, stated := r.Spots["max_turns"]
-	return t.CutShort && (stated || len(t.Turns) > 1)
+	return t.CutShort && (stated && c.MaxTurns != 1 || len(t.Turns) > 1)
 }
 
 // Each visits, in order, every slot of the suite that has a transcript.

@@ -84,7 +84,18 @@ func (r *Run) Original(c *suite.Case) (*shadow.Original, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(of.Folder, of.files[c]), err)
 	}
+	if shadow.IsSweep(r.Name) {
+		return original.Sweep(offer.Declared()), nil
+	}
 	return original, nil
+}
+
+// Swept returns the run and the recording that a sweep's case rests on. The run is nil for any other.
+func (r *Run) Swept(c *suite.Case) (*Run, Slot) {
+	if !shadow.IsSweep(r.Name) {
+		return nil, Slot{}
+	}
+	return r.followed.Run, Slot{Case: c, Sample: 1, File: r.followed.files[c]}
 }
 
 // staleShadow is staleTranscript for a shadow.

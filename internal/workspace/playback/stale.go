@@ -51,7 +51,7 @@ func (r *Run) staleTranscript(t *transcript.Transcript, c *suite.Case, verdict *
 	switch {
 	case t.Origin == transcript.Agent && r.Agent == nil:
 		return []Cause{{What: "an agent held this conversation, and the suite no longer has one", Spot: r.Spot}}
-	case t.Origin == transcript.Direct && r.Agent != nil:
+	case t.Origin != transcript.Agent && r.Agent != nil:
 		const what = "the suite has an agent now, which did not hold this conversation"
 		return []Cause{{What: what, Spot: r.Spots["agent"]}}
 	case t.Origin == transcript.Direct:
@@ -140,12 +140,16 @@ var taskParts = []struct{ key, name string }{
 	{"turns", "the later turns"},
 	{"earlier", "the earlier messages"},
 	{"script", "the script"},
+	{"faults", "the faults"},
 }
 
 // staleTask compares what a case gave the model with what it would give today.
 func (r *Run) staleTask(t *transcript.Transcript, c *suite.Case) (causes []Cause) {
-	scripted := t.Origin == transcript.Scripted
-	onlyPrompt := c.Earlier == nil && c.Parts == nil && c.Later == nil && !scripted
+	if r.HasTests() && !c.Declared {
+		return nil // the test has not said what it asks for today
+	}
+	scripted := t.Model == suite.ScriptModel
+	onlyPrompt := c.Earlier == nil && c.Parts == nil && c.Later == nil && c.Faults == nil && !scripted && !r.HasTests()
 	if onlyPrompt && len(t.Task.Kids) == 1 && t.Task.Kids[0].Text == c.Prompt {
 		return nil // the usual case, without building the task
 	}

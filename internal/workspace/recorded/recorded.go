@@ -24,6 +24,14 @@ func Conversation(t *transcript.Transcript, c *contract.Contract) (*conversation
 }
 
 func (r *Reader) all() (*conversation.Conversation, error) {
+	talk, err := r.whole()
+	if err == nil && r.transcript.OnlyTurn > 0 {
+		talk = talk.AtTurn(r.transcript.OnlyTurn)
+	}
+	return talk, err
+}
+
+func (r *Reader) whole() (*conversation.Conversation, error) {
 	t := r.transcript
 	if t.Shadow != nil {
 		return shadowed(t, r.contract), nil
@@ -125,7 +133,7 @@ func (r *Reader) decode(index int, about *conversation.Reply) wire.Reply {
 		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
 	}
 	// Where the user will speak again, a question in return is no failure to call.
-	mayBeProse := index > 0 || r.task.Get("turns") != nil
+	mayBeProse := index > 0 || r.task.Get("turns") != nil && r.transcript.Origin != transcript.Imported
 	reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, mayBeProse, offered)
 	wantsJSON := false
 	if context.Suite != nil && r.contract.AnswerSchema() != nil {
@@ -203,11 +211,19 @@ func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verd
 	if err != nil {
 		return nil, err
 	}
+	if t.Shadow != nil && t.Shadow.Steps[0].Fault != "" {
+		return judge.Sweep(s.Declared(), talk, trials(t, s.Declared()), judge.Options{Intent: c.Intent})
+	}
 	if t.Shadow != nil { // its replies are not one conversation, so they are held to no expectation
 		return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, nil)
 	}
 	if c.Later != nil || t.Task.Get("turns") != nil {
 		talk.MarkTurns(userTurns(t, c))
 	}
-	return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, c.Expect)
+	verdict, err := judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, c.Expect)
+	if err == nil {
+		noteFaults(verdict, t, c)
+		noteUnplayed(verdict, t, c)
+	}
+	return verdict, err
 }

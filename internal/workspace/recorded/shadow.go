@@ -5,6 +5,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
@@ -91,4 +92,19 @@ func Tools(byName *value.Value) (tools []conversation.Tool) {
 		})
 	}
 	return tools
+}
+
+// trials returns each answer of a sweep with the history that it answered.
+func trials(t *transcript.Transcript, c *contract.Contract) (all []judge.Faulted) {
+	var soFar []conversation.Event
+	for i, step := range t.Shadow.Steps {
+		soFar = append(soFar, step.Events()...)
+		all = append(all, judge.Faulted{
+			History: step.WithFault(soFar),
+			Reply:   shadowReply(t, i, c),
+			Call:    step.Call,
+			Fault:   step.Fault,
+		})
+	}
+	return all
 }

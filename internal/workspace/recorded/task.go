@@ -7,6 +7,7 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // Task returns what a case gives a model, in the form that transcripts keep.
@@ -22,6 +23,7 @@ func Task(c *suite.Case) *value.Value {
 		"prompt", c.Prompt,
 		"parts", c.Opening().Value().Get("parts"),
 		"turns", list(c.Later),
+		"faults", c.Faults,
 	)
 }
 
@@ -40,11 +42,7 @@ func (r *Reader) addTask(context *transcript.Context) {
 		r.Add(conversation.Event{Kind: conversation.System, Text: system})
 	}
 	for _, message := range r.task.Get("earlier").Items() {
-		e := conversation.Event{Kind: conversation.User, Text: message.Get("content").Str()}
-		if message.Get("role").Str() == "assistant" {
-			e.Kind, e.History = conversation.Assistant, true
-		}
-		r.Add(e)
+		r.Add(EarlierEvents(&message, r.Calls())...)
 	}
 	if prompt := r.task.Get("prompt").Str(); prompt != "" || r.task.Get("parts") != nil {
 		r.Add(conversation.Event{Kind: conversation.User, Text: prompt})
@@ -69,4 +67,24 @@ func userTurns(t *transcript.Transcript, c *suite.Case) []string {
 		texts = append(texts, turn.Get("content").Str())
 	}
 	return texts
+}
+
+// EarlierEvents returns one of a task's earlier messages, with its calls and their results.
+func EarlierEvents(message *value.Value, callsBefore int) []conversation.Event {
+	said := wire.Said(message.Get("role").Str(), message.Get("content").Str(), nil)
+	said.History = said.Kind == conversation.Assistant
+	var results []conversation.Event
+	for i, call := range message.Get("calls").Items() {
+		arguments := cmp.Or(call.Get("arguments"), value.NewObject())
+		said.Calls = append(said.Calls, conversation.Call{Tool: call.Get("tool").Str(), Arguments: arguments})
+		if result := call.Get("result"); result != nil {
+			e := conversation.Event{Kind: conversation.ToolResult, Call: callsBefore + i + 1, Text: result.Text}
+			if !result.Is(value.String) {
+				e.Text = result.JSON()
+			}
+			e.IsError = call.Get("failed").True()
+			results = append(results, e)
+		}
+	}
+	return append([]conversation.Event{said}, results...)
 }

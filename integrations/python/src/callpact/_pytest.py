@@ -1,108 +1,109 @@
-"""Tells callpact which test is running. It is loaded only by callpact's PYTEST_PLUGINS."""
+"""The pytest plugin. It does nothing unless callpact started pytest, or a flag asks for it."""
 
-import atexit
-import json
 import os
-import socket
-from collections.abc import Generator
-from urllib.parse import urlsplit
+from dataclasses import dataclass
+from typing import Any
 
 import pytest
 
-_url = urlsplit(os.environ["CALLPACT_TESTS"])
-with socket.create_connection((_url.hostname, _url.port or 0), timeout=None) as _socket:
-    _lines = _socket.makefile("rwb")  # which keeps the connection open
-atexit.register(_lines.close)
-_reports: list[pytest.TestReport] = []
-_files: list[str] = []
-_skipped_files: list[str] = []
+from . import _lane
+from ._session import Attached, Session
+from ._verdict import Finding
 
 
-def _send(**fields: object) -> list[str]:
-    _lines.write(json.dumps(fields).encode() + b"\n")
-    _lines.flush()
-    if not (reply := _lines.readline()):
-        pytest.exit("callpact has ended this run")
-    return json.loads(reply) or []
+@dataclass(frozen=True)
+class Call:
+    """One call that the model has made in this test."""
+
+    tool: str
+    arguments: Any
+    bucket: str
+    findings: list[Finding]
 
 
-def _tell(do: str, **fields: object) -> None:
-    _send(do=do, **fields)
+class Recording:
+    """What the fixture `callpact` gives a test."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    @property
+    def calls(self) -> list[Call]:
+        """The calls so far, in order, each with its verdict."""
+        reply = self._session.tell("calls")
+        if "failure" in reply:
+            pytest.fail(reply["failure"], pytrace=False)
+        return [
+            Call(c["tool"], c["arguments"], c["bucket"], [Finding(**f) for f in c["findings"]])
+            for c in reply["calls"]
+        ]
 
 
-# At import, which is before any conftest.py can make a client.
-for _entry in _send(token=_url.path[1:], protocol=1):
-    _name, _, _setting = _entry.partition("=")
-    os.environ[_name] = _setting
+_SESSION = pytest.StashKey[Session]()
+# Workers inherit it, and so know that callpact's verdicts go into their reports.
+_ATTACHED = "CALLPACT_ATTACHED"
 
 
-def pytest_collectreport(report: pytest.CollectReport) -> None:
-    if report.failed:
-        _tell("broken", output=report.longreprtext)
-    elif report.passed and "::" not in report.nodeid:
-        _files.append(report.nodeid)
-    elif report.skipped:
-        _skipped_files.append(report.nodeid)
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_collection_modifyitems(
-    config: pytest.Config, items: list[pytest.Item]
-) -> Generator[None, None, None]:
-    # These leave tests out before they are collected.
-    partly = config.getoption("lf", False) or any("::" in argument for argument in config.args)
-    filtered = partly or config.getoption("keyword") or config.getoption("markexpr")
-    _tell(
-        "collected",
-        root=str(config.rootpath),
-        files=[] if partly else _files,
-        unfiltered=[] if filtered else _skipped_files,
-        ids=[item.nodeid for item in items],
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("callpact")
+    group.addoption(
+        "--callpact",
+        action="store_true",
+        help="replay the models' answers, and fail a test that is stale or differs from its golden",
     )
-    return (yield)
+    group.addoption(
+        "--callpact-record",
+        action="store_true",
+        help="ask the models for the answers that are missing or stale, and keep them",
+    )
 
 
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    _reports.clear()
-    _tell("begin", id=item.nodeid)
-    result = yield
-    outcome, output = "passed", ""
-    if failure := next((report for report in _reports if report.failed), None):
-        outcome = "blocked" if failure.when == "setup" else "failed"
-        output = "\n".join(
-            filter(None, [failure.longreprtext, failure.capstdout, failure.capstderr])
-        )
-    elif any(
-        report.skipped and (report.when == "setup" or not hasattr(report, "wasxfail"))
-        for report in _reports
-    ):
-        outcome = "skipped"
-    _tell("end", outcome=outcome, output=output)
-    return result
-
-
-def pytest_runtest_logreport(report: pytest.TestReport) -> None:
-    _reports.append(report)
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_fixture_setup(
-    fixturedef: "pytest.FixtureDef[object]", request: pytest.FixtureRequest
-) -> Generator[None, object, object]:
-    """Makes a shared fixture its own case, since which test sets it up depends on the order."""
-    if fixturedef.scope == "function":
-        return (yield)
-    name = "::".join(filter(None, [request.node.nodeid, fixturedef.argname]))
-    parameter = f"[{getattr(request, 'param_index', 0)}]" if hasattr(request, "param") else ""
-    _tell("begin", id=f"fixture {name}{parameter}", shared=True)
-    outcome, output = "skipped", ""
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Connects before any conftest.py can make a client."""
+    flags, mode = early_config.known_args_namespace, os.environ.get("CALLPACT", "")
+    if mode not in ("", "replay", "record"):
+        raise pytest.UsageError(f"CALLPACT is {mode!r}; make it replay or record")
+    record = flags.callpact_record or mode == "record"
     try:
-        result = yield
-        outcome = "passed"
-        return result
-    except Exception as error:
-        outcome, output = "failed", repr(error)
-        raise
-    finally:
-        _tell("end", outcome=outcome, output=output)
+        if _lane.ADDRESS not in os.environ and (record or flags.callpact or mode):
+            _start(early_config, record)
+        if _lane.ADDRESS not in os.environ:
+            return
+        lane = _lane.Lane(os.environ[_lane.ADDRESS])
+    except _lane.Ended as error:
+        raise pytest.UsageError(str(error)) from None
+    early_config.add_cleanup(lane.close)
+    attached = os.environ.get(_ATTACHED)
+    session = Attached(lane, attached == "record") if attached else Session(lane)
+    early_config.stash[_SESSION] = session
+    early_config.pluginmanager.register(session)
+
+
+def _start(config: pytest.Config, record: bool) -> None:
+    before = dict(os.environ)
+    process = _lane.attach(record, str(config.rootpath))
+    os.environ[_ATTACHED] = "record" if record else "replay"
+
+    def stop() -> None:
+        process.communicate()
+        os.environ.clear()  # an editor may run pytest again in this process
+        os.environ.update(before)
+
+    config.add_cleanup(stop)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "callpact(expect, faults, intent): what a case in suite.yaml would say"
+    )
+
+
+@pytest.fixture
+def callpact(pytestconfig: pytest.Config) -> Recording:
+    """The test's calls so far, with their verdicts."""
+    if _SESSION not in pytestconfig.stash:
+        pytest.fail(
+            "this test reads callpact's verdicts; run pytest with --callpact", pytrace=False
+        )
+    return Recording(pytestconfig.stash[_SESSION])
