@@ -198,6 +198,9 @@ var entrances = map[string]func(*testing.T, scene) []string{
 	"import and replay":       throughReplay,
 	"the guard, whole":        throughGuardWhole,
 	"the guard, step by step": throughGuardStepwise,
+	"the guard, in a hook":    throughHook,
+	"the gateway":             throughGateway,
+	"the gateway's /check":    throughGatewayCheck,
 	"the Validator":           throughValidator,
 }
 

@@ -45,6 +45,10 @@ func (in *invocation) caseFlag(globs *[]string) {
 	in.StringArrayVar(globs, "case", nil, "only the cases whose id matches this `glob` (repeatable)")
 }
 
+func (in *invocation) logFlag() *string {
+	return in.String("log", "", "append a redacted line for each reply to this `file`, which check reads")
+}
+
 // choice is a flag that takes one of a few words.
 type choice struct {
 	target  *string

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -33,7 +34,7 @@ type action func(ctx context.Context, args []string) (outcome.Status, error)
 func verbs() []verb {
 	return []verb{
 		initVerb, recordVerb, replayVerb, acceptVerb, showVerb, compareVerb, checkVerb, learnVerb,
-		lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, guardVerb, attachVerb, versionVerb,
+		lintVerb, importVerb, probeVerb, pruneVerb, refreshVerb, serveVerb, guardVerb, attachVerb, versionVerb,
 	}
 }
 
@@ -44,8 +45,11 @@ func main() {
 	go func() {
 		<-signals
 		cancel(errors.New("interrupted"))
-		// Time to end the suite's programs, but a verb that waits for input would never notice.
-		time.Sleep(interruptGrace)
+		if finishesItself.Load() {
+			<-signals
+		} else { // time to end the suite's programs, but a verb that waits for input would never notice
+			time.Sleep(interruptGrace)
+		}
 		os.Exit(int(outcome.Failed))
 	}()
 	heap.Pace()
@@ -53,6 +57,9 @@ func main() {
 }
 
 const interruptGrace = 2 * time.Second
+
+// finishesItself is set by a verb that ends its work after a signal, and that only a second one cuts short.
+var finishesItself atomic.Bool
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) outcome.Status {
 	con := console.New(stdin, stdout, stderr)

@@ -14,6 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/check"
 	"github.com/callpact/callpact/internal/dev/testkit"
+	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/guard"
 )
 
@@ -107,7 +108,7 @@ func TestTrimmedRequestsGetTheVerdictsOfTheWhole(t *testing.T) {
 		return verdicts
 	}
 	guarded := func(t *rapid.T, lines []string) (verdicts []string) {
-		server, _ := guard.New(s.Suite, nil)
+		server, _ := guard.New(guard.Options{Load: func() (*suite.Suite, error) { return s.Suite, nil }})
 		var out strings.Builder
 		if err := server.Serve(strings.NewReader(strings.Join(lines, "\n")+"\n"), &out); err != nil {
 			t.Fatal(err)

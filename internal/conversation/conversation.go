@@ -116,3 +116,10 @@ func Prompt(events []Event) (system, user string) {
 	}
 	return strings.Join(paragraphs, "\n\n"), user
 }
+
+// LacksCalls reports whether messages have a result whose call is not among them, so that some were taken out.
+func LacksCalls(messages []Event) bool {
+	var c Conversation
+	c.Add(messages...)
+	return slices.ContainsFunc(c.Events, func(e Event) bool { return e.Kind == ToolResult && e.Call == 0 })
+}

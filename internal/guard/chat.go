@@ -22,8 +22,11 @@ type chat struct {
 	// id, if it has one, finds what earlier checks showed, and knownCalls is what the last of those counted.
 	id         string
 	knownCalls int
-	options    judge.Options
-	parked     *parked
+	// goesOn says that its messages only follow those of the last check of that id.
+	goesOn  bool
+	lacking *value.Value
+	options judge.Options
+	parked  *parked
 }
 
 func (s *Server) open(opening *value.Value) *chat {
@@ -32,16 +35,24 @@ func (s *Server) open(opening *value.Value) *chat {
 	for _, tool := range logs.Tools(opening.Get("tools")) {
 		c.offer(tool)
 	}
-	c.options = judge.Options{
-		Sightings: s.sightings,
-		Lookups:   map[string]contract.Lookup{},
-		Skip:      unchecked(&s.suite.Contract, opening.Get("lacking")),
-	}
-	for _, name := range s.live {
+	c.goesOn = opening.Get("goes_on").True()
+	c.lacking = opening.Get("lacking")
+	c.options.Lookups = map[string]contract.Lookup{}
+	for _, name := range s.Live {
 		c.options.Lookups[name] = func(entry *value.Value) (bool, error) { return c.parked.ask(name, entry) }
 	}
-	c.judge = judge.Live(&s.suite.Contract, c.options)
 	return c
+}
+
+// follow puts the conversation under the suite that is in force.
+func (c *chat) follow() (err error) {
+	c.options.Sightings = c.sightings
+	c.options.Skip = unchecked(&c.suite.Contract, c.lacking)
+	if c.judge == nil {
+		c.judge = judge.Live(&c.suite.Contract, c.options)
+	}
+	c.judge, err = c.judge.Under(&c.suite.Contract, c.options)
+	return err
 }
 
 // offer adds a tool, unless one has its name. Without a schema, it gets that of the recordings.
@@ -59,20 +70,32 @@ func (c *chat) take(request *value.Value) (*value.Value, error) {
 	if !request.Get("messages").Is(value.Array) {
 		return nil, errors.New("`messages` must be a list")
 	}
-	events, err := logs.Messages(request.Get("messages"))
-	if err != nil {
+	if c.goesOn && !c.memory.Has(c.id) {
+		return value.NewObject("resend", true, "verdicts", value.NewArray()), nil
+	}
+	shown, err := logs.Messages(request.Get("messages"))
+	if err := cmp.Or(err, c.follow()); err != nil {
 		return nil, err
 	}
-	pending := request.Get("pending").Items()
-	events, subject := withPending(events, pending)
+	var kept *judge.Remembered
+	if c.id != "" {
+		kept = c.memory.Recall(c.id, shown, c.knownCalls)
+		kept.Under(&c.suite.Contract)
+	}
+	if c.goesOn {
+		shown = slices.Concat(kept.Window, shown)
+	}
+	events, subject := withPending(shown, request.Get("pending").Items())
 	if subject >= 0 {
 		c.offerCalled(events)
 	}
 	c.setOffer(events)
 	var calls []judge.Call
 	switch {
-	case c.id != "":
-		calls, err = c.takeKept(events, subject)
+	case kept != nil:
+		calls, err = c.takeKept(kept, events, subject)
+		kept.Window = conversation.Detached(events[min(judge.LastReply(events), len(shown)):len(shown)])
+		c.knownCalls = c.memory.PutBack(kept)
 	case c.once:
 		calls, err = c.judge.TakeLast(events)
 	default:
@@ -85,17 +108,21 @@ func (c *chat) take(request *value.Value) (*value.Value, error) {
 		at := len(calls) - len(events[lastReply(events)].Calls) + subject
 		calls = calls[at : at+1]
 	}
+	if c.Journal != nil && !request.Get("unlogged").True() {
+		c.log(kept, calls, request.Get("observes").True())
+	}
 	return value.NewObject(
-		"verdicts", value.Map(calls, c.verdictValue),
+		"verdicts", value.Map(calls, func(call judge.Call) *value.Value { return VerdictValue(c.exit, call) }),
 		"known_calls", value.UnlessZero(c.knownCalls),
 	), nil
 }
 
-func (c *chat) takeKept(events []conversation.Event, subject int) ([]judge.Call, error) {
-	kept := c.memory.Recall(c.id, events, c.knownCalls)
-	defer func() { c.knownCalls = c.memory.PutBack(kept) }()
+func (c *chat) takeKept(kept *judge.Remembered, events []conversation.Event, subject int) ([]judge.Call, error) {
 	if subject >= 0 {
 		kept.Runs(events[lastReply(events)].Calls[subject])
+	}
+	if c.goesOn {
+		return kept.GoOn(events, c.offered, c.options)
 	}
 	return kept.Check(events, c.offered, c.options)
 }

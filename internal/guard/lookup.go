@@ -19,7 +19,7 @@ type parked struct {
 
 // resume takes messages or the answer to a look-up, and returns the verdicts or the next look-up.
 func (c *chat) resume(request *value.Value) (*value.Value, error) {
-	if len(c.live) == 0 {
+	if len(c.Live) == 0 {
 		return c.take(request)
 	}
 	if c.parked == nil {

@@ -19,44 +19,82 @@ import (
 	"github.com/callpact/callpact/internal/base/version"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/guard/journal"
 	"github.com/callpact/callpact/internal/workspace/playback"
+	"github.com/callpact/callpact/internal/workspace/watched"
 )
 
 // Protocol changes whenever a package of another release could misread a line, or be misread.
 const Protocol = 1
 
-// Server judges the conversations of one program.
-type Server struct {
-	suite     *suite.Suite
-	live      []string
-	exit      *redact.Exit
-	chats     map[int]*chat
-	sightings *judge.Sightings
-	memory    *judge.Memory
+// Options are the choices of `callpact guard`.
+type Options struct {
+	// Load reads the suite, at the start and after each edit.
+	Load func() (*suite.Suite, error)
+	// Live are the catalogs that the program looks up itself.
+	Live []string
+	// Journal may be nil.
+	Journal *journal.Journal
 }
 
-// New returns the server for a suite, of whose catalogs the program looks up those in live.
-func New(s *suite.Suite, live []string) (*Server, error) {
-	s, err := playback.Completed(s)
+// Server judges the conversations of one program.
+type Server struct {
+	Options
+	watched *watched.Suite
+	chats   map[int]*chat
+	memory  *judge.Memory
+	// notices go with the next reply.
+	notices []string
+
+	// These are of the suite that is in force.
+	suite     *suite.Suite
+	exit      *redact.Exit
+	sightings *judge.Sightings
+}
+
+// New returns a server.
+func New(options Options) (s *Server, err error) {
+	s = &Server{Options: options, chats: map[int]*chat{}}
+	if s.watched, err = watched.Watch(s.load, s.noteEdit); err != nil {
+		return nil, err
+	}
+	s.refresh()
+	s.memory = judge.NewMemory(&s.suite.Contract)
+	return s, nil
+}
+
+func (s *Server) load() (*suite.Suite, error) {
+	loaded, err := s.Load()
+	if err == nil {
+		loaded, err = playback.Completed(loaded)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := playback.RequireSchemas(s); err != nil {
-		return nil, err
-	}
-	for _, name := range live {
-		if s.Catalog(name) == nil {
-			return nil, fmt.Errorf("the suite has no catalog %q%s", name, suggest.HintOrList(name, s.CatalogNames()))
+	for _, name := range s.Live {
+		if loaded.Catalog(name) == nil {
+			return nil, fmt.Errorf(
+				"the suite has no catalog %q%s",
+				name, suggest.HintOrList(name, loaded.CatalogNames()),
+			)
 		}
 	}
-	return &Server{
-		suite:     s,
-		live:      live,
-		exit:      redact.NewExit(s.Redact),
-		chats:     map[int]*chat{},
-		memory:    judge.NewMemory(&s.Contract),
-		sightings: judge.NewSightings(&s.Contract),
-	}, nil
+	return loaded, playback.RequireSchemas(loaded)
+}
+
+func (s *Server) noteEdit(fault error) {
+	if fault != nil {
+		s.notices = append(s.notices, "the edit to the suite is not in force, and the last good one is: "+fault.Error())
+	}
+}
+
+// refresh puts the suite's latest good edit in force.
+func (s *Server) refresh() {
+	if current := s.watched.Current(); current != s.suite {
+		s.suite = current
+		s.exit = redact.NewExit(current.Redact)
+		s.sightings = judge.NewSightings(&current.Contract)
+	}
 }
 
 // Refuse writes the greeting of a server that could not start.
@@ -83,7 +121,9 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 			return err
 		}
 		line, err := readLine(lines)
+		before := s.suite
 		if err == nil {
+			s.refresh()
 			reply, err = s.answer(line)
 		} else if err == io.EOF {
 			return nil
@@ -92,6 +132,13 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 		}
 		if err != nil {
 			reply = value.NewObject("error", s.exit.Text(err.Error()))
+		}
+		if s.suite != before {
+			reply = reply.With("needs", needs(&s.suite.Contract))
+		}
+		if s.notices != nil {
+			reply = reply.With("notices", s.exit.Strings(value.NewStrings(s.notices)))
+			s.notices = nil
 		}
 	}
 }
@@ -128,7 +175,11 @@ func (s *Server) answer(line string) (*value.Value, error) {
 		return nil, fmt.Errorf("the messages cannot be read: %w", err)
 	}
 	for _, id := range request.Get("close").Items() {
-		s.close(id.IntOr(0))
+		if id.Is(value.String) {
+			s.memory.Drop(id.Text)
+		} else {
+			s.close(id.IntOr(0))
+		}
 	}
 	id, named := request.Get("conversation").Int()
 	if !named {

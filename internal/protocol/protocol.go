@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,4 +100,9 @@ func NewArranger() *wire.Arranger { return wire.NewArranger(stripper) }
 // RewriteArguments returns a response, in any protocol, whose calls have the arguments that change gives.
 func RewriteArguments(body string, change func(arguments *value.Value) *value.Value) string {
 	return codecs.RewriteArguments(body, change)
+}
+
+// OwnOf returns a provider's first protocol, or that of Chat Completions for a provider that has none of its own.
+func OwnOf(provider string) wire.Codec {
+	return cmp.Or(first(func(c wire.Codec) bool { return c.Traits().Provider == provider }), codecs[0])
 }

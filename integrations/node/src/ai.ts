@@ -1,7 +1,8 @@
 // The guard for Vercel's AI SDK: `generateText({ ..., toolApproval: toolApproval(guard) })`.
 import { type Guard, launcherOf } from "./guard.js";
 import { GuardError, type Needs } from "./process.js";
-import { encode, messagesMember } from "./session.js";
+import { encode } from "./session.js";
+import { Thread } from "./thread.js";
 import type { Verdict } from "./verdict.js";
 
 export interface ApprovalOptions {
@@ -9,6 +10,8 @@ export interface ApprovalOptions {
   observe?: boolean;
   /** The system prompt, which the hook is not given. */
   instructions?: string;
+  /** The tools, so that one which cannot be guarded is refused now, and not at the first call. */
+  tools?: Record<string, object>;
   /** Takes the place of console.warn. */
   log?: (message: string, verdict?: Verdict) => void;
 }
@@ -21,6 +24,16 @@ export interface ApprovalRequest {
   messages: unknown[];
 }
 
+type ToolCall = ApprovalRequest["toolCall"];
+
+/** One reply of a run. */
+interface Step {
+  thread: Thread;
+  after: number;
+  calls: ToolCall[];
+  pending: unknown[];
+}
+
 export type Approval = { type: "denied"; reason: string } | "user-approval" | undefined;
 
 /** Returns a `toolApproval` that denies the calls that break the contract. */
@@ -29,37 +42,98 @@ export function toolApproval(guard: Guard, options: ApprovalOptions = {}): (requ
   const launcher = launcherOf(guard);
   const system = instructions === undefined ? [] : [{ role: "system", content: instructions }];
   const lacking = instructions === undefined ? ["reply", "system"] : ["reply"];
-  // The calls of one reply come one by one, with the same list of messages.
-  const replies = new WeakMap<unknown[], { after: number; calls: unknown[] }>();
+  const steps = new WeakMap<unknown[], Step>();
+  // By the last message that it answered, so that the run's next step finds it.
+  const latest = new WeakMap<object, Step>();
 
   // A suite that cannot be loaded fails the first check.
   launcher.running().greeted.then((needs) => caveats(needs, instructions === undefined).forEach((line) => log(line)), () => {});
+  if (!observe) refuseUnseen(options.tools);
 
-  async function refusal({ toolCall, messages }: ApprovalRequest): Promise<string> {
-    const reply = replies.get(messages);
-    const earlier = reply?.after === messages.length ? reply.calls : [];
-    const calls = [...earlier, { id: toolCall.toolCallId, name: toolCall.toolName, arguments: toolCall.input }];
-    replies.set(messages, { after: messages.length, calls });
-    const members = `${messagesMember([...system, ...messages])},"pending":${encode(calls)}`;
-    const [verdict] = await launcher.once(members, { lacking });
+  function threadOf(messages: unknown[]): Thread {
+    for (let i = messages.length - 2; i >= 0; i--) {
+      const step = latest.get(messages[i] as object);
+      if (step?.calls.some((call) => isIn(messages[i + 1], call))) {
+        latest.delete(messages[i] as object); // a second run from the same messages is another conversation
+        return step.thread;
+      }
+    }
+    return new Thread(launcher, { lacking });
+  }
+
+  /** The calls of one reply come one by one, with the same list of messages. */
+  function stepOf(messages: unknown[]): Step {
+    let step = steps.get(messages);
+    if (step?.after !== messages.length) {
+      step = { thread: threadOf(messages), after: messages.length, calls: [], pending: [] };
+      steps.set(messages, step);
+      if (messages.length > 0) latest.set(messages.at(-1) as object, step);
+    }
+    return step;
+  }
+
+  async function refusal(request: ApprovalRequest, approved: boolean): Promise<string> {
+    const { toolCall, tools, messages } = request;
+    refuseUnseen(tools);
+    const step = stepOf(messages);
+    step.calls.push(toolCall);
+    step.pending.push({ id: toolCall.toolCallId, name: toolCall.toolName, arguments: asWritten(toolCall, messages), approved });
+    const members = `"pending":${encode(step.pending)},"observes":${observe}`;
+    const verdict = await step.thread.judge([...system, ...messages], members);
     if (!verdict) throw new GuardError(`${toolCall.toolName} got no verdict`);
-    if (!verdict.valid) {
+    if (verdict.findings.length > 0) {
       const findings = verdict.findings.map(({ clause, message }) => `${clause}: ${message}`).join("; ");
-      log(`${observe ? "would refuse" : "refused"} ${verdict.tool}: ${findings}`, verdict);
+      const action = verdict.valid ? "warns of" : observe ? "would refuse" : "refused";
+      log(`${action} ${verdict.tool}: ${findings}`, verdict);
     }
     return observe ? "" : verdict.refusal;
   }
 
   return async (request) => {
+    // A call that waits for a person runs only once they have approved it.
+    const waits = Boolean(await needsApproval(request));
     try {
-      const reason = await refusal(request);
+      const reason = await refusal(request, waits);
       if (reason) return { type: "denied", reason };
     } catch (error) {
       if (!observe) throw error;
       log(`${request.toolCall.toolName} runs unchecked: ${String(error)}`);
     }
-    return (await needsApproval(request)) ? "user-approval" : undefined;
+    return waits ? "user-approval" : undefined;
   };
+}
+
+function partsOf(message: unknown): Record<string, unknown>[] {
+  const { content } = message as { content?: unknown };
+  return Array.isArray(content) ? content : [];
+}
+
+function isIn(message: unknown, call: ToolCall): boolean {
+  return partsOf(message).some((part) => part.toolCallId === call.toolCallId && encode(part.input) === encode(call.input));
+}
+
+/** Returns the arguments from before the tool's schema transformed or stripped them. The SDK keeps those out of sight. */
+function asWritten(call: ToolCall, messages: unknown[]): unknown {
+  const hidden = Object.getOwnPropertySymbols(call).find((key) => key.description === "ai-sdk-tool-call-input-schema-input");
+  if (hidden) return (call as Record<symbol, unknown>)[hidden];
+  const isRequest = (part: Record<string, unknown>) => part.type === "tool-approval-request" && part.toolCallId === call.toolCallId;
+  return messages.flatMap(partsOf).filter(isRequest).at(-1)?.inputSchemaInput ?? call.input;
+}
+
+interface Caller {
+  experimental_toolCaller?: { type: string };
+  inputSchema?: { jsonSchema?: { properties?: { js?: { description?: string } } } };
+}
+
+/** Refuses a tool that calls others by itself, as that of code mode does. */
+function refuseUnseen(tools: Record<string, object> = {}): void {
+  for (const [name, tool] of Object.entries(tools) as [string, Caller][]) {
+    const runsCode = tool.inputSchema?.jsonSchema?.properties?.js?.description?.startsWith("Code-mode");
+    if (runsCode || tool.experimental_toolCaller?.type === "local") {
+      const remedy = "offer its tools to the model directly, where this guard or the gateway (callpact serve) sees them";
+      throw new GuardError(`the calls inside ${name} pass no hook, so they cannot be judged; ${remedy}`);
+    }
+  }
 }
 
 function caveats(needs: Needs, lacksSystem: boolean): string[] {

@@ -87,7 +87,7 @@ export class Conversation {
   async #add(members: string): Promise<Verdict[]> {
     if (!this.#session?.usable) {
       this.#session = new Session(this.#launcher, { tools: this.#tools });
-      for (const earlier of this.#added) await this.#session.judge(...earlier);
+      for (const [earlier, said] of this.#added) await this.#session.judge(`"unlogged":true,${earlier}`, said);
     }
     const answers = new Map<string, string>();
     const verdicts = await this.#session.judge(members, answers);

@@ -13,7 +13,7 @@ export class GuardError extends Error {
 }
 
 /** The names of the rules that need each input that a hook may lack. */
-export type Needs = Record<"history" | "reply" | "system" | "system_too", string[]>;
+export type Needs = Record<"history" | "reply" | "system" | "system_too" | "unchecked", string[]>;
 
 export interface Reply {
   error?: string;
@@ -23,6 +23,8 @@ export interface Reply {
   lookup?: { catalog: string; entry: unknown };
   verdicts?: Verdict[];
   known_calls?: number;
+  resend?: boolean;
+  notices?: string[];
 }
 
 /** One life of the co-process. Once it has failed, it stays so. */
@@ -30,7 +32,7 @@ export class Process {
   readonly child: ChildProcessByStdio<Writable, Readable, null>;
   readonly greeted: Promise<Needs>;
   /** The conversations that the next request closes. */
-  readonly finished: number[] = [];
+  readonly finished: (number | string)[] = [];
   /** Whether a check has been told of its failure. Until then, no other is started. */
   spent = false;
   #failure?: GuardError;
@@ -63,7 +65,7 @@ export class Process {
     try {
       await this.greeted;
       if (this.#failure) throw this.#failure;
-      this.child.stdin.write(`{"close":[${this.finished.splice(0).join()}],${members}}\n`);
+      this.child.stdin.write(`{"close":${JSON.stringify(this.finished.splice(0))},${members}}\n`);
       return await this.#next();
     } catch (error) {
       this.spent = true;

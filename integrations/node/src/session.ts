@@ -9,6 +9,8 @@ export interface GuardOptions {
   catalogs?: Record<string, Catalog>;
   /** Bounds each wait for the co-process and for a catalog. The default is 30,000. */
   timeoutMs?: number;
+  /** A file that gets a redacted line for each reply with calls, which `check` reads. */
+  log?: string;
 }
 
 /** Writes messages as JSON, without the bytes of their images and files. */
@@ -30,6 +32,10 @@ function stopWith(owner: object, running: Process): void {
   collected.register(owner, running.stop.bind(running), running);
 }
 
+function warnOfUnchecked({ unchecked }: Needs): void {
+  if (unchecked.length > 0) console.warn(`callpact: ${unchecked.join(", ")}: unchecked, since a guard judges calls only`);
+}
+
 /** Starts a suite's co-process, and again after it has failed. */
 export class Launcher {
   readonly catalogs: Record<string, Catalog>;
@@ -40,11 +46,12 @@ export class Launcher {
   readonly #knownCalls = new Map<string, number>();
   #process?: Process;
 
-  constructor(suite: string, { catalogs = {}, timeoutMs = 30_000 }: GuardOptions) {
+  constructor(suite: string, { catalogs = {}, timeoutMs = 30_000, log }: GuardOptions) {
     this.catalogs = { ...catalogs };
     this.timeoutMs = timeoutMs;
-    this.#args = [`--suite=${suite}`, ...Object.keys(catalogs).map((name) => `--live=${name}`)];
-    this.running();
+    this.#args = [`--suite=${suite}`, ...Object.keys(catalogs).map((name) => `--live=${name}`), `--log=${log ?? ""}`];
+    // A suite that cannot be loaded fails the first check.
+    this.running().greeted.then(warnOfUnchecked, () => {});
   }
 
   running(): Process {
@@ -68,7 +75,13 @@ export class Launcher {
     return running.greeted;
   }
 
-  /** Judges a conversation that is given whole. */
+  /** Forgets the conversation of an id. */
+  drop(id: string): void {
+    this.#knownCalls.delete(id);
+    this.#process?.finished.push(id);
+  }
+
+  /** Judges a conversation's last reply. It gives nothing if the co-process lacks what the messages go on from. */
   async once(members: string, opening: object, id = ""): Promise<Verdict[]> {
     const known = this.#knownCalls.get(id) ?? 0;
     const session = new Session(this, { ...opening, once: true, id, known_calls: known });
@@ -84,7 +97,7 @@ export class Launcher {
 
 let lastId = 0;
 
-function releaser(finished: number[], id: number): () => void {
+function releaser(finished: (number | string)[], id: number): () => void {
   return () => finished.push(id);
 }
 
@@ -120,6 +133,7 @@ export class Session {
     this.#opening = "";
     for (;;) {
       const reply = await this.#process.exchange(`"conversation":${this.#id},${members}`);
+      for (const notice of reply.notices ?? []) console.error(`callpact: ${notice}`);
       this.knownCalls = reply.known_calls ?? 0;
       if (reply.verdicts) return reply.verdicts;
       if (!reply.lookup) {

@@ -191,7 +191,9 @@ def test_openai_agents_keeps_the_history_that_a_server_holds(guard: Guard) -> No
         [call("get_order"), call("refund"), call("refund"), [assistant_message("Done")]]
     )
     agent = guard_agent(openai_agent().clone(model=model), guard)
-    run = LOOP.run_until_complete(agents.Runner.run(agent, "Refund", previous_response_id="r"))
+    run = LOOP.run_until_complete(
+        agents.Runner.run(agent, "Refund", auto_previous_response_id=True)
+    )
     assert "- once:" in outputs(run)[-1]
     assert ran == ["get_order", "refund"]
 

@@ -17,6 +17,11 @@ const (
 	// KeptConversations and KeptBytes bound the history that a guard or a gateway keeps by id, and
 	// ForgottenConversations the ids of which it still knows that it has lost that.
 	KeptConversations, KeptBytes, ForgottenConversations = 10_000, 256 << 20, 200_000
+	// GatewayRequests and GatewayBytes bound the requests that a gateway has open, and the bytes that it holds for
+	// them.
+	GatewayRequests, GatewayBytes = 10_000, 1 << 30
+	// MetricLabels bounds the combinations of model, tool and rule that its metrics tell apart.
+	MetricLabels = 5000
 	// TalliedModels bounds the models in a report of `check`, and RankedClauses each one's schema clauses and errors.
 	TalliedModels, RankedClauses = 100, 100
 	// ListedRecords bounds the failing records that its HTML and JUnit list, and those that pass.

@@ -43,8 +43,25 @@ func (k *Kept) Calls() (calls int) {
 	return calls + k.merger.Calls()
 }
 
+// Events returns all that came before the open reply.
+func (k *Kept) Events() []conversation.Event { return k.merger.Events }
+
 // Bytes returns about how much memory it takes.
 func (k *Kept) Bytes() int { return k.bytes }
+
+// Under makes another contract the one that judges it, from its start.
+func (k *Kept) Under(c *contract.Contract) {
+	if k.judge.contract != c {
+		k.judge = New(c, k.merger.Conversation, k.judge.options)
+		k.judge.live = true
+	}
+}
+
+// Resume makes it ready to try a reply to a request with that offer.
+func (k *Kept) Resume(offered []conversation.Tool, options Options) error {
+	k.setting.Offered = offered
+	return k.advance(len(k.merger.Events), options)
+}
 
 // Lose notes that it lacks earlier calls.
 func (k *Kept) Lose() { k.judge.options.PastIsLost = true }
@@ -62,7 +79,7 @@ func (k *Kept) Runs(call conversation.Call) {
 
 // Check takes all that the program now shows, and returns the verdicts on the calls of its last reply.
 func (k *Kept) Check(events []conversation.Event, offered []conversation.Tool, options Options) ([]Call, error) {
-	last := lastReply(events)
+	last := LastReply(events)
 	if err := k.Show(
 		conversation.Request{Messages: events[:last], Reply: events[last:]},
 		offered,
@@ -82,13 +99,65 @@ func (k *Kept) Check(events []conversation.Event, offered []conversation.Tool, o
 func (k *Kept) Show(r conversation.Request, offered []conversation.Tool, options Options) error {
 	k.setting.Offered = offered
 	shown := conversation.MarkOfAll(r.Messages)
-	if k.open != nil && shown == k.shown && isSameReply(k.open[0], r.Reply) {
-		return nil
-	}
 	read := len(k.merger.Events)
-	k.close(r.Reply)
-	k.shown = shown
-	k.merger.AddMessages(conversation.Request{Messages: conversation.Detached(r.Messages), Stateful: r.Stateful})
+	if k.open == nil || shown != k.shown || !isSameReply(k.open[0], r.Reply) {
+		k.close(r.Reply)
+		k.shown = shown
+		k.merger.AddMessages(conversation.Request{Messages: conversation.Detached(r.Messages), Stateful: r.Stateful})
+	}
+	return k.advance(read, options)
+}
+
+// GoOn is Check for a program that has trimmed nothing since the last check, and gives only the open reply and what
+// has followed it. So it costs the same late as early.
+func (k *Kept) GoOn(events []conversation.Event, offered []conversation.Tool, options Options) ([]Call, error) {
+	k.setting.Offered = offered
+	last := LastReply(events)
+	read := len(k.merger.Events)
+	events = k.withUnshown(events)
+	if last > 0 {
+		k.open = k.asRun(events[:last])
+		k.close(events[last:])
+		k.merger.AddMessages(conversation.Request{Stateful: true})
+		k.shown = 0
+	}
+	if err := k.advance(read, options); err != nil || last == len(events) {
+		return nil, err
+	}
+	answer, err := k.Answer(events[last:], options)
+	return answer.Calls, err
+}
+
+// withUnshown gives the first reply the open one's calls that have run and that it lacks, as a tool's own calls do.
+func (k *Kept) withUnshown(events []conversation.Event) []conversation.Event {
+	first := slices.IndexFunc(events, func(e conversation.Event) bool { return e.Kind == conversation.Assistant })
+	if k.open == nil || first < 0 {
+		return events
+	}
+	unshown := slices.DeleteFunc(slices.Clone(k.open[0].Calls), func(call conversation.Call) bool {
+		_, ran := k.ran[call.ID]
+		return !ran || slices.ContainsFunc(events, func(e conversation.Event) bool { return hasCall(e, call.ID) })
+	})
+	events = slices.Clone(events)
+	events[first].Calls = append(unshown, events[first].Calls...)
+	return events
+}
+
+// asRun returns a copy of events, with each call as it was about to run.
+func (k *Kept) asRun(events []conversation.Event) []conversation.Event {
+	events = conversation.Joined(conversation.Detached(events))
+	for _, e := range events {
+		for i, call := range e.Calls {
+			if ran, found := k.ran[call.ID]; found && ran.Tool == call.Tool {
+				e.Calls[i] = ran
+			}
+		}
+	}
+	return events
+}
+
+// advance judges the events from that one on as history.
+func (k *Kept) advance(read int, options Options) error {
 	for i := read; i < len(k.merger.Events); i++ {
 		e := &k.merger.Events[i]
 		k.bytes += e.Size()
@@ -129,14 +198,13 @@ func isSameReply(open conversation.Event, events []conversation.Event) bool {
 
 // Answer judges a reply to what was shown last, and keeps it, with any results that follow it, as the open one.
 func (k *Kept) Answer(events []conversation.Event, options Options) (Answer, error) {
-	events = conversation.Joined(conversation.Detached(events))
-	for i, call := range events[0].Calls {
-		if ran, found := k.ran[call.ID]; found && ran.Tool == call.Tool {
-			events[0].Calls[i] = ran
-		}
-	}
-	k.open = events
-	return k.Try(events[0], options)
+	k.open = k.asRun(events)
+	return k.Try(k.open[0], options)
+}
+
+// Keep makes a reply that Try has judged the open one.
+func (k *Kept) Keep(reply conversation.Event) {
+	k.open = conversation.Detached([]conversation.Event{reply})
 }
 
 // Try judges a reply to what was shown last, and does not keep it.

@@ -30,7 +30,7 @@ func (j *Judge) Take(events ...conversation.Event) (calls []Call, err error) {
 // TakeLast adds a whole conversation, and returns the verdicts on the calls of its last reply.
 // Live catalogs are asked about an earlier call only where its verdict decides what came of it.
 func (j *Judge) TakeLast(events []conversation.Event) ([]Call, error) {
-	last := lastReply(events)
+	last := LastReply(events)
 	lookups := j.options.Lookups
 	unasked := findingNothing(lookups)
 	for i, e := range events[:last] {
@@ -46,8 +46,8 @@ func (j *Judge) TakeLast(events []conversation.Event) ([]Call, error) {
 	return j.Take(events[last:]...)
 }
 
-// lastReply returns where the model last began to speak. One reply may stand as several messages.
-func lastReply(events []conversation.Event) int {
+// LastReply returns where the model last began to speak. One reply may stand as several messages.
+func LastReply(events []conversation.Event) int {
 	start := len(events)
 	for i, e := range slices.Backward(events) {
 		switch {
@@ -76,3 +76,29 @@ func findingNothing(lookups map[string]contract.Lookup) map[string]contract.Look
 	}
 	return unasked
 }
+
+// Under returns the judge of the same conversation by another contract. It is the same judge for the same contract.
+// Live catalogs are not asked about the past again.
+func (j *Judge) Under(c *contract.Contract, options Options) (*Judge, error) {
+	if j.contract == c {
+		return j, nil
+	}
+	fresh := New(c, j.verdict.Conversation, options)
+	fresh.live = true
+	fresh.options.Lookups = findingAll(options.Lookups)
+	_, err := fresh.Advance()
+	fresh.options.Lookups = options.Lookups
+	return fresh, err
+}
+
+// findingAll stands in for live catalogs, so that a call counts as having run unless its result says otherwise.
+func findingAll(lookups map[string]contract.Lookup) map[string]contract.Lookup {
+	found := make(map[string]contract.Lookup, len(lookups))
+	for name := range lookups {
+		found[name] = func(*value.Value) (bool, error) { return true, nil }
+	}
+	return found
+}
+
+// Events returns all that it has been given.
+func (j *Judge) Events() []conversation.Event { return j.verdict.Conversation.Events }

@@ -26,6 +26,8 @@ type Remembered struct {
 	*Kept
 	sync.Mutex
 	id string
+	// Window is the last reply that a program has shown, with what followed it, for GoOn.
+	Window []conversation.Event
 	// bytes and calls are as they were when it was last put back.
 	bytes, calls int
 }
@@ -82,4 +84,19 @@ func (m *Memory) PutBack(r *Remembered) (calls int) {
 		m.kept.RemoveOldest()
 	}
 	return r.calls
+}
+
+// Has reports whether it holds the conversation of that id.
+func (m *Memory) Has(id string) bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.kept.Contains(id)
+}
+
+// Drop removes a conversation that has ended.
+func (m *Memory) Drop(id string) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.kept.Remove(id)
+	m.forgotten.Remove(conversation.MarkOf(id))
 }

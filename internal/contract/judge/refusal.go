@@ -35,6 +35,11 @@ func (c *Call) Refusal() string {
 	return strings.Join(append(lines, next), "\n")
 }
 
+// HeldBack words for the model that a sound call was not run, since another in its reply was refused.
+func (c *Call) HeldBack() string {
+	return "Error: " + c.Tool + notRun + "\nAnother call of the same reply was refused. Call it again if you still need it."
+}
+
 const notRun = " was not run."
 
 // isOwnRefusal reports whether a text is what Refusal wrote.

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/guard", "internal/gate"},
 	{"internal/report"},
 	{"internal/check"},
-	{"cases"},
+	{"cases", "internal/gateway"},
 	{"transcripts", "replay"},
 	{"recorder", "golden"},
 	{"internal/compare", "internal/confirm", "internal/learn", "internal/lint", "internal/probe", "internal/refresh"},

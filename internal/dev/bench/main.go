@@ -17,9 +17,10 @@ var (
 	workload  = pflag.String("workload", "", "the folder that holds gen.py and the peers")
 	scratch   = pflag.String("scratch", "", "where generated workspaces are kept between runs")
 	rounds    = pflag.Int("rounds", 9, "how often each command is timed")
-	only      = pflag.StringSlice("only", nil, "measure only these parts: replay, check, logs, record, pytest")
+	only      = pflag.StringSlice("only", nil, "measure only these parts: replay, check, logs, record, pytest, gateway")
 	release   = pflag.String("release", "", "an earlier release's binary, to set beside check")
 	invariant = pflag.String("invariant", "", "a Python that has invariant-ai")
+	portkey   = pflag.String("portkey", "", "the script that starts Portkey's gateway")
 	serving   = pflag.Duration("serve", -1, "be the model instead, with this delay for each answer")
 )
 
@@ -31,7 +32,14 @@ func main() {
 	for _, part := range []struct {
 		name    string
 		measure func()
-	}{{"replay", measureReplay}, {"logs", measureLogs}, {"check", measureCheck}, {"record", measureRecording}, {"pytest", measurePytest}} {
+	}{
+		{"replay", measureReplay},
+		{"logs", measureLogs},
+		{"check", measureCheck},
+		{"record", measureRecording},
+		{"pytest", measurePytest},
+		{"gateway", measureGateway},
+	} {
 		if *only == nil || slices.Contains(*only, part.name) {
 			part.measure()
 		}
@@ -80,7 +88,7 @@ func measureCheck() {
 	million := checking(1_000_000)
 	timings := compare(
 		job{"check, 100,000 lines", medium, checking(100_000)}, job{"check, 1,000,000 lines", medium, million},
-		job{"the first release, 1,000,000", medium, append([]string{*release}, million[1:]...)},
+		job{"fea1ced, 1,000,000", medium, append([]string{*release}, million[1:]...)},
 	)
 	fmt.Printf("  that is %.1f times as fast\n", timings[2].seconds/timings[1].seconds)
 }

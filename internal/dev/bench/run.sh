@@ -12,20 +12,23 @@ if ! test -f "$cache/installed"; then
   touch "$cache/installed"
 fi
 "$cache/python/bin/pip" install --quiet pytest-recording==0.13.4
+portkey=$cache/portkey/node_modules/@portkey-ai/gateway/build/start-server.js
+test -f "$portkey" || npm install --silent --ignore-scripts --prefix "$cache/portkey" @portkey-ai/gateway@1.15.2
 # invariant-ai needs an older openai than the other peers.
 if ! test -d "$cache/invariant"; then
   python3 -m venv "$cache/invariant"
   "$cache/invariant/bin/pip" install --quiet invariant-ai==0.3.5
 fi
-if ! test -f "$cache/release/callpact"; then
-  mkdir -p "$cache/release"
-  git archive 2cebe92 | tar -x -C "$cache/release"
-  CGO_ENABLED=0 go build -C "$cache/release" -trimpath -buildvcs=false -o callpact ./cmd/callpact
+if ! test -f "$cache/fea1ced/callpact"; then
+  mkdir -p "$cache/fea1ced"
+  git archive fea1ced | tar -x -C "$cache/fea1ced"
+  CGO_ENABLED=0 go build -C "$cache/fea1ced" -trimpath -buildvcs=false -o callpact ./cmd/callpact
 fi
 CGO_ENABLED=0 go build -trimpath -buildvcs=false -o "$cache/callpact" ./cmd/callpact
 go build -buildvcs=false -o "$cache/harness" ./internal/dev/bench
 # The pytest peer wants some key, though it only reads its cassettes.
 OPENAI_API_KEY=unused PATH=$cache:$cache/python/bin:$PATH NODE_PATH=$cache/node/node_modules "$cache/harness" --workload "$workload" --scratch "$cache/work" \
-  --release "$cache/release/callpact" --invariant "$cache/invariant/bin/python" "$@"
+  --release "$cache/fea1ced/callpact" --portkey "$portkey" --invariant "$cache/invariant/bin/python" "$@"
+[ $# -eq 0 ] || exit 0
 sh internal/dev/bench/guard/run.sh "$cache/callpact"
 go test ./internal/contract -run '^$' -bench Catalog

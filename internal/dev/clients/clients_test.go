@@ -13,7 +13,8 @@ import (
 type protocol struct {
 	client, provider string
 	// basePath is what a base URL of that provider ends in.
-	basePath string
+	basePath    string
+	urlVariable string
 	// keyVariable holds the user's key, which the upstream must find in keyHeader.
 	keyVariable, keyHeader string
 	// systemField and resultField are where a request holds the system prompt and the tool's figure.
@@ -21,14 +22,15 @@ type protocol struct {
 }
 
 var protocols = []protocol{
-	{"openai_chat", "openai", "/v1", "OPENAI_API_KEY", "Authorization", "messages[0].content", "messages[3].content.celsius"},
-	{"openai_responses", "openai-responses", "/v1", "OPENAI_API_KEY", "Authorization", "instructions", "input[3].output.celsius"},
-	{"anthropic_messages", "anthropic", "", "ANTHROPIC_API_KEY", "X-Api-Key", "system", "messages[2].content[0].content.celsius"},
-	{"gemini_content", "gemini", "", "GEMINI_API_KEY", "X-Goog-Api-Key", "systemInstruction.parts[0].text", "parts[0].functionResponse.response.celsius"},
-	{"ollama_chat", "ollama", "", "OLLAMA_API_KEY", "Authorization", "messages[0].content", "messages[3].content.celsius"},
+	{"openai_chat", "openai", "/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY", "Authorization", "messages[0].content", "messages[3].content.celsius"},
+	{"openai_responses", "openai-responses", "/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY", "Authorization", "instructions", "input[3].output.celsius"},
+	{"anthropic_messages", "anthropic", "", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "X-Api-Key", "system", "messages[2].content[0].content.celsius"},
+	{"gemini_content", "gemini", "", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY", "X-Goog-Api-Key", "systemInstruction.parts[0].text", "parts[0].functionResponse.response.celsius"},
+	{"ollama_chat", "ollama", "", "OLLAMA_HOST", "OLLAMA_API_KEY", "Authorization", "messages[0].content", "messages[3].content.celsius"},
 }
 
-func TestClients(t *testing.T) {
+// eachClient runs a test with the command of each language's client for each protocol, plain and streamed.
+func eachClient(t *testing.T, test func(t *testing.T, p protocol, command []string)) {
 	here, err := filepath.Abs(".")
 	if err != nil {
 		t.Fatal(err)
@@ -38,14 +40,20 @@ func TestClients(t *testing.T) {
 			for _, delivery := range []string{"plain", "streamed"} {
 				t.Run(language.name+"/"+p.client+"/"+delivery, func(t *testing.T) {
 					t.Parallel()
-					w := newWorkspace(t, language.runner, filepath.Join(here, language.name, p.client+language.extension), delivery)
-					record(w, p, delivery == "streamed")
-					acceptAndReplay(w)
-					replayAfterEdits(w, p)
+					test(t, p, []string{language.runner, filepath.Join(here, language.name, p.client+language.extension), delivery})
 				})
 			}
 		}
 	}
+}
+
+func TestClients(t *testing.T) {
+	eachClient(t, func(t *testing.T, p protocol, command []string) {
+		w := newWorkspace(t, command...)
+		record(w, p, command[2] == "streamed")
+		acceptAndReplay(w)
+		replayAfterEdits(w, p)
+	})
 }
 
 func record(w workspace, p protocol, streamed bool) {

@@ -40,9 +40,12 @@ func TestFaultsOnEachFramework(t *testing.T) {
 			w.wantContains("the transcript", w.read("transcripts/desk/agent/tool.json"), "The call timed out.")
 			requests.Store(0)
 			w.callpact(0, env, "accept")
-			w.wantContains("the golden", w.read("golden/desk/agent.golden"), "injected", "met 3")
+			w.wantContains("the golden", w.read("golden/desk/agent.golden"), "injected", "met=3")
 			report := w.callpact(2, append(env, "CARELESS=1"), "replay", "--model", "agent")
-			w.wantContains("the report", report, "failed     provider", "429", "GET /orders/A-100 to shop")
+			w.wantContains("the report", report, "failed     provider", "429")
+			if !strings.Contains(report, "failed     service") && !strings.Contains(report, "GET /orders/A-100 to shop") {
+				t.Errorf("the service's fault was mishandled unseen:\n%s", report)
+			}
 			if requests.Load() != 0 {
 				t.Errorf("replays made %d requests", requests.Load())
 			}

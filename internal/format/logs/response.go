@@ -17,7 +17,7 @@ func (s *segment) readOutput(output *value.Value) {
 	if s.outputs != nil {
 		return
 	}
-	if strings.HasPrefix(output.Str(), "data:") || strings.HasPrefix(output.Str(), "event:") {
+	if isStreamText(output.Str()) {
 		s.readStream(output.Text)
 		return
 	}
@@ -54,6 +54,12 @@ func protocolOf(body *value.Value) string {
 		return "anthropic"
 	}
 	return ""
+}
+
+// isStreamText reports whether a text is server-sent events, or lines of JSON.
+func isStreamText(text string) bool {
+	return strings.HasPrefix(text, "data:") || strings.HasPrefix(text, "event:") ||
+		strings.HasPrefix(text, "{") && strings.Contains(text, "}\n{")
 }
 
 func isStreamEvent(event *value.Value) bool {

@@ -14,6 +14,8 @@ var traits = wire.Traits{
 	Provider:        "anthropic",
 	CountPath:       "/messages/count_tokens",
 	UserBegins:      true,
+	UsagePaths:      []string{"usage", "message.usage"},
+	KeepAlive:       wire.Comment,
 	ToolsKey:        "tools",
 	InstructionKeys: []string{"system"},
 	RequiredKeys:    []string{"max_tokens"},

@@ -15,6 +15,8 @@ var traits = wire.Traits{
 	Provider:   "openai",
 	Successor:  "openai-responses",
 	OwnPath:    true,
+	UsagePaths: []string{"usage", "x_groq.usage"},
+	KeepAlive:  wire.Comment,
 	ToolsKey:   "tools",
 	UnseenKeys: openai.UnseenKeys,
 	IndexKeys:  []string{"index"},

@@ -17,6 +17,8 @@ var traits = wire.Traits{
 	CountPath:       ":countTokens",
 	OwnPath:         true,
 	UserBegins:      true,
+	UsagePaths:      []string{"usageMetadata"},
+	KeepAlive:       "\n", // a comment crashes Google's Python client
 	ToolsKey:        "tools",
 	InstructionKeys: []string{"systemInstruction", "system_instruction"},
 	GroupKeys:       []string{"generationConfig"},

@@ -13,6 +13,9 @@ type Codec struct{ wire.Usual }
 var traits = wire.Traits{
 	Provider:        "gemini",
 	PreviousKey:     "previous_interaction_id",
+	UsagePaths:      []string{"usage", "interaction.usage"},
+	ReplyIDPaths:    []string{"id", "interaction.id"},
+	KeepAlive:       wire.Comment,
 	ToolsKey:        "tools",
 	InstructionKeys: []string{"system_instruction"},
 	IndexKeys:       []string{"index"},

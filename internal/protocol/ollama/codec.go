@@ -13,6 +13,7 @@ type Codec struct{ chat.Codec }
 
 var traits = wire.Traits{
 	Provider:   "ollama",
+	UsagePaths: []string{"prompt_eval_count", "eval_count"},
 	ToolsKey:   "tools",
 	GroupKeys:  []string{"options"},
 	UnseenKeys: []string{"keep_alive"},

@@ -102,22 +102,13 @@ func (c *Client) Forward(
 	original *http.Request,
 	body string,
 ) (*http.Response, error) {
-	base, path := *c.base.url, original.URL.EscapedPath()
-	if roots := doorNamed(door).roots; roots == nil {
-		path = strings.TrimPrefix(path, "/v1")
-	} else {
-		if !slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+"/") }) {
-			path = roots[0] + path
-		}
-		base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, c.model.Provider.apiPath), roots[0])
-		base.RawPath = ""
-	}
+	base, path := c.base.through(door, c.model.Provider, original.URL.EscapedPath())
 	query := original.URL.Query()
 	query.Del("key") // the proxy's token
 	answer, err := c.send(
 		ctx,
 		original.Method,
-		address{url: &base},
+		base,
 		path+"?"+query.Encode(),
 		original.Header.Get("Content-Type"),
 		original.Header,
@@ -167,3 +158,44 @@ func (c *Client) agentRemedy(found kind, complaint complaint, request string) st
 	}
 	return ""
 }
+
+// through returns the base and the path for a request that came through a door.
+func (a address) through(door string, p *Provider, path string) (address, string) {
+	base := *a.url
+	roots := doorNamed(door).roots
+	if roots == nil {
+		return address{url: &base}, strings.TrimPrefix(path, "/v1")
+	}
+	if !slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(path, root+"/") }) {
+		path = roots[0] + path
+	}
+	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, p.apiPath), roots[0])
+	base.RawPath = ""
+	return address{url: &base}, path
+}
+
+// Passage leads a gateway's clients to the provider behind a door. It holds no key.
+type Passage struct {
+	door     string
+	provider *Provider
+	base     address
+}
+
+// PassageTo finds a door's provider in the environment. It returns nil for one that has no address there or of its own.
+func PassageTo(door string, getenv func(string) string) (*Passage, error) {
+	p := Behind(door, nil, "").Provider
+	if _, set := firstSet(getenv, p.URLVars); set+p.BaseURL == "" {
+		return nil, nil
+	}
+	base, err := findAddress(p, "", getenv)
+	return &Passage{door, p, base}, err
+}
+
+// URL returns where a request goes. Whatever its path and query, the host stays the same.
+func (p *Passage) URL(escapedPath, query string) string {
+	base, path := p.base.through(p.door, p.provider, escapedPath)
+	return base.join(path + "?" + query)
+}
+
+// String returns the provider's address without the parts that may be secret.
+func (p *Passage) String() string { return p.base.String() }

@@ -18,6 +18,7 @@ type Codec interface {
 	RequestWriter
 	RequestReader
 	ResponseReader
+	Relayer
 	// Render writes a response as a server would.
 	Render(a Answer) Rendering
 	// Failure writes an error as a server would: as a body, and as the end of a stream that has begun.
@@ -114,6 +115,14 @@ type Traits struct {
 	MarkKeys []string
 	// UnorderedKeys name the lists whose order means nothing.
 	UnorderedKeys []string
+	// UsagePaths lead, with dots, to the counts of tokens in a response or an event. Those that end alike are one.
+	UsagePaths []string
+	// ReplyIDPaths lead to the id that PreviousKey takes.
+	ReplyIDPaths []string
+	// KeptKey names the member by which a request joins a conversation that the server keeps, if any.
+	KeptKey string
+	// KeepAlive is what its clients pass over in a stream.
+	KeepAlive string
 	// IndexKeys name the members that tell a stream's parallel calls apart.
 	IndexKeys []string
 }

@@ -163,7 +163,7 @@ func (d *Decoder) take(packet Packet) Content {
 		}
 		d.assembler.Add(event)
 		held := d.assembler.Holds(event)
-		d.audit.add(event, held)
+		held.Unknown = d.audit.add(event, held) || held.Unknown
 		content.Merge(held)
 	}
 	d.stream.Streamed = d.stream.Streamed || packet.Streamed
@@ -200,3 +200,6 @@ func (d *Decoder) reply(body string) (reply Reply) {
 	reply.Text = ValidUnicode(reply.Text)
 	return reply
 }
+
+// Body returns all the bytes that it has been fed.
+func (d *Decoder) Body() string { return d.body.String() }

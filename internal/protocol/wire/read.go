@@ -8,30 +8,34 @@ import (
 // Read decodes a response and then reads its text as the style has it. Later says that this is
 // not the conversation's first turn, and offered whether a name is that of an offered tool.
 func Read(c Codec, style Style, status int, body string, later bool, offered func(string) bool) Reply {
-	reply := c.Decode(status, body)
+	return c.Decode(status, body).As(style, later, offered)
+}
+
+// As is Read for a reply that has been decoded.
+func (r Reply) As(style Style, later bool, offered func(string) bool) Reply {
 	switch {
-	case reply.Error != "" || reply.isReported():
-		return reply
-	case reply.isEmptied():
-		reply.Error = reply.Trouble() + " before any call or text; " + reply.Ending.Remedy()
+	case r.Error != "" || r.isReported():
+		return r
+	case r.isEmptied():
+		r.Error = r.Trouble() + " before any call or text; " + r.Ending.Remedy()
 	case style.InText():
 		// A native call answers no prompt of this style, but it is not the prose that ends a talk.
-		mayEnd := (later || style == SchemaText && isAnswer(reply.written)) && len(reply.Calls) == 0
-		reply.Calls = PromptedCalls(reply.written, mayEnd)
-		reply.EndsInCall = false
-	case len(reply.Calls) > 0:
-		reply.offers = offered
+		mayEnd := (later || style == SchemaText && isAnswer(r.written)) && len(r.Calls) == 0
+		r.Calls = PromptedCalls(r.written, mayEnd)
+		r.EndsInCall = false
+	case len(r.Calls) > 0:
+		r.offers = offered
 	default:
-		reply.Calls = callsLeftIn(reply.written, offered)
-		if reply.Calls == nil && reply.Announced {
-			reply.Calls = []conversation.Call{
+		r.Calls = callsLeftIn(r.written, offered)
+		if r.Calls == nil && r.Announced {
+			r.Calls = []conversation.Call{
 				{Fault: newFault(conversation.FaultMissing, "the finish reason announces a tool call, and none came")},
 			}
 		}
-		reply.noteDropped()
+		r.noteDropped()
 	}
-	reply.voidCalls()
-	return reply
+	r.voidCalls()
+	return r
 }
 
 func (r *Reply) isReported() bool {

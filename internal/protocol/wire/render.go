@@ -44,13 +44,17 @@ type Rendering struct {
 func EventStream(plain *value.Value, events []*value.Value) Rendering {
 	rendering := Rendering{Plain: plain.JSON(), StreamType: "text/event-stream"}
 	for _, event := range events {
-		frame := "data: " + event.JSON() + "\n\n"
-		if name := event.Get("type").Str(); name != "" {
-			frame = "event: " + name + "\n" + frame
-		}
-		rendering.Frames = append(rendering.Frames, frame)
+		rendering.Frames = append(rendering.Frames, serverSent(event))
 	}
 	return rendering
+}
+
+func serverSent(event *value.Value) string {
+	frame := "data: " + event.JSON() + "\n\n"
+	if name := Member(event, "type", "event_type").Str(); name != "" {
+		return "event: " + name + "\n" + frame
+	}
+	return frame
 }
 
 // ID returns an id for the response, or a part of it.

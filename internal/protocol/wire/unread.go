@@ -19,14 +19,18 @@ type audit struct {
 	glimpses []Glimpse
 }
 
-func (a *audit) add(event *value.Value, content Content) {
+// add reports whether the event may hold a call that its codec does not see.
+func (a *audit) add(event *value.Value, content Content) (isSuspect bool) {
 	switch {
 	case a.unread != nil:
 	case content.Unknown && (content.Call || callWords().MatchString(cmp.Or(event.Text, event.JSON()))):
 		a.unread = event
 	case !content.Call:
-		a.glimpses = append(a.glimpses, Glimpses(event)...)
+		found := Glimpses(event)
+		a.glimpses = append(a.glimpses, found...)
+		return len(found) > 0
 	}
+	return a.unread != nil
 }
 
 // unreadIn returns a piece of a response that was neither read nor is known to hold no call, or nil.

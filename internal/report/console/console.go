@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
@@ -25,6 +26,8 @@ type Console struct {
 	stdout, stderr io.Writer
 	patterns       []*regexp.Regexp
 	exit           *redact.Exit
+	// serving is held by the methods that many goroutines may call.
+	serving sync.Mutex
 }
 
 // New returns a console that conceals the environment's secrets.
@@ -123,4 +126,12 @@ func (c *Console) Close(err error) bool {
 	}
 	_ = c.Log.Flush() // there is nowhere left to report that
 	return err == nil
+}
+
+// Notice prints a message at once. Many goroutines may call it, and ReloadSuite.
+func (c *Console) Notice(message string) {
+	c.serving.Lock()
+	defer c.serving.Unlock()
+	c.Log.Block("", message)
+	_ = c.Log.Flush() // there is nowhere to report that
 }

@@ -69,6 +69,13 @@ func (c *Console) FindSuite(dir, typed string) (*suite.Suite, error) {
 	return s, err
 }
 
+// ReloadSuite is FindSuite for a verb that serves.
+func (c *Console) ReloadSuite(dir, typed string) (*suite.Suite, error) {
+	c.serving.Lock()
+	defer c.serving.Unlock()
+	return c.FindSuite(dir, typed)
+}
+
 func findSuite(dir, typed string) (*suite.Suite, error) {
 	// A file or folder that only shares a suite's name, such as its built server, is not that suite.
 	if exists(filepath.Join(typed, suite.FileName)) || exists(typed) && strings.ContainsAny(typed, `./\`) {

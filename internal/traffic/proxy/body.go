@@ -34,8 +34,8 @@ func readAll(body io.Reader, expected int64) (string, error) {
 	return text.String(), nil
 }
 
-// readBody returns a request's body as it was sent, and without its compression.
-func readBody(r *http.Request) (raw, plain string, err error) {
+// ReadBody returns a request's body as it was sent, and without its compression.
+func ReadBody(r *http.Request) (raw, plain string, err error) {
 	if r.Body == nil {
 		return "", "", nil
 	}

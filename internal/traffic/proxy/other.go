@@ -71,7 +71,7 @@ type OtherRequest struct {
 
 // ReadOther is Read for such a request.
 func (q *Requests) ReadOther(r *http.Request, to Destination) (*OtherRequest, *http.Response) {
-	raw, plain, err := readBody(r)
+	raw, plain, err := ReadBody(r)
 	if err != nil {
 		return nil, Refusal(http.StatusBadRequest, err.Error())
 	}

@@ -25,7 +25,7 @@ type Requests struct {
 // Read reads a request to a model, and returns its text too. To any other it gives the refusal that the agent is to
 // get.
 func (q *Requests) Read(r *http.Request) (wire.Exchange, string, *http.Response) {
-	_, text, err := readBody(r)
+	_, text, err := ReadBody(r)
 	codec := protocol.ByPath(r.URL.Path)
 	if codec == nil || r.Method != http.MethodPost {
 		return wire.Exchange{}, "", NotKept(r)

@@ -1,21 +1,14 @@
 """What the adapters share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ._guard import Guard
 from ._lookups import arun, log, run
+from ._process import GuardError
+from ._thread import Pending, Shown, Thread
 from ._verdict import Verdict
-
-
-@dataclass
-class Pending:
-    """The call that a framework is about to run."""
-
-    id: str
-    name: str
-    arguments: object
 
 
 def offer(name: str, schema: object, strict: bool | None = None) -> object:
@@ -27,30 +20,35 @@ class Adapter:
     guard: Guard
     observe: bool
 
-    def refusal(self, messages: object, tools: Iterable[object], call: Pending) -> str:
+    def refusal(self, thread: Thread, shown: Shown, call: Pending) -> str:
         """Returns what to tell the model in the place of a result, or "" to let the call run."""
-        guard = self.guard
-        with self.checking(call):
-            steps = guard._once(messages, tools, [call])
-            return self._decide(*run(steps, guard._catalogs, guard._timeout))
+        with self.checking(call.name):
+            steps = thread.judge(shown, call, self.observe)
+            return self._decide(*run(steps, self.guard._catalogs, self.guard._timeout))
         return ""
 
-    async def arefusal(self, messages: object, tools: Iterable[object], call: Pending) -> str:
-        guard = self.guard
-        with self.checking(call):
-            steps = guard._once(messages, tools, [call])
-            return self._decide(*await arun(steps, guard._catalogs, guard._timeout))
+    async def arefusal(self, thread: Thread, shown: Shown, call: Pending) -> str:
+        with self.checking(call.name):
+            steps = thread.judge(shown, call, self.observe)
+            return self._decide(*await arun(steps, self.guard._catalogs, self.guard._timeout))
         return ""
 
     @contextmanager
-    def checking(self, call: Pending) -> Iterator[None]:
+    def checking(self, tool: str) -> Iterator[None]:
         """Keeps a failure of the guard from a program that only observes."""
         try:
             yield
         except Exception:
             if not self.observe:
                 raise
-            log.exception("%s runs unchecked", call.name)
+            log.exception("%s runs unchecked", tool)
+
+    def cannot_see(self, tool: str) -> None:
+        with self.checking(tool):
+            raise GuardError(
+                f"the calls of {tool} pass no hook, so this guard cannot judge them; "
+                "remove the tool, or put the gateway (callpact serve) in front of the model"
+            )
 
     def _decide(self, verdict: Verdict) -> str:
         if verdict.findings:

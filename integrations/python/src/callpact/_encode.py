@@ -47,3 +47,8 @@ def message_list(messages: object) -> list[object]:
             raise TypeError(f"a {type(message).__name__} is no message; give it as a dict")
         listed.append(plain)
     return listed
+
+
+def messages_member(messages: object) -> str:
+    """Encodes them one by one, so that other threads get their turns."""
+    return f'"messages":[{",".join(map(encode, message_list(messages)))}]'

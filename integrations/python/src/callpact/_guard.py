@@ -9,8 +9,9 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from pathlib import Path
 
-from ._encode import encode, message_list
-from ._lookups import Catalog, Steps, arun, log, run
+from ._encode import encode, messages_member
+from ._lookups import Catalog, Steps, arun, run
+from ._lookups import log as logger
 from ._process import GuardError, Process
 from ._verdict import Verdict, verdict_of
 
@@ -23,7 +24,7 @@ class _Session:
 
     def __init__(self, process: Process, **opening: object) -> None:
         self.process, self.id = process, next(_ids)
-        self.known_calls = 0
+        self.known_calls, self.must_resend = 0, False
         self.opening = f'"open":{encode(opening)},'
         self.close = weakref.finalize(self, process.finished.append, self.id)
 
@@ -37,6 +38,7 @@ class _Session:
                     raise GuardError(reply["error"])
                 if "lookup" not in reply:
                     self.known_calls = reply.get("known_calls", 0)
+                    self.must_resend = "resend" in reply
                     return [verdict_of(sent) for sent in reply["verdicts"]]
                 if (key := encode(reply["lookup"])) not in answers:
                     answers[key] = yield reply["lookup"]["catalog"], reply["lookup"]["entry"]
@@ -51,6 +53,7 @@ class Guard:
 
     catalogs maps a catalog's name to a function, plain or async, that says whether an entry is in
     it. timeout, in seconds, bounds each wait for the co-process and for an async catalog.
+    log names a file that gets a redacted line for each reply with calls, which `check` reads.
     """
 
     def __init__(
@@ -59,16 +62,18 @@ class Guard:
         *,
         catalogs: Mapping[str, Catalog] | None = None,
         timeout: float = 30,
+        log: "str | os.PathLike[str] | None" = None,
     ) -> None:
         self._catalogs, self._timeout = dict(catalogs or {}), timeout
         self._arguments = [f"--suite={os.fspath(suite)}", *(f"--live={c}" for c in self._catalogs)]
+        self._arguments += [] if log is None else [f"--log={os.fspath(log)}"]
         self._folder = str(Path.cwd())
         self._locks: dict[int, threading.Lock] = {}
         # How many calls each id has had, so that a new co-process knows what it has lost.
         self._known_calls: OrderedDict[str, int] = OrderedDict()
         self._process = Process(self._arguments, self._folder, timeout)
         if rules := self._process.needs["unchecked"]:
-            log.warning("%s: unchecked, since a guard judges calls only", ", ".join(rules))
+            logger.warning("%s: unchecked, since a guard judges calls only", ", ".join(rules))
 
     def check(
         self, messages: object, *, tools: Iterable[object] = (), conversation_id: str | None = None
@@ -77,13 +82,13 @@ class Guard:
 
         With a conversation_id, what earlier checks of it showed still counts after it is trimmed.
         """
-        return run(self._once(messages, tools, (), conversation_id), self._catalogs, self._timeout)
+        return run(self._once(messages, tools, conversation_id), self._catalogs, self._timeout)
 
     async def acheck(
         self, messages: object, *, tools: Iterable[object] = (), conversation_id: str | None = None
     ) -> list[Verdict]:
         """Is `check`, with async catalogs awaited in the caller's loop."""
-        steps = self._once(messages, tools, (), conversation_id)
+        steps = self._once(messages, tools, conversation_id)
         return await arun(steps, self._catalogs, self._timeout)
 
     def conversation(self, *, tools: Iterable[object] = ()) -> "Conversation":
@@ -109,23 +114,24 @@ class Guard:
         return self._process
 
     def _once(
-        self,
-        messages: object,
-        tools: Iterable[object],
-        pending: Iterable[object] = (),
-        conversation_id: str | None = None,
+        self, messages: object, tools: Iterable[object], conversation_id: str | None
     ) -> Steps[list[Verdict]]:
-        members = f'"messages":{encode(message_list(messages))},"pending":{encode(list(pending))}'
         key = "" if conversation_id is None else str(conversation_id)
+        session = self._open(key, tools=list(tools))
+        verdicts = yield from session.judge(messages_member(messages), {})
+        self._note_calls(key, session.known_calls)
+        return verdicts
+
+    def _open(self, key: str, **opening: object) -> _Session:
         known = self._known_calls.get(key, 0)
-        session = _Session(self._running(), once=True, tools=list(tools), id=key, known_calls=known)
-        verdicts = yield from session.judge(members, {})
-        if session.known_calls > known:
+        return _Session(self._running(), once=True, id=key, known_calls=known, **opening)
+
+    def _note_calls(self, key: str, count: int) -> None:
+        if count > self._known_calls.get(key, 0):
             self._known_calls.pop(key, None)
-            self._known_calls[key] = session.known_calls
+            self._known_calls[key] = count
         if len(self._known_calls) > _IDS_KEPT:
             self._known_calls.popitem(last=False)
-        return verdicts
 
 
 class Conversation:
@@ -153,7 +159,13 @@ class Conversation:
         with self._queue() as ahead:
             if not ahead.done():
                 await asyncio.wrap_future(ahead)
-            return await arun(self._add(messages), self._guard._catalogs, self._guard._timeout)
+            count = len(self._added)
+            try:
+                return await arun(self._add(messages), self._guard._catalogs, self._guard._timeout)
+            except asyncio.CancelledError:  # the step that was under way may have added them
+                del self._added[count:]
+                self.close()
+                raise
 
     def close(self) -> None:
         """Frees what the co-process holds of it, without waiting for the garbage collector."""
@@ -179,12 +191,12 @@ class Conversation:
             ahead.add_done_callback(lambda _: own.set_result(None))
 
     def _add(self, messages: object) -> Steps[list[Verdict]]:
-        members = f'"messages":{encode(message_list(messages))}'
+        members = messages_member(messages)
         process, session = self._guard._running(), self._session
         if not (session and session.process is process and session.close.alive):
             session = _Session(process, tools=self._tools)
-            for earlier in self._added:
-                yield from session.judge(*earlier)
+            for earlier, said in self._added:
+                yield from session.judge(f'"unlogged":true,{earlier}', said)
             self._session = session
         answers: dict[str, str] = {}
         verdicts = yield from session.judge(members, answers)

@@ -45,11 +45,15 @@ class Lane:
         url = urlsplit(address)
         with socket.create_connection((url.hostname, url.port or 0), timeout=None) as connection:
             self._lines = connection.makefile("rwb")  # which keeps the connection open
-        for entry in self.send(token=url.path[1:], protocol=1):
+        for entry in self._exchange({"token": url.path[1:], "protocol": 1}):
             name, _, setting = entry.partition("=")
             os.environ[name] = setting
 
-    def send(self, **fields: object) -> Any:
+    def send(self, **fields: object) -> dict[str, Any]:
+        reply = self._exchange(fields)
+        return reply if isinstance(reply, dict) else {}
+
+    def _exchange(self, fields: dict[str, object]) -> dict[str, Any] | list[str]:
         self._lines.write(json.dumps(fields).encode() + b"\n")
         self._lines.flush()
         line = self._lines.readline()

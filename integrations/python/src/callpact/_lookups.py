@@ -5,8 +5,9 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from typing import Any, TypeVar
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from ._encode import encode
 
@@ -53,19 +54,50 @@ def run(steps: Steps[T], catalogs: Mapping[str, Catalog], timeout: float) -> T:
             return result
 
 
+@dataclass
+class _Done(Generic[T]):
+    result: T
+
+
+def _step(steps: Steps[T], sent: str | None) -> Lookup | _Done[T]:
+    try:
+        return next(steps) if sent is None else steps.send(sent)
+    except StopIteration as end:
+        return _Done(end.value)
+
+
+async def _ask(catalog: Catalog, entry: object, timeout: float) -> object:
+    if inspect.iscoroutinefunction(catalog):
+        answer = catalog(entry)
+    else:
+        answer = await asyncio.to_thread(catalog, entry)
+    return await asyncio.wait_for(answer, timeout) if inspect.isawaitable(answer) else answer
+
+
 async def arun(steps: Steps[T], catalogs: Mapping[str, Catalog], timeout: float) -> T:
+    """Leaves the loop free: encoding, the co-process and plain catalogs all wait on a thread."""
+    sent = None
     with closing(steps):
-        try:
-            catalog, entry = next(steps)
-            while True:
-                try:
-                    answer = catalogs[catalog](entry)
-                    if inspect.isawaitable(answer):
-                        answer = await asyncio.wait_for(answer, timeout)
-                    sent = _found(answer)
-                except Exception as error:
-                    sent = _failed(catalog, error)
-                catalog, entry = steps.send(sent)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+        while True:
+            running = asyncio.ensure_future(asyncio.to_thread(_step, steps, sent))
+            try:
+                step = await asyncio.shield(running)
+            except asyncio.CancelledError:
+                await _outlast(running)
+                raise
+            if isinstance(step, _Done):
+                return step.result
+            catalog, entry = step
+            try:
+                sent = _found(await _ask(catalogs[catalog], entry, timeout))
+            except Exception as error:
+                sent = _failed(catalog, error)
+
+
+async def _outlast(running: "asyncio.Future[T]") -> None:
+    """Waits for a step that cannot be stopped, however often this task is cancelled meanwhile."""
+    while not running.done():
+        with suppress(asyncio.CancelledError):
+            await asyncio.wait([running])
+    if not running.cancelled():
+        running.exception()  # which nobody else will look at

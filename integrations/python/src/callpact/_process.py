@@ -11,6 +11,7 @@ from collections import deque
 from typing import Any
 
 from ._binary import binary
+from ._lookups import log
 
 PROTOCOL = 1
 
@@ -67,7 +68,8 @@ class Process:
         self._lock = threading.Lock()
         self.stop = weakref.finalize(self, self._watchdog.stop)
         # Finalizers add to this, at any time and on any thread. The next request carries it.
-        self.finished: deque[int] = deque()
+        self.finished: deque[int | str] = deque()
+        self.needs: dict[str, list[str]] = {}
         greeting = self.exchange(None)
         if greeting.get("protocol") != PROTOCOL:
             self.stop()
@@ -79,7 +81,6 @@ class Process:
         if "error" in greeting:
             self.stop()
             raise GuardError(greeting["error"])
-        self.needs: dict[str, list[str]] = greeting["needs"]
 
     def usable(self) -> bool:
         return self.stop.alive and self._watchdog.owner == os.getpid()
@@ -92,9 +93,11 @@ class Process:
             try:
                 if members is not None:
                     finished = [self.finished.popleft() for _ in range(len(self.finished))]
-                    self.child.stdin.write(f'{{"close":{finished},{members}}}\n'.encode())
+                    self.child.stdin.write(
+                        f'{{"close":{json.dumps(finished)},{members}}}\n'.encode()
+                    )
                     self.child.stdin.flush()
-                return dict(json.loads(self.child.stdout.readline()))
+                reply = dict(json.loads(self.child.stdout.readline()))
             except BaseException as error:
                 self.stop()  # or a late reply would be taken for that of the next request
                 if not isinstance(error, Exception):
@@ -107,3 +110,7 @@ class Process:
                 ) from error
             finally:
                 self._watchdog.since = None
+        self.needs = reply.get("needs", self.needs)
+        for notice in reply.get("notices", []):
+            log.error("%s", notice)
+        return reply

@@ -19,7 +19,7 @@ class Session:
         self._skipped_files: list[str] = []
         self._running = False
 
-    def tell(self, do: str, **fields: object) -> Any:
+    def tell(self, do: str, **fields: object) -> dict[str, Any]:
         try:
             return self._lane.send(do=do, **fields)
         except Ended as error:
@@ -121,7 +121,7 @@ class Attached(Session):
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         if self._records:
             terminalreporter.line(
                 "callpact compared nothing while it recorded. "

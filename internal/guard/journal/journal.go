@@ -1,0 +1,84 @@
+// Package journal writes the log of a gateway or a guard: a line for each reply, as `check` reads it.
+package journal
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/callpact/callpact/internal/base/redact"
+	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/wire"
+)
+
+// Journal is such a file. It is safe for many goroutines, and for many programs that append to one.
+type Journal struct {
+	file *os.File
+	// secrets are those of the environment.
+	secrets []string
+}
+
+// Open returns a journal that appends to a file, which only its owner can read. Without a path it is nil.
+func Open(path string) (*Journal, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("the log cannot be written: %w; name a file in a folder that exists", err)
+	}
+	return &Journal{file, redact.Environment()}, nil
+}
+
+// Close closes the file. The journal may be nil.
+func (j *Journal) Close() error {
+	if j == nil {
+		return nil
+	}
+	return j.file.Close()
+}
+
+// Entry is one reply, with what was done about it.
+type Entry struct {
+	wire.Exchange
+	// Conversation is set where the request may not hold all of that.
+	Conversation string
+	// Attempt counts from 1 within one request of a client.
+	Attempt int
+	Outcome string
+	// Hide has the suite's patterns and the request's credentials.
+	Hide *redact.Redactor
+}
+
+// Write appends a line.
+func (j *Journal) Write(e Entry) error {
+	hide := e.Hide.With(slices.Concat(j.secrets, redact.Credentials(e.Request)))
+	// Numbers keep two secrets apart, so that a rule can still compare them.
+	numbering := hide.Numbering(redact.Bracketed, "")
+	request := numbering.Value(redact.Request(e.Request))
+	body := value.NewString(numbering.Body(e.Body))
+	line := value.NewObject(
+		"time", time.Now().UTC().Format(time.RFC3339Nano),
+		"model", value.UnlessZero(hide.Text(e.Model)),
+		"attempt", e.Attempt,
+		"outcome", e.Outcome,
+		"request", request,
+	)
+	if e.Conversation == "" {
+		line = line.With("protocol", value.NewString(e.Codec.Name())).With("body", body)
+		line = line.With("status", value.NewInt(e.Status))
+	} else { // `check` joins such lines into one conversation
+		line = line.With("conversation_id", value.NewString(nameOf(e.Conversation, hide))).With("response", body)
+	}
+	_, err := j.file.WriteString(line.JSON() + "\n")
+	return err
+}
+
+// nameOf keeps ids apart that hold a secret.
+func nameOf(id string, hide *redact.Redactor) string {
+	if hide.Name(id) != id {
+		return "conversation-" + value.Hash(id)
+	}
+	return id
+}
