@@ -74,3 +74,6 @@ func (a *Attached) compare(ctx context.Context, c *suite.Case) (*outcome.Run, er
 	}
 	return r.replay(ctx)
 }
+
+// Manner says what the tests are run for.
+func (a *Attached) Manner() proxy.Manner { return a.run.Manner() }

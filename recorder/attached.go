@@ -98,3 +98,6 @@ func (a *Attached) replay(ctx context.Context, t *proxy.Test, id string) error {
 	return s.printable(fmt.Errorf("the recording is stale: %s\nIt must be made from its start; run: callpact record %s",
 		p.Played.Stale[0].Key(), s.Suite.Name))
 }
+
+// Manner says what the tests are run for.
+func (a *Attached) Manner() proxy.Manner { return a.session.manner() }

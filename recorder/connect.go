@@ -14,6 +14,7 @@ import (
 	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
+	"github.com/callpact/callpact/internal/traffic/proxy"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
@@ -131,4 +132,12 @@ func (s *session) newContext(
 		Protocol: codec.Name(), Model: s.model.String(), Style: setup.Style, Stream: setup.Stream,
 		Flags: cmp.Or(s.flags, value.NewObject()), Suite: meaning, Request: request,
 	}, nil
+}
+
+func (s *session) manner() proxy.Manner {
+	manner := proxy.Manner{Scripted: s.isScript()}
+	if s.model != nil {
+		manner.Providers = []string{s.model.Provider.Name}
+	}
+	return manner
 }

@@ -55,7 +55,10 @@ func (p *providers) Open(
 	if !own {
 		chosen, fits := p.session.model.Over(x.Codec)
 		if !fits {
-			fitting := strings.TrimSuffix(strings.TrimSuffix(x.Codec.Name(), "-chat"), "-interactions")
+			fitting := x.Codec.Name()
+			if fitting != "openai-responses" {
+				fitting = provider.DoorOf(x.Codec)
+			}
 			return nil, nil, fmt.Errorf(
 				"%w: the agent speaks the protocol %s, and %s speaks %s; use --model %s/NAME, with --base-url for a server other than that provider's own, "+
 					"or leave out --model to keep each of the agent's own models and providers",
@@ -66,7 +69,8 @@ func (p *providers) Open(
 				fitting,
 			)
 		}
-		if model = chosen; x.Codec.Name() != "gemini" { // whose model is in the path
+		model = chosen
+		if x.Request.Get("model") != nil || protocol.ModelInPath(original.URL.Path) == "" || to.Door == "azure" {
 			x.Request = x.Request.With("model", value.NewString(model.Name))
 		}
 		text = x.Request.JSON()
@@ -82,7 +86,7 @@ func (p *providers) Open(
 		response, err := client.Forward(ctx, to.Door, original, text)
 		return response, judge, err
 	}
-	response, err := client.Open(ctx, x.Codec.Path(model.Name, x.Stream), original.Header, text)
+	response, err := client.Open(ctx, original, x.Stream, text)
 	return response, judge, err
 }
 
@@ -131,7 +135,7 @@ func (p *providers) standsIn(own provider.Model) bool {
 	if strings.TrimSuffix(chosen.Name, "-responses") == own.Provider.Name {
 		return true
 	}
-	if provider.DoorOf(protocol.ByName(chosen.Protocol)) != own.Provider.Name {
+	if chosen.IsCloud() || provider.DoorOf(protocol.ByName(chosen.Protocol)) != own.Provider.Name {
 		return false
 	}
 	_, err := p.client(own, true)

@@ -97,6 +97,9 @@ func (s *session) newTap(ctx context.Context, c *suite.Case) *tap {
 	return t
 }
 
+// Manner says what the agent is run for.
+func (t *tap) Manner() proxy.Manner { return t.session.manner() }
+
 // RoundTrip forwards one request.
 func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	to := proxy.DestinationOf(r, t.session.Services)
@@ -106,12 +109,21 @@ func (t *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 	if struck := t.faults.Service(to.Service); struck != nil {
 		return struck, nil
 	}
+	if to.Service == "" && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		const reason = "the agent asks over a WebSocket, which cannot be recorded; let its client use HTTP"
+		t.stop(errors.New(reason))
+		return proxy.Refusal(http.StatusBadRequest, reason), nil
+	}
 	if !to.AsksModel(r) {
 		return t.forwardOther(r, to)
 	}
 	request, text, refusal := t.requests.Read(r)
 	if refusal != nil {
 		return refusal, nil
+	}
+	if reason := wire.Background(request.Request); reason != "" {
+		t.stop(errors.New(reason))
+		return proxy.Refusal(http.StatusBadRequest, reason), nil
 	}
 	if shown := t.faults.Request(request.Codec, request.Request); shown != request.Request {
 		request.Request, text = shown, shown.JSON()

@@ -88,7 +88,7 @@ func (r *Run) recordTests(ctx context.Context, stop context.CancelCauseFunc, don
 	}
 	var err error
 	for _, sample := range slices.Compact(slices.Sorted(slices.Values(samples))) {
-		_, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite.Suite, false, func(t *proxy.Test) { hold(t, sample) })
+		_, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite.Suite, s.manner(), func(t *proxy.Test) { hold(t, sample) })
 		if err != nil {
 			break
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/callpact/callpact/cases"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 	"github.com/callpact/callpact/internal/workspace/playback"
 )
 
@@ -48,7 +49,9 @@ func NewTransport(dir, suite, model, caseID string, base http.RoundTripper) (*Tr
 }
 
 // RoundTrip forwards a request, and streams its response back.
-func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) { return t.tap.RoundTrip(r) }
+func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	return awsstream.Toward(t.tap).RoundTrip(r)
+}
 
 // Close writes the transcript. After a failure in transport it writes nothing, and returns that failure.
 func (t *Transport) Close() error {

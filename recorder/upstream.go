@@ -10,6 +10,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/traffic/proxy"
@@ -102,6 +103,7 @@ func (t ownTransport) send(ctx context.Context, original *http.Request, text str
 		return nil, err
 	}
 	t.secrets.AddResponse(response.Header)
+	awsstream.Decode(response)
 	// The agent's client would follow it, and send every key but a bearer token along.
 	if target, err := response.Location(); err == nil && response.StatusCode/100 == 3 &&
 		target.Host != original.URL.Host {

@@ -89,8 +89,8 @@ func newPlayer(s *playback.Suite, t *transcript.Transcript) *player {
 	return p
 }
 
-// Offline keeps the agent from the network.
-func (*player) Offline() {}
+// Manner keeps the agent from the network.
+func (p *player) Manner() proxy.Manner { return proxy.Replaying(p.recorded) }
 
 // RoundTrip serves the first recorded exchange with the same meaning that has not been served.
 func (p *player) RoundTrip(r *http.Request) (*http.Response, error) {

@@ -63,7 +63,7 @@ func SurveyTests(ctx context.Context, s *playback.Suite, runs []string) (TestSur
 		}
 		planned = append(planned, run)
 		for sample := 1; sample <= mostSamples(run); sample++ {
-			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, true, func(t *proxy.Test) {
+			collections, err = proxy.RunTests(ctx, s.Workspace.Root, s.Suite, run.Manner(), func(t *proxy.Test) {
 				v.hold(ctx, t, run, sample)
 			})
 			err = errors.Join(err, v.err)

@@ -7,6 +7,7 @@ import (
 	"github.com/callpact/callpact/cases"
 	"github.com/callpact/callpact/internal/base/filename"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 )
 
 // Transport answers a Go agent's requests from one case's transcript. It never forwards one.
@@ -30,7 +31,9 @@ func NewTransport(dir, suite, model, caseID string) (*Transport, error) {
 
 // RoundTrip serves the recorded response to a request with the same meaning.
 // Any other request gets a 400 that says how it differs.
-func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) { return t.player.RoundTrip(r) }
+func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	return awsstream.Toward(t.player).RoundTrip(r)
+}
 
 // Close reports whether the transcript is stale: a request had no recording, or a recording no request.
 func (t *Transport) Close() error { return staleError(t.player.causes()) }

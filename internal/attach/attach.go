@@ -35,7 +35,7 @@ func (c Command) Run(ctx context.Context, con *console.Console) error {
 	if err != nil {
 		return err
 	}
-	hold, err := c.holder(s)
+	hold, manner, err := c.holder(s)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (c Command) Run(ctx context.Context, con *console.Console) error {
 			t.Verdict = outcome.Exit(s.Redact).Text(err.Error())
 		}
 	}
-	return proxy.ServeTests(ctx, s.Suite, !c.Record, each, func(address string) error {
+	return proxy.ServeTests(ctx, s.Suite, manner, each, func(address string) error {
 		if _, err := io.WriteString(con.Stdout(), address+"\n"); err != nil {
 			return err
 		}
@@ -69,23 +69,23 @@ func (c Command) suite() (*playback.Suite, error) {
 	return nil, fmt.Errorf("both %s and %s have `tests`; name one in CALLPACT_SUITE", suites[0].Name, suites[1].Name)
 }
 
-func (c Command) holder(s *playback.Suite) (holder, error) {
+func (c Command) holder(s *playback.Suite) (holder, proxy.Manner, error) {
 	name, err := c.run(s)
 	if err != nil {
-		return nil, err
+		return nil, proxy.Manner{}, err
 	}
 	if c.Record {
 		attached, err := recorder.Attach(s, recorder.Options{Model: name, Jobs: 1})
 		if err != nil {
-			return nil, err
+			return nil, proxy.Manner{}, err
 		}
-		return attached.Record, nil
+		return attached.Record, attached.Manner(), nil
 	}
 	attached, err := golden.Attach(s, name)
 	if err != nil {
-		return nil, err
+		return nil, proxy.Manner{}, err
 	}
-	return attached.Replay, nil
+	return attached.Replay, attached.Manner(), nil
 }
 
 // run returns the run that was named, or else the only one, or else the one with the tests' own models.

@@ -75,12 +75,19 @@ type Tool struct {
 	Parameters        *value.Value
 	// Strict is Reply.Strict for this tool alone.
 	Strict bool
+	// Namespace is the group that it is offered in, if any. Rules go by the Name alone.
+	Namespace string
+	// Withdrawn marks one that a later message took back or replaced. It holds only for the calls with the ids in Past.
+	Withdrawn bool
+	Past      []string
 }
 
 // Call is one call that a model made or tried. It has either Arguments or a Fault, and with a
 // Fault its Tool may be unknown.
 type Call struct {
 	ID, Tool string
+	// Namespace is that of the tool, where the call names one.
+	Namespace string
 	// Raw is the text of the arguments as it was written.
 	Raw       string
 	Arguments *value.Value

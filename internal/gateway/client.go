@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -24,6 +25,9 @@ type client struct {
 	writer     http.ResponseWriter
 	controller *http.ResponseController
 
+	path string
+	// encoder is nil but for Bedrock's streams and errors.
+	encoder *awsstream.Encoder
 	// mutex is shared with the timer of keep-alives.
 	mutex         sync.Mutex
 	status        int
@@ -32,8 +36,8 @@ type client struct {
 	keepAlive     *time.Timer
 }
 
-func newClient(w http.ResponseWriter) *client {
-	return &client{writer: w, controller: http.NewResponseController(w)}
+func newClient(w http.ResponseWriter, path string) *client {
+	return &client{writer: w, controller: http.NewResponseController(w), path: path}
 }
 
 // boundReading limits the time until done is called. A limit that stayed would end the request later.
@@ -69,6 +73,9 @@ func (c *client) send(text string) error {
 
 func (c *client) write(text string) error {
 	c.writeHead()
+	if c.encoder != nil {
+		text = c.encoder.Encode(text, false)
+	}
 	_ = c.controller.SetWriteDeadline(time.Now().Add(patience))
 	if _, err := io.WriteString(c.writer, text); err != nil {
 		return err
@@ -79,6 +86,7 @@ func (c *client) write(text string) error {
 func (c *client) writeHead() {
 	if !c.begun && c.status != 0 {
 		maps.Copy(c.writer.Header(), c.header)
+		c.encoder = awsstream.NewEncoder(c.path, c.status, c.writer.Header())
 		c.writer.WriteHeader(c.status)
 		c.begun = true
 	}
@@ -123,6 +131,9 @@ func (c *client) close() {
 	defer c.mutex.Unlock()
 	c.closed = true
 	c.writeHead()
+	if c.encoder != nil {
+		_, _ = io.WriteString(c.writer, c.encoder.Encode("", true)) // nobody is left to tell
+	}
 	_ = c.controller.SetWriteDeadline(time.Time{})
 	if c.keepAlive != nil {
 		c.keepAlive.Stop()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/traffic/proxy"
 )
@@ -45,9 +46,10 @@ const (
 
 func (g *Gateway) newExchange(w http.ResponseWriter, r *http.Request) *exchange {
 	g.open.Add(1)
-	x := &exchange{Gateway: g, policy: g.current(), request: r, client: newClient(w), outcome: unjudged}
+	x := &exchange{Gateway: g, policy: g.current(), request: r, client: newClient(w, r.URL.Path), outcome: unjudged}
 	door, path, _ := strings.Cut(strings.TrimLeft(r.URL.EscapedPath(), "/"), "/")
 	x.door, x.path = door, "/"+strings.TrimLeft(path, "/")
+	x.door = provider.DoorFor(x.door, x.path)
 	x.codec = cmp.Or(protocol.ByPath(x.path), protocol.OwnOf(door))
 	return x
 }
@@ -95,8 +97,16 @@ var callless = regexp.MustCompile(`(?:/(?:` + strings.Join([]string{
 	`embeddings|moderations|rerank|models(?:/[^:]*(?::[\w.-]*\d[\w.-]*|:latest)?)?`,
 	`(?:audio|images)/\w+|files(?:/[^/:]+)?|uploads(?:/.*)?|vector_stores(?:/.*)?`,
 	`conversations|cachedContents(?:/[^/]+)?`,
+	`count-tokens(?::rawPredict)?|guardrail/[^/]+/version/[^/]+/apply|models/[^/]*embedding[^/]*:predict`,
 	`api/(?:tags|show|embed|version|ps)`,
 }, "|") + `)|:(?:embedContent|batchEmbedContents))$`)
+
+func isCallless(path string) bool {
+	if model, isInvoke := wire.Invoked(path); isInvoke {
+		return wire.InvokeFormOf(model) == wire.InvokesNoAnswer
+	}
+	return protocol.Counted(path) != nil || callless.MatchString(path)
+}
 
 func (x *exchange) route() error {
 	r := x.request
@@ -112,7 +122,7 @@ func (x *exchange) route() error {
 		return failure(http.StatusBadRequest, "the path has `..` in it; write it out")
 	case r.Method == http.MethodPost && protocol.ByPath(x.path) != nil:
 		return x.answer()
-	case !x.Observe && protocol.Counted(x.path) == nil && !callless.MatchString(x.path):
+	case !x.Observe && !isCallless(x.path):
 		return failure(http.StatusForbidden, "%s %s may return a call that cannot be judged, so it does not pass; "+
 			"send it to the provider with a client of its own", r.Method, x.path)
 	}

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 )
 
 const connectTimeout = 30 * time.Second
@@ -45,8 +47,11 @@ func dropOwn(header http.Header) http.Header {
 // send asks the provider with the client's own headers. The request ends when the client hangs up, or when the provider
 // has been silent for too long.
 func (x *exchange) send(body string, isAsSent bool) (*http.Response, error) {
+	address, err := x.passages[x.door].URL(x.path, x.request.URL.RawQuery, x.request.Header)
+	if err != nil {
+		return nil, failure(http.StatusBadRequest, "%v", err)
+	}
 	ctx, cancel := context.WithCancelCause(x.request.Context())
-	address := x.passages[x.door].URL(x.path, x.request.URL.RawQuery)
 	request, err := http.NewRequestWithContext(ctx, x.request.Method, address, strings.NewReader(body))
 	if err != nil {
 		cancel(nil)
@@ -73,6 +78,7 @@ func (x *exchange) send(body string, isAsSent bool) (*http.Response, error) {
 		defer cancel(nil)
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("%s cannot be reached: %w", x.passages[x.door], err))
 	}
+	awsstream.Decode(response)
 	watch.ReadCloser = response.Body
 	response.Body = watch
 	dropOwn(response.Header)

@@ -12,11 +12,9 @@ import (
 )
 
 func serve(t *testing.T, in io.Reader) (replies []string) {
-	s, err := suite.Load(filepath.Join(testkit.Root(), "integrations", "testdata", "shop"), "shop")
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := New(s, nil)
+	server, err := New(Options{Load: func() (*suite.Suite, error) {
+		return suite.Load(filepath.Join(testkit.Root(), "integrations", "testdata", "shop"), "shop")
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}

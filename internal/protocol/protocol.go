@@ -11,6 +11,7 @@ import (
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol/anthropic"
 	"github.com/callpact/callpact/internal/protocol/chat"
+	"github.com/callpact/callpact/internal/protocol/converse"
 	"github.com/callpact/callpact/internal/protocol/gemini"
 	"github.com/callpact/callpact/internal/protocol/interactions"
 	"github.com/callpact/callpact/internal/protocol/ollama"
@@ -26,6 +27,7 @@ var codecs = wire.Codecs{
 	gemini.Codec{},
 	ollama.Codec{},
 	interactions.Codec{},
+	converse.Codec{},
 }
 
 var stripper = codecs.Stripper()

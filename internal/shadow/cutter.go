@@ -124,10 +124,24 @@ func (c *cutter) addStep(reply conversation.Event, context *transcript.Context) 
 }
 
 // toolsOffered returns a reply's tools as a context keeps them. The reply may be nil.
+// A namespace is kept only where it tells two tools apart.
 func toolsOffered(reply *conversation.Reply) *value.Value {
+	offered := slices.Clone(cmp.Or(reply, &conversation.Reply{}).Offered)
+	offered = slices.DeleteFunc(offered, func(tool conversation.Tool) bool { return tool.Withdrawn })
 	tools := value.NewObject()
-	for _, tool := range cmp.Or(reply, &conversation.Reply{}).Offered {
-		tools = tools.With(tool.Name, value.NewObject("description", tool.Description, "parameters", tool.Parameters))
+	for _, tool := range offered {
+		isNamesake := func(other conversation.Tool) bool {
+			return other.Name == tool.Name && other.Namespace != tool.Namespace
+		}
+		namespace := ""
+		if slices.ContainsFunc(offered, isNamesake) {
+			namespace = tool.Namespace
+		}
+		tools = tools.With(conversation.Qualified(namespace, tool.Name), value.NewObject(
+			"description", tool.Description,
+			"parameters", tool.Parameters,
+			"namespace", value.UnlessZero(namespace),
+		))
 	}
 	return tools
 }

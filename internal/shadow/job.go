@@ -47,7 +47,8 @@ func (j Job) Ask(ctx context.Context, model Model, t *transcript.Transcript, che
 	var soFar []conversation.Event
 	for i, step := range steps {
 		if meaning := j.meaningAt(step); shared == nil || !value.Equal(meaning, shared.Suite) {
-			retelling.Setup = step.setup(model.Setup)
+			retelling.Aliases = wire.Aliases{Codec: retelling.Codec, Tools: recorded.Tools(step.Tools)}
+			retelling.Setup = step.setup(model.Setup, retelling.Aliases.Sent())
 			shared = new(*model.Context)
 			shared.Suite = meaning
 			shared.Request = shared.Codec().Envelope(retelling.Setup)
@@ -56,7 +57,7 @@ func (j Job) Ask(ctx context.Context, model Model, t *transcript.Transcript, che
 			retelling.Add(step.retold())
 		} else {
 			soFar = append(soFar, step.retold()...)
-			retelling = wire.Retelling{Codec: retelling.Codec, Setup: retelling.Setup, Told: retelling.Told}
+			retelling.Clear()
 			retelling.Add(step.WithFault(soFar))
 		}
 		t.Shadow.Steps = append(t.Shadow.Steps, step.Step)
@@ -119,9 +120,9 @@ func (j Job) meaningAt(step Step) *value.Value {
 }
 
 // setup adds the step's instructions, tools and form of answer to what all steps share.
-func (s Step) setup(setup wire.Setup) wire.Setup {
+func (s Step) setup(setup wire.Setup, tools []conversation.Tool) wire.Setup {
 	setup.System = s.System
-	setup.Tools = recorded.Tools(s.Tools)
+	setup.Tools = tools
 	for i, tool := range setup.Tools {
 		setup.Tools[i].Parameters = nil
 		if tool.Parameters.Given() {

@@ -36,11 +36,11 @@ func (j *Judge) findFaults(c *Call, subject *contract.Subject, reply *conversati
 		c.Findings = unreadable(c.Fault.Code, c.Fault.Message)
 		return nil
 	}
-	offer := j.offerOf(c.Tool, reply)
+	offer := j.offerOf(&c.Call, reply)
 	c.Undescribed = offer.undescribed
 	if !offer.known {
-		hint := suggest.HintOrList(c.Tool, j.namesOnOffer(reply))
-		message := "there is no tool " + value.NewString(c.Tool).Brief() + hint
+		name := conversation.Qualified(c.Namespace, c.Tool)
+		message := "there is no tool " + value.NewString(name).Brief() + suggest.HintOrList(name, j.namesOnOffer(reply))
 		c.Findings = []contract.Finding{{Clause: "tool:unknown", Message: message, Layer: contract.OfferLayer}}
 		return nil
 	}

@@ -18,12 +18,12 @@ type offer struct {
 }
 
 // offerOf lets the request decide which tools there are. Where it has none, the suite's list stands in.
-func (j *Judge) offerOf(name string, reply *conversation.Reply) offer {
+func (j *Judge) offerOf(call *conversation.Call, reply *conversation.Reply) offer {
+	name := call.Tool
 	o := offer{declared: j.contract.Tool(name), strict: j.wasStrict(reply)}
-	at := slices.IndexFunc(reply.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
+	o.requested = call.Among(reply.Offered)
 	switch {
-	case at >= 0:
-		o.requested = &reply.Offered[at]
+	case o.requested != nil:
 		o.known = true
 		o.strict = o.strict || o.requested.Strict
 	case len(reply.Offered) > 0:
@@ -57,9 +57,11 @@ func hasSchema(tool *contract.Tool) bool { return tool != nil && tool.Parameters
 
 func (j *Judge) namesOnOffer(reply *conversation.Reply) (names []string) {
 	for _, tool := range reply.Offered {
-		names = append(names, tool.Name)
+		if !tool.Withdrawn {
+			names = append(names, conversation.Qualified(tool.Namespace, tool.Name))
+		}
 	}
-	if names == nil {
+	if len(reply.Offered) == 0 {
 		return j.contract.ToolNames()
 	}
 	return names

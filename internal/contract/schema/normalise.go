@@ -51,6 +51,9 @@ func (n *normaliser) normalise(s *value.Value) {
 			unquoteNumber(member)
 		case holdsSeveral(member):
 			*member = editable(member)
+			if member.Is(value.Object) { // a table gives every tool the properties of all, as null
+				member.Kids = slices.DeleteFunc(member.Kids, func(kid value.Value) bool { return !kid.Given() })
+			}
 			for j := range member.Kids {
 				if member.Key != "dependencies" || !member.Kids[j].Is(value.Array) { // a list there is of names
 					n.subschema(&member.Kids[j])

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"strings"
 	"sync/atomic"
@@ -47,12 +46,17 @@ func stubborn(refusals int, results chan<- string) http.HandlerFunc {
 
 // startGateway returns the address of a gateway, for which that server is every provider.
 func startGateway(w workspace, provider string) string {
-	w.write("guard.yaml", guardedCities)
-	command := exec.CommandContext(w.Context(), *binary, "serve", "--suite", "./guard.yaml", "--listen", ":0")
-	command.Dir = w.root
+	var env []string
 	for _, p := range protocols {
-		command.Env = append(command.Env, p.urlVariable+"="+provider+p.basePath)
+		env = append(env, p.urlVariable+"="+provider+p.basePath)
 	}
+	return startGatewayIn(w, env)
+}
+
+func startGatewayIn(w workspace, env []string) string {
+	w.write("guard.yaml", guardedCities)
+	command := exec.CommandContext(w.Context(), *binary, "serve", "--suite", "./guard.yaml", "--listen", ":0", "--log", "gateway.jsonl")
+	command.Dir, command.Env = w.root, env
 	said, err := command.StderrPipe()
 	w.must(err)
 	w.must(command.Start())
@@ -69,13 +73,8 @@ func TestGateway(t *testing.T) {
 			provider := httptest.NewServer(stubborn(refusals, results))
 			defer provider.Close()
 			door := strings.TrimSuffix(p.provider, "-responses")
-			client := exec.Command(command[0], command[1:]...)
-			client.Dir, client.Stdin = w.root, strings.NewReader("Weather in Tromsø?")
-			client.Env = []string{
-				"PATH=" + os.Getenv("PATH"), "HOME=" + w.root, "PYTHONUTF8=1", p.keyVariable + "=made-up",
-				p.urlVariable + "=" + startGateway(w, provider.URL) + "/" + door + p.basePath,
-			}
-			if output, err := client.CombinedOutput(); err != nil {
+			env := []string{p.keyVariable + "=made-up", p.urlVariable + "=" + startGateway(w, provider.URL) + "/" + door + p.basePath}
+			if output, err := w.runClient(command, env); err != nil {
 				t.Fatalf("%s: %v\n%s", name, err, output)
 			}
 			if w.wantStatuses("200", "200"); refusals < 99 {

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -17,8 +18,13 @@ func isResponsesItem(item *value.Value) bool {
 	}
 	return strings.HasSuffix(kind, "_call") && kind != "tool_call" || strings.HasSuffix(kind, "_output") ||
 		strings.HasPrefix(kind, "mcp_") ||
-		ofType("function_call_result", "reasoning", "item_reference", "compaction", "additional_tools")(item)
+		slices.Contains(otherItems, kind)
 }
+
+// otherItems are the kinds of item whose names have no common ending.
+var otherItems = strings.Fields(`function_call_result reasoning item_reference compaction context_compaction
+	compaction_trigger additional_tools configuration_update reasoning_deadline current_time_reminder program
+	agent_message`)
 
 // readResponsesItem also takes the spellings of the Agents SDK for TypeScript.
 func readResponsesItem(item *value.Value) []conversation.Event {

@@ -50,7 +50,7 @@ func (r *reader) readAgentOptions(root *value.Value) {
 	for _, entry := range r.Mapping(root.Get("services")).Members() {
 		variable := entry.Str()
 		isProviders := func(d provider.Door) bool {
-			return slices.ContainsFunc(d.URLs, func(u [2]string) bool { return u[0] == variable })
+			return !d.IsCloud() && slices.ContainsFunc(d.URLs, func(u [2]string) bool { return u[0] == variable })
 		}
 		switch {
 		case !variableName().MatchString(variable) || entry.Key == "":

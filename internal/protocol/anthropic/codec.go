@@ -4,6 +4,7 @@ package anthropic
 import (
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -34,8 +35,15 @@ func (Codec) Serves(path string) bool {
 	if strings.Contains(path, "/publishers/anthropic/") && strings.HasSuffix(path, "awPredict") {
 		return !strings.Contains(path, "count-tokens")
 	}
+	if model, isInvoke := wire.Invoked(path); isInvoke {
+		return wire.InvokeFormOf(model) == wire.InvokesMessages
+	}
 	// OpenAI's Assistants also has messages.
 	return strings.HasSuffix(path, "/messages") && !strings.Contains(path, "/threads/")
 }
 
 func (Codec) ModelIn(path string) string { return wire.ModelBeforeMethod(path) }
+
+func (Codec) Streams(path string, request *value.Value) bool {
+	return strings.HasSuffix(path, ":streamRawPredict") || wire.Usual{}.Streams(path, request)
+}

@@ -160,7 +160,7 @@ func (m *streamedMessage) reply() wire.Reply {
 		reply.Turn[i] = *block.whole()
 		if start := block.start; isCall(start) {
 			arguments := cmp.Or(block.joined("partial_json"), wire.ArgumentsIn(start, "input"))
-			call := wire.NativeCall(start.Get("id").Str(), start.Get("name").Str(), arguments)
+			call := callIn(start, arguments)
 			call.Source = &reply.Turn[i]
 			reply.Calls = append(reply.Calls, call)
 		}

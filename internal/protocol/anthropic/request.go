@@ -55,6 +55,7 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 			"type", "tool_use",
 			"id", e.ID,
 			"name", e.Tool,
+			"toolset_name", value.UnlessZero(e.Call.Namespace),
 			"input", e.Arguments,
 			"caller", wire.Member(e.Call.Source, "caller"),
 		)
@@ -88,13 +89,6 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	})
 }
 
-func (Codec) Offered(request *value.Value) (tools []conversation.Tool) {
-	for _, entry := range wire.ListOf(request.Get("tools")) {
-		tools = wire.AppendTool(tools, &entry)
-	}
-	return tools
-}
-
 func (Codec) Instructions(request *value.Value) string { return wire.TextOf(request, "system") }
 
 func (Codec) Messages(items []value.Value) (events []conversation.Event) {
@@ -104,10 +98,7 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 		for _, block := range items[i].Get("content").Items() {
 			switch block.Get("type").Str() {
 			case "tool_use":
-				calls = append(
-					calls,
-					wire.NativeCall(block.Get("id").Str(), block.Get("name").Str(), wire.ArgumentsIn(&block, "input")),
-				)
+				calls = append(calls, callIn(&block, wire.ArgumentsIn(&block, "input")))
 			case "tool_result":
 				results = append(results, wire.ToolResult(
 					block.Get("tool_use_id").Str(),

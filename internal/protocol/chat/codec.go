@@ -28,6 +28,11 @@ func (Codec) Traits() *wire.Traits { return &traits }
 
 func (Codec) Path(string, bool) string { return "/chat/completions" }
 
-func (Codec) Serves(path string) bool { return strings.HasSuffix(path, "/chat/completions") }
+func (Codec) Serves(path string) bool {
+	if model, isInvoke := wire.Invoked(path); isInvoke {
+		return wire.InvokeFormOf(model) == wire.InvokesChat
+	}
+	return strings.HasSuffix(path, "/chat/completions")
+}
 
 func (Codec) ModelIn(path string) string { return openai.Deployment(path) }

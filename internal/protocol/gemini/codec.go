@@ -15,6 +15,7 @@ type Codec struct{ wire.Usual }
 var traits = wire.Traits{
 	Provider:        "gemini",
 	CountPath:       ":countTokens",
+	NameSigns:       ".:",
 	OwnPath:         true,
 	UserBegins:      true,
 	UsagePaths:      []string{"usageMetadata"},

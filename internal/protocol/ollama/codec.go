@@ -14,6 +14,7 @@ type Codec struct{ chat.Codec }
 var traits = wire.Traits{
 	Provider:   "ollama",
 	UsagePaths: []string{"prompt_eval_count", "eval_count"},
+	NameSigns:  ".:",
 	ToolsKey:   "tools",
 	GroupKeys:  []string{"options"},
 	UnseenKeys: []string{"keep_alive"},

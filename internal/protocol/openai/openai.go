@@ -40,6 +40,7 @@ func Call(source *value.Value, id, name, arguments string, freeForm bool) conver
 	}
 	call := read(id, name, arguments)
 	call.Source = source
+	call.Namespace = source.Get("namespace").Str()
 	return call
 }
 

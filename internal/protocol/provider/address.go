@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -23,6 +24,9 @@ func findAddress(p *Provider, flag string, getenv func(string) string) (address,
 		source, text = firstSet(getenv, p.URLVars)
 	}
 	text = cmp.Or(text, p.BaseURL)
+	if text == "" && p.account != nil {
+		return address{url: &url.URL{}}, nil // each request finds its own
+	}
 	if text == "" {
 		return address{}, fmt.Errorf(
 			"%s has no address of its own: set %s to your endpoint, or give --base-url",
@@ -48,7 +52,24 @@ func findAddress(p *Provider, flag string, getenv func(string) string) (address,
 	if (u.Path == "" || slices.Contains(p.URLVars, source)) && !strings.HasSuffix(u.Path, p.apiPath) {
 		u.Path += p.apiPath
 	}
+	for _, variable := range doorNamed(p.Name).URLs {
+		if p.account != nil { // a cloud's paths are whole
+			u.Path = strings.TrimSuffix(u.Path, variable[1])
+		}
+	}
 	return address{u, source}, nil
+}
+
+// orOrigin returns a cloud's origin for one request, unless the user gave an address.
+func (a address) orOrigin(origin string) (address, error) {
+	if a.source != "" {
+		return a, nil
+	}
+	if origin == "" {
+		return a, errors.New("no valid region is known; set AWS_REGION for Bedrock, or GOOGLE_CLOUD_LOCATION for Vertex AI")
+	}
+	u, err := url.Parse(origin)
+	return address{url: u}, err
 }
 
 func isPort(text string) bool {
@@ -83,4 +104,9 @@ func (a address) join(path string) string {
 }
 
 // String returns the URL without the parts that may be secret.
-func (a address) String() string { return a.url.Scheme + "://" + a.url.Host + a.url.EscapedPath() }
+func (a address) String() string {
+	if a.url.Host == "" {
+		return "its region's address"
+	}
+	return a.url.Scheme + "://" + a.url.Host + a.url.EscapedPath()
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -53,9 +54,29 @@ var Doors = []Door{
 		[]string{"AZURE_OPENAI_API_KEY", "AZURE_API_KEY"},
 		[]string{"/openai"},
 	},
+	{Name: Bedrock, URLs: [][2]string{{"AWS_ENDPOINT_URL_BEDROCK_RUNTIME"}, {"ANTHROPIC_BEDROCK_BASE_URL"}}},
+	{
+		Name: Mantle,
+		URLs: [][2]string{{"AWS_BEDROCK_BASE_URL", "/openai/v1"}, {"ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "/anthropic"}},
+	},
+	{Name: Vertex, URLs: [][2]string{{"GOOGLE_VERTEX_BASE_URL"}, {"ANTHROPIC_VERTEX_BASE_URL", "/v1"}}},
 }
 
-const nameGemini = "gemini"
+// IsCloud reports whether the door leads to AWS or Google Cloud.
+func (d Door) IsCloud() bool { return byName(d.Name).IsCloud() }
+
+// DoorFor returns the door that a request was meant for. Google's client may take Gemini's variable for Vertex AI, and
+// a Go agent's request has come through none.
+func DoorFor(door, path string) string {
+	_, isBedrocks := wire.Invoked(path)
+	switch {
+	case (door == nameGemini || door == "") && cloud.IsVertexPath(path):
+		return Vertex
+	case door == "" && isBedrocks:
+		return Bedrock
+	}
+	return door
+}
 
 // DoorOf returns the provider whose own protocol that is.
 func DoorOf(codec wire.Codec) string { return codec.Traits().Provider }
@@ -78,6 +99,7 @@ func Behind(door string, codec wire.Codec, name string) Model {
 	for _, variable := range doorNamed(door).URLs {
 		p.URLVars = append(p.URLVars, variable[0])
 	}
+	p.URLVars = append(p.URLVars, byName(door).URLVars...)
 	// A provider's further protocol may be listed as a provider of its own.
 	if codec != nil && DoorOf(codec) == door && byName(p.Protocol) != nil {
 		p.Name = p.Protocol
@@ -163,6 +185,9 @@ func (c *Client) agentRemedy(found kind, complaint complaint, request string) st
 func (a address) through(door string, p *Provider, path string) (address, string) {
 	base := *a.url
 	roots := doorNamed(door).roots
+	if p.account != nil {
+		return a, path
+	}
 	if roots == nil {
 		return address{url: &base}, strings.TrimPrefix(path, "/v1")
 	}
@@ -173,29 +198,3 @@ func (a address) through(door string, p *Provider, path string) (address, string
 	base.RawPath = ""
 	return address{url: &base}, path
 }
-
-// Passage leads a gateway's clients to the provider behind a door. It holds no key.
-type Passage struct {
-	door     string
-	provider *Provider
-	base     address
-}
-
-// PassageTo finds a door's provider in the environment. It returns nil for one that has no address there or of its own.
-func PassageTo(door string, getenv func(string) string) (*Passage, error) {
-	p := Behind(door, nil, "").Provider
-	if _, set := firstSet(getenv, p.URLVars); set+p.BaseURL == "" {
-		return nil, nil
-	}
-	base, err := findAddress(p, "", getenv)
-	return &Passage{door, p, base}, err
-}
-
-// URL returns where a request goes. Whatever its path and query, the host stays the same.
-func (p *Passage) URL(escapedPath, query string) string {
-	base, path := p.base.through(p.door, p.provider, escapedPath)
-	return base.join(path + "?" + query)
-}
-
-// String returns the provider's address without the parts that may be secret.
-func (p *Passage) String() string { return p.base.String() }

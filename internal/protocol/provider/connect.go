@@ -12,6 +12,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -51,7 +52,8 @@ type Client struct {
 	codec     wire.Codec
 	options   Options
 	base      address
-	keyVar    string // the variable that gave the key, if one did
+	keyVar    string        // the variable that gave the key, if one did
+	account   cloud.Account // nil but for a cloud
 	header    http.Header
 	http      *http.Client
 	firstWait time.Duration
@@ -68,7 +70,8 @@ func Connect(m Model, o Options) (*Client, error) {
 	if o.Timeout <= 0 {
 		o.Timeout = defaultTimeout
 	}
-	if _, set := firstSet(o.Getenv, m.Provider.URLVars); o.OwnModels && set+m.Provider.BaseURL == "" {
+	if _, set := firstSet(o.Getenv, m.Provider.URLVars); o.OwnModels && set+m.Provider.BaseURL == "" &&
+		m.Provider.account == nil {
 		return nil, fmt.Errorf(
 			"%s has no address of its own: set %s to your endpoint",
 			m.Provider.Name, m.Provider.URLVars[0],
@@ -89,7 +92,9 @@ func Connect(m Model, o Options) (*Client, error) {
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(c.readToken(), c.readKey()); err != nil {
+	if m.Provider.account != nil {
+		c.account = m.Provider.account(o.Getenv)
+	} else if err := cmp.Or(c.readToken(), c.readKey()); err != nil {
 		return nil, err
 	}
 	c.http = c.newHTTPClient()

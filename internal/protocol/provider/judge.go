@@ -74,7 +74,7 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 	case kindParameter:
 		return c.parameterRemedy(refusedParameter(complaint, request))
 	}
-	path, _, _ := strings.Cut(c.codec.Path(c.model.Name, false), "?")
+	path, _, _ := strings.Cut(c.path(false, ""), "?")
 	return fmt.Sprintf(
 		"nothing serves %s under the base URL %s: check %s, and the model's name",
 		path,
@@ -84,6 +84,9 @@ func (c *Client) remedy(found kind, complaint complaint, request string) string 
 }
 
 func (c *Client) keyRemedy() string {
+	if c.account != nil {
+		return c.account.Remedy()
+	}
 	if c.keyVar != "" {
 		return fmt.Sprintf("check that the key in %s is valid, and may use this model", c.keyVar)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -29,6 +31,8 @@ type Provider struct {
 	headers    map[string]string
 	apiPath    string // what its URL variable leaves out
 	start      string // how a local server is started
+	// account is set for a cloud, whose address and credentials may differ for each request.
+	account func(cloud.Getenv) cloud.Account
 }
 
 // The providers that have rules of their own.
@@ -37,6 +41,11 @@ const (
 	nameAnthropic = "anthropic"
 	nameOllama    = "ollama"
 	nameAzure     = "azure"
+	nameGemini    = "gemini"
+	// These are the clouds'.
+	Mantle  = "mantle"
+	Bedrock = "bedrock"
+	Vertex  = "vertex"
 )
 
 var providers = []*Provider{
@@ -86,12 +95,10 @@ var providers = []*Provider{
 		KeyVars: []string{"OPENROUTER_API_KEY"},
 	},
 	{
-		Name:     "together",
-		Protocol: "openai-chat",
-		BaseURL:  "https://api.together.xyz/v1",
-		KeyVars: []string{
-			"TOGETHER_API_KEY",
-		},
+		Name:        "together",
+		Protocol:    "openai-chat",
+		BaseURL:     "https://api.together.xyz/v1",
+		KeyVars:     []string{"TOGETHER_API_KEY"},
 		URLVars:     []string{"TOGETHER_BASE_URL"},
 		Constrained: wire.SchemaText,
 		apiPath:     "/v1",
@@ -117,16 +124,29 @@ var providers = []*Provider{
 		keyHeader: "Api-Key", apiPath: "/openai/v1",
 	},
 	{
+		Name: Bedrock, Protocol: "bedrock-converse", Constrained: wire.StrictTools, account: cloud.Bedrock,
+		KeyVars: []string{cloud.BedrockKey}, URLVars: []string{"AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"},
+		alsoSpeaks: []string{"anthropic", "bedrock-converse"},
+	},
+	{
+		Name: Mantle, Protocol: "openai-chat", account: cloud.Mantle,
+		KeyVars: []string{cloud.BedrockKey}, URLVars: []string{"AWS_BEDROCK_BASE_URL"},
+		alsoSpeaks: []string{"anthropic", "openai-chat", "openai-responses"},
+	},
+	{
+		// ParseModel gives Claude its own protocol.
+		Name: Vertex, Protocol: "gemini", Constrained: wire.StrictTools, account: cloud.Vertex,
+		KeyVars: []string{"GOOGLE_API_KEY"}, URLVars: []string{"GOOGLE_VERTEX_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL"},
+	},
+	{
 		Name: "vllm", Protocol: "openai-chat", BaseURL: "http://localhost:8000/v1",
 		KeyVars: []string{"VLLM_API_KEY"}, Constrained: wire.SchemaText, Local: true, start: "run `vllm serve`",
 	},
 	{
-		Name:     "llamacpp",
-		Protocol: "openai-chat",
-		BaseURL:  "http://localhost:8080/v1",
-		KeyVars: []string{
-			"LLAMA_API_KEY",
-		},
+		Name:        "llamacpp",
+		Protocol:    "openai-chat",
+		BaseURL:     "http://localhost:8080/v1",
+		KeyVars:     []string{"LLAMA_API_KEY"},
 		Constrained: wire.SchemaText,
 		Local:       true,
 		start:       "run `llama-server --jinja`",
@@ -136,6 +156,9 @@ var providers = []*Provider{
 		KeyVars: []string{"LM_API_TOKEN"}, Constrained: wire.SchemaText, Local: true, start: "run `lms server start`",
 	},
 }
+
+// IsCloud reports whether the provider takes the credentials of AWS or Google Cloud.
+func (p *Provider) IsCloud() bool { return p.account != nil }
 
 // All returns every provider. They must not be changed.
 func All() []*Provider { return slices.Clone(providers) }
@@ -163,6 +186,9 @@ func ParseModel(text string) (Model, error) {
 	}
 	if strings.TrimSpace(m.Name) == "" {
 		return Model{}, fmt.Errorf("the model %q has no name: write PROVIDER/NAME, such as ollama/qwen2.5:7b", text)
+	}
+	if m.Provider.Name == Vertex && strings.HasPrefix(m.Name, "claude") {
+		m, _ = m.Over(protocol.ByName(nameAnthropic))
 	}
 	return m, nil
 }

@@ -42,7 +42,8 @@ func (c *Client) Send(ctx context.Context, body string, stream bool) (wire.Respo
 
 func (c *Client) try(ctx context.Context, body string, stream bool) (wire.Response, error) {
 	start := time.Now()
-	answer, err := c.post(ctx, c.codec.Path(c.model.Name, stream), nil, body)
+	header := http.Header{}
+	answer, err := c.post(ctx, c.path(stream, ""), header, c.addressed(c.fitted(body), stream, header))
 	if err != nil {
 		return wire.Response{}, err
 	}
@@ -56,11 +57,12 @@ func (c *Client) try(ctx context.Context, body string, stream bool) (wire.Respon
 	return response, c.judgeRedacted(body, response, answer.Header)
 }
 
-// Open makes one try for an agent, with the client's own key. Of the header, only what belongs to a
-// protocol is passed on. The path is as Codec.Path gives it. The body is for Capture,
-// and is not redacted.
-func (c *Client) Open(ctx context.Context, path string, header http.Header, body string) (*http.Response, error) {
-	answer, err := c.post(ctx, path, header, body)
+// Open makes one try for an agent, with the client's own key. Of the original's header, only what belongs to a
+// protocol is passed on. The response is for Capture, and is not redacted.
+func (c *Client) Open(ctx context.Context, original *http.Request, stream bool, body string) (*http.Response, error) {
+	header := original.Header.Clone()
+	sent := c.addressed(body, stream, header)
+	answer, err := c.post(ctx, c.path(stream, original.URL.EscapedPath()), header, sent)
 	return c.unlessRedirect(answer, err, body)
 }
 

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -162,7 +163,7 @@ func TestRedirects(t *testing.T) {
 		url, _ := serve(t, redirect)
 		c := connect(t, "openai/m", Options{BaseURL: url})
 		_, sendError := c.Send(t.Context(), "{}", false)
-		_, openError := c.Open(t.Context(), "/chat/completions", nil, "{}")
+		_, openError := c.Open(t.Context(), agents(nil), false, "{}")
 		for _, err := range []error{sendError, openError} {
 			wantError(t, err, true, "it is not followed")
 			if strays.Load() != 0 || strings.Contains(err.Error(), "hunter2") {
@@ -190,7 +191,7 @@ func TestOpenPassesOnlyProtocolHeaders(t *testing.T) {
 		}
 	})
 	header := http.Header{"X-Api-Key": {"a"}, "Authorization": {"b"}, "Cookie": {"c"}, "Anthropic-Beta": {"d"}, "Anthropic-Version": {"e"}}
-	got, err := connect(t, "anthropic/m", Options{BaseURL: url, Retries: 3}).Open(t.Context(), "/v1/messages", header, "{}")
+	got, err := connect(t, "anthropic/m", Options{BaseURL: url, Retries: 3}).Open(t.Context(), agents(header), false, "{}")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -208,10 +209,12 @@ func TestOpenKeepsTheLimits(t *testing.T) {
 		want    string
 	}{{stall, 30 * time.Millisecond, "time limit"}, {endless, 0, "larger than the limit"}} {
 		url, _ := serve(t, row.fault)
-		got, err := connect(t, "openai/m", Options{BaseURL: url, Timeout: row.timeout}).Open(t.Context(), "/responses", nil, "{}")
+		got, err := connect(t, "openai/m", Options{BaseURL: url, Timeout: row.timeout}).Open(t.Context(), agents(nil), false, "{}")
 		if err == nil {
 			_, err = Capture(got, time.Now(), io.Discard)
 		}
 		wantError(t, err, false, row.want)
 	}
 }
+
+func agents(header http.Header) *http.Request { return &http.Request{URL: &url.URL{}, Header: header} }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 )
 
 const (
@@ -44,6 +46,7 @@ func (c *Client) checkRedirect(next *http.Request, earlier []*http.Request) erro
 var protocolHeaders = []string{
 	"Anthropic-Beta", "Anthropic-Version", "Openai-Beta", "Api-Revision",
 	"Openai-Organization", "Openai-Project", "Anthropic-Workspace-Id", "X-Goog-User-Project",
+	"X-Vertex-Ai-Llm-Request-Type", "X-Vertex-Ai-Llm-Shared-Request-Type",
 }
 
 // post makes one try. The body that it returns ends in an error past the time limit.
@@ -59,7 +62,11 @@ func (c *Client) send(
 	passed http.Header,
 	body string,
 ) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, base.join(path), strings.NewReader(body))
+	base, place, err := c.locate(ctx, base, path, passed)
+	if err != nil {
+		return nil, c.cloudError(err)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, base.join(place.Path), strings.NewReader(body))
 	if err != nil {
 		return nil, &FatalError{
 			fmt.Sprintf("%s: %q cannot be the path of a URL: check the model's name", c.model, path),
@@ -72,7 +79,7 @@ func (c *Client) send(
 	}
 	for name, texts := range passed {
 		name = http.CanonicalHeaderKey(name)
-		if slices.Contains(protocolHeaders, name) {
+		if slices.Contains(protocolHeaders, name) || strings.HasPrefix(name, "X-Amzn-Bedrock-") {
 			request.Header[name] = texts
 		}
 	}
@@ -82,6 +89,9 @@ func (c *Client) send(
 	if host := c.header.Get("Host"); host != "" {
 		request.Host = host
 	}
+	if err := c.sign(request, body, place); err != nil {
+		return nil, c.cloudError(err)
+	}
 	done := c.watch()
 	response, err := c.http.Do(request)
 	if err != nil {
@@ -90,6 +100,7 @@ func (c *Client) send(
 	}
 	c.Secrets.AddResponse(response.Header)
 	response.Header.Del("Set-Cookie")
+	awsstream.Decode(response)
 	response.Body = &explainedBody{response.Body, func(err error) error { return c.transportError(ctx, err) }, done}
 	return response, nil
 }

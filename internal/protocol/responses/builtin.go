@@ -17,7 +17,11 @@ func isBuiltInCall(item *value.Value) bool {
 // builtInCall has the action or the operation as its arguments.
 func builtInCall(item *value.Value) conversation.Call {
 	arguments := wire.Member(item, "action", "operation")
-	if arguments == nil {
+	switch {
+	case arguments != nil:
+	case strings.HasPrefix(item.Get("type").Str(), "video_"):
+		arguments = item.Without("type", "id", "call_id", "execution", "status")
+	default:
 		arguments = value.NewObject("actions", item.Get("actions"))
 	}
 	call := wire.NewCall(wire.BuiltInTools[item.Get("type").Str()], arguments)
@@ -31,12 +35,15 @@ func builtInOffer(entry *value.Value) string {
 	if wire.RunsOnServer(entry) {
 		return ""
 	}
+	if strings.HasPrefix(entry.Get("type").Str(), "video") {
+		return "video"
+	}
 	return wire.BuiltInTools[strings.TrimSuffix(entry.Get("type").Str(), "_use_preview")+"_call"]
 }
 
 func isBuiltInOutput(item *value.Value) bool {
 	kind, isOutput := strings.CutSuffix(item.Get("type").Str(), "_output")
-	return isOutput && wire.BuiltInTools[kind] != ""
+	return isOutput && wire.BuiltInTools[kind] != "" && !wire.RunsOnServer(item)
 }
 
 func builtInResult(item *value.Value) conversation.Event {

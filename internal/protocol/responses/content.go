@@ -34,6 +34,10 @@ var callFree = []string{
 	"mcp_list_tools",
 	"tool_search_call",
 	"tool_search_output",
+	"clock_call",
+	"compaction",
+	"program",
+	"multi_agent_call",
 }
 
 func (a *assembler) Holds(event *value.Value) (content wire.Content) {

@@ -1,6 +1,7 @@
 package responses
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -21,6 +22,8 @@ type splicer struct {
 	items          wire.Blocks
 	started, isCut bool
 	sent           int
+	// id is the first stream's. Python's client raises if a later event has another.
+	id *value.Value
 	// earlier are the messages of the streams that were cut, and messages those of the one at hand.
 	earlier, messages []value.Value
 }
@@ -42,6 +45,10 @@ func (s *splicer) Pass(event *value.Value) *value.Value {
 	}
 	if event.Get("output_index") != nil {
 		event = event.With("output_index", value.NewInt(s.items.At(index)))
+	}
+	if id := event.Get("response").Get("id"); id != nil {
+		s.id = cmp.Or(s.id, id)
+		event = wire.SetPath(event, "response.id", s.id)
 	}
 	if completes(event) {
 		output := slices.Concat(s.earlier, event.Get("response").Get("output").Items())

@@ -81,6 +81,7 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 				"type", "custom_tool_call",
 				"call_id", e.ID,
 				"name", e.Tool,
+				"namespace", wire.Member(e.Call.Source, "namespace"),
 				"input", e.Arguments.Get("input").Str(),
 			)
 		}
@@ -105,30 +106,6 @@ func (c Codec) Continue(r wire.Reply, outcomes []wire.Outcome) []*value.Value {
 	})
 }
 
-func (Codec) Offered(request *value.Value) []conversation.Tool {
-	tools := appendTools(nil, request)
-	for _, item := range request.Get("input").Items() {
-		if item.Get("type").Str() != "mcp_list_tools" { // the server runs those itself
-			tools = appendTools(tools, &item)
-		}
-	}
-	return tools
-}
-
-// appendTools adds the tools of a request, of a namespace, or of an item that loads more.
-func appendTools(tools []conversation.Tool, holder *value.Value) []conversation.Tool {
-	for _, entry := range wire.ListOf(holder.Get("tools")) {
-		if entry.Get("tools") != nil {
-			tools = appendTools(tools, &entry)
-		} else if name := builtInOffer(&entry); name != "" {
-			tools = append(tools, conversation.Tool{Name: name})
-		} else {
-			tools = openai.AppendTool(tools, &entry)
-		}
-	}
-	return tools
-}
-
 func (Codec) Instructions(request *value.Value) string { return request.Get("instructions").Str() }
 
 func (Codec) Messages(items []value.Value) (events []conversation.Event) {
@@ -140,6 +117,7 @@ func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 			if isCustomCall(item) {
 				call = openai.FreeFormCall(id, call.Tool, item.Get("input").Str())
 			}
+			call.Namespace = item.Get("namespace").Str()
 			events = wire.AppendCall(events, call)
 		case isBuiltInCall(item):
 			events = wire.AppendCall(events, builtInCall(item))

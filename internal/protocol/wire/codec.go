@@ -97,6 +97,8 @@ type Traits struct {
 	// UserBegins says that servers refuse a conversation that the assistant begins.
 	UserBegins bool
 
+	// NameSigns are those that a tool's name may have beside letters, digits, `_` and `-`.
+	NameSigns string
 	// ToolsKey names the member of a request that offers tools.
 	ToolsKey string
 	// StoredPromptKey names the member that may stand in for a request's items, if any.
@@ -136,8 +138,10 @@ func (Usual) ModelIn(string) string { return "" }
 // Adopt changes nothing.
 func (Usual) Adopt(*conversation.Call, string, bool) {}
 
-// Streams goes by the body.
-func (Usual) Streams(_ string, request *value.Value) bool { return SaysStream(request) }
+// Streams goes by the body, but on Bedrock by the path.
+func (Usual) Streams(path string, request *value.Value) bool {
+	return SaysStream(request) || strings.HasSuffix(path, InvokeStream) || strings.HasSuffix(path, ConverseStream)
+}
 
 // ConstrainsText is false, since strict tools do that work.
 func (Usual) ConstrainsText(*value.Value) bool { return false }

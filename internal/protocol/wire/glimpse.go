@@ -189,6 +189,9 @@ var BuiltInTools = map[string]string{
 	"local_shell_call": "local_shell",
 	"apply_patch_call": "apply_patch",
 	"computer_call":    "computer",
+	// A request's `video` tool offers both.
+	"video_metadata_call": "video",
+	"video_read_call":     "video",
 }
 
 // IsAmong reports whether one of the calls is what was glimpsed.

@@ -33,12 +33,15 @@ var partClasses = classify(map[partClass]string{
 		executable_code code_execution_call code_execution_result code_interpreter_call image_generation_call
 		web_search_call file_search_call file_search_result x_search_call tool_search_call tool_search_output
 		google_search_call google_search_result google_maps_call google_maps_result url_context_call url_context_result
-		program program_output`,
+		program program_output clock_call clock_call_output multi_agent_call multi_agent_call_output agent_message
+		configuration_update reasoning_deadline current_time_reminder input_video encrypted_content`,
 	callPart: `function function_call custom custom_tool_call tool_use tool_call tool_call_chunk invalid_tool_call
-		tool-call dynamic-tool shell_call local_shell_call apply_patch_call computer_call`,
+		tool-call dynamic-tool shell_call local_shell_call apply_patch_call computer_call
+		video_metadata_call video_read_call`,
 	resultPart: `function_call_output function_call_result function_result custom_tool_call_output tool_result
 		tool_call_response tool-result tool-return retry-prompt shell_call_output local_shell_call_output
-		apply_patch_call_output computer_call_output computer_call_result`,
+		apply_patch_call_output computer_call_output computer_call_result video_metadata_call_output
+		video_read_call_output`,
 	messagePart: `message model_output user_input system_input`,
 })
 
@@ -57,7 +60,7 @@ var keyClasses = classify(map[partClass]string{
 	freePart: `text thought thoughtSignature thought_signature inlineData inline_data fileData file_data
 		executableCode executable_code codeExecutionResult code_execution_result toolCall tool_call toolResponse
 		tool_response videoMetadata video_metadata image document video audio json reasoningContent citationsContent
-		guardContent cachePoint searchResult`,
+		guardContent cachePoint searchResult toolAddition toolRemoval`,
 	callPart:   `functionCall function_call toolUse`,
 	resultPart: `functionResponse function_response toolResult`,
 })
@@ -82,7 +85,8 @@ func classOfKind(part *value.Value) partClass {
 // RunsOnServer reports whether a call says that the provider ran it.
 func RunsOnServer(call *value.Value) bool {
 	inContainer := strings.HasPrefix(call.Get("environment").Get("type").Str(), "container")
-	return inContainer || call.Get("providerExecuted").True() || call.Get("builtin").True()
+	return inContainer || call.Get("execution").Str() == "server" ||
+		call.Get("providerExecuted").True() || call.Get("builtin").True()
 }
 
 // IsCallFree reports whether a part's type shows that it holds no call for the client.

@@ -14,6 +14,8 @@ type Retelling struct {
 	Codec Codec
 	// Setup is that of the request to come.
 	Setup Setup
+	// Aliases gave the Setup's tools their names.
+	Aliases Aliases
 	// Told words a result.
 	Told  func(result conversation.Event) Outcome
 	Items []value.Value
@@ -57,6 +59,12 @@ func (r *Retelling) Add(events []conversation.Event) {
 	}
 }
 
+// Clear forgets what has been told.
+func (r *Retelling) Clear() {
+	r.Items = nil
+	r.tools = nil
+}
+
 func (r *Retelling) add(items ...*value.Value) {
 	r.Items = append(r.Items, value.NewArray(items...).Kids...)
 }
@@ -82,6 +90,7 @@ func (r *Retelling) addReply(e conversation.Event, following []conversation.Even
 		return slices.ContainsFunc(r.Setup.Tools, func(tool conversation.Tool) bool { return tool.Name == name })
 	}}
 	for i, call := range e.Calls {
+		call.Tool = r.Aliases.Of(call.Namespace, call.Tool)
 		r.tools = append(r.tools, call.Tool)
 		reply.Calls = append(reply.Calls, r.foreignCall(call, first+i, i == 0))
 		if r.Setup.Style.InText() && isNative(&call) {

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/traffic/program"
 )
@@ -34,7 +36,7 @@ func Run(
 		return "", test.Hold(transport)
 	}
 	if inProcess != nil {
-		if err := inProcess(ctx, &http.Client{Transport: transport}, c.Input()); err != nil {
+		if err := inProcess(ctx, &http.Client{Transport: awsstream.Toward(transport)}, c.Input()); err != nil {
 			return "", fmt.Errorf("the agent %w: %w", ErrExited, err)
 		}
 		return "", nil
@@ -81,17 +83,16 @@ func runCommand(
 	if !s.PinsStdout {
 		stdout = nil
 	}
-	proxy, err := Start(transport, s.Services, s.Timeouts.Agent)
+	var manner Manner
+	if known, is := transport.(mannered); is {
+		manner = known.Manner()
+	}
+	var reached atomic.Pointer[error]
+	proxy, err := startFor(s, manner, transport, func(err error) { reached.CompareAndSwap(nil, &err) })
 	if err != nil {
 		return fmt.Errorf("has no proxy to talk to: %w", err)
 	}
 	defer proxy.Close()
-	var reached atomic.Pointer[error]
-	if _, isReplay := transport.(Offline); isReplay {
-		if err := proxy.Fence(s.Network, func(err error) { reached.CompareAndSwap(nil, &err) }); err != nil {
-			return fmt.Errorf("has no proxy to talk to: %w", err)
-		}
-	}
 	env := append(proxy.Environment(), "CALLPACT_CASE="+c.ID)
 	if len(c.Input()) < promptVariableBytes {
 		env = append(env, "CALLPACT_PROMPT="+c.Input())
@@ -118,7 +119,7 @@ func runCommand(
 		return fmt.Errorf("%w%w", ErrExited, p.Failure(" (%v)", p.ExitErr))
 	case !proxy.wasCalled():
 		return p.Failure("never called the proxy; let its SDK take the base URL from the environment: " +
-			"OPENAI_BASE_URL, ANTHROPIC_BASE_URL, GOOGLE_GEMINI_BASE_URL or OLLAMA_HOST")
+			"OPENAI_BASE_URL, ANTHROPIC_BASE_URL, GOOGLE_GEMINI_BASE_URL, OLLAMA_HOST or its cloud's own")
 	}
 	return nil
 }
@@ -126,7 +127,7 @@ func runCommand(
 // Environment returns the variables that lead a program's clients to the proxy.
 func (p *Proxy) Environment() []string {
 	// The Agents SDK would upload its traces past the proxy, with a key that is not one.
-	env := append([]string{"GOOGLE_GENAI_USE_VERTEXAI=false", "OPENAI_AGENTS_DISABLE_TRACING=1"}, p.services...)
+	env := []string{"OPENAI_AGENTS_DISABLE_TRACING=1"}
 	for _, door := range provider.Doors {
 		for _, variable := range door.URLs {
 			env = append(env, variable[0]+"=http://"+p.address+"/"+p.token+doorMark+door.Name+variable[1])
@@ -135,5 +136,5 @@ func (p *Proxy) Environment() []string {
 			env = append(env, name+"="+p.token)
 		}
 	}
-	return append(env, p.networkVariables()...)
+	return slices.Concat(env, p.clouds, p.services, p.networkVariables())
 }

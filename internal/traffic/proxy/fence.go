@@ -23,9 +23,6 @@ import (
 // ErrReached marks the failure of a program that tried to reach another host in a replay.
 var ErrReached = errors.New("a replay reaches nothing")
 
-// Offline marks a transport that only replays, so that its program is kept from the network.
-type Offline interface{ Offline() }
-
 var localHosts = []string{"localhost", "127.0.0.1", "::1"}
 
 // fence is the HTTP proxy that a replayed program is given for all other hosts.

@@ -12,6 +12,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -57,7 +58,7 @@ func (to Destination) AsksModel(r *http.Request) bool {
 
 // Model returns the model that a request asks for, at the provider that it was addressed to.
 func (to Destination) Model(x wire.Exchange) provider.Model {
-	return provider.Behind(cmp.Or(to.Door, provider.DoorOf(x.Codec)), x.Codec, x.Model)
+	return provider.Behind(cmp.Or(provider.DoorFor(to.Door, to.Path), provider.DoorOf(x.Codec)), x.Codec, x.Model)
 }
 
 // OtherRequest is a request that asks for no answer of a model.
@@ -86,6 +87,9 @@ func (q *Requests) ReadOther(r *http.Request, to Destination) (*OtherRequest, *h
 	parameters := r.URL.Query()
 	if to.Service == "" {
 		parameters.Del("key")
+	}
+	if to.Door == provider.Vertex { // a replay has no project
+		o.Path = strings.Replace(o.Path, cloud.ProjectIn(o.Path), "", 1)
 	}
 	o.Query, o.Secrets = redact.Query(fieldsValue(parameters))
 	var body *value.Value

@@ -91,7 +91,7 @@ func (r *runner) openLane() (l *lane, err error) {
 		return nil, context.Cause(r.ctx)
 	}
 	l = &lane{runner: r}
-	l.proxy, err = r.startProxy(l, l.reached)
+	l.proxy, err = startFor(r.suite, r.manner, l, l.reached)
 	if err == nil {
 		l.proxy.parent, r.lanes = r.control, append(r.lanes, l)
 	}

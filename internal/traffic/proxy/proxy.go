@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
+	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
@@ -27,6 +30,9 @@ type Proxy struct {
 	services []string
 	// links pair the stand-in for each service's origin with its address here.
 	links []string
+	// clouds are the variables for their clients, and standIn is the path of a file that one of those names, or "".
+	clouds  []string
+	standIn string
 	// fence is nil unless it is a replay.
 	fence *fence
 	// parent, if set, is not idle while this one is busy.
@@ -69,7 +75,9 @@ func (p *Proxy) listen(serve http.HandlerFunc) (address string, err error) {
 	if err != nil {
 		return "", err
 	}
-	server := &http.Server{Handler: serve, ReadTimeout: p.patience, ErrorLog: quietLog}
+	server := &http.Server{Handler: serve, ReadTimeout: p.patience, ErrorLog: quietLog, Protocols: new(http.Protocols)}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true) // which AWS's client for JavaScript speaks
 	p.servers = append(p.servers, server)
 	go func() { _ = server.Serve(listener) }() // it ends with Close
 	return listener.Addr().String(), nil
@@ -87,6 +95,9 @@ func (p *Proxy) Close() {
 		server.Close()
 	}
 	p.idle.Stop()
+	if p.standIn != "" {
+		os.Remove(p.standIn)
+	}
 }
 
 func (p *Proxy) wasCalled() bool {
@@ -134,11 +145,16 @@ func (p *Proxy) serveProviders(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	to := Destination{Path: strings.TrimPrefix(r.URL.EscapedPath(), "/"+p.token)}
+	if to.Path == tokenPath {
+		relay(w, Response(http.StatusOK, "", cloud.GoogleToken(p.token)), false)
+		return
+	}
 	for _, door := range provider.Doors {
 		if path, found := strings.CutPrefix(to.Path, doorMark+door.Name); found {
 			to.Door, to.Path = door.Name, "/"+strings.TrimLeft(path, "/")
 		}
 	}
+	to.Door = provider.DoorFor(to.Door, to.Path)
 	p.pass(w, r, to)
 }
 
@@ -173,16 +189,19 @@ func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, to Destination) {
 	}
 	if to.Service != "" {
 		p.leadBack(response)
+	} else {
+		awsstream.Encode(to.Path, response)
 	}
 	relay(w, response, to.Service != "")
 }
+
+var heededHeaders = []string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry", "X-Amzn-Errortype"}
 
 // relay passes a response on as it arrives. Of a provider's headers, an agent gets only those that clients act on.
 func relay(w http.ResponseWriter, response *http.Response, allHeaders bool) {
 	defer response.Body.Close()
 	for name, texts := range response.Header {
-		if allHeaders ||
-			slices.Contains([]string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}, name) {
+		if allHeaders || slices.Contains(heededHeaders, name) {
 			w.Header()[name] = texts
 		}
 	}

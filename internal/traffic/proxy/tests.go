@@ -28,8 +28,8 @@ type Collection struct {
 // runner is one run of a suite's tests. Each of its workers opens a lane, which is a proxy of its own, so that
 // any client in that worker reaches the test that the worker is running.
 type runner struct {
-	suite   *suite.Suite
-	offline bool
+	suite  *suite.Suite
+	manner Manner
 	// isAttached says that the test runner started callpact, and not the reverse.
 	isAttached bool
 	hide       *redact.Exit
@@ -50,9 +50,9 @@ type runner struct {
 const pluginAdvice = "pytest needs the callpact package installed beside it, and vitest needs `setupFiles: ['callpact/vitest']`"
 
 // RunTests runs the suite's tests, and calls each, concurrently, as one is about to start. A test that fails is no
-// error. With offline, they are kept from the network.
-func RunTests(ctx context.Context, root string, s *suite.Suite, offline bool, each func(*Test)) ([]Collection, error) {
-	r := &runner{suite: s, offline: offline, each: each}
+// error.
+func RunTests(ctx context.Context, root string, s *suite.Suite, manner Manner, each func(*Test)) ([]Collection, error) {
+	r := &runner{suite: s, manner: manner, each: each}
 	if err := r.serve(ctx, func(address string) error { return r.run(root, address) }); err != nil {
 		return nil, fmt.Errorf("the tests (%s) %w", strings.Join(s.Agent, " "), err)
 	}
@@ -64,11 +64,11 @@ func RunTests(ctx context.Context, root string, s *suite.Suite, offline bool, ea
 func ServeTests(
 	ctx context.Context,
 	s *suite.Suite,
-	offline bool,
+	manner Manner,
 	each func(*Test),
 	attend func(address string) error,
 ) error {
-	r := &runner{suite: s, offline: offline, each: each, isAttached: true}
+	r := &runner{suite: s, manner: manner, each: each, isAttached: true}
 	return r.serve(ctx, attend)
 }
 
@@ -81,7 +81,7 @@ func (r *runner) serve(ctx context.Context, attend func(address string) error) e
 		return err
 	}
 	defer listener.Close()
-	r.control, err = r.startProxy(r, r.stop)
+	r.control, err = startFor(r.suite, r.manner, r, r.stop)
 	if err != nil {
 		return err
 	}
@@ -96,18 +96,6 @@ func (r *runner) serve(ctx context.Context, attend func(address string) error) e
 	r.control.Close()
 	r.handlers.Wait()
 	return err
-}
-
-func (r *runner) startProxy(transport http.RoundTripper, reached func(error)) (*Proxy, error) {
-	p, err := Start(transport, r.suite.Services, r.suite.Timeouts.Agent)
-	if err != nil || !r.offline {
-		return p, err
-	}
-	if err := p.Fence(r.suite.Network, reached); err != nil {
-		p.Close()
-		return nil, err
-	}
-	return p, nil
 }
 
 func (r *runner) run(root, address string) error {

@@ -81,7 +81,7 @@ func (s *server) list(ctx context.Context, limit time.Duration) (tools []value.V
 	followed := map[string]bool{}
 	deadline := time.Now().Add(limit)
 	for time.Now().Before(deadline) {
-		s.tap.listParams = []byte(value.NewObject("cursor", cursor).JSON())
+		s.tap.cursor = cursor
 		page, err := s.ask(ctx, limit, "start", func(ctx context.Context) error {
 			_, err := s.session.ListTools(ctx, nil)
 			return err

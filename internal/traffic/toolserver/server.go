@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -41,8 +42,26 @@ type server struct {
 // errTimeout marks a call that the server did not answer in time.
 var errTimeout = errors.New("gave no answer in time")
 
+// The revisions of MCP. The older comes first, since the newer opens with a request that a small server may never answer.
+const (
+	olderRevision = "2025-11-25"
+	newerRevision = "2026-07-28"
+)
+
 // connect starts or reaches a server, and shakes hands with it within a time limit.
-func connect(ctx context.Context, root string, declared *suite.Server, limit time.Duration) (_ *server, err error) {
+func connect(ctx context.Context, root string, declared *suite.Server, limit time.Duration) (*server, error) {
+	s, err := connectBy(ctx, olderRevision, root, declared, limit)
+	_, isRefused := errors.AsType[*jsonrpc.Error](err)
+	if !isRefused && (err == nil || !strings.HasPrefix(err.Error(), "answered 400")) {
+		return s, err
+	}
+	if s, newerErr := connectBy(ctx, newerRevision, root, declared, limit); newerErr == nil {
+		return s, nil
+	}
+	return nil, err
+}
+
+func connectBy(ctx context.Context, revision, root string, declared *suite.Server, limit time.Duration) (_ *server, err error) {
 	s := new(server)
 	if declared.Command != nil {
 		s.link, err = startProcess(root, declared.Command)
@@ -55,8 +74,7 @@ func connect(ctx context.Context, root string, declared *suite.Server, limit tim
 	s.tap.inner = s.link.transport()
 	client := mcp.NewClient(&mcp.Implementation{Name: "callpact", Version: version.String()}, nil)
 	err = s.within(ctx, limit, "start", func(ctx context.Context) (err error) {
-		// Later versions open with a request that a small server may never answer.
-		s.session, err = client.Connect(ctx, &s.tap, &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
+		s.session, err = client.Connect(ctx, &s.tap, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 		return err
 	})
 	if err != nil {
@@ -117,6 +135,9 @@ func (s *server) call(ctx context.Context, tool string, arguments *value.Value, 
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
 	if err != nil && !refused {
 		return answer{}, err
+	}
+	if result.Get("resultType").Str() == "input_required" {
+		return answer{}, errors.New("asks the client for more input, which a recording cannot give; give the tool `fixtures`")
 	}
 	given := readAnswer(result)
 	if refused {

@@ -3,8 +3,10 @@ package toolserver
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"sync/atomic"
 
+	"github.com/callpact/callpact/internal/base/value"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -16,8 +18,8 @@ type resultTap struct {
 	inner   mcp.Transport
 	awaited atomic.Pointer[jsonrpc.Request]
 	last    atomic.Pointer[jsonrpc.Response]
-	// listParams stand in for those of tools/list, in which the SDK cannot send an empty cursor.
-	listParams json.RawMessage
+	// cursor goes into tools/list here, since the SDK cannot send an empty one.
+	cursor *value.Value
 }
 
 func (t *resultTap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
@@ -28,7 +30,8 @@ func (t *resultTap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 func (t *resultTap) Write(ctx context.Context, message jsonrpc.Message) error {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		if request.Method == "tools/list" {
-			request.Params = t.listParams
+			params, _ := value.ParseLenient(string(request.Params))
+			request.Params = []byte(params.With("cursor", t.cursor).JSON())
 		}
 		t.awaited.Store(request)
 		t.last.Store(nil)
@@ -40,7 +43,7 @@ func (t *resultTap) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := t.Connection.Read(ctx)
 	response, ok := message.(*jsonrpc.Response)
 	if awaited := t.awaited.Load(); ok && awaited != nil && response.ID == awaited.ID {
-		if t.last.Store(response); response.Error == nil && awaited.Method != "initialize" {
+		if t.last.Store(response); response.Error == nil && strings.HasPrefix(awaited.Method, "tools/") {
 			return &jsonrpc.Response{ID: response.ID, Result: json.RawMessage(`{"content":[],"tools":[]}`)}, err
 		}
 	}

@@ -3,6 +3,7 @@ package playback
 import (
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/transcript"
+	"github.com/callpact/callpact/internal/traffic/proxy"
 )
 
 // recordedTests returns the ids of the tests that some run holds. Plan reports a file that cannot be read.
@@ -45,4 +46,15 @@ func (r *Run) Tested(key goldenfile.Key) *Played {
 	kept, _ := r.tested.Load(testedKey{r.Name, key})
 	played, _ := kept.(*Played)
 	return played
+}
+
+// Manner says what the tests are run for, in a replay of the run.
+func (r *Run) Manner() proxy.Manner {
+	var recordings []*transcript.Transcript
+	for _, slot := range r.Slots {
+		if t, err := r.Load(slot.File); err == nil { // a broken file fails the replay by itself
+			recordings = append(recordings, t)
+		}
+	}
+	return proxy.Replaying(recordings...)
 }

@@ -154,7 +154,7 @@ func (r *Reader) offered(index int) []conversation.Tool {
 		r.loaded[index] = slices.Clip(r.loaded[turn.Base-1])
 	}
 	for _, item := range turn.Add {
-		if item.Get("tools") != nil {
+		if wire.ChangesTools(&item) {
 			r.loaded[index] = append(r.loaded[index], item)
 		}
 	}

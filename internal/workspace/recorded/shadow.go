@@ -2,6 +2,7 @@ package recorded
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -38,7 +39,11 @@ func shadowReply(t *transcript.Transcript, index int, c *contract.Contract) conv
 	turn := &t.Turns[index]
 	context := turn.Context
 	about := aboutShadow(turn, t.Shadow.Steps[index])
+	aliases := aliasesOf(context)
 	offered := func(name string) bool {
+		if tool, isAlias := aliases.Meant(name); isAlias {
+			name = tool.Name
+		}
 		if about.Offered == nil {
 			return c != nil && c.Tool(name) != nil
 		}
@@ -49,7 +54,17 @@ func shadowReply(t *transcript.Transcript, index int, c *contract.Contract) conv
 	about.Error = reply.Error
 	about.Ending = reply.Ending
 	about.Final = reply.Final(context.Style, c != nil && c.Answer != nil, offered)
+	for i, call := range reply.Calls {
+		if tool, isAlias := aliases.Meant(call.Tool); isAlias {
+			reply.Calls[i].Tool = tool.Name
+			reply.Calls[i].Namespace = tool.Namespace
+		}
+	}
 	return conversation.Event{Kind: conversation.Assistant, Text: reply.Text, Calls: reply.Calls, Reply: about}
+}
+
+func aliasesOf(context *transcript.Context) wire.Aliases {
+	return wire.Aliases{Codec: context.Codec(), Tools: Tools(wire.Member(context.Suite, "offered", "tools"))}
 }
 
 // aboutShadow returns what is known of an answer before its body is read.
@@ -67,6 +82,12 @@ func aboutShadow(turn *transcript.Turn, step transcript.Step) *conversation.Repl
 	}
 	if about.Strict && about.Offered != nil { // as they were adapted, with null for what is optional
 		about.Offered = context.Codec().Offered(context.Request)
+		for i, sent := range about.Offered {
+			if tool, isAlias := aliasesOf(context).Meant(sent.Name); isAlias {
+				about.Offered[i].Name = tool.Name
+				about.Offered[i].Namespace = tool.Namespace
+			}
+		}
 	}
 	if answer := context.Suite.Get("answer"); answer != nil {
 		about.Format = &conversation.Tool{Strict: about.Strict}
@@ -85,8 +106,10 @@ func OfCase(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*conversat
 // Tools reads tools as a context keeps them: by name, each with its description and parameters.
 func Tools(byName *value.Value) (tools []conversation.Tool) {
 	for _, tool := range byName.Members() {
+		namespace := tool.Get("namespace").Str()
 		tools = append(tools, conversation.Tool{
-			Name:        tool.Key,
+			Name:        strings.TrimPrefix(tool.Key, conversation.Qualified(namespace, "")),
+			Namespace:   namespace,
 			Description: tool.Get("description").Str(),
 			Parameters:  tool.Get("parameters"),
 		})

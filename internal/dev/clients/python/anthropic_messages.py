@@ -2,13 +2,19 @@
 
 import json
 
-from anthropic import Anthropic
+from anthropic import Anthropic, AnthropicBedrock, AnthropicVertex
 from anthropic.types import Message, MessageParam, ToolParam, ToolResultBlockParam
-from harness import DESCRIPTION, MODEL, SCHEMA, SYSTEM, TOOL, get_weather, run
+from harness import CLOUD, DESCRIPTION, MODEL, SCHEMA, SYSTEM, TOOL, get_weather, run
+
+
+def connect() -> Anthropic | AnthropicBedrock | AnthropicVertex:
+    if CLOUD == "bedrock":
+        return AnthropicBedrock()
+    return AnthropicVertex() if CLOUD == "vertex" else Anthropic()
 
 
 def converse(prompt: str, streamed: bool) -> str:
-    client = Anthropic()
+    client = connect()
     tool: ToolParam = {"name": TOOL, "description": DESCRIPTION, "input_schema": SCHEMA}
     messages: list[MessageParam] = [{"role": "user", "content": prompt}]
 
@@ -36,4 +42,4 @@ def converse(prompt: str, streamed: bool) -> str:
     return "".join(block.text for block in ask().content if block.type == "text")
 
 
-run("ANTHROPIC_BASE_URL", converse)
+run(f"ANTHROPIC_{CLOUD.upper()}_BASE_URL" if CLOUD else "ANTHROPIC_BASE_URL", converse)

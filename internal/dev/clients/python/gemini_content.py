@@ -19,9 +19,11 @@ def converse(prompt: str, streamed: bool) -> str:
         chunks = chat.send_message_stream(message) if streamed else [chat.send_message(message)]
         return [part for chunk in chunks for part in chunk.parts or []]
 
-    (call,) = (part.function_call for part in ask(types.Part(text=prompt)) if part.function_call)
-    result = types.Part.from_function_response(name=TOOL, response=get_weather(**call.args or {}))
-    return "".join(part.text or "" for part in ask(result))
+    parts = ask(types.Part(text=prompt))
+    for call in [part.function_call for part in parts if part.function_call]:
+        weather = get_weather(**call.args or {})
+        parts = ask(types.Part.from_function_response(name=TOOL, response=weather))
+    return "".join(part.text or "" for part in parts)
 
 
 run("GOOGLE_GEMINI_BASE_URL", converse)

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-MODEL = "agents-own-model"
+MODEL = os.environ.get("AGENT_MODEL", "agents-own-model")
+CLOUD = "".join(sys.argv[2:])
 SYSTEM = Path("system.txt").read_text()
 TOOL = "get_weather"
 DESCRIPTION = "Get the weather in a city."
@@ -34,21 +34,22 @@ class StatusLog(logging.Handler):
                 print(found[1], file=statuses)
 
 
-def confine_to(base_url: str) -> None:
+def confine_to_loopback() -> None:
     """Stops an SDK that ignores its variable before it looks up or reaches its default host."""
-    proxy = ("127.0.0.1", urlsplit(base_url).port)
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
         if event in ("socket.getaddrinfo", "socket.connect"):
             address = arguments[1] if event == "socket.connect" else arguments[:2]
-            if address != proxy:
-                raise RuntimeError(f"the client asked for {address}, which is not the proxy")
+            if address[0] != "127.0.0.1":
+                raise RuntimeError(f"the client asked for {address}, which is not on loopback")
 
     sys.addaudithook(check)
 
 
 def run(base_url_variable: str, converse: Callable[[str, bool], str]) -> None:
-    confine_to(os.environ[base_url_variable])
+    if base_url_variable not in os.environ:
+        raise RuntimeError(f"{base_url_variable} is not set")
+    confine_to_loopback()
     logging.basicConfig(level=logging.INFO, handlers=[StatusLog()])
     Path("environment.json").write_text(json.dumps(dict(os.environ)))
     Path("answer.txt").write_text(converse(sys.stdin.read(), sys.argv[1] == "streamed"))

@@ -12,8 +12,9 @@ await run("GOOGLE_GEMINI_BASE_URL", async (prompt, streamed) => {
     return parts;
   };
 
-  const results = (await ask([{ text: prompt }])).flatMap(({ functionCall: call }) =>
+  const first = await ask([{ text: prompt }]);
+  const results = first.flatMap(({ functionCall: call }) =>
     call ? [{ functionResponse: { name: call.name, response: getWeather(call.args) } }] : [],
   );
-  return (await ask(results)).map((part) => part.text ?? "").join("");
+  return (results.length > 0 ? await ask(results) : first).map((part) => part.text ?? "").join("");
 });
