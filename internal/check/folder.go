@@ -2,7 +2,6 @@ package check
 
 import (
 	"bufio"
-	"compress/gzip"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/base/source"
-	"github.com/klauspost/compress/zstd"
 )
 
 func (r *Reader) readPath(root string) error {
@@ -45,7 +42,7 @@ func (r *Reader) readFolder(folder string, visited map[string]bool) error {
 
 // unreadable are the endings of exports and archives that may hold conversations, and that callpact cannot open.
 var unreadable = strings.Fields(`.parquet .avro .orc .arrow .feather .xlsx .pb .binpb .protobuf .otlp .db .sqlite
-	.sqlite3 .duckdb .pkl .pickle .msgpack .bson .eval .zip .tar .tgz .bz2 .xz .7z .br .lz4 .snappy .sz`)
+	.sqlite3 .duckdb .pkl .pickle .msgpack .bson .zip .tar .tgz .bz2 .xz .7z .br .lz4 .snappy .sz`)
 
 var exportColumns = regexp.MustCompile(
 	`(?i)(^|[,;\t"])((context\.)?(trace|span)_?id|messages|role|tool_calls|run_type|observations|outputs?|completion|response)($|[,;\t"\r])`,
@@ -60,7 +57,7 @@ func (r *Reader) readFound(path string) error {
 	switch ending {
 	case ".jsonl", ".ndjson":
 		return r.readFile(path, foundLines)
-	case ".json":
+	case ".json", ".eval":
 		return r.readFile(path, foundJSON)
 	case ".yaml", ".yml", ".har":
 		return r.readFile(path, foundCassette)
@@ -95,34 +92,4 @@ func startOf(path string) string {
 	defer stream.Close()
 	start, _ := io.ReadAll(io.LimitReader(source.Narrow(stream), enough))
 	return strings.TrimSpace(string(start))
-}
-
-// unpacked returns what a stream holds under gzip or zstd, or else the stream.
-func unpacked(stream *bufio.Reader) (io.ReadCloser, error) {
-	switch packingOf(stream) {
-	case gzipMark:
-		return gzip.NewReader(stream)
-	case zstdMark:
-		decoder, err := zstd.NewReader(
-			stream,
-			zstd.WithDecoderMaxWindow(limits.LineBytes),
-			zstd.WithDecoderConcurrency(1),
-		)
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	}
-	return io.NopCloser(stream), nil
-}
-
-const gzipMark, zstdMark = "\x1f\x8b", "\x28\xb5"
-
-// packingOf returns the mark that a packed stream starts with, or "".
-func packingOf(stream *bufio.Reader) string {
-	start, _ := stream.Peek(len(gzipMark))
-	if mark := string(start); mark == gzipMark || mark == zstdMark {
-		return mark
-	}
-	return ""
 }

@@ -77,6 +77,9 @@ func (r *Reader) refuse(fault *source.Error) {
 }
 
 func (r *Reader) readFile(path string, origin origin) error {
+	if strings.EqualFold(filepath.Ext(path), ".eval") {
+		return r.readEval(path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return fmt.Errorf("%s: cannot be read: %w", path, errors.Unwrap(err))

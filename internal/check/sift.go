@@ -225,8 +225,9 @@ func (r *Reader) endFile(name string) error {
 	case r.file.hasItems || !r.file.hasRecords:
 	case r.file.origin == named:
 		r.faults = append(r.faults, &source.Error{
-			Place:   source.Place{File: name, Line: 1, Col: 1},
-			Message: "the file holds no conversation: none of its spans is about a model or a tool; export those that have GenAI or OpenInference attributes",
+			Place: source.Place{File: name, Line: 1, Col: 1},
+			Message: "the file holds no conversation: none of its records is about a model or a tool; " +
+				"of spans, export those that have GenAI or OpenInference attributes",
 		})
 	default:
 		r.PassedOver = append(r.PassedOver, name)
@@ -234,7 +235,7 @@ func (r *Reader) endFile(name string) error {
 	return r.gatherer.EndFile()
 }
 
-var logKeys = regexp.MustCompile(`"(messages|role|resourceSpans|span_?[iI]d|observations|run_type)"`)
+var logKeys = regexp.MustCompile(`"(messages|role|resourceSpans|span_?[iI]d|observations|run_type|tool_calls|custom_id|@message)"`)
 
 // looksLikeLog passes over NUL bytes, so that a log in UTF-16 without a mark is refused and not left out.
 func looksLikeLog(text string) bool { return logKeys.MatchString(strings.ReplaceAll(text, "\x00", "")) }

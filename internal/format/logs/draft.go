@@ -78,7 +78,7 @@ func resultText(result *value.Value) string {
 func prose(content *value.Value) string {
 	var d draft
 	for _, part := range source.OneOrMore(content) {
-		if inner := member(&part, "text", "content", "parts"); inner != nil && !ofType("reasoning", "thinking")(&part) {
+		if inner := member(&part, "text", "content", "parts", "guardContent"); inner != nil && !ofType("reasoning", "thinking")(&part) {
 			d.say(prose(inner))
 		}
 		d.say(part.Str())

@@ -35,6 +35,10 @@ type Gatherer struct {
 	// unnamed are the file's single messages that name no conversation, and hasNamed says that others do.
 	unnamed  *bundle
 	hasNamed bool
+	// rollout has the file's entries that name no conversation, since the last that opened one.
+	rollout *bundle
+	// requests and answers are those of batches, by their custom_id.
+	requests, answers bundles
 }
 
 // Add takes a piece.
@@ -45,6 +49,14 @@ func (g *Gatherer) Add(p Piece) error {
 		trace.session = cmp.Or(trace.session, strings.Clone(p.session))
 	case p.kind == span:
 		return g.shelf.put(g.traces.named(p.id), p)
+	case p.kind == whole:
+		return g.InTurn(len(p.Text), func() error { return g.Emit(Group{p}) })
+	case p.kind == entry:
+		return g.addEntry(p)
+	case p.kind == batchRequest:
+		return g.shelf.put(g.requests.named(p.id), p)
+	case p.kind == batchAnswer:
+		return g.shelf.put(g.answers.named(p.id), p)
 	case p.kind == message && p.session == "":
 		g.unnamed = cmp.Or(g.unnamed, &bundle{})
 		return g.shelf.put(g.unnamed, p)
@@ -96,6 +108,9 @@ func (g *Gatherer) send(t *thread) error {
 
 // EndFile ends a list that has a record for each message, and no ids.
 func (g *Gatherer) EndFile() error {
+	if err := g.endRollout(); err != nil {
+		return err
+	}
 	messages, isMixed := g.unnamed, g.hasNamed
 	g.unnamed = nil
 	g.hasNamed = false
@@ -120,6 +135,9 @@ func (g *Gatherer) End() error {
 		if err := g.emitBundles(b); err != nil {
 			return err
 		}
+	}
+	if err := g.emitBatches(); err != nil {
+		return err
 	}
 	conversations, err := g.shelf.conversationsIn(g.traces.inOrder)
 	for i := 0; i < len(conversations) && err == nil; i++ {

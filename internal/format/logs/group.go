@@ -11,7 +11,7 @@ type Group []Piece
 
 // Text returns the records' bytes: one as it is, and several as a JSON array.
 func (g Group) Text() string {
-	if len(g) == 1 && g[0].kind != message {
+	if len(g) == 1 && g[0].kind != message && g[0].kind != entry {
 		return g[0].Text
 	}
 	texts := make([]string, len(g))

@@ -6,15 +6,15 @@
 package logs
 
 import (
-	"cmp"
-
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
 
 // Known names the formats, for a message about a record that is in none.
-const Known = "messages or a request in the form of Chat Completions, Responses, Anthropic, Gemini, Bedrock Converse, LangChain, " +
-	"LlamaIndex, Vercel AI or pydantic-ai; OpenTelemetry spans with GenAI or OpenInference attributes; a Langfuse or LangSmith export"
+const Known = "messages or a request in the form of Chat Completions, Responses, Anthropic, Gemini, Bedrock Converse, " +
+	"LangChain, LlamaIndex, Vercel AI or pydantic-ai; OpenTelemetry spans with GenAI or OpenInference attributes; " +
+	"an export of Langfuse, LangSmith, Braintrust, Logfire or CloudWatch; a batch's files; " +
+	"a log of Claude Code, Codex, Inspect or ADK; an ATIF trajectory"
 
 // A format is one kind of record.
 type format struct {
@@ -22,10 +22,16 @@ type format struct {
 	// locate gives a span's trace and its own id. It is nil for a record that is in no trace.
 	locate func(record *value.Value) (trace, span string)
 	read   func(record *value.Value, s *segment)
+	// isWhole says that a record is all of one conversation, and within names its list of others, if any.
+	isWhole bool
+	within  string
 }
 
 // formats are tried in order.
-var formats = []*format{&langsmith, &langfuse, &otel, &bareAttributes, &request}
+var formats = []*format{
+	&atif, &inspect, &evalCase, &claudeCode, &codex, &batch,
+	&langsmith, &langfuse, &braintrust, &otel, &bareAttributes, &aiSDKCall, &request, &unloggedInvocation, &bystander,
+}
 
 func formatOf(record *value.Value) *format {
 	for _, f := range formats {
@@ -34,69 +40,6 @@ func formatOf(record *value.Value) *format {
 		}
 	}
 	return nil
-}
-
-// wrappers are the keys under which files list their spans, observations and runs. The last two count
-// only alone, since beside a list they hold a summary of it.
-var wrappers = []string{
-	"resourceSpans",
-	"resource_spans",
-	"batches",
-	"scopeSpans",
-	"scope_spans",
-	"instrumentationLibrarySpans",
-	"spans",
-	"resourceLogs",
-	"scopeLogs",
-	"logRecords",
-	"traces",
-	"observations",
-	"runs",
-	"child_runs",
-	"post",
-	"patch",
-	"trace",
-	"data",
-}
-
-// walk calls each for every record in v, with the session that its wrapper gives it, and reports whether v is in a
-// known format. What a wrapper lists in none is given with a nil format.
-func walk(v *value.Value, session string, each func(record *value.Value, f *format, session string)) (known bool) {
-	f := formatOf(v)
-	known = f != nil && (f.locate != nil || v.Kind == value.Array || v.Get("messages") != nil)
-	if known {
-		each(v, f, session)
-	}
-	if known && f.locate == nil {
-		return true
-	}
-	session = cmp.Or(sessionOfWrapper(v), session)
-	var strangers []*value.Value
-	for i := range v.Items() {
-		if walk(&v.Kids[i], session, each) {
-			known = true
-		} else if !isEmptyWrapper(&v.Kids[i]) {
-			strangers = append(strangers, &v.Kids[i])
-		}
-	}
-	for i := 0; known && i < len(strangers); i++ {
-		each(strangers[i], nil, "")
-	}
-	for i, key := range wrappers {
-		inner := v.Get(key)
-		if inner != nil && (i < len(wrappers)-2 || !known && f == nil) && walk(inner, session, each) {
-			known = true
-		}
-	}
-	if !known && f != nil {
-		each(v, f, session)
-	}
-	return known || f != nil
-}
-
-func isEmptyWrapper(v *value.Value) bool {
-	return member(v, wrappers...) != nil || member(v, "resource", "scope", "instrumentationLibrary") != nil ||
-		v.Is(value.Object) && len(v.Kids) == 0
 }
 
 // Log is one conversation of a log.

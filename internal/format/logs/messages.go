@@ -27,7 +27,7 @@ var forms = []form{
 	{isVercel, readVercel},
 	{isGenAI, readGenAI},
 	{isGemini, byCodec("gemini")},
-	{isBedrock, readBedrock},
+	{isBedrock, byCodec("bedrock-converse")},
 	{isAnthropic, byCodec("anthropic")},
 	{isChat, readChat},
 }

@@ -30,7 +30,8 @@ var bareAttributes = format{
 		}
 		attributes := record.Get("attributes")
 		return record.Get("messages") == nil && (slices.ContainsFunc(record.Members(), isConventional) ||
-			slices.ContainsFunc(attributes.Members(), isConventional) || slices.ContainsFunc(fromPairs(attributes).Kids, isConventional))
+			hasLogfiresMessages(attributes) || slices.ContainsFunc(attributes.Members(), isConventional) ||
+			slices.ContainsFunc(fromPairs(attributes).Kids, isConventional))
 	},
 	locate: func(*value.Value) (trace, span string) { return "", "" },
 	read: func(record *value.Value, s *segment) {
@@ -68,8 +69,10 @@ func asSpan(record *value.Value) *value.Value {
 
 func readSpan(span *value.Value, s *segment) {
 	s.parent = strings.TrimPrefix(member(span, "parentSpanId", "parent_span_id", "parent_id", "parentId").Str(), "0x")
-	s.start = instant(member(span, "startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp"))
-	s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime"))
+	s.start = instant(member(span,
+		"startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "start_timestamp", "timestamp",
+	))
+	s.end = instant(member(span, "endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime", "end_timestamp"))
 	if s.end == 0 {
 		s.end = s.start + int64(count(span.Get("duration")))*int64(time.Microsecond)
 	}
@@ -79,7 +82,7 @@ func readSpan(span *value.Value, s *segment) {
 			a.set(path, &span.Kids[i])
 		}
 	}
-	a.set("span.name", span.Get("name"))
+	a.set("span.name", member(span, "name", "span_name"))
 	events := slices.Concat(
 		member(span, "events", "span_events").Items(),
 		span.Get("logged_events").Items(),
@@ -96,7 +99,7 @@ func readSpan(span *value.Value, s *segment) {
 		s.glimpse(span.Without("attributes", "tags", "span_attributes"))
 	}
 	status := span.Get("status")
-	code := written(cmp.Or(member(status, "code", "status_code"), member(span, "status_code", "status")))
+	code := written(cmp.Or(member(status, "code", "status_code"), member(span, "status_code", "otel_status_code", "status")))
 	if code == "2" || strings.HasSuffix(strings.ToUpper(code), "ERROR") || a.get("error.type") != nil {
 		s.failure = cmp.Or(
 			member(status, "message", "description").Str(),

@@ -36,6 +36,7 @@ func readFrameworks(a *attribute, s *segment) {
 		Tools(a.get("model_request_parameters.output_tools")),
 	))
 	s.readOwn(input, output)
+	readLogfire(a, s)
 	if sent := adk.get("llm_request"); sent != nil && written(sent) != "{}" {
 		s.readInput(sent)
 		s.readOutput(adk.get("llm_response"))
@@ -43,16 +44,9 @@ func readFrameworks(a *attribute, s *segment) {
 	if sent := vercel.get("prompt.messages"); sent != nil {
 		s.readInput(sent)
 		s.stopReason = cmp.Or(s.stopReason, vercel.text("response.finishReason"))
-		text, calls := vercel.get(
-			"response.text",
-			"response.object",
-			"result.text",
-		), vercel.get(
-			"response.toolCalls",
-			"result.toolCalls",
-		)
-		if text != nil ||
-			calls != nil {
+		text := vercel.get("response.text", "response.object", "result.text")
+		calls := vercel.get("response.toolCalls", "result.toolCalls")
+		if text != nil || calls != nil {
 			s.readOutput(value.NewObject("role", "assistant", "content", text, "toolCalls", s.parsed(calls)))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/protocol/converse"
 )
 
 // readGenAIAttributes reads OpenTelemetry's conventions for generative AI.
@@ -63,7 +64,7 @@ func (s *segment) readEvents(events []value.Value) {
 		case isMessage && s.kind == ran:
 			s.readRun("", body.Get("id").Str(), body.Get("content"), nil)
 		case name == "choice" && s.kind == ran:
-			s.readRun("", "", nil, bedrockResult(decoded(body.Get("message"))))
+			s.readRun("", "", nil, value.NewString(converse.ResultText(decoded(body.Get("message")))))
 		case isMessage:
 			inputs = append(inputs, eventMessage(role, body))
 		case name == "choice" && output == nil:

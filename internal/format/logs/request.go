@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // request is a list of messages: bare, in a request, or beside its response in a line of a log.
@@ -55,7 +56,7 @@ func responseIn(record *value.Value) *value.Value {
 	if record.Get("choices") != nil {
 		return record
 	}
-	response := member(record, "response", "response_body", "responseBody", "completion", "output", "outputs")
+	response := member(record, "response", "response_body", "responseBody", "completion", "output", "outputs", "modelOutput")
 	if response == nil && record.Get("request") != nil {
 		return record.Get("body")
 	}
@@ -70,12 +71,16 @@ func isExchange(record *value.Value) bool {
 
 func idOf(record *value.Value) *value.Value { return member(record, "id", "custom_id") }
 
+var requestKeys = []string{
+	"request", "body", "request_body", "requestBody", "params", "kwargs", "input", "inputs", "inputBodyJson", "modelInput",
+}
+
 // requestIn finds the object that lists the messages.
 func requestIn(record *value.Value) *value.Value {
 	if listIn(record) != nil {
 		return record
 	}
-	for _, key := range []string{"request", "body", "request_body", "requestBody", "params", "kwargs", "input", "inputs", "inputBodyJson"} {
+	for _, key := range requestKeys {
 		if inner := decoded(record.Get(key)); inner.Is(value.Object) {
 			if found := requestIn(inner); found != nil {
 				return found
@@ -141,10 +146,8 @@ func (s *segment) readInput(input *value.Value) {
 	if len(list.Items()) == 1 && list.At(0).Is(value.Array) { // a batch of one
 		list = list.At(0)
 	}
-	for _, item := range list.Items() {
-		if isResponsesItem(&item) && !ofType("mcp_list_tools")(&item) {
-			s.reply.Offered = append(s.reply.Offered, Tools(item.Get("tools"))...)
-		}
+	if slices.ContainsFunc(list.Items(), func(item value.Value) bool { return wire.ChangesTools(&item) }) {
+		s.reply.Offered = offeredAfter(s.reply.Offered, list.Kids)
 	}
 	if s.inputs == nil {
 		s.inputs = s.messages(list)

@@ -65,7 +65,7 @@ func isStreamText(text string) bool {
 func isStreamEvent(event *value.Value) bool {
 	kind := event.Get("type").Str()
 	return kind == "message_start" || strings.HasPrefix(kind, "response.") ||
-		member(event, "choices", "candidates", "event_type", "done") != nil
+		member(event, "choices", "candidates", "event_type", "done", "messageStart") != nil
 }
 
 func (s *segment) readOutputList(list *value.Value) {

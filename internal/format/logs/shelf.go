@@ -18,6 +18,7 @@ type shelf struct {
 
 // bundle is the pieces of one trace or session on a shelf.
 type bundle struct {
+	name  string
 	items []shelved
 	bytes int
 	kind  pieceKind
@@ -26,6 +27,8 @@ type bundle struct {
 	mixed   bool
 	// sent says that it has come out as it stands.
 	sent bool
+	// speaks says that some entry in it is a part of a conversation.
+	speaks bool
 }
 
 type shelved struct {
@@ -45,8 +48,8 @@ func (all *bundles) named(name string) *bundle {
 	}
 	b := all.byName[name]
 	if b == nil {
-		b = &bundle{}
-		all.byName[strings.Clone(name)] = b
+		b = &bundle{name: strings.Clone(name)}
+		all.byName[b.name] = b
 		all.inOrder = append(all.inOrder, b)
 	}
 	return b
@@ -68,6 +71,7 @@ func (s *shelf) put(b *bundle, p Piece) error {
 	})
 	b.bytes += len(p.Text)
 	b.kind = p.kind
+	b.speaks = b.speaks || p.speaks
 	if b.session == "" {
 		b.session = strings.Clone(p.session)
 	}

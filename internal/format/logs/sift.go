@@ -27,6 +27,8 @@ type Piece struct {
 	isExchange bool
 	// awaited marks a line with an id, for whose verdict a program may be waiting.
 	awaited bool
+	// opens marks an entry that begins a conversation, and speaks one that is a part of it.
+	opens, speaks bool
 }
 
 type pieceKind uint8
@@ -39,13 +41,20 @@ const (
 	idleSpan
 	// message is one of a list that has a record for each.
 	message
+	// entry is a line of a coding agent's log. Its id names the sub-agent, if any.
+	entry
+	// whole is all of a conversation.
+	whole
+	// These are the two halves of one exchange.
+	batchRequest
+	batchAnswer
 )
 
 // Unknown reports whether the piece stands among records of a known format, and is in none itself.
 func (p Piece) Unknown() bool { return p.kind == unknown }
 
 // Idle reports whether the piece has nothing to say of a conversation.
-func (p Piece) Idle() bool { return p.kind == idleSpan }
+func (p Piece) Idle() bool { return p.kind == idleSpan || p.kind == entry && !p.speaks }
 
 // Sift returns the pieces in a record, or none if it is in no known format. It is safe for many goroutines.
 func Sift(record *value.Value) (pieces []Piece) {
@@ -59,12 +68,35 @@ func Sift(record *value.Value) (pieces []Piece) {
 		}
 		return pieces
 	}
-	walk(record, "", func(record *value.Value, f *format, session string) {
+	var visit visitor
+	visit = func(record *value.Value, f *format, session string) {
 		p := pieceOf(record, f)
 		p.session = cmp.Or(p.session, session)
 		pieces = append(pieces, p)
-	})
-	return pieces
+		if f != nil && f.within != "" {
+			walkList(record.Get(f.within).Items(), "", visit)
+		}
+	}
+	if walk(record, "", visit) {
+		return pieces
+	}
+	return entryPiece(record)
+}
+
+// entryPiece returns the piece that a line of a coding agent's log is, or nil.
+func entryPiece(line *value.Value) []Piece {
+	var p Piece
+	switch {
+	case isCodexLine(line):
+		p = codexPiece(line)
+	case isClaudeLine(line):
+		p = claudePiece(line)
+	default:
+		return nil
+	}
+	p.Text = line.Text
+	p.Offset = int(line.Offset)
+	return []Piece{p}
 }
 
 func messagePiece(record *value.Value) Piece {
@@ -75,6 +107,9 @@ func pieceOf(record *value.Value, f *format) Piece {
 	p := Piece{Text: record.Text, Offset: int(record.Offset)}
 	switch {
 	case f == nil:
+	case f.isWhole:
+		p.kind = cmp.Or(halfOf(record), whole)
+		p.id = written(record.Get("custom_id"))
 	case f.locate == nil:
 		p.kind = line
 		p.session = sessionOfLine(record)

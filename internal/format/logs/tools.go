@@ -3,12 +3,14 @@ package logs
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // lastTools are those that were read last, which the next line of a log nearly always repeats.
@@ -42,10 +44,23 @@ func readTools(list *value.Value) (tools []conversation.Tool) {
 		name := "openai-chat"
 		if member(entry, "functionDeclarations", "function_declarations") != nil {
 			name = "gemini"
+		} else if strings.Contains(entry.Get("type").Str(), "_toolset") {
+			name = "anthropic"
 		} else if entry.Get("tools") != nil || member(entry, "name", "function", "custom") == nil {
 			name = "openai-responses"
 		}
 		tools = append(tools, protocol.ByName(name).Offered(value.NewObject("tools", entry))...)
+	}
+	return tools
+}
+
+// offeredAfter returns the tools once the messages, in whichever protocol, have added some and removed others.
+func offeredAfter(tools []conversation.Tool, messages []value.Value) []conversation.Tool {
+	tools = slices.Clone(tools)
+	for _, codec := range protocol.All() {
+		if changer, changes := codec.(wire.ToolChanger); changes {
+			tools = changer.ChangeTools(tools, messages)
+		}
 	}
 	return tools
 }

@@ -19,8 +19,13 @@ var toolsets = map[string]string{
 }
 
 func (c Codec) Offered(request *value.Value) []conversation.Tool {
-	offering := wire.Offering{Codec: c, Tools: toolsIn(request.Get("tools"))}
-	return offering.Follow(request.Get("messages").Items(), func(message *value.Value) {
+	return c.ChangeTools(toolsIn(request.Get("tools")), request.Get("messages").Items())
+}
+
+// ChangeTools makes the codec a wire.ToolChanger.
+func (c Codec) ChangeTools(tools []conversation.Tool, items []value.Value) []conversation.Tool {
+	offering := wire.Offering{Codec: c, Tools: tools}
+	return offering.Follow(items, func(message *value.Value) {
 		for _, block := range message.Get("content").Items() {
 			switch tool := block.Get("tool"); block.Get("type").Str() {
 			case "tool_addition":

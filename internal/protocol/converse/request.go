@@ -109,12 +109,18 @@ func (Codec) WithOutcome(result *value.Value, o wire.Outcome) *value.Value {
 }
 
 func (c Codec) Offered(request *value.Value) []conversation.Tool {
-	offering := wire.Offering{Codec: c}
+	var tools []conversation.Tool
 	for _, entry := range request.Get("toolConfig").Get("tools").Items() {
 		spec := entry.Get("toolSpec")
-		offering.Tools = wire.AppendTool(offering.Tools, spec.With("parameters", spec.Get("inputSchema").Get("json")))
+		tools = wire.AppendTool(tools, spec.With("parameters", spec.Get("inputSchema").Get("json")))
 	}
-	return offering.Follow(request.Get("messages").Items(), func(message *value.Value) {
+	return c.ChangeTools(tools, request.Get("messages").Items())
+}
+
+// ChangeTools makes the codec a wire.ToolChanger.
+func (c Codec) ChangeTools(tools []conversation.Tool, items []value.Value) []conversation.Tool {
+	offering := wire.Offering{Codec: c, Tools: tools}
+	return offering.Follow(items, func(message *value.Value) {
 		for _, block := range message.Get("content").Items() {
 			offering.Restore(wire.Named(wire.AtPath(&block, "toolAddition.tool.name").Str()))
 			offering.Withdraw(wire.Named(wire.AtPath(&block, "toolRemoval.tool.name").Str()))

@@ -10,10 +10,15 @@ import (
 )
 
 func (c Codec) Offered(request *value.Value) []conversation.Tool {
-	offering := wire.Offering{Codec: c, Tools: appendTools(nil, request.Get("tools"), "")}
-	return offering.Follow(request.Get("input").Items(), func(item *value.Value) {
+	return c.ChangeTools(appendTools(nil, request.Get("tools"), ""), request.Get("input").Items())
+}
+
+// ChangeTools makes the codec a wire.ToolChanger.
+func (c Codec) ChangeTools(tools []conversation.Tool, items []value.Value) []conversation.Tool {
+	offering := wire.Offering{Codec: c, Tools: tools}
+	return offering.Follow(items, func(item *value.Value) {
 		switch item.Get("type").Str() {
-		case "mcp_list_tools": // the server runs those itself
+		case "", "mcp_list_tools": // the first is no item, and the server runs the second's itself
 		case "configuration_update":
 			update(&offering, item.Get("tools"))
 		default:

@@ -16,6 +16,12 @@ type Offering struct {
 	counted int
 }
 
+// ToolChanger is a Codec whose conversations can change the tools on offer.
+type ToolChanger interface {
+	// ChangeTools returns the tools after those items. It may change the list that it is given.
+	ChangeTools(tools []conversation.Tool, items []value.Value) []conversation.Tool
+}
+
 // ChangesTools reports whether an item, in any protocol, adds tools or removes some.
 func ChangesTools(item *value.Value) bool {
 	changes := func(part value.Value) bool {
