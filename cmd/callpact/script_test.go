@@ -65,6 +65,9 @@ func setUp(env *testscript.Env) error {
 	env.Values["model"], env.Values["files"] = model, map[string]string{}
 	env.Setenv("URL", server.URL)
 	env.Setenv("ROOT", testkit.Root())
+	for name, setting := range testkit.MadeUpClouds {
+		env.Setenv(name, setting)
+	}
 	for _, p := range provider.All() {
 		for _, name := range p.URLVars {
 			env.Setenv(name, server.URL)

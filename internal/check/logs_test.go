@@ -236,7 +236,7 @@ func TestWhatCannotBeReadIsPlaced(t *testing.T) {
 		`{"resourceSpans": [{"scopeSpans": [{"spans": [{"traceId": "t", "spanId": "s"}]}]}]}`:         "stdin:1:1: the file holds no conversation",
 		`{"dotted_order": "1Zt", "id": "r", "outputs": {}}`:                                           "has this run's end but not its start",
 		`{"messages": []}`: "stdin:1:1: this conversation has no messages",
-		`{"dialogue": 1}`:  "Langfuse or LangSmith",
+		`{"dialogue": 1}`:  "Langfuse, LangSmith",
 		"\x1f\x8bnot gzip": "stdin: cannot be unpacked",
 	} {
 		if _, err := verdictsOf(text); err == nil || !strings.Contains(err.Error(), want) {

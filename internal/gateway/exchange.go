@@ -49,7 +49,7 @@ func (g *Gateway) newExchange(w http.ResponseWriter, r *http.Request) *exchange 
 	x := &exchange{Gateway: g, policy: g.current(), request: r, client: newClient(w, r.URL.Path), outcome: unjudged}
 	door, path, _ := strings.Cut(strings.TrimLeft(r.URL.EscapedPath(), "/"), "/")
 	x.door, x.path = door, "/"+strings.TrimLeft(path, "/")
-	x.door = provider.DoorFor(x.door, x.path)
+	x.door, x.path = provider.DoorFor(x.door, x.path)
 	x.codec = cmp.Or(protocol.ByPath(x.path), protocol.OwnOf(door))
 	return x
 }

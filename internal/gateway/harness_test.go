@@ -17,6 +17,7 @@ import (
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gateway"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/awsstream"
 	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/traffic/proxy"
 )
@@ -142,6 +143,7 @@ func (w *world) post(path, body string, header ...string) (int, string) {
 	response, err := http.DefaultClient.Do(request)
 	w.must(err)
 	defer response.Body.Close()
+	awsstream.Decode(response)
 	text, err := io.ReadAll(response.Body)
 	w.must(err)
 	return response.StatusCode, string(text)

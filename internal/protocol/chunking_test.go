@@ -190,8 +190,9 @@ func TestEachFrameComesAtOnceAndOnlyThoseOfCallsShowThem(t *testing.T) {
 			if len(frames) != 1 || frames[0].Raw != sent {
 				t.Fatalf("%s: %q gives %+v", codec.Name(), sent, frames)
 			}
-			// Anthropic and Interactions close a call with an event that has only its index.
-			if shows := strings.Contains(sent, "QQ"); shows != frames[0].Call && (shows || !strings.Contains(sent, `stop","index":1`)) {
+			// Some protocols close a call with an event that has only its index.
+			closes := strings.Contains(sent, `stop","index":1`) || strings.Contains(sent, `Stop":{"contentBlockIndex":1`)
+			if shows := strings.Contains(sent, "QQ"); shows != frames[0].Call && (shows || !closes) {
 				t.Errorf("%s: %q holds %+v", codec.Name(), sent, frames[0].Content)
 			}
 		}

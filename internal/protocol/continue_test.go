@@ -64,6 +64,18 @@ var turns = map[string]struct{ body, want string }{
 		`[{"type":"thought","signature":"s"},{"type":"function_call","id":"a","name":"weather","arguments":{"n":1}},{"type":"function_call","id":"b","name":"cities","arguments":{}},
 		{"type":"function_result","call_id":"a","name":"weather","result":"sun"},{"type":"function_result","call_id":"b","name":"cities","result":"bad","is_error":true}]`,
 	},
+	"bedrock-converse": {
+		sse(`{"contentBlockDelta":{"contentBlockIndex":0,"delta":{"reasoningContent":{"text":"hm"}}}}`,
+			`{"contentBlockDelta":{"contentBlockIndex":0,"delta":{"reasoningContent":{"signature":"s"}}}}`,
+			`{"contentBlockDelta":{"contentBlockIndex":1,"delta":{"text":"\n"}}}`,
+			`{"contentBlockStart":{"contentBlockIndex":2,"start":{"toolUse":{"toolUseId":"a","name":"weather"}}}}`,
+			`{"contentBlockStart":{"contentBlockIndex":3,"start":{"toolUse":{"toolUseId":"b","name":"cities"}}}}`,
+			`{"contentBlockDelta":{"contentBlockIndex":3,"delta":{"toolUse":{"input":"{"}}}}`, `{"messageStop":{"stopReason":"tool_use"}}`),
+		`[{"role":"assistant","content":[{"reasoningContent":{"reasoningText":{"text":"hm","signature":"s"}}},
+			{"toolUse":{"toolUseId":"a","name":"weather","input":{}}},{"toolUse":{"toolUseId":"b","name":"cities","input":{}}}]},
+		{"role":"user","content":[{"toolResult":{"toolUseId":"a","content":[{"text":"sun"}]}},
+			{"toolResult":{"toolUseId":"b","content":[{"text":"bad"}],"status":"error"}}]}]`,
+	},
 	"ollama": {
 		`{"message":{"thinking":"h"},"done":false}` + "\n" +
 			`{"message":{"thinking":"m","tool_calls":[{"function":{"name":"weather","arguments":{"n":1}}},{"id":"b","function":{"name":"cities","arguments":[]}}]},"done":true}`,

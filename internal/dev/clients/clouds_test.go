@@ -4,6 +4,13 @@ package clients
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/pem"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/callpact/callpact/internal/protocol/cloud"
+	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
 // cloudClient is an agent on one of the clouds' SDKs.
@@ -57,7 +65,34 @@ func startCloud(w workspace, city string) string {
 	w.Cleanup(func() { command.Wait() })
 	line, err := bufio.NewReader(said).ReadString('\n')
 	w.must(err)
-	return strings.TrimSpace(line)
+	// Python's server lacks HTTP/2, which AWS's client for JavaScript needs.
+	front := frontFor(w, strings.TrimSpace(line))
+	front.Config.Protocols = new(http.Protocols)
+	front.Config.Protocols.SetHTTP1(true)
+	front.Config.Protocols.SetUnencryptedHTTP2(true)
+	front.Start()
+	return front.URL
+}
+
+// frontFor returns a server, not yet started, that passes requests on as they are.
+func frontFor(w workspace, address string) *httptest.Server {
+	behind, err := url.Parse(address)
+	w.must(err)
+	front := httptest.NewUnstartedServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		body, _ := io.ReadAll(r.In.Body)
+		r.Out.Body, r.Out.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		r.Out.URL.Scheme, r.Out.URL.Host = behind.Scheme, behind.Host
+	}})
+	w.Cleanup(front.Close)
+	return front
+}
+
+// behindTLS returns the variables that lead boto3 to a gateway, since it sends a key only over TLS.
+func behindTLS(w workspace, gateway string) []string {
+	front := frontFor(w, gateway)
+	front.StartTLS()
+	w.write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
+	return []string{"AWS_CA_BUNDLE=ca.pem", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME=" + front.URL + "/bedrock"}
 }
 
 // account is a user's environment, with made-up credentials that the server grants.
@@ -81,7 +116,8 @@ func (c cloudClient) without() []string {
 func leadingTo(bedrock, vertex string) []string {
 	return []string{
 		"AWS_ENDPOINT_URL_BEDROCK_RUNTIME=" + bedrock, "ANTHROPIC_BEDROCK_BASE_URL=" + bedrock,
-		"GOOGLE_VERTEX_BASE_URL=" + vertex, "GOOGLE_GEMINI_BASE_URL=" + vertex, "ANTHROPIC_VERTEX_BASE_URL=" + vertex + "/v1",
+		"GOOGLE_VERTEX_BASE_URL=" + vertex + provider.GoogleMark, "GOOGLE_GEMINI_BASE_URL=" + vertex + provider.GoogleMark,
+		"ANTHROPIC_VERTEX_BASE_URL=" + vertex + "/v1",
 	}
 }
 
@@ -126,7 +162,7 @@ func TestCloudsAskedDirectly(t *testing.T) {
 			w := newWorkspace(t)
 			w.write("cases/weather/suite.yaml", `callpact: 1
 max_turns: 2
-tools: [{name: get_weather, parameters: {type: object}, fixtures: [{result: {celsius: 11}}]}]
+tools: [{name: get_weather, parameters: {type: object}, fixtures: [{payload: {celsius: 11}}]}]
 cases: [{id: tromso, prompt: Weather?, expect: {tools: [get_weather]}}]
 `)
 			server, model := startCloud(w, "Tromsø"), c.provider+"/"+c.model
@@ -139,6 +175,18 @@ cases: [{id: tromso, prompt: Weather?, expect: {tools: [get_weather]}}]
 			w.wantInNoFile("made-up-token")
 		}
 	}
+}
+
+func TestAnAgentIsRecordedWithOnlyABedrockKey(t *testing.T) {
+	eachCloudClient(t, func(w workspace, c cloudClient, command []string) {
+		if c.provider != "bedrock" || command[2] != "plain" {
+			return
+		}
+		user := append(c.without(), "AWS_DEFAULT_REGION=eu-west-1", "AWS_REGION=eu-west-1", cloud.BedrockKey+"=made-up-key")
+		w.callpact(0, append(user, "AWS_ENDPOINT_URL="+startCloud(w, "Tromsø")), "record")
+		w.wantContains("the answer", w.read("answer.txt"), finalAnswer)
+		w.wantInNoFile("made-up-key")
+	})
 }
 
 func TestBedrockRefusesAWrongSecret(t *testing.T) {
@@ -158,6 +206,9 @@ func TestGatewayBeforeClouds(t *testing.T) {
 		if c.provider == "bedrock" {
 			output, _ := w.runClient(command, user)
 			w.wantContains("a signed request's error", output, "cannot pass through", cloud.BedrockKey)
+		}
+		if c.file == "python/bedrock_converse.py" {
+			user = append(user, behindTLS(w, gateway)...)
 		}
 		w.wantAnswerFrom("the gateway", command, append(user, cloud.BedrockKey+"=made-up-key"))
 		w.wantContains("the log", w.read("gateway.jsonl"), `"refused"`, `"passed"`)

@@ -15,6 +15,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/smithy-go/logging"
+	"github.com/callpact/callpact/internal/base/value"
 )
 
 // BedrockKey holds a key that stands in for a signature.
@@ -41,7 +43,9 @@ func Mantle(getenv Getenv) Account {
 }
 
 func newAWS(getenv Getenv, service, origin string) Account {
-	load := func() (aws.Config, error) { return config.LoadDefaultConfig(context.Background()) }
+	load := func() (aws.Config, error) {
+		return config.LoadDefaultConfig(context.Background(), config.WithLogger(logging.Nop{}))
+	}
 	return &awsAccount{getenv, service, origin, sync.OnceValues(load)}
 }
 
@@ -95,12 +99,22 @@ func (a *awsAccount) Remedy() string {
 	return "check that " + BedrockKey + " or your AWS credentials are valid, and may use this model in this region"
 }
 
-// AWSStandIns returns the variables with which a client of Bedrock needs no account. Only for a program that is
-// isolated do they replace the credentials for AWS's other services.
-func AWSStandIns(getenv Getenv, token string, isIsolated bool) []string {
-	env := getenv.unlessSet(cmp.Or(getenv.first("AWS_REGION"), someRegion), "AWS_REGION", "AWS_DEFAULT_REGION")
-	if !isIsolated {
-		return append(env, BedrockKey+"="+token)
+// AWSStandIns returns the variables with which a client of Bedrock needs no account. A key would not do, since boto3
+// sends none without TLS. Unless the program is isolated, they are only its last resort, by a URL where AWSToken answers.
+func AWSStandIns(getenv Getenv, token, tokenURL string, isIsolated bool) []string {
+	if isIsolated {
+		return []string{"AWS_ACCESS_KEY_ID=" + token, "AWS_SECRET_ACCESS_KEY=" + token, "AWS_EC2_METADATA_DISABLED=true"}
 	}
-	return append(env, "AWS_ACCESS_KEY_ID="+token, "AWS_SECRET_ACCESS_KEY="+token, "AWS_EC2_METADATA_DISABLED=true")
+	return getenv.unlessSet(tokenURL, "AWS_CONTAINER_CREDENTIALS_FULL_URI")
+}
+
+// AWSRegion returns the variables that give a client some region, where it has none.
+func AWSRegion(getenv Getenv) []string {
+	return getenv.unlessSet(cmp.Or(getenv.first("AWS_REGION"), someRegion), "AWS_REGION", "AWS_DEFAULT_REGION")
+}
+
+// AWSToken is the body that grants credentials.
+func AWSToken(token string) string {
+	expiry := time.Now().Add(24 * time.Hour).UTC().Format(time.RFC3339)
+	return value.NewObject("AccessKeyId", token, "SecretAccessKey", token, "Token", token, "Expiration", expiry).JSON()
 }

@@ -84,9 +84,10 @@ func (a *assembler) Holds(event *value.Value) wire.Content {
 		hasInput := delta.Get("toolUse").Get("input").Is(value.String)
 		isStray := delta.Get("toolUse") != nil && start.Get("toolUse") == nil
 		return wire.Content{
-			Text:    wire.WrittenString(delta, "text"),
-			Call:    isCall(start) || isStray,
-			Unknown: isStray || isCall(start) && part.Key == "contentBlockDelta" && !hasInput,
+			Text: wire.WrittenString(delta, "text"),
+			Call: isCall(start) || isStray,
+			Unknown: isStray || isCall(start) && start.Get("toolUse").Get("name") == nil ||
+				isCall(start) && part.Key == "contentBlockDelta" && !hasInput,
 		}
 	case event.Get("messageStart") != nil:
 		return wire.Content{}

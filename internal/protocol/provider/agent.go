@@ -59,23 +59,28 @@ var Doors = []Door{
 		Name: Mantle,
 		URLs: [][2]string{{"AWS_BEDROCK_BASE_URL", "/openai/v1"}, {"ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "/anthropic"}},
 	},
-	{Name: Vertex, URLs: [][2]string{{"GOOGLE_VERTEX_BASE_URL"}, {"ANTHROPIC_VERTEX_BASE_URL", "/v1"}}},
+	{Name: Vertex, URLs: [][2]string{{"GOOGLE_VERTEX_BASE_URL", GoogleMark}, {"ANTHROPIC_VERTEX_BASE_URL", "/v1"}}},
 }
 
 // IsCloud reports whether the door leads to AWS or Google Cloud.
 func (d Door) IsCloud() bool { return byName(d.Name).IsCloud() }
 
-// DoorFor returns the door that a request was meant for. Google's client may take Gemini's variable for Vertex AI, and
-// a Go agent's request has come through none.
-func DoorFor(door, path string) string {
+// GoogleMark ends a base URL for Google's Python client. On Vertex AI it sends no path or model to any other, unless its
+// code names the project.
+const GoogleMark = "/aiplatform.googleapis.com"
+
+// DoorFor returns the door that a request was meant for, and its path behind that. Google's client may take Gemini's
+// variable for Vertex AI, and a Go agent's request has come through no door.
+func DoorFor(door, path string) (string, string) {
+	path = strings.TrimPrefix(path, GoogleMark)
 	_, isBedrocks := wire.Invoked(path)
 	switch {
 	case (door == nameGemini || door == "") && cloud.IsVertexPath(path):
-		return Vertex
+		return Vertex, path
 	case door == "" && isBedrocks:
-		return Bedrock
+		return Bedrock, path
 	}
-	return door
+	return door, path
 }
 
 // DoorOf returns the provider whose own protocol that is.

@@ -45,6 +45,9 @@ func TestEachProvidersURLAndKey(t *testing.T) {
 		"lmstudio":         {"http://localhost:1234/v1/chat/completions", "LM_API_TOKEN", bearer},
 	}
 	for _, p := range All() {
+		if p.IsCloud() {
+			continue
+		}
 		row := want[p.Name]
 		getenv := environment(row.variable+"="+testKey+"\n", "AZURE_OPENAI_ENDPOINT=https://r.example/")
 		c := connect(t, p.Name+"/m", Options{Getenv: getenv})

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/callpact/callpact/internal/dev/testkit"
 )
 
 const (
@@ -104,4 +106,9 @@ func wantError(t *testing.T, err error, fatal bool, words string) {
 	if err == nil || isFatal(err) != fatal || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %v (fatal: %t), want an error with %q (fatal: %t)", err, isFatal(err), words, fatal)
 	}
+}
+
+func TestMain(m *testing.M) {
+	testkit.UseMadeUpClouds()
+	m.Run()
 }

@@ -50,8 +50,10 @@ func (m Manner) needsStandIn(providers ...string) bool {
 // vertexSwitches make Google's client ask Vertex AI, whose requests differ a little from the Gemini API's.
 var vertexSwitches = []string{"GOOGLE_GENAI_USE_ENTERPRISE", "GOOGLE_GENAI_USE_VERTEXAI"}
 
-// tokenPath is where Google's libraries get a token that is good for this proxy alone.
-const tokenPath = "/google-token"
+// tokenPaths are where the clouds' libraries get credentials that are good for this proxy alone.
+var tokenPaths = map[string]func(token string) string{awsPath: cloud.AWSToken, googlePath: cloud.GoogleToken}
+
+const awsPath, googlePath = "/aws-token", "/google-token"
 
 // prepareClouds sets the variables with which the clouds' clients ask in a replay as they did in the recording.
 func (p *Proxy) prepareClouds(m Manner, network suite.Network) error {
@@ -61,11 +63,18 @@ func (p *Proxy) prepareClouds(m Manner, network suite.Network) error {
 		}
 	}
 	isIsolated := m.Offline && len(network.Allow) == 0
-	if os.Getenv(cloud.BedrockKey) != "" {
-		p.clouds = append(p.clouds, cloud.BedrockKey+"="+p.token)
+	base := "http://" + p.address + "/" + p.token
+	isOn := func(name string) bool {
+		return slices.Contains([]string{"1", "true"}, strings.ToLower(os.Getenv(name)))
+	}
+	if slices.Contains(m.Providers, provider.Vertex) || slices.ContainsFunc(vertexSwitches, isOn) {
+		p.clouds = append(p.clouds, "GOOGLE_GEMINI_BASE_URL="+base+doorMark+"gemini"+provider.GoogleMark)
 	}
 	if m.needsStandIn(provider.Bedrock, provider.Mantle) {
-		p.clouds = append(p.clouds, cloud.AWSStandIns(os.Getenv, p.token, isIsolated)...)
+		p.clouds = append(p.clouds, cloud.AWSRegion(os.Getenv)...)
+	}
+	if m.needsStandIn(provider.Bedrock, provider.Mantle) || os.Getenv(cloud.BedrockKey) != "" && !m.Offline {
+		p.clouds = append(p.clouds, cloud.AWSStandIns(os.Getenv, p.token, base+awsPath, isIsolated)...)
 	}
 	if !m.needsStandIn(provider.Vertex) {
 		return nil
@@ -77,7 +86,7 @@ func (p *Proxy) prepareClouds(m Manner, network suite.Network) error {
 	defer file.Close()
 	p.standIn = file.Name()
 	p.clouds = append(p.clouds, cloud.GoogleStandIns(os.Getenv, p.standIn, isIsolated)...)
-	_, err = file.WriteString(cloud.GoogleStandIn("http://" + p.address + "/" + p.token + tokenPath))
+	_, err = file.WriteString(cloud.GoogleStandIn(base + googlePath))
 	return err
 }
 

@@ -58,7 +58,8 @@ func (to Destination) AsksModel(r *http.Request) bool {
 
 // Model returns the model that a request asks for, at the provider that it was addressed to.
 func (to Destination) Model(x wire.Exchange) provider.Model {
-	return provider.Behind(cmp.Or(provider.DoorFor(to.Door, to.Path), provider.DoorOf(x.Codec)), x.Codec, x.Model)
+	door, _ := provider.DoorFor(to.Door, to.Path)
+	return provider.Behind(cmp.Or(door, provider.DoorOf(x.Codec)), x.Codec, x.Model)
 }
 
 // OtherRequest is a request that asks for no answer of a model.

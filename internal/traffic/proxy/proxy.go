@@ -16,7 +16,6 @@ import (
 	"github.com/callpact/callpact/internal/base/volatile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/protocol/awsstream"
-	"github.com/callpact/callpact/internal/protocol/cloud"
 	"github.com/callpact/callpact/internal/protocol/provider"
 )
 
@@ -145,8 +144,8 @@ func (p *Proxy) serveProviders(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	to := Destination{Path: strings.TrimPrefix(r.URL.EscapedPath(), "/"+p.token)}
-	if to.Path == tokenPath {
-		relay(w, Response(http.StatusOK, "", cloud.GoogleToken(p.token)), false)
+	if grant := tokenPaths[to.Path]; grant != nil {
+		relay(w, Response(http.StatusOK, "", grant(p.token)), false)
 		return
 	}
 	for _, door := range provider.Doors {
@@ -154,7 +153,7 @@ func (p *Proxy) serveProviders(w http.ResponseWriter, r *http.Request) {
 			to.Door, to.Path = door.Name, "/"+strings.TrimLeft(path, "/")
 		}
 	}
-	to.Door = provider.DoorFor(to.Door, to.Path)
+	to.Door, to.Path = provider.DoorFor(to.Door, to.Path)
 	p.pass(w, r, to)
 }
 

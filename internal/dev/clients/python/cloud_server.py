@@ -114,10 +114,12 @@ class Cloud(BaseHTTPRequestHandler):
         )
         if not found or self.headers["X-Amz-Security-Token"] != SESSION:
             return False
-        signed = {name: self.headers[name] for name in found[1].split(";")}
+        names = {name: name.replace(":authority", "host") for name in found[1].split(";")}
+        signed = {name: self.headers[sent] for name, sent in names.items()}
         request = AWSRequest("POST", f"http://{self.headers['Host']}{self.path}", signed, body)
         request.context["timestamp"] = self.headers["X-Amz-Date"]
         signer = SigV4Auth(Credentials("made-up-id", SECRET), "bedrock", "eu-west-1")
+        signer.headers_to_sign = lambda request: request.headers
         text = signer.string_to_sign(request, signer.canonical_request(request))
         return bool(signer.signature(text, request) == found[2])
 
