@@ -8,6 +8,8 @@ import (
 
 	"github.com/callpact/callpact/internal/base/limits"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
+	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
@@ -39,6 +41,17 @@ func trafficSize(t *outcome.Traffic) string {
 		"%s, %s, %d failing",
 		terminal.Count(t.Tally.Cases, t.Noun), terminal.Count(t.Tally.Calls, "call"), t.Failing,
 	)
+}
+
+// failingOnlyByResult counts the failures that the buckets do not show.
+func failingOnlyByResult(t *outcome.Traffic) int {
+	more := t.Failing
+	for _, bucket := range goldenfile.Buckets {
+		if judge.Fails(bucket) {
+			more -= t.Tally.Of(bucket)
+		}
+	}
+	return more
 }
 
 func trafficNotes(t *outcome.Traffic) (lines []string) {

@@ -54,15 +54,15 @@ func checkedJUnit(w io.Writer, c *outcome.Checked, o Options) error {
 func checkedHTML(w io.Writer, c *outcome.Checked, _ Options) error {
 	var h htmlSummary
 	h.header(checkedOpening(c))
+	h.troubles(inputTroubles(c))
 	h.Printf(changesSection)
 	h.Printf(modelsSection)
 	for _, t := range c.Models {
 		h.openCard(trafficCard(t))
-		h.Printf("</dl>")
+		h.failing(t)
 		h.closeCard(slices.Concat(trafficCard(t).allNotes(), unlistedNotes(t)))
 	}
 	h.Printf("</div></section>\n")
-	h.troubles(inputTroubles(c))
 	h.breaches(c)
 	pools := newPagePools()
 	data := pools.data(value.Map(c.Models, pools.traffic))

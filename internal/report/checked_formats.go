@@ -1,14 +1,15 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
@@ -17,6 +18,9 @@ import (
 func Checked(s *terminal.Screen, c *outcome.Checked) {
 	for _, t := range c.Models {
 		trafficCard(t).print(s)
+		if more := failingOnlyByResult(t); more > 0 {
+			s.Line("  %s", terminal.Faint.Sprintf("of the %d failing, %d failed only for a result", t.Failing, more))
+		}
 		for _, note := range trafficNotes(t) {
 			s.Line("  %s", terminal.Faint.Sprintf("%s", note))
 		}
@@ -120,14 +124,23 @@ func (h *htmlSummary) breaches(c *outcome.Checked) {
 }
 
 func (h *htmlSummary) breach(t *outcome.Traffic, b *outcome.Breach) {
-	h.Printf(`<div class="entry"><span class="badge bad" title="%s">%d</span><div>`, breachShare(t, b), b.Records)
-	h.Printf(`<p><b>%s</b> <span class="place">%s</span></p>`, clauseOf(b.Fault), line(b.Spot))
-	h.Printf(
-		`<p class="note">%s</p><p class="transition">%s</p><p class="finding">%s</p></div></div>`+"\n",
-		exampleName(b),
-		b.Written,
-		b.Message,
-	)
+	view := viewOf(&t.Figures, "rule", printable.Line(clauseOf(b.Fault)))
+	h.Printf(`<div class="entry"><span class="badge bad" title="%s">%d</span><div><p>`, breachShare(t, b), b.Records)
+	h.Printf(`<button class="link" data-view="%s">%s</button>`, view, clauseOf(b.Fault))
+	h.Printf(` <span class="place">%s</span></p>`, line(b.Spot))
+	h.Printf(`<p class="note">First in <button class="link" data-view="%s" data-opens>%s</button></p>`, view, exampleName(b))
+	h.Printf(`<p class="transition">%s</p><p class="finding">%s</p></div></div>`+"\n", b.Written, b.Message)
+}
+
+// failing ends a card's list with what its count of failures is made of.
+func (h *htmlSummary) failing(t *outcome.Traffic) {
+	h.Printf("<dt>failing</dt><dd>")
+	h.countLink(&t.Figures, terminal.Count(t.Failing, t.Noun), "bucket", "fails")
+	if more := failingOnlyByResult(t); more > 0 {
+		h.Printf(": %d for a call or an answer, as in the bar, and ", t.Failing-more)
+		h.countLink(&t.Figures, fmt.Sprintf("%d only for a result", more), "bucket", "fails-by-result")
+	}
+	h.Printf("</dd></dl>")
 }
 
 // failingFirst returns a run's records in the order of the page.
@@ -144,16 +157,15 @@ func (p *pagePools) traffic(t *outcome.Traffic) *value.Value {
 	rows := value.Map(failingFirst(t), func(c *outcome.Record) *value.Value {
 		turns := value.NewArray()
 		if c.Detail != nil {
-			turns = p.dialogue(c)
+			turns = p.dialogue(c.Detail, telling{})
 		}
 		cell := value.NewObject(
 			"state", c.Bucket,
+			"fails", value.UnlessZero(slices.ContainsFunc(c.Faults, isError)),
 			"turns", turns,
 			"abridged", value.UnlessZero(c.Detail == nil),
 			"place", shownLine(c.Place.String()),
-			"breaks", unlessEmpty(
-				value.Map(c.Faults, func(f outcome.Fault) *value.Value { return shownFinding(faultFinding(f)) }),
-			),
+			"breaks", unlessEmpty(value.Map(c.Faults, shownFault)),
 			"command", shownLine(importCommand(c, isError)),
 		)
 		return value.Verbatim(
@@ -168,24 +180,8 @@ func (p *pagePools) traffic(t *outcome.Traffic) *value.Value {
 	)
 }
 
-// dialogue returns a conversation's turns, with what the system and the user said between them.
-func (p *pagePools) dialogue(c *outcome.Record) *value.Value {
-	turns, said := value.NewArray(), c.Detail.Conversation.Events
-	sayUpTo := func(turn int) {
-		for ; len(said) > 0 && said[0].Turn <= turn; said = said[1:] {
-			role := map[conversation.Kind]string{conversation.System: "system", conversation.User: "user"}[said[0].Kind]
-			turns.Kids = append(
-				turns.Kids,
-				*p.turns.add(value.NewObject("role", role, "text", shownBlock(said[0].Text))),
-			)
-		}
-	}
-	for i, answer := range c.Detail.Answers {
-		sayUpTo(i + 1)
-		turns.Kids = append(turns.Kids, *p.turn(answer))
-	}
-	sayUpTo(len(c.Detail.Answers) + 1)
-	return turns
+func shownFault(f outcome.Fault) *value.Value {
+	return shownFinding(faultFinding(f)).With("call", value.UnlessZero(f.Call))
 }
 
 // trafficSuite has a test for each record. Ids may repeat in a log, and no two records may share a test.

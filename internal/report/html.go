@@ -19,12 +19,12 @@ func HTML(w io.Writer, r *outcome.Report, _ Options) error {
 	r = r.Concealed()
 	var h htmlSummary
 	h.header(openingOf(r))
+	h.troubles(troubles(r))
 	h.Printf(changesSection)
 	h.models(r)
 	for _, run := range r.Runs {
 		h.sweep(run)
 	}
-	h.troubles(troubles(r))
 	return page.Page{Title: "callpact: " + headline(r), Summary: h.String(), Data: pageData(r)}.Write(w)
 }
 
@@ -47,7 +47,9 @@ func (h *htmlSummary) models(r *outcome.Report) {
 
 const changesSection = `<section id="changes" hidden><h2>Changes</h2></section>` + "\n"
 
-const modelsSection = `<section id="models"><h2>Models</h2><div class="cards">` + "\n"
+const modelsSection = `<section id="models"><h2>Models</h2>` +
+	`<p class="note">A bar counts each conversation once, by its worst call. Each figure leads to its rows.</p>` +
+	`<div class="cards">` + "\n"
 
 // openCard writes a model's figures, and leaves their list open.
 func (h *htmlSummary) openCard(c card) {
@@ -69,11 +71,23 @@ func (h *htmlSummary) openCard(c card) {
 	}
 	h.Printf("</ul><dl>")
 	for i, axis := range goldenfile.Axes[1:] {
-		if figures := counts(c.Figures, axis); len(figures) > 0 {
-			h.Printf("<dt>%s</dt><dd>%s</dd>", axisTitles[i+1], joinCounts(figures))
+		figures := counts(c.Figures, axis)
+		if len(figures) == 0 {
+			continue
 		}
+		h.Printf("<dt>%s</dt><dd>", countedTitles[i])
+		for n, figure := range figures {
+			if n > 0 {
+				h.Printf(", ")
+			}
+			h.countLink(c.Figures, figure.String(), "bucket", figure.name)
+		}
+		h.Printf("</dd>")
 	}
 }
+
+// countedTitles say what the figures below a card's bar count.
+var countedTitles = [...]string{"results of calls", "expectations"}
 
 // gate ends a card's list with how the run stands to its golden.
 func (h *htmlSummary) gate(run *outcome.Run) {
@@ -82,6 +96,8 @@ func (h *htmlSummary) gate(run *outcome.Run) {
 	switch {
 	case len(run.Changes) > 0:
 		h.countLink(&run.Figures, states, "changed", "1")
+	case len(run.Stale) > 0:
+		h.countLink(&run.Figures, states, "stale", "1")
 	case states != "":
 		h.Printf("<b>%s</b>", states)
 	default:

@@ -7,12 +7,10 @@ import (
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
-	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/goldenfile"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/gate/outcome"
-	"github.com/callpact/callpact/internal/report/page"
 )
 
 // pool holds each distinct value once. Across thousands of cases, most turns and changes repeat.
@@ -51,6 +49,7 @@ func (p *pagePools) data(suites *value.Value) *value.Value {
 	return value.NewObject(
 		"buckets", goldenfile.Buckets,
 		"kinds", outcome.Kinds,
+		"dispositions", goldenfile.Axes[1],
 		"suites", suites,
 		"turns", p.turns.items,
 		"changes", p.changes.items,
@@ -107,7 +106,7 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 	rows := value.Map(s.gridRows(), func(row *gridRow) *value.Value {
 		cells := value.NewArray()
 		for column := range s.runs {
-			cells.Kids = append(cells.Kids, *p.cell(row.cases[column], row.changes[column]))
+			cells.Kids = append(cells.Kids, *p.cell(row.cases[column], row.changes[column], tellingOf(s.runs[column])))
 		}
 		source := cmp.Or(s.runs[0].Source(row.key.Case), &suite.Case{})
 		earlier := value.Map(source.Earlier, func(m suite.Message) *value.Value {
@@ -117,16 +116,28 @@ func (p *pagePools) suite(s suiteRuns) *value.Value {
 			return cmp.Or(shownBlock(SpokenMessage(m.Value())), value.NewString(""))
 		}
 		// Encoded at once, so that a large suite is never held as a tree.
-		return value.Verbatim(
-			value.NewObject("id", shownLine(row.key.String()), "prompt", value.UnlessZero(said(source.Opening()).Text), "later", unlessEmpty(value.Map(source.Later, said)), "earlier", unlessEmpty(earlier), "cells", cells).
-				JSON(),
-		)
+		return value.Verbatim(value.NewObject(
+			"id", shownLine(row.key.String()),
+			"prompt", value.UnlessZero(said(source.Opening()).Text),
+			"later", unlessEmpty(value.Map(source.Later, said)),
+			"earlier", unlessEmpty(earlier),
+			"cells", cells,
+		).JSON())
 	})
 	models := value.Map(s.runs, func(run *outcome.Run) *value.Value { return shownLine(Label(&run.Figures)) })
-	return value.NewObject("name", shownLine(s.Name), "system", shownBlock(s.System), "models", models, "rows", rows)
+	shadowed := value.Map(s.runs, func(run *outcome.Run) *value.Value {
+		return value.NewString(printable.Line(tellingOf(run).history))
+	})
+	return value.NewObject(
+		"name", shownLine(s.Name),
+		"system", shownBlock(s.System),
+		"models", models,
+		"shadowed", shadowed,
+		"rows", rows,
+	)
 }
 
-func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value {
+func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change, how telling) *value.Value {
 	changed := unlessEmpty(value.Map(changes, p.change))
 	switch {
 	case c == nil && changed == nil:
@@ -149,7 +160,8 @@ func (p *pagePools) cell(c *outcome.Case, changes []outcome.Change) *value.Value
 		"changes", changed,
 		"stale", value.UnlessZero(c.Stale),
 		"failed", value.UnlessZero(c.Failed),
-		"turns", value.Map(detail.Answers, p.turn),
+		"fails", value.UnlessZero(detail.Fails()),
+		"turns", p.dialogue(detail, how),
 		"reached_max_turns", value.UnlessZero(c.ReachedMaxTurns),
 		"recording", p.recording(c, changed != nil),
 	)
@@ -167,85 +179,4 @@ func (p *pagePools) change(c outcome.Change) *value.Value {
 		"evidence", shownLine(evidenceLine(c)),
 		"cause", cause,
 	))
-}
-
-func (p *pagePools) turn(a judge.Answer) *value.Value {
-	var structured *value.Value
-	if a.Structured != nil {
-		structured, a.Text = shownCall(*a.Structured), ""
-	}
-	return p.turns.add(value.NewObject(
-		"user_turn", value.UnlessZero(a.UserTurn),
-		"answer", structured,
-		"text", shownBlock(a.Text),
-		"error", shownBlock(a.Error),
-		"ending", shownLine(EndingLine(a.Ending)),
-		"calls", unlessEmpty(value.Map(a.Calls, shownCall)),
-	))
-}
-
-func shownFinding(f contract.Finding) *value.Value {
-	return value.NewObject(
-		"clause", shownLine(f.Clause),
-		"message", shownLine(f.Message),
-		"place", shownLine(line(f.Spot)),
-		"turn", value.UnlessZero(f.Turn),
-	)
-}
-
-func shownCall(c judge.Call) *value.Value {
-	arguments := value.NewObject(
-		"text", shownBlock(c.Raw),
-		"findings", unlessEmpty(value.Map(c.Findings, shownFinding)),
-	)
-	if c.Arguments != nil {
-		arguments = marked(c.Arguments, c.Findings, func(contract.Finding) bool { return true })
-	}
-	return value.NewObject(
-		"tool", shownLine(value.Shorten(c.Tool, 200)),
-		"bucket", c.Bucket,
-		"arguments", arguments,
-		"result", shownResult(c),
-	)
-}
-
-func shownResult(c judge.Call) *value.Value {
-	if c.Result == nil {
-		return nil
-	}
-	d := cmp.Or(c.Decision, &contract.Decision{}) // without a suite, nothing decides on a result
-	var payload, reason *value.Value
-	if c.Result.Payload != nil || len(d.Findings) > 0 {
-		// A result's rule may name an argument, so only the schema can say that the payload lacks a field.
-		payload = marked(cmp.Or(c.Result.Payload, value.NewNull()), d.Findings, func(f contract.Finding) bool {
-			return strings.HasPrefix(f.Clause, "schema:")
-		})
-	}
-	if c.Decision != nil && d.Disposition != contract.Accept {
-		reason = shownFinding(contract.Finding{Clause: d.Clause, Message: d.Reason, Spot: d.Spot})
-	}
-	var facts []string
-	for _, member := range c.Result.Value().Without("payload", "elapsed_ms").Members() {
-		facts = append(facts, member.Key+" "+value.Shorten(member.Text, 200))
-	}
-	return value.NewObject(
-		"disposition", value.UnlessZero(d.Disposition),
-		"facts", shownLine(strings.Join(facts, " · ")),
-		"payload", payload,
-		"reason", reason,
-	)
-}
-
-// marked lays a value out, with each finding on the lines of its field.
-func marked(v *value.Value, findings []contract.Finding, mayBeAbsent func(contract.Finding) bool) *value.Value {
-	marks := make([]page.Mark, len(findings))
-	for i, f := range findings {
-		marks[i] = page.Mark{Path: f.Path, Absent: mayBeAbsent(f)}
-	}
-	text, spans := page.List(v, marks)
-	list := value.Map(findings, shownFinding)
-	for i, span := range spans {
-		list.Kids[i] = *list.Kids[i].With("first", value.UnlessZero(span.First)).With("last", value.UnlessZero(span.Last))
-	}
-	return value.NewObject("text", text, "findings", unlessEmpty(list))
 }

@@ -29,18 +29,30 @@ func (p *pagePools) recording(c *outcome.Case, changed bool) *value.Value {
 	responses := value.Map(r.Responses, func(body string) *value.Value {
 		return value.NewObject("text", shownBlock(body))
 	})
+	ending := EndingValue(c.Ending)
+	if c.ReachedMaxTurns {
+		ending = value.NewString("stopped by max_turns")
+	}
 	return value.NewObject(
 		"path", shownLine(r.Path),
 		"input_tokens", int(c.Detail.InputTokens),
 		"output_tokens", int(c.Detail.OutputTokens),
-		"ending", EndingValue(c.Ending),
+		"ending", ending,
 		"responses", responses,
 		"stale", shownBlock(strings.Join(stale, "\n")),
 	)
 }
 
-// countLink writes a figure that leads to its cases. The filter is a part of the page's address.
+// countLink writes a figure that leads to its cases.
 func (h *htmlSummary) countLink(run *outcome.Figures, label, filter, choice string) {
-	view := url.Values{"model": {printable.Line(Label(run))}, filter: {choice}}
-	h.Printf(`<button class="link" data-view="%s">%s</button>`, view.Encode(), label)
+	h.Printf(`<button class="link" data-view="%s">%s</button>`, viewOf(run, filter, choice), label)
+}
+
+// viewOf returns the filters for some of a run's cases, as a part of the page's address.
+func viewOf(run *outcome.Figures, filter, choice string) string {
+	return url.Values{
+		"only":  {printable.Line(run.Suite.Name)},
+		"model": {printable.Line(Label(run))},
+		filter:  {choice},
+	}.Encode()
 }

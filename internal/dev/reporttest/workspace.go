@@ -12,9 +12,11 @@ import (
 
 	"github.com/callpact/callpact/golden"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/dev/testkit"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/workspace"
 	"github.com/callpact/callpact/recorder"
+	"github.com/callpact/callpact/transcripts"
 )
 
 // SuiteFile is where a workspace's one suite is.
@@ -32,10 +34,14 @@ type Answer struct{ Text, Tool, Arguments string }
 // New returns a workspace with that suite, and nothing recorded.
 func New(t testing.TB, suite string) *Workspace {
 	t.Helper()
+	return At(t, testkit.Workspace(t, SuiteFile, suite))
+}
+
+// At returns a workspace that is there already.
+func At(t testing.TB, root string) *Workspace {
+	t.Helper()
 	w := &Workspace{t: t}
-	w.Root = t.TempDir()
-	w.Write(SuiteFile, suite)
-	opened, err := workspace.Open(w.Root)
+	opened, err := workspace.Open(root)
 	w.must(err)
 	w.Workspace = opened
 	return w
@@ -121,4 +127,11 @@ func (w *Workspace) gate() *golden.Gate {
 	replayed, err := golden.Replay(w.t.Context(), w.Root, golden.Options{Details: true, Accepting: true})
 	w.must(err)
 	return replayed
+}
+
+// Import adds the conversations of a log to the suite.
+func (w *Workspace) Import(log string) {
+	w.t.Helper()
+	_, err := transcripts.Import(w.Root, transcripts.ImportOptions{Suite: "depot", Stdin: strings.NewReader(log)})
+	w.must(err)
 }

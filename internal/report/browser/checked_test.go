@@ -30,11 +30,11 @@ func TestTwoThousandCheckedConversationsArePaged(t *testing.T) {
 		return nil
 	}}
 	b := openChecked(t, summary.Report(0, reader.Read(nil)))
-	b.want(".breaches :is(.badge, b, .note)", "2", "schema:maximum:cents", "chat-1998, call 1")
+	b.want(".breaches :is(.badge, .link)", "2", "schema:maximum:cents", "chat-1998, call 1")
 	b.want("#grids .status", "Cases 1–50 of 2,000")
 	if elements := evaluate[int](b, `document.querySelectorAll("*").length`); elements > 2000 {
 		t.Errorf("the page has %d elements", elements)
 	}
 	b.click(cell(1, 1))
-	b.want("dialog[open] :is(h2, mark, .said, .steps code)", "chat-1998", "callpact import --id chat-1998 -", "Refund me.", `"cents": 1998`, "Done.", "<b>Thanks</b>")
+	b.want("dialog[open] :is(h2, mark, .said, .steps code)", "chat-1998", "callpact import --id chat-1998 --turn 1 -", "Refund me.", `"cents": 1998`, "Done.", "<b>Thanks</b>")
 }

@@ -48,7 +48,7 @@ func TestFilters(t *testing.T) {
 	b.want(ids, "b-east", "d-west")
 	b.click("#filter-changed")
 	b.set("filter-model", "")
-	b.click("#filter-missed")
+	b.set("filter-bucket", "missed")
 	b.want(ids, "c-south")
 }
 
@@ -64,10 +64,11 @@ func TestTheKeyboardReachesAConversationAndComesBack(t *testing.T) {
 	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"}); err != nil {
 		t.Fatal(err)
 	}
-	b.press("north")
+	b.press("h and then")
 	wantFocus("filter-text")
-	b.want(".grid .id", "a-north", "b-east")
-	b.press(strings.Repeat(kb.Tab, 8))
+	b.want(".grid .id", "b-east")
+	b.set("filter-text", "")
+	b.press(strings.Repeat(kb.Tab, 7))
 	wantFocus("a-north, openai/large: valid")
 	b.press(kb.ArrowDown + kb.ArrowRight + kb.ArrowRight)
 	wantFocus("b-east, openai/small: schema_violation")
@@ -176,7 +177,7 @@ func TestNothingOverflowsSideways(t *testing.T) {
 
 func TestTenThousandCasesArePaged(t *testing.T) {
 	b := open(t, reporttest.Crowd(t, 10_000))
-	b.want(".status", "Changed cases 1–4 of 10,000", "Cases 1–50 of 10,000")
+	b.want(".status", "Changed cases 1–25 of 10,000", "Cases 1–50 of 10,000")
 	if elements := evaluate[int](b, `document.querySelectorAll("*").length`); elements > 2000 {
 		t.Errorf("the page has %d elements", elements)
 	}

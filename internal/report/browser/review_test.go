@@ -16,7 +16,7 @@ func TestTheAddressRestoresTheCaseAndTheFilters(t *testing.T) {
 	move := func(steps int) {
 		evaluate[bool](b, `new Promise((done) => { addEventListener("popstate", () => done(true)); history.go(%d) })`, steps)
 	}
-	b.click("#filter-differ")
+	b.set("filter-bucket", "fails")
 	b.click(cell(1, 1))
 	b.do(chromedp.Reload())
 	b.want("dialog[open] h2", "b-east")
@@ -84,5 +84,5 @@ func TestAFindingLeadsToItsEvidence(t *testing.T) {
 	b := open(t, r)
 	b.click(cell(2, 1))
 	b.click("dialog .finding .link")
-	b.want(".turn-mark:focus", "Turn 1")
+	b.wantInSight("turn-1")
 }

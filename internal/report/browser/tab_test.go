@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
@@ -33,7 +34,8 @@ var browser context.Context
 func TestMain(m *testing.M) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium")), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-component-update", true))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	defer stop()
 	var closeBrowser context.CancelFunc
@@ -137,7 +139,12 @@ func (b *tab) texts(selector string) []string {
 
 func (b *tab) want(selector string, texts ...string) {
 	b.t.Helper()
-	if got := b.texts(selector); !slices.Equal(got, texts) {
+	got := b.texts(selector)
+	for tries := 0; tries < 20 && !slices.Equal(got, texts); tries++ { // the page may still be drawing
+		time.Sleep(50 * time.Millisecond)
+		got = b.texts(selector)
+	}
+	if !slices.Equal(got, texts) {
 		b.t.Errorf("%s shows %q, want %q", selector, got, texts)
 	}
 }
@@ -148,6 +155,9 @@ func (b *tab) click(selector string) {
 	if len(b.texts(selector)) == 0 {
 		b.t.Fatalf("there is no %s", selector)
 	}
+	// A click that comes before the scroll has been drawn lands on something else.
+	evaluate[bool](b, `document.querySelector(%q).scrollIntoView({block: "center"});
+		new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`, selector)
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 

@@ -25,7 +25,7 @@ function isFlaky({ changes }) {
  * @param {Listed[]} listed
  */
 function paged(noun, listed) {
-  const pages = pager(noun, 4, changeList);
+  const pages = pager(noun, 25, changeList);
   pages.show(listed);
   return pages.element;
 }

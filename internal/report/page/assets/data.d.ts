@@ -4,6 +4,7 @@ interface Data {
   buckets: string[];
   /** The kinds of change, the gravest first. */
   kinds: string[];
+  dispositions: string[];
   suites: Suite[];
   /** Cells refer to these two by index. */
   turns: Turn[];
@@ -14,6 +15,8 @@ interface Suite {
   name: string;
   system?: string;
   models: string[];
+  /** For each model, the run whose history it answers, or "". */
+  shadowed?: string[];
   rows: Row[];
 }
 
@@ -36,6 +39,8 @@ interface Cell {
   reason?: string;
   expectation?: "met" | "missed";
   misses?: Finding[];
+  /** A call, a result or the expectation fails. */
+  fails?: true;
   stale?: true;
   failed?: true;
   reached_max_turns?: true;
@@ -62,7 +67,9 @@ interface Recording {
 
 interface Turn {
   /** Set where the text is not the model's. */
-  role?: "system" | "user";
+  role?: "system" | "user" | "earlier reply" | "earlier result";
+  /** What a sweep did before this reply, and how the model took it. */
+  trial?: string;
   /** The user's turn that it belongs to, counted from 0. */
   user_turn?: number;
   /** A structured answer, in the place of the text. */
@@ -79,6 +86,9 @@ interface Call {
   bucket: string;
   arguments: Listing;
   result?: Result;
+  /** callpact did not run it, and gave the model the refusal if it was asked again. */
+  refused?: true;
+  refusal?: string;
 }
 
 interface Result {
@@ -99,6 +109,8 @@ interface Finding {
   place?: string;
   /** The turn that holds its evidence, counted from 1. */
   turn?: number;
+  /** The call that it is about, counted from 1, where it stands apart from that. */
+  call?: number;
   /** The lines of the listing that it marks, counted from 1. */
   first?: number;
   last?: number;
@@ -118,4 +130,18 @@ interface Answer {
   suite: Suite;
   row: Row;
   column: number;
+}
+
+interface Filters {
+  words: string[];
+  /** A suite's name. */
+  only: string;
+  model: string;
+  /** The model that it is compared with. */
+  against: string;
+  /** A bucket, a disposition, an expectation's outcome, or whether it fails. */
+  bucket: string;
+  rule: string;
+  changed: boolean;
+  stale: boolean;
 }

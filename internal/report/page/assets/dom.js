@@ -99,6 +99,7 @@ export function offerCopies(within) {
   for (const command of within.querySelectorAll(".steps code")) {
     const copy = button("plain copy", async () => {
       copy.textContent = await navigator.clipboard?.writeText(command.textContent ?? "").then(() => "Copied", () => undefined) ?? "Not copied";
+      setTimeout(() => (copy.textContent = "Copy"), 1500);
     }, "Copy");
     command.after(copy);
   }

@@ -1,11 +1,47 @@
 import { address, followAddress, setAddress } from "./address.js";
-import { byId, changesOf, data, turnsOf } from "./dom.js";
+import { byId, data } from "./dom.js";
+import { clausesOf, verdictsOf } from "./matching.js";
 
-/** @typedef {{words: string[], bucket: string, model: string, changed: boolean, missed: boolean, stale: boolean, differ: boolean}} Filters */
+const fields = ["text", "only", "model", "against", "bucket", "rule"];
+const boxes = ["changed", "stale"];
 
 /** @param {string} name */
 function control(name) {
   return /** @type {HTMLInputElement} */ (byId(`filter-${name}`));
+}
+
+/** @type {Record<string, string>} */
+const verdictLabels = { fails: "Failing", "fails-by-result": "Failing only for a result", passes: "Passing" };
+
+/**
+ * Fills in a list, and hides it if it has fewer choices than are worth asking about.
+ * @param {string} name
+ * @param {Iterable<string | undefined>} choices
+ * @param {number} fewest
+ */
+function offer(name, choices, fewest) {
+  const options = [...new Set(choices)].filter((choice) => choice !== undefined);
+  control(name).append(...options.map((choice) => new Option(name === "bucket" ? verdictLabels[choice] ?? choice : choice, choice)));
+  /** @type {HTMLElement} */ (control(name).parentElement).hidden = options.length < fewest;
+}
+
+function offerChoices() {
+  const cells = data.suites.flatMap((suite) => suite.rows.flatMap((row) => row.cells)).filter((cell) => cell !== null);
+  const found = new Set(cells.flatMap(verdictsOf));
+  const others = [...data.buckets, "missing", "pending", ...data.dispositions, "met", "missed"];
+  // A card may lead to a figure that is 0 today, or whose rows are past the page's limit.
+  const linked = [...document.querySelectorAll("[data-view]")].map((link) => new URLSearchParams(link.getAttribute("data-view") ?? ""));
+  const isOffered = (/** @type {string} */ name) => found.has(name) || linked.some((view) => view.get("bucket") === name);
+  offer("only", data.suites.map(({ name }) => name), 2);
+  offer("model", data.suites.flatMap(({ models }) => models), 2);
+  offer("against", data.suites.filter(({ models }) => models.length > 1).flatMap(({ models }) => models), 2);
+  offer("bucket", [...Object.keys(verdictLabels), ...others].filter(isOffered), 1);
+  offer("rule", [...cells.flatMap(clausesOf), ...linked.map((view) => view.get("rule") ?? undefined)].toSorted(), 1);
+}
+
+function chosen() {
+  const ticks = boxes.map((name) => [name, control(name).checked ? "1" : ""]);
+  return Object.fromEntries([...fields.map((name) => [name, control(name).value]), ...ticks]);
 }
 
 /**
@@ -13,21 +49,18 @@ function control(name) {
  * @param {(filters: Filters) => void} apply
  */
 export function watchFilters(apply) {
-  const states = new Set(data.suites.flatMap((suite) => suite.rows.flatMap((row) => row.cells.map((cell) => cell?.state))));
-  const models = new Set(data.suites.flatMap((suite) => suite.models));
-  const buckets = [...data.buckets, "missing", "pending"].filter((name) => states.has(name));
-  control("bucket").append(...buckets.map((name) => new Option(name, name)));
-  control("model").append(...[...models].map((name) => new Option(name, name)));
-  const [fields, boxes] = [["text", "bucket", "model"], ["changed", "missed", "stale", "differ"]];
-  const chosen = () => Object.fromEntries([...fields.map((name) => [name, control(name).value]), ...boxes.map((name) => [name, control(name).checked ? "1" : ""])]);
+  offerChoices();
   let applied = "";
   const report = () => {
     const now = chosen();
     // Drawing the grids again would lose their page and the focus.
     if (applied === JSON.stringify(now)) return;
     applied = JSON.stringify(now);
+    control("against").disabled = !now.model;
+    const { only, model, bucket, rule } = now;
     const words = control("text").value.toLowerCase().split(/\s+/).filter(Boolean);
-    apply({ words, bucket: now.bucket, model: now.model, changed: !!now.changed, missed: !!now.missed, stale: !!now.stale, differ: !!now.differ });
+    const against = model && now.against !== model ? now.against : "";
+    apply({ words, only, model, against, bucket, rule, changed: !!now.changed, stale: !!now.stale });
   };
   /** @param {URLSearchParams} wanted */
   const choose = (wanted) => {
@@ -40,11 +73,14 @@ export function watchFilters(apply) {
     setAddress(chosen(), event.target === control("text") && address().has("text"));
     report();
   });
-  for (const count of document.querySelectorAll("[data-view]")) {
-    count.addEventListener("click", () => {
-      choose(new URLSearchParams(count.getAttribute("data-view") ?? ""));
+  for (const link of document.querySelectorAll("[data-view]")) {
+    link.addEventListener("click", () => {
+      choose(new URLSearchParams(link.getAttribute("data-view") ?? ""));
       setAddress(chosen());
       byId("cases").scrollIntoView();
+      const first = /** @type {HTMLElement | null} */ (document.querySelector(".suite:not([hidden]) .cell"));
+      (first ?? control("text")).focus({ preventScroll: true });
+      if (link.hasAttribute("data-opens")) first?.click();
     });
   }
   control("clear").addEventListener("click", () => {
@@ -58,45 +94,4 @@ export function watchFilters(apply) {
     }
   });
   followAddress(() => choose(address()));
-}
-
-/**
- * @param {unknown} part
- * @returns {string}
- */
-function textsIn(part) {
-  if (typeof part === "string") return part;
-  return part && typeof part === "object" ? Object.values(part).map(textsIn).join("\n") : "";
-}
-
-/** @type {Map<Cell, string>} */
-const searchTexts = new Map();
-
-/**
- * @param {Row} row
- * @param {Cell} cell
- */
-function searchText(row, cell) {
-  let text = searchTexts.get(cell);
-  if (text === undefined) {
-    text = textsIn([row.id, row.prompt, row.earlier, { ...cell, recording: undefined }, turnsOf(cell), changesOf(cell)]).toLowerCase();
-    searchTexts.set(cell, text);
-  }
-  return text;
-}
-
-/**
- * Every filter must hold for the same answer.
- * @param {Filters} filters
- * @param {Row} row
- * @param {Cell | null} cell
- */
-export function matches(filters, row, cell) {
-  return cell !== null
-    && (!filters.bucket || cell.state === filters.bucket)
-    && (!filters.changed || cell.changes !== undefined)
-    && (!filters.missed || cell.expectation === "missed")
-    && (!filters.stale || cell.stale === true)
-    && (!filters.differ || row.cells.some((other) => other && (other.state !== cell.state || other.expectation !== cell.expectation)))
-    && filters.words.every((word) => searchText(row, cell).includes(word));
 }

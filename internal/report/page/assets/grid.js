@@ -1,6 +1,6 @@
 import { openConversation } from "./conversation.js";
 import { badge, button, changesOf, el, state, turnsOf } from "./dom.js";
-import { matches } from "./filters.js";
+import { matches, passes } from "./matching.js";
 import { pager } from "./pager.js";
 
 /**
@@ -70,6 +70,22 @@ function gridTable(suite, columns, rows) {
 }
 
 /**
+ * Returns the rows that only one of two models passes, the first's first, and a sentence about all that both answered.
+ * @param {Suite} suite
+ * @param {number[]} pair
+ * @param {Row[]} rows
+ */
+function compared(suite, pair, rows) {
+  const shared = rows.filter((row) => pair.every((column) => row.cells[column]?.turns));
+  /** @param {boolean[]} wanted */
+  const where = (...wanted) => shared.filter((row) => pair.every((column, i) => passes(/** @type {Cell} */ (row.cells[column])) === wanted[i]));
+  const [first, second] = [where(true, false), where(false, true)];
+  const [a, b] = pair.map((column) => suite.models[column]);
+  const alike = `Both pass ${where(true, true).length}, and neither ${where(false, false).length}.`;
+  return { rows: [...first, ...second], sentence: `Only ${a} passes ${first.length}. Only ${b} passes ${second.length}. ${alike}` };
+}
+
+/**
  * Builds a suite's cases × models grid.
  * @param {Suite} suite
  */
@@ -77,12 +93,19 @@ export function grid(suite) {
   /** @type {number[]} */
   let columns = [];
   const pages = pager("Cases", 50, (/** @type {Row[]} */ rows) => gridTable(suite, columns, rows));
+  const comparison = el("p", "comparison");
+  const element = el("div", "suite", el("h3", "", suite.name), comparison, pages.element);
 
-  /** @param {import("./filters.js").Filters} filters */
+  /** @param {Filters} filters */
   function apply(filters) {
-    columns = [...suite.models.keys()].filter((column) => !filters.model || suite.models[column] === filters.model);
-    pages.show(suite.rows.filter((row) => columns.some((column) => matches(filters, row, row.cells[column]))));
+    const wanted = [filters.model, filters.against].filter(Boolean);
+    columns = wanted.length > 0 ? wanted.map((model) => suite.models.indexOf(model)) : [...suite.models.keys()];
+    element.hidden = columns.includes(-1) || (!!filters.only && filters.only !== suite.name);
+    const rows = element.hidden ? [] : suite.rows.filter((row) => columns.some((column) => matches(filters, row, row.cells[column])));
+    const shown = filters.against ? compared(suite, columns, rows) : { rows, sentence: "" };
+    comparison.textContent = element.hidden ? "" : shown.sentence;
+    pages.show(shown.rows);
   }
 
-  return { element: el("div", "suite", el("h3", "", suite.name), pages.element), apply };
+  return { element, apply };
 }

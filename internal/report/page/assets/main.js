@@ -7,7 +7,10 @@ import { grid } from "./grid.js";
 
 const grids = data.suites.map(grid);
 showChanges();
-watchFilters((filters) => grids.forEach(({ apply }) => apply(filters)));
+watchFilters((filters) => {
+  grids.forEach(({ apply }) => apply(filters));
+  byId("no-suite").hidden = grids.some(({ element }) => !element.hidden);
+});
 byId("grids").append(...grids.map(({ element }) => element));
 byId("cases").hidden = grids.length === 0;
 offerCopies(document.body);
