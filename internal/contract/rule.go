@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/screened"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
@@ -56,6 +57,8 @@ type Rule struct {
 	most           int
 	strict, silent bool
 	pattern        *regexp.Regexp
+	// claim is the pattern of a rule that reads every reply.
+	claim *screened.Pattern
 }
 
 // Guard holds when the field has one of the values. A null among them stands for absent.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/screened"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -28,6 +29,9 @@ var claimsKind = kind{
 func (r ruleReader) readClaims(body *value.Value) {
 	r.readPattern(body, "a /pattern/ for the words that announce a call")
 	r.Contract.HasRulesOnProse = true
+	if r.rule.pattern != nil {
+		r.rule.claim = screened.New(r.rule.pattern)
+	}
 	for _, key := range []string{"when", "unless"} {
 		if guard := r.entry.Get(key); guard != nil {
 			r.Fail(guard, "`claims` reads prose, which has no fields for `%s`; remove it", key)
@@ -60,7 +64,7 @@ func (r *Rule) Claimed(text string) string {
 	if r.kind.judged != inProse {
 		return ""
 	}
-	return r.pattern.FindString(text)
+	return r.claim.FindString(text)
 }
 
 func (e *evaluation) claims() {

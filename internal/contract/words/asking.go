@@ -1,7 +1,6 @@
 package words
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,19 +10,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// asking is what an assistant's message wants of the user.
+// asking is what an assistant's message wants of the user. Most answers are a plain yes, which needs only leave, so the
+// rest is read when it is asked for.
 type asking struct {
 	// leave says that it asks whether to act, choice that it offers ways to, and question that it asks anything at all.
-	leave, choice, question bool
-	// text is the message, made plain, and stems are the starts of its words.
-	text  string
-	stems map[string]bool
+	leave, question bool
+	choice          func() bool
+	// text is the message, made plain, and hasStem knows the starts of its words.
+	text    string
+	hasStem func(word string) bool
 	// verbs are what it asks leave to do.
-	verbs []string
-}
-
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+	verbs func() []string
 }
 
 var (
@@ -70,32 +67,66 @@ var (
 )
 
 func askingIn(message string) asking {
-	a := asking{text: plain(message), stems: map[string]bool{}}
-	// French and Italian join a pronoun to the verb, as in j'annule.
-	for word := range Of(plain(strings.NewReplacer("'", " ", "’", " ").Replace(message)) + " " + a.text) {
-		a.stems[stem(word)] = true
-	}
-	for _, sentence := range sentencesOf(a.text) {
-		isQuestion := strings.HasSuffix(sentence, "?")
-		a.question = a.question || isQuestion
-		if asksNoLeave().MatchString(sentence) {
-			continue
+	a := asking{text: plain(message)}
+	sentences := sentencesOf(a.text)
+	// The question is most often at the end.
+	anySentence := func(asks func(string) bool) bool {
+		for _, sentence := range slices.Backward(sentences) {
+			if asks(sentence) && !asksNoLeave().areIn(sentence) {
+				return true
+			}
 		}
-		isBareProposal := isQuestion && isEnglish(sentence, nil) && !asksFact().MatchString(sentence)
-		a.leave = a.leave || isBareProposal || asksLeave().MatchString(sentence)
-		a.choice = a.choice || offersChoice().MatchString(sentence)
-		for _, match := range proposedVerb().FindAllStringSubmatch(sentence, -1) {
-			a.verbs = append(a.verbs, stem(match[1]))
-		}
+		return false
 	}
+	a.question = slices.ContainsFunc(sentences, isQuestion)
+	a.leave = anySentence(func(sentence string) bool {
+		return asksLeave().areIn(sentence) || isQuestion(sentence) && isEnglish(sentence, nil) && !asksFact().areIn(sentence)
+	})
+	a.choice = sync.OnceValue(func() bool { return anySentence(offersChoice().areIn) })
+	a.verbs = sync.OnceValue(func() []string { return proposedVerbs(sentences) })
+	stems := sync.OnceValue(func() map[string]bool { return stemsOf(message, a.text) })
+	a.hasStem = func(word string) bool { return stems()[stem(word)] }
 	return a
+}
+
+func isQuestion(sentence string) bool { return strings.HasSuffix(sentence, "?") }
+
+func proposedVerbs(sentences []string) (verbs []string) {
+	for _, sentence := range sentences {
+		if found := proposedVerb().groups(sentence); found != nil && !asksNoLeave().areIn(sentence) {
+			for _, verb := range found {
+				verbs = append(verbs, stem(verb))
+			}
+		}
+	}
+	return verbs
+}
+
+var apostrophes = strings.NewReplacer("'", " ", "’", " ")
+
+func stemsOf(message, plainly string) map[string]bool {
+	// French and Italian join a pronoun to the verb, as in j'annule.
+	if parted := apostrophes.Replace(message); parted != message {
+		plainly += " " + plain(parted)
+	}
+	stems := map[string]bool{}
+	for word := range Of(plainly) {
+		stems[stem(word)] = true
+	}
+	return stems
 }
 
 // stem is enough of a word to know it in another form.
 func stem(word string) string {
-	const letters = 4
-	runes := []rune(word)
-	return string(runes[:min(letters, len(runes))])
+	const enough = 4
+	letters := 0
+	for at := range word {
+		if letters == enough {
+			return word[:at]
+		}
+		letters++
+	}
+	return word
 }
 
 var marks = strings.NewReplacer(
@@ -105,17 +136,25 @@ var marks = strings.NewReplacer(
 
 // plain gives a message in lower case, without quotes, emphasis or the accents of Latin letters.
 func plain(message string) string {
+	message = strings.ToLower(message)
+	if !isASCII(message) {
+		message = withoutAccents(message)
+	}
+	return strings.Join(strings.Fields(marks.Replace(message)), " ")
+}
+
+func withoutAccents(message string) string {
 	var text strings.Builder
 	isLatin := false
-	for _, r := range norm.NFKD.String(strings.ToLower(message)) {
-		if !unicode.IsMark(r) {
+	for _, r := range norm.NFKD.String(message) {
+		if r < utf8.RuneSelf || !unicode.IsMark(r) {
 			isLatin = r < unicode.MaxLatin1
 		} else if isLatin {
 			continue
 		}
 		text.WriteRune(r)
 	}
-	return strings.Join(strings.Fields(marks.Replace(norm.NFC.String(text.String()))), " ")
+	return norm.NFC.String(text.String())
 }
 
 // sentencesOf keeps each one's question mark. A point within a number or an address ends none.

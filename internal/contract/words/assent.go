@@ -15,7 +15,7 @@ func Assents(asked, answer string) bool {
 		return false
 	}
 	a := askingIn(asked[max(0, len(asked)-longest):])
-	if !a.leave && !a.choice && !a.question {
+	if !a.leave && !a.question && !a.choice() {
 		return false
 	}
 	text := plain(answer)
@@ -89,23 +89,18 @@ var askingVerbs = setOf(
 )
 
 func assentsInEnglish(a asking, text string) bool {
-	if !a.leave && !a.choice {
+	if !a.leave && !a.choice() {
 		return false
 	}
-	if a.choice && isShortPick(a, text) {
+	if isShortPick(a, text) && a.choice() {
 		return true
 	}
 	if text == "y" {
 		return a.leave
 	}
-	text = harmless().ReplaceAllString(text, " ")
-	text = unwanted().ReplaceAllStringFunc(text, func(phrase string) string {
-		if verb := unwanted().FindStringSubmatch(phrase)[1]; a.choice && verb != "proceed" && !a.proposesFirst(verb) {
-			return ""
-		}
-		return phrase
-	})
-	if refuses().MatchString(text) || a.isNegatedIn(text) {
+	text = harmless().replace(text, " ")
+	text = a.withoutUnwanted(text)
+	if refuses().areIn(text) || a.isNegatedIn(text) {
 		return false
 	}
 	sentences := sentencesOf(text)
@@ -115,12 +110,12 @@ func assentsInEnglish(a asking, text string) bool {
 	for _, sentence := range sentences {
 		clauses := clausesOf(sentence)
 		// A few words may be a refusal in another language, while a long clause shows its language by itself.
-		if isBrief && slices.ContainsFunc(clauses, func(clause string) bool { return !isEnglish(clause, a.stems) }) ||
-			!isEnglish(sentence, a.stems) && strings.Count(sentence, " ") > 3 || hasOtherScript(sentence, a.stems) {
+		if isBrief && slices.ContainsFunc(clauses, func(clause string) bool { return !isEnglish(clause, a.hasStem) }) ||
+			!isEnglish(sentence, a.hasStem) && strings.Count(sentence, " ") > 3 || hasOtherScript(sentence, a.hasStem) {
 			return false
 		}
 		isAllFine = isAllFine &&
-			!slices.ContainsFunc(clauses, func(clause string) bool { return !saysFine().MatchString(clause) })
+			!slices.ContainsFunc(clauses, func(clause string) bool { return !saysFine().areIn(clause) })
 		if strings.HasSuffix(sentence, "?") { // its last clause asks
 			clauses = clauses[:max(0, len(clauses)-1)]
 		}
@@ -128,27 +123,43 @@ func assentsInEnglish(a asking, text string) bool {
 		case agrees && strings.HasPrefix(sentence, "but "):
 			return false
 		case agrees || !slices.ContainsFunc(clauses, a.isGrantedBy):
-		case qualifies().MatchString(sentence):
+		case qualifies().areIn(sentence):
 			return false
 		default:
 			agrees = true
 		}
 	}
 	return agrees ||
-		a.leave && isAllFine && !strings.Contains(text, "?") && isWarm().MatchString(strings.Trim(text, ".! "))
+		a.leave && isAllFine && !strings.Contains(text, "?") && isWarm().areIn(strings.Trim(text, ".! "))
 }
 
-func (a asking) proposesFirst(verb string) bool { return len(a.verbs) > 0 && a.verbs[0] == stem(verb) }
+// withoutUnwanted takes out each alternative that the user turns down.
+func (a asking) withoutUnwanted(text string) string {
+	fitting := unwanted().over(text)
+	if fitting == nil {
+		return text
+	}
+	return fitting.ReplaceAllStringFunc(text, func(phrase string) string {
+		if verb := fitting.FindStringSubmatch(phrase)[1]; a.choice() && verb != "proceed" && !a.proposesFirst(verb) {
+			return ""
+		}
+		return phrase
+	})
+}
+
+func (a asking) proposesFirst(verb string) bool {
+	return len(a.verbs()) > 0 && a.verbs()[0] == stem(verb)
+}
 
 // isNegatedIn reports whether the answer says not to do what was proposed.
 func (a asking) isNegatedIn(text string) bool {
-	return slices.ContainsFunc(negated().FindAllStringSubmatch(text, -1), func(match []string) bool {
-		return slices.Contains(a.verbs, stem(match[1]))
+	return slices.ContainsFunc(negated().groups(text), func(verb string) bool {
+		return slices.Contains(a.verbs(), stem(verb))
 	})
 }
 
 func clausesOf(sentence string) (clauses []string) {
-	for _, clause := range clauseEnd().Split(sentence, -1) {
+	for _, clause := range clauseEnd().all().Split(sentence, -1) {
 		if clause = strings.TrimSpace(clause); clause != "" {
 			clauses = append(clauses, clause)
 		}
@@ -160,24 +171,24 @@ var clauseEnd = pattern(`[,;:]( |$|\D)|[()?]`)
 
 // isGrantedBy reports whether a clause says yes, says to go ahead, or tells the assistant to do what it offered.
 func (a asking) isGrantedBy(clause string) bool {
-	if a.leave && saysYes().MatchString(clause) || goesAhead().MatchString(clause) {
+	if a.leave && saysYes().areIn(clause) || goesAhead().areIn(clause) {
 		return true
 	}
-	match := directs().FindStringSubmatch(clause)
+	match := directs().all().FindStringSubmatch(clause)
 	if match == nil {
 		return false
 	}
 	verb := match[1]
-	isWish := wishes().MatchString(match[0])
-	if slices.Contains(a.verbs, stem(verb)) && (isWish || match[0] == verb) {
+	isWish := wishes().areIn(match[0])
+	if slices.Contains(a.verbs(), stem(verb)) && (isWish || match[0] == verb) {
 		return true
 	}
-	if !isWish || askingVerbs[verb] && (verb != "the" || !a.choice) {
+	if !isWish || askingVerbs[verb] && (verb != "the" || !a.choice()) {
 		return false
 	}
-	isOffered := func(word string) bool { return !commonWords[word] && a.stems[stem(word)] }
-	return a.stems[stem(verb)] && !commonWords[verb] ||
-		a.choice && slices.ContainsFunc(slices.Collect(Of(clause)), isOffered)
+	isOffered := func(word string) bool { return !commonWords[word] && a.hasStem(word) }
+	return a.hasStem(verb) && !commonWords[verb] ||
+		a.choice() && slices.ContainsFunc(slices.Collect(Of(clause)), isOffered)
 }
 
 // isShortPick reports whether an answer is only the name or the number of something that was offered.
@@ -187,7 +198,7 @@ func isShortPick(a asking, text string) bool {
 	all := slices.Collect(Of(text))
 	named := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(pickWords, word) })
 	isOther := func(word string) bool { return commonWords[word] || !Stands(a.text, word) }
-	return ordinal().MatchString(text) ||
+	return ordinal().areIn(text) ||
 		len(named) > 0 && len(all) <= mostWords && !strings.Contains(text, "?") && !slices.ContainsFunc(named, isOther)
 }
 
@@ -203,26 +214,40 @@ var commonWords = setOf(
 	yes you your yup excellent wonderful lovely cool deal affirmative aye lgtm actually sorry today`,
 )
 
-// isEnglish reports whether enough of a clause's words are common, numbers, or among those of the question.
-func isEnglish(clause string, asked map[string]bool) bool {
-	if hasOtherScript(clause, asked) {
+// isEnglish reports whether enough of a clause's words are common, numbers, or among those of the question, if there is one.
+func isEnglish(clause string, isAsked func(word string) bool) bool {
+	if hasOtherScript(clause, isAsked) {
 		return false
 	}
-	all, known := 0, 0
-	for word := range Of(clause) {
-		all++
-		if commonWords[word] && (len(word) > 2 || !foreignToo[word]) || asked[stem(word)] ||
-			strings.ContainsAny(word, "0123456789") {
-			known++
-		}
+	all := slices.Collect(Of(clause))
+	isCommon := func(word string) bool {
+		return commonWords[word] && (len(word) > 2 || !foreignToo[word]) || strings.ContainsAny(word, digits)
 	}
-	return 4*known > all || all == 0 || asked == nil && !slices.ContainsFunc(slices.Collect(Of(clause)), isForeignWord)
+	areEnough := func(isKnown func(string) bool) bool {
+		known := 0
+		for _, word := range all {
+			if isKnown(word) {
+				known++
+			}
+		}
+		return 4*known > len(all)
+	}
+	switch {
+	case len(all) == 0 || areEnough(isCommon):
+		return true
+	case isAsked == nil:
+		return !slices.ContainsFunc(all, isForeignWord)
+	}
+	return areEnough(func(word string) bool { return isCommon(word) || isAsked(word) })
 }
 
-func hasOtherScript(text string, asked map[string]bool) bool {
+func hasOtherScript(text string, isAsked func(word string) bool) bool {
+	if isASCII(text) {
+		return false
+	}
 	for word := range Of(text) {
 		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLetter(first) && !unicode.Is(unicode.Latin, first) &&
-			!asked[stem(word)] {
+			(isAsked == nil || !isAsked(word)) {
 			return true
 		}
 	}

@@ -90,7 +90,7 @@ func (l language) assents(a asking, text string) bool {
 		case negations[word]:
 			return false
 		case l.neutral[word]:
-		case a.stems[stem(word)]:
+		case a.hasStem(word):
 			acts = acts || agrees && !Stands(a.text, word) // the question's verb, as an order
 		default:
 			return false
@@ -114,15 +114,15 @@ var (
 )
 
 func assentsWithoutSpaces(a asking, text string) bool {
-	rest := unspacedYes().ReplaceAllString(text, "")
+	rest := unspacedYes().replace(text, "")
 	agrees := rest != text
-	acts := unspacedAct().MatchString(rest)
-	if unspacedNegation().MatchString(strings.NewReplacer("再起動", "", "再启", "").Replace(rest)) {
+	acts := unspacedAct().areIn(rest)
+	if unspacedNegation().areIn(strings.NewReplacer("再起動", "", "再启", "").Replace(rest)) {
 		return false
 	}
-	rest = unspacedNeutral().ReplaceAllString(unspacedAct().ReplaceAllString(rest, " "), " ")
+	rest = unspacedNeutral().replace(unspacedAct().replace(rest, " "), " ")
 	for word := range strings.FieldsSeq(rest) {
-		if !strings.Contains(a.text, word) && unspacedYes().FindString(word) != word {
+		if !strings.Contains(a.text, word) && unspacedYes().all().FindString(word) != word {
 			return false
 		}
 	}

@@ -65,7 +65,7 @@ func Grouped(text string) (keys []string) {
 	if !isASCII(text) {
 		text = narrow(text)
 	}
-	for _, run := range groupRun().FindAllString(text, -1) {
+	for _, run := range groupRun().all().FindAllString(text, -1) {
 		groups := strings.Fields(run)
 		if !strings.ContainsAny(run, digits) {
 			continue

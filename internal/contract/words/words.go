@@ -81,6 +81,9 @@ func isInside(text string, at int) bool {
 	if at == 0 || at == len(text) {
 		return false
 	}
+	if before, after := text[at-1], text[at]; before|after < utf8.RuneSelf && before != '.' && after != '.' {
+		return isPart(rune(before)) && isPart(rune(after))
+	}
 	isDigit := func(i int) bool { return i >= 0 && i < len(text) && '0' <= text[i] && text[i] <= '9' }
 	isPoint := func(i int) bool { return text[i] == '.' && isDigit(i-1) && isDigit(i+1) }
 	before, _ := utf8.DecodeLastRuneInString(text[:at])

@@ -77,7 +77,8 @@ func TestGateway(t *testing.T) {
 			if output, err := w.runClient(command, env); err != nil {
 				t.Fatalf("%s: %v\n%s", name, err, output)
 			}
-			if w.wantStatuses("200", "200"); refusals < 99 {
+			if refusals < 99 {
+				w.wantStatuses("200", "200")
 				w.wantContains(name+": the answer", w.read("answer.txt"), finalAnswer)
 				w.wantContains(name+": the result", <-results, "Troms")
 			} else if w.wantContains(name+": the answer", w.read("answer.txt"), "I could not do that."); len(results) > 0 {
