@@ -12,38 +12,33 @@ import (
 
 // CallValue returns a judged call as `check` and `show` give it in JSON.
 func CallValue(c judge.Call) *value.Value {
-	pairs := []any{
-		"tool",
-		cmp.Or(value.UnlessZero(c.Tool), value.NewNull()),
-		"arguments",
-		cmp.Or(c.Arguments, value.NewNull()),
-		"bucket",
-		c.Bucket,
-		"findings",
-		value.Map(c.Findings, FindingValue),
-		"oracle_abstained",
-		value.UnlessZero(c.Abstained),
-		"undescribed",
-		value.UnlessZero(c.Undescribed),
+	var tool any = &null
+	if c.Tool != "" {
+		tool = c.Tool
 	}
+	call := value.NewObject(
+		"tool", tool,
+		"arguments", cmp.Or(c.Arguments, &null),
+		"bucket", c.Bucket,
+		"findings", value.Map(c.Findings, FindingValue).Kids,
+		"oracle_abstained", value.UnlessZero(c.Abstained),
+		"undescribed", value.UnlessZero(c.Undescribed),
+	)
 	if c.Arguments == nil {
-		pairs = append(pairs, "raw", value.Shorten(c.Raw, 2000))
+		call = call.With("raw", value.NewString(value.Shorten(c.Raw, 2000)))
 	}
 	if d := c.Decision; d != nil {
-		pairs = append(
-			pairs,
-			"disposition",
-			d.Disposition,
-			"clause",
-			d.Clause,
-			"reason",
-			d.Reason,
-			"result_findings",
-			value.Map(d.Findings, FindingValue),
-		)
+		call.Kids = append(call.Kids, value.NewObject(
+			"disposition", d.Disposition,
+			"clause", d.Clause,
+			"reason", d.Reason,
+			"result_findings", value.Map(d.Findings, FindingValue),
+		).Kids...)
 	}
-	return value.NewObject(pairs...)
+	return call
 }
+
+var null value.Value
 
 // State returns a bucket, a disposition or an outcome in its colour.
 func State(name string) terminal.Span {

@@ -30,8 +30,9 @@ func (p *Pattern) MayMatch(text string) bool {
 	if !p.folds {
 		return p.needs.isMetBy(text)
 	}
-	// The long s is the one letter that matches an ASCII one and does not become it in lower case.
-	return p.needs.isMetBy(strings.ToLower(text)) || strings.Contains(text, "ſ")
+	// These three are outside ASCII, and turn into its letters in another case.
+	return p.needs.isMetBy(strings.ToLower(text)) ||
+		strings.Contains(text, "ſ") || strings.Contains(text, "\u212A") || strings.Contains(text, "İ")
 }
 
 // MatchString is the expression's.
@@ -49,8 +50,10 @@ func (p *Pattern) FindString(text string) string {
 
 // need is a word, all of several needs, or any of them. The zero value is always met.
 type need struct {
-	word     string
-	all, any []need
+	word string
+	// opens and closes say that a word's boundary stands before it, and after it.
+	opens, closes bool
+	all, any      []need
 }
 
 func (n *need) isMetBy(text string) bool {
@@ -64,8 +67,29 @@ func (n *need) isMetBy(text string) bool {
 			return true
 		}
 	}
-	return n.any == nil && strings.Contains(text, n.word)
+	return n.any == nil && n.standsIn(text)
 }
+
+func (n *need) standsIn(text string) bool {
+	for from := 0; from <= len(text); from++ {
+		at := strings.Index(text[from:], n.word)
+		if at < 0 {
+			return false
+		}
+		from += at
+		if (!n.opens || isBoundary(text, from)) && (!n.closes || isBoundary(text, from+len(n.word))) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBoundary(text string, at int) bool {
+	return (at > 0 && syntax.IsWordChar(rune(text[at-1]))) != (at < len(text) && syntax.IsWordChar(rune(text[at])))
+}
+
+// boundary stands for \b in a spelling. No UTF-8 has it.
+const boundary = "\xff"
 
 func ignoresCase(tree *syntax.Regexp) bool {
 	return tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase != 0 || slices.ContainsFunc(tree.Sub, ignoresCase)
@@ -73,7 +97,15 @@ func ignoresCase(tree *syntax.Regexp) bool {
 
 func anyOf(words []string) (n need) {
 	for _, word := range words {
-		n.any = append(n.any, need{word: word})
+		letters := strings.ReplaceAll(word, boundary, "")
+		if letters == "" {
+			return need{}
+		}
+		n.any = append(n.any, need{
+			word:   letters,
+			opens:  strings.HasPrefix(word, boundary),
+			closes: strings.HasSuffix(word, boundary),
+		})
 	}
 	return n
 }
@@ -114,7 +146,9 @@ const mostSpellings = 12
 // spellings returns all the texts that an expression can match, or nil if they are many.
 func (p *Pattern) spellings(tree *syntax.Regexp) (words []string) {
 	switch tree.Op {
-	case syntax.OpEmptyMatch, syntax.OpWordBoundary, syntax.OpNoWordBoundary,
+	case syntax.OpWordBoundary:
+		return []string{boundary}
+	case syntax.OpEmptyMatch, syntax.OpNoWordBoundary,
 		syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText:
 		return []string{""}
 	case syntax.OpLiteral:

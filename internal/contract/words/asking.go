@@ -140,7 +140,15 @@ func plain(message string) string {
 	if !isASCII(message) {
 		message = withoutAccents(message)
 	}
-	return strings.Join(strings.Fields(marks.Replace(message)), " ")
+	return withSingleSpaces(marks.Replace(message))
+}
+
+func withSingleSpaces(text string) string {
+	isOtherSpace := func(r rune) bool { return r != ' ' && (r < ' ' || r > '~' && unicode.IsSpace(r)) }
+	if !strings.Contains(text, "  ") && !strings.ContainsFunc(text, isOtherSpace) {
+		return strings.TrimSpace(text)
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 func withoutAccents(message string) string {

@@ -106,7 +106,7 @@ func assentsInEnglish(a asking, text string) bool {
 	sentences := sentencesOf(text)
 	const fewWords = 12
 	isBrief := strings.Count(text, " ") < fewWords
-	agrees, isAllFine := false, true
+	agrees := false
 	for _, sentence := range sentences {
 		clauses := clausesOf(sentence)
 		// A few words may be a refusal in another language, while a long clause shows its language by itself.
@@ -114,8 +114,6 @@ func assentsInEnglish(a asking, text string) bool {
 			!isEnglish(sentence, a.hasStem) && strings.Count(sentence, " ") > 3 || hasOtherScript(sentence, a.hasStem) {
 			return false
 		}
-		isAllFine = isAllFine &&
-			!slices.ContainsFunc(clauses, func(clause string) bool { return !saysFine().areIn(clause) })
 		if strings.HasSuffix(sentence, "?") { // its last clause asks
 			clauses = clauses[:max(0, len(clauses)-1)]
 		}
@@ -130,7 +128,14 @@ func assentsInEnglish(a asking, text string) bool {
 		}
 	}
 	return agrees ||
-		a.leave && isAllFine && !strings.Contains(text, "?") && isWarm().areIn(strings.Trim(text, ".! "))
+		a.leave && !strings.Contains(text, "?") && areAllFine(sentences) && isWarm().areIn(strings.Trim(text, ".! "))
+}
+
+func areAllFine(sentences []string) bool {
+	saysMore := func(clause string) bool { return !saysFine().areIn(clause) }
+	return !slices.ContainsFunc(sentences, func(sentence string) bool {
+		return slices.ContainsFunc(clausesOf(sentence), saysMore)
+	})
 }
 
 // withoutUnwanted takes out each alternative that the user turns down.
@@ -158,16 +163,28 @@ func (a asking) isNegatedIn(text string) bool {
 	})
 }
 
+// clausesOf cuts at brackets, question marks, and any comma, colon or semicolon that no digit follows.
 func clausesOf(sentence string) (clauses []string) {
-	for _, clause := range clauseEnd().all().Split(sentence, -1) {
-		if clause = strings.TrimSpace(clause); clause != "" {
+	start := 0
+	for at := 0; at <= len(sentence); at++ {
+		if at < len(sentence) && !endsClause(sentence[at:]) {
+			continue
+		}
+		if clause := strings.TrimSpace(sentence[start:at]); clause != "" {
 			clauses = append(clauses, clause)
 		}
+		start = at + 1
 	}
 	return clauses
 }
 
-var clauseEnd = pattern(`[,;:]( |$|\D)|[()?]`)
+func endsClause(rest string) bool {
+	switch rest[0] {
+	case ',', ';', ':':
+		return len(rest) == 1 || rest[1] < '0' || rest[1] > '9'
+	}
+	return rest[0] == '(' || rest[0] == ')' || rest[0] == '?'
+}
 
 // isGrantedBy reports whether a clause says yes, says to go ahead, or tells the assistant to do what it offered.
 func (a asking) isGrantedBy(clause string) bool {

@@ -4,6 +4,7 @@ package words
 import (
 	"iter"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -92,7 +93,10 @@ func isInside(text string, at int) bool {
 }
 
 func isPart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return syntax.IsWordChar(r)
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 // joins is false for the scripts that put no space around a word: each of their characters is one.

@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
 // A form is one way to write a message. Each message is told apart by itself, since logs mix them,
@@ -33,6 +34,9 @@ var forms = []form{
 }
 
 func formOf(message *value.Value) *form {
+	if _, isPlain := wire.PlainCalls(message); isPlain {
+		return &forms[len(forms)-1]
+	}
 	for i := 0; message.Is(value.Object) && i < len(forms); i++ {
 		if forms[i].claims(message) {
 			return &forms[i]

@@ -214,6 +214,9 @@ func (g Glimpse) is(call conversation.Call) bool {
 
 // Unaccounted returns a part of a message that may hold a call other than those, or nil.
 func Unaccounted(message *value.Value, calls []conversation.Call) *value.Value {
+	if count, isPlain := PlainCalls(message); isPlain && count == len(calls) {
+		return nil
+	}
 	for _, glimpse := range Glimpses(message) {
 		if !glimpse.IsAmong(calls) {
 			return glimpse.Place
