@@ -81,6 +81,7 @@ func (x *exchange) read(body string) (*asking, error) {
 	}
 	a.style = wire.StyleOf(x.policy.AgentMode(), x.codec, request)
 	a.history = x.memory.historyOf(x.policy, a.Exchange, x.request.Header.Get(conversationHeader), a.offered)
+	a.history.readAhead()
 	a.out = newOutlet(a)
 	return a, nil
 }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -23,9 +24,22 @@ type history struct {
 	// isStateful says that the provider has earlier messages, and isUnknown that the gateway has not seen those.
 	isStateful, isUnknown bool
 
-	// One of these is set once the messages have been read.
-	alone *judge.Judge
-	kept  *judge.Remembered
+	// alone waits for a judge that has been shown the request. It is for a conversation without a key.
+	alone func() (*judge.Judge, error)
+	// kept is set once the messages have been read.
+	kept *judge.Remembered
+}
+
+// readAhead begins on the messages, so that they are read while the provider works.
+func (h *history) readAhead() {
+	if h.key != "" {
+		return
+	}
+	h.alone = sync.OnceValues(h.readAlone)
+	go func() {
+		defer func() { _ = recover() }() // the request's own goroutine gets the same panic
+		_, _ = h.alone()
+	}()
 }
 
 func (h *history) options() judge.Options { return judge.Options{Sightings: h.policy.sightings} }
@@ -39,16 +53,15 @@ func (h *history) try(reply conversation.Event) (answer judge.Answer, err error)
 		})
 		return answer, err
 	}
-	if h.alone == nil {
-		if err := h.readAlone(); err != nil {
-			return answer, err
-		}
+	alone, err := h.alone()
+	if err != nil {
+		return answer, err
 	}
 	reply.Reply.Offered = h.offered
-	return h.alone.Try(reply)
+	return alone.Try(reply)
 }
 
-func (h *history) readAlone() error {
+func (h *history) readAlone() (*judge.Judge, error) {
 	events := wire.Messages(h.asked.Codec, h.asked.Request)
 	setting := &conversation.Reply{Offered: h.offered}
 	for i := range events {
@@ -58,9 +71,9 @@ func (h *history) readAlone() error {
 	}
 	options := h.options()
 	options.PastIsLost = h.isUnknown || conversation.LacksCalls(events)
-	h.alone = judge.Live(&h.policy.Contract, options)
-	_, err := h.alone.Take(events...)
-	return err
+	alone := judge.Live(&h.policy.Contract, options)
+	_, err := alone.Take(events...)
+	return alone, err
 }
 
 // withKept lends the kept conversation, which has been shown the request.
