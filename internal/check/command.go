@@ -125,7 +125,7 @@ func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 	}
 	err := c.flush()
 	if c.sawLog {
-		c.progress.Show("Checked " + terminal.Count(c.records, "record") + "…")
+		c.progress.Show("Checked " + terminal.Count(c.records, "conversation") + "…")
 	}
 	return err
 }
@@ -221,7 +221,11 @@ func (c *checking) sumUp(readErr error) error {
 		return nil
 	}
 	result := c.summary.Report(c.unread.Count, readErr)
-	last := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, "record"), c.failing)
+	noun := "record"
+	if len(result.Models) == 1 {
+		noun = result.Models[0].Noun
+	}
+	last := fmt.Sprintf("%s, %d failing.", terminal.Count(c.records, noun), c.failing)
 	if c.sawLog && len(result.Models) > 1 {
 		last = report.Headline(result)
 	}

@@ -88,7 +88,7 @@ func FindingLine(f contract.Finding) string {
 
 func causeLine(c outcome.Change) string {
 	if len(c.Causes) == 0 {
-		return "not known, for the golden has no basis file"
+		return "not known, for the golden has no .basis file beside it"
 	}
 	var edits, parts []string
 	for _, cause := range c.Causes {
