@@ -19,6 +19,8 @@ func TestAWorkspaceInFormat1ReplaysUnchanged(t *testing.T) { replayFrozen(t, "fo
 
 func TestAWorkspaceInFormat2ReplaysUnchanged(t *testing.T) { replayFrozen(t, "format-2", 9) }
 
+func TestAWorkspaceInFormat3ReplaysUnchanged(t *testing.T) { replayFrozen(t, "format-3", 7) }
+
 func replayFrozen(t *testing.T, name string, runs int) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
