@@ -237,7 +237,8 @@ def test_an_external_toolset_of_pydantic_ai(guard: Guard) -> None:
 
 def test_acheck_leaves_the_loop_free() -> None:
     async def count_ticks() -> int:
-        ticks, started = [], asyncio.Event()
+        ticks: list[object] = []
+        started = asyncio.Event()
         loop = asyncio.get_running_loop()
 
         def exists(_: str) -> bool:

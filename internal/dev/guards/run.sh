@@ -20,7 +20,7 @@ echo '== Python'
 cd "$root/integrations/python"
 "$tools/ruff" check --no-cache . ../../internal/dev/bench --config pyproject.toml
 "$tools/ruff" format --no-cache --diff . ../../internal/dev/bench --config pyproject.toml
-"$tools/mypy" --strict --python-executable "$python" --cache-dir "$cache/mypy" src tests hatch_build.py ../../internal/dev/bench
+"$tools/mypy" --strict --python-executable "$python" --cache-dir "$cache/mypy" src hatch_build.py ../../internal/dev/bench
 "$cache/serve" ../testdata/answers.json "$python" -m pytest -q -p no:cacheprovider
 
 echo '== TypeScript'

@@ -3,6 +3,7 @@ package journal
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
 	"time"
@@ -65,11 +66,14 @@ func (j *Journal) Write(e Entry) error {
 		"outcome", e.Outcome,
 		"request", request,
 	)
-	if e.Conversation == "" {
+	if e.Conversation != "" {
+		line = line.With("conversation_id", value.NewString(nameOf(e.Conversation, hide)))
+	}
+	if e.Conversation != "" || e.Status == http.StatusOK { // `check` joins such lines into conversations
+		line = line.With("response", body)
+	} else {
 		line = line.With("protocol", value.NewString(e.Codec.Name())).With("body", body)
 		line = line.With("status", value.NewInt(e.Status))
-	} else { // `check` joins such lines into one conversation
-		line = line.With("conversation_id", value.NewString(nameOf(e.Conversation, hide))).With("response", body)
 	}
 	_, err := j.file.WriteString(line.JSON() + "\n")
 	return err

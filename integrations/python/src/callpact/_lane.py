@@ -57,7 +57,9 @@ class Lane:
         self._lines.write(json.dumps(fields).encode() + b"\n")
         self._lines.flush()
         line = self._lines.readline()
-        reply = (json.loads(line) or {}) if line else {"error": "it has ended this run"}
+        if not line:
+            raise Ended("callpact: it has ended this run")
+        reply: dict[str, Any] | list[str] = json.loads(line) or {}
         if isinstance(reply, dict) and "error" in reply:
             raise Ended(f"callpact: {reply['error']}")
         return reply

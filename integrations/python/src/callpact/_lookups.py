@@ -67,10 +67,8 @@ def _step(steps: Steps[T], sent: str | None) -> Lookup | _Done[T]:
 
 
 async def _ask(catalog: Catalog, entry: object, timeout: float) -> object:
-    if inspect.iscoroutinefunction(catalog):
-        answer = catalog(entry)
-    else:
-        answer = await asyncio.to_thread(catalog, entry)
+    is_async: bool = inspect.iscoroutinefunction(catalog)
+    answer = catalog(entry) if is_async else await asyncio.to_thread(catalog, entry)
     return await asyncio.wait_for(answer, timeout) if inspect.isawaitable(answer) else answer
 
 
