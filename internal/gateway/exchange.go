@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/limits"
+	"github.com/callpact/callpact/internal/guard/journal"
 	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/provider"
 	"github.com/callpact/callpact/internal/protocol/wire"
@@ -40,7 +41,7 @@ const (
 	dropped   = "dropped"
 	observed  = "observed"
 	unjudged  = "unjudged"
-	failed    = "failed"
+	failed    = journal.Failed
 	refused   = "refused"
 )
 

@@ -23,7 +23,7 @@ func newTransport() *http.Transport {
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 1024,
 		IdleConnTimeout:     90 * time.Second,
-		WriteBufferSize:     32 << 10,
+		WriteBufferSize:     64 << 10,
 	}
 }
 

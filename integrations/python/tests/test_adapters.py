@@ -176,7 +176,7 @@ def test_an_approved_call_of_openai_agents_is_still_judged(guard: Guard) -> None
 def test_a_tool_added_later_to_openai_agents_does_not_run_unguarded(guard: Guard) -> None:
     agent = guard_agent(openai_agent().clone(tools=[]), guard)
     agent.tools = openai_agent().tools
-    with pytest.raises(agents.UserError, match="added after guard_agent"):
+    with pytest.raises(GuardError, match="added after guard_agent"):
         LOOP.run_until_complete(agents.Runner.run(agent, "Refund B-999", run_config=settings()))
     assert ran == []
 

@@ -266,5 +266,5 @@ def test_a_guard_reloads_its_suite_and_writes_a_log(tmp_path: Path) -> None:
         suite.write_text("tools: [")
         assert talk.add([result(), call("close_order")])[0]
     command = [binary(), "check", "--format=json", f"--suite={CAPPED}", str(log)]
-    lines = subprocess.run(command, capture_output=True, check=False).stdout.splitlines()
-    assert [json.loads(line)["bucket"] for line in lines] == ["semantic_violation"] * 3
+    conversation = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    assert [one["bucket"] for one in conversation["calls"]] == ["semantic_violation"] * 3

@@ -127,7 +127,8 @@ def test_an_agents_suite_has_the_schemas_of_its_recordings() -> None:
 
 def test_a_stuck_process_is_ended(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     stuck = tmp_path / "stuck"
-    stuck.write_text("""#!/bin/sh\necho '{"protocol": 1, "needs": {}}'\nexec sleep 600\n""")
+    greeting = '{"protocol": 1, "needs": {"unchecked": []}}'
+    stuck.write_text(f"#!/bin/sh\necho '{greeting}'\nexec sleep 600\n")
     stuck.chmod(0o755)
     monkeypatch.setenv("CALLPACT_BINARY", str(stuck))
     with pytest.raises(GuardError, match=r"no answer in 0\.5 s"):

@@ -3,7 +3,6 @@ package journal
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"slices"
 	"time"
@@ -40,6 +39,9 @@ func (j *Journal) Close() error {
 	return j.file.Close()
 }
 
+// Failed is the outcome of a response that was an error, or was cut off.
+const Failed = "failed"
+
 // Entry is one reply, with what was done about it.
 type Entry struct {
 	wire.Exchange
@@ -69,7 +71,7 @@ func (j *Journal) Write(e Entry) error {
 	if e.Conversation != "" {
 		line = line.With("conversation_id", value.NewString(nameOf(e.Conversation, hide)))
 	}
-	if e.Conversation != "" || e.Status == http.StatusOK { // `check` joins such lines into conversations
+	if e.Conversation != "" || e.Outcome != Failed { // `check` joins such lines into conversations
 		line = line.With("response", body)
 	} else {
 		line = line.With("protocol", value.NewString(e.Codec.Name())).With("body", body)

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/andybalholm/brotli"
@@ -25,7 +26,9 @@ import (
 func readAll(body io.Reader, expected int64) (string, error) {
 	var text strings.Builder
 	text.Grow(int(min(max(expected, 0), limits.ResponseBytes)))
-	if _, err := io.Copy(&text, io.LimitReader(body, limits.ResponseBytes+1)); err != nil {
+	buffer := copyBuffers.Get().(*[64 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	if _, err := io.CopyBuffer(&text, io.LimitReader(body, limits.ResponseBytes+1), buffer[:]); err != nil {
 		return "", fmt.Errorf("the request's body is cut off or damaged (%w)", err)
 	}
 	if text.Len() > limits.ResponseBytes {
@@ -144,3 +147,5 @@ func textValue(text string) *value.Value {
 	}
 	return value.NewString(text)
 }
+
+var copyBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
