@@ -81,7 +81,6 @@ func (x *exchange) read(body string) (*asking, error) {
 	}
 	a.style = wire.StyleOf(x.policy.AgentMode(), x.codec, request)
 	a.history = x.memory.historyOf(x.policy, a.Exchange, x.request.Header.Get(conversationHeader), a.offered)
-	a.history.readAhead()
 	a.out = newOutlet(a)
 	return a, nil
 }
@@ -134,8 +133,12 @@ func (a *asking) ask(t *attempt, raw string) error {
 	if !isAsSent {
 		raw = t.Request.JSON()
 	}
-	response, err := a.send(raw, isAsSent)
-	if err != nil {
+	var response *http.Response
+	var err error
+	var sending sync.WaitGroup
+	sending.Go(func() { response, err = a.send(raw, isAsSent) })
+	a.history.read() // while the provider works
+	if sending.Wait(); err != nil {
 		return err
 	}
 	a.out.begin(response)

@@ -3,7 +3,6 @@ package gateway
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -24,22 +23,11 @@ type history struct {
 	// isStateful says that the provider has earlier messages, and isUnknown that the gateway has not seen those.
 	isStateful, isUnknown bool
 
-	// alone waits for a judge that has been shown the request. It is for a conversation without a key.
-	alone func() (*judge.Judge, error)
-	// kept is set once the messages have been read.
-	kept *judge.Remembered
-}
-
-// readAhead begins on the messages, so that they are read while the provider works.
-func (h *history) readAhead() {
-	if h.key != "" {
-		return
-	}
-	h.alone = sync.OnceValues(h.readAlone)
-	go func() {
-		defer func() { _ = recover() }() // the request's own goroutine gets the same panic
-		_, _ = h.alone()
-	}()
+	// One of these is set once the messages have been read.
+	alone *judge.Judge
+	kept  *judge.Remembered
+	// fault is why the messages could not be read for alone.
+	fault error
 }
 
 func (h *history) options() judge.Options { return judge.Options{Sightings: h.policy.sightings} }
@@ -53,15 +41,18 @@ func (h *history) try(reply conversation.Event) (answer judge.Answer, err error)
 		})
 		return answer, err
 	}
-	alone, err := h.alone()
-	if err != nil {
-		return answer, err
+	if h.read(); h.fault != nil {
+		return answer, h.fault
 	}
 	reply.Reply.Offered = h.offered
-	return alone.Try(reply)
+	return h.alone.Try(reply)
 }
 
-func (h *history) readAlone() (*judge.Judge, error) {
+// read judges the messages of a conversation that is not kept, unless that has been done.
+func (h *history) read() {
+	if h.key != "" || h.alone != nil {
+		return
+	}
 	events := wire.Messages(h.asked.Codec, h.asked.Request)
 	setting := &conversation.Reply{Offered: h.offered}
 	for i := range events {
@@ -71,9 +62,8 @@ func (h *history) readAlone() (*judge.Judge, error) {
 	}
 	options := h.options()
 	options.PastIsLost = h.isUnknown || conversation.LacksCalls(events)
-	alone := judge.Live(&h.policy.Contract, options)
-	_, err := alone.Take(events...)
-	return alone, err
+	h.alone = judge.Live(&h.policy.Contract, options)
+	h.fault = h.alone.Recall(events)
 }
 
 // withKept lends the kept conversation, which has been shown the request.

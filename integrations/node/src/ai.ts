@@ -32,6 +32,8 @@ interface Step {
   after: number;
   calls: ToolCall[];
   pending: unknown[];
+  /** A second run from the same messages is another conversation. */
+  isFollowed?: boolean;
 }
 
 export type Approval = { type: "denied"; reason: string } | "user-approval" | undefined;
@@ -43,7 +45,7 @@ export function toolApproval(guard: Guard, options: ApprovalOptions = {}): (requ
   const system = instructions === undefined ? [] : [{ role: "system", content: instructions }];
   const lacking = instructions === undefined ? ["reply", "system"] : ["reply"];
   const steps = new WeakMap<unknown[], Step>();
-  // By the last message that it answered, so that the run's next step finds it.
+  // By the last message that it answered and by its calls' inputs, so that the run's next step finds it after a trim too.
   const latest = new WeakMap<object, Step>();
 
   // A suite that cannot be loaded fails the first check.
@@ -51,11 +53,14 @@ export function toolApproval(guard: Guard, options: ApprovalOptions = {}): (requ
   if (!observe) refuseUnseen(options.tools);
 
   function threadOf(messages: unknown[]): Thread {
-    for (let i = messages.length - 2; i >= 0; i--) {
-      const step = latest.get(messages[i] as object);
-      if (step?.calls.some((call) => isIn(messages[i + 1], call))) {
-        latest.delete(messages[i] as object); // a second run from the same messages is another conversation
-        return step.thread;
+    for (let i = messages.length - 1; i >= 0; i--) {
+      const inputs = partsOf(messages[i]).map((part) => part.input);
+      for (const key of [messages[i - 1], ...inputs] as object[]) {
+        const step = latest.get(key);
+        if (step && !step.isFollowed && step.calls.some((call) => isIn(messages[i], call))) {
+          step.isFollowed = true;
+          return step.thread;
+        }
       }
     }
     return new Thread(launcher, { lacking });
@@ -77,6 +82,7 @@ export function toolApproval(guard: Guard, options: ApprovalOptions = {}): (requ
     refuseUnseen(tools);
     const step = stepOf(messages);
     step.calls.push(toolCall);
+    if (toolCall.input instanceof Object) latest.set(toolCall.input, step);
     step.pending.push({ id: toolCall.toolCallId, name: toolCall.toolName, arguments: asWritten(toolCall, messages), approved });
     const members = `"pending":${encode(step.pending)},"observes":${observe}`;
     const verdict = await step.thread.judge([...system, ...messages], members);

@@ -29,7 +29,8 @@ export interface Call {
 }
 
 // A worker that keeps its modules between files keeps their clients too.
-const worker = globalThis as { callpactLane?: Lane; callpactBegun?: Set<Task>; __vitest_worker__?: Worker };
+const worker = globalThis as { callpactLane?: Lane; callpactBegun?: Set<Task> };
+const vitestWorker = () => Reflect.get(globalThis, "__vitest_worker__") as Worker | undefined;
 const begun = (worker.callpactBegun ??= new Set());
 
 /** Returns the running test's calls so far, in order, each with its verdict. */
@@ -61,7 +62,7 @@ interface Worker {
 
 /** Says that this file's tests are all meant to run, since a test that is skipped in the source runs no hook. */
 async function tellUnfiltered(tell: Lane["tell"]): Promise<void> {
-  const { filepath, config } = worker.__vitest_worker__ ?? {};
+  const { filepath, config } = vitestWorker() ?? {};
   if (!filepath || !config || config.testNamePattern || config.tagsFilter?.length) return;
   const file = relative(config.root, filepath).replaceAll("\\", "/");
   await tell({ do: "collected", root: config.root, unfiltered: [file] });
@@ -101,7 +102,7 @@ const { CALLPACT_TESTS: given, CALLPACT: mode } = process.env;
 if (given) {
   await follow(async () => given);
 } else if (mode === "replay" || mode === "record") {
-  await follow(() => attach(mode === "record", worker.__vitest_worker__?.config.root));
+  await follow(() => attach(mode === "record", vitestWorker()?.config.root));
 } else if (mode) {
   throw new Error(`CALLPACT is "${mode}"; make it replay or record`);
 }

@@ -39,7 +39,7 @@ test("a bad suite or catalog rejects, as does a binary that is missing, foreign 
   await assert.rejects(new Guard(shop).ready(), /cannot be started/);
   writeFileSync(`${folder}/other`, `#!/bin/sh\necho '{"protocol": 99, "version": "v9"}'\n`, { mode: 0o755 });
   await assert.rejects(new Guard(shop).ready(), /version v9.*protocol 99/);
-  writeFileSync(`${folder}/other`, `#!/bin/sh\necho '{"protocol": 1, "needs": {}}'\nexec sleep 600\n`);
+  writeFileSync(`${folder}/other`, `#!/bin/sh\necho '{"protocol": 1, "needs": {"unchecked": []}}'\nexec sleep 600\n`);
   await assert.rejects(new Guard(shop, { timeoutMs: 500 }).check([]), /no answer in 500 ms/);
 });
 

@@ -61,7 +61,11 @@ func (j *Judge) checkSchemas(c *Call, offer offer, subject *contract.Subject) er
 		if stated.Schema == nil {
 			continue
 		}
-		structure := stated.Check(c.Arguments)
+		check := stated.Check
+		if j.isRecalling {
+			check = stated.CheckAlone
+		}
+		structure := check(c.Arguments)
 		c.Abstained = c.Abstained || structure.Abstained
 		subject.Schema = cmp.Or(subject.Schema, stated.Schema)
 		switch {

@@ -43,6 +43,8 @@ type Judge struct {
 	shadows bool
 	// live is set where a running program hands the events over.
 	live bool
+	// isRecalling is set while it takes events whose verdicts matter only as history.
+	isRecalling bool
 }
 
 // followed is a call whose result may still come.

@@ -27,6 +27,17 @@ func (j *Judge) Take(events ...conversation.Event) (calls []Call, err error) {
 	return calls, cmp.Or(err, j.options.Sightings.Slips())
 }
 
+// Recall adds events whose verdicts nobody is shown, so it finds only what decides whether a call was refused.
+func (j *Judge) Recall(events []conversation.Event) error {
+	j.isRecalling = true
+	defer func() { j.isRecalling = false }()
+	j.verdict.Answers = slices.Grow(j.verdict.Answers, len(events)/2)
+	j.verdict.Conversation.Add(events...)
+	answers, err := j.Advance()
+	j.options.Sightings.Add(answers...)
+	return cmp.Or(err, j.options.Sightings.Slips())
+}
+
 // TakeLast adds a whole conversation, and returns the verdicts on the calls of its last reply.
 // Live catalogs are asked about an earlier call only where its verdict decides what came of it.
 func (j *Judge) TakeLast(events []conversation.Event) ([]Call, error) {

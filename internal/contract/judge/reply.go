@@ -89,7 +89,7 @@ func (j *Judge) judgeReply(
 		calls[i].subject = setting
 		err = j.judgeCall(&calls[i], reply)
 	}
-	if err == nil {
+	if err == nil && !j.isRecalling {
 		judgeClaims(&answer, setting)
 	}
 	answer.settle()

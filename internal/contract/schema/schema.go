@@ -4,6 +4,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -79,6 +80,16 @@ func Compile(doc *value.Value, o Options) (*Schema, error) {
 func (s *Schema) Check(v *value.Value) Result {
 	result, _ := s.CheckExplained(v)
 	return result
+}
+
+// CheckAlone is Check without the oracle, for a verdict that nobody is shown.
+func (s *Schema) CheckAlone(v *value.Value) Result {
+	var c checker
+	findings := c.findings(s.root, cmp.Or(v, value.NewNull()))
+	if len(findings) == 0 {
+		return Result{Limit: c.exceeded}
+	}
+	return Result{Findings: findings}
 }
 
 // CheckExplained is Check, and also names the reason if the oracle abstained.

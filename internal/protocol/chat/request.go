@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -125,6 +126,7 @@ func (Codec) Offered(request *value.Value) (tools []conversation.Tool) {
 func (Codec) Instructions(*value.Value) string { return "" }
 
 func (Codec) Messages(items []value.Value) (events []conversation.Event) {
+	events = slices.Grow(events, len(items))
 	for i := range items {
 		item := &items[i]
 		if role := item.Get("role").Str(); role == "tool" || role == "function" {

@@ -15,6 +15,9 @@ func Messages(c Codec, request *value.Value) []conversation.Event {
 	if items.Given() && items.Kind != value.Array {
 		items = value.NewArray(items)
 	}
+	if events == nil {
+		return c.Messages(items.Items())
+	}
 	return append(events, c.Messages(items.Items())...)
 }
 
