@@ -11,6 +11,7 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/suite"
+	"github.com/callpact/callpact/internal/protocol/wire"
 	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
@@ -141,8 +142,13 @@ func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
 	case request == nil && !line.IsExchange():
 		return line.call(c.Mode(), c.Suite.Answer != nil), nil
 	}
-	if _, err := line.Codec(); err != nil && (c.Suite == nil || c.Suite.Partial) {
+	codec, err := line.Codec()
+	if err != nil && (c.Suite == nil || c.Suite.Partial) {
 		return nil, err
+	}
+	if err == nil && line.isResponseAlone() {
+		style := wire.StyleOf(cmp.Or(line.Get("mode").Str(), c.Mode()), codec, nil)
+		return recorded.OfResponse(codec, style, line.Response(), c.Suite.Declared()), nil
 	}
 	t, err := line.Transcript(c.Mode(), "")
 	if err != nil {

@@ -232,6 +232,13 @@ func (l Line) IsExchange() bool {
 	return l.Get("body").Given() && (l.Get("protocol") != nil || !l.Get("tool").Given())
 }
 
+// isResponseAlone reports whether the line has a response, and nothing of what came before or after it.
+func (l Line) isResponseAlone() bool {
+	return l.IsExchange() && !slices.ContainsFunc(l.Kids, func(member value.Value) bool {
+		return member.Key == "request" || member.Key == "history" || member.Key == "result" || member.Key == "prompt"
+	})
+}
+
 // Codec returns the line's protocol.
 func (l Line) Codec() (wire.Codec, error) {
 	name := l.Get("protocol")

@@ -14,7 +14,6 @@ import (
 	"github.com/callpact/callpact/internal/format/logs"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
-	"github.com/callpact/callpact/internal/protocol"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
 
@@ -96,7 +95,9 @@ func (r *Reader) Reply() wire.Reply {
 	default:
 		r.addUserTurn()
 	}
-	reply := r.decode(index, about)
+	// Where the user will speak again, a question in return is no failure to call.
+	mayBeProse := index > 0 || r.task.Get("turns") != nil && r.transcript.Origin != transcript.Imported
+	reply := decode(turn.Context, turn.Response, r.contract, mayBeProse, about)
 	r.callsBefore = r.Calls()
 	e := conversation.Event{
 		Kind:    conversation.Assistant,
@@ -120,32 +121,6 @@ func (r *Reader) addRequest(turn *transcript.Turn) {
 	} else {
 		r.merger.AddMessages(conversation.Request{Messages: messages})
 	}
-}
-
-// decode reads a turn's response, and fills in what that says of the reply.
-func (r *Reader) decode(index int, about *conversation.Reply) wire.Reply {
-	turn := &r.transcript.Turns[index]
-	context := turn.Context
-	offered := func(name string) bool {
-		if len(about.Offered) == 0 {
-			return r.contract != nil && r.contract.Tool(name) != nil
-		}
-		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
-	}
-	// Where the user will speak again, a question in return is no failure to call.
-	mayBeProse := index > 0 || r.task.Get("turns") != nil && r.transcript.Origin != transcript.Imported
-	reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, mayBeProse, offered)
-	wantsJSON := false
-	if context.Suite != nil && r.contract.AnswerSchema() != nil {
-		about.Format = &conversation.Tool{Strict: about.Strict}
-	} else if context.Style != wire.SchemaText {
-		about.Format, wantsJSON = protocol.AskedFormat(context.Request)
-	}
-	about.Final = reply.Final(context.Style, wantsJSON || r.contract != nil && r.contract.Answer != nil, offered)
-	about.Error = reply.Error
-	about.Unread = reply.Unread
-	about.Ending = reply.Ending
-	return reply
 }
 
 func (r *Reader) offered(index int) []conversation.Tool {
