@@ -287,11 +287,12 @@ func (a *asking) note(t *attempt, fault error) {
 	var secrets redact.Vault
 	secrets.AddRequest(a.request.URL, a.request.Header)
 	entry := journal.Entry{
-		Exchange:     t.Exchange,
-		Conversation: a.history.name(),
-		Attempt:      t.number,
-		Outcome:      outcome,
-		Hide:         secrets.Redactor(a.policy.Redact),
+		Exchange:       t.Exchange,
+		Conversation:   a.history.name(),
+		Attempt:        t.number,
+		Outcome:        outcome,
+		HasCallsInText: len(t.reply.Calls) > 0 && !t.hasCall,
+		Hide:           secrets.Redactor(a.policy.Redact),
 	}
 	if err := a.Journal.Write(entry); err != nil {
 		a.metrics.unlogged.Inc()

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -73,7 +74,8 @@ func TestTheLogHasEachAttemptOnceAndNoSecret(t *testing.T) {
 			w.must(err)
 			defer log.Close()
 			w.gateway.Journal = log
-			w.answers(calling("", bad), calling("", `{"order":"card-1234"}`))
+			inText := wire.Answer{Text: `{"name": "refund", "arguments": {}}`}
+			w.answers(calling("", bad), inText, calling("", `{"order":"card-1234"}`))
 			w.ask(codec, requestIn(codec, stream), stream, "Authorization", "Bearer sk-the-key", "Callpact-Conversation", name)
 			s, err := w.gateway.Load()
 			w.must(err)
@@ -92,7 +94,7 @@ func TestTheLogHasEachAttemptOnceAndNoSecret(t *testing.T) {
 			}}
 			w.must(reader.Read([]string{path}))
 			text, _ := os.ReadFile(path)
-			if fmt.Sprint(buckets) != "[semantic_violation valid]" || regexp.MustCompile("card-1234|sk-the-key").Match(text) {
+			if slices.Sort(buckets); fmt.Sprint(buckets) != "[parse_failure semantic_violation valid]" || regexp.MustCompile("card-1234|sk-the-key").Match(text) {
 				w.Errorf("check gives %v for %s", buckets, text)
 			}
 		})

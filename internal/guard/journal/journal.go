@@ -50,6 +50,8 @@ type Entry struct {
 	// Attempt counts from 1 within one request of a client.
 	Attempt int
 	Outcome string
+	// HasCallsInText says that the reply wrote its calls into its prose.
+	HasCallsInText bool
 	// Hide has the suite's patterns and the request's credentials.
 	Hide *redact.Redactor
 }
@@ -71,11 +73,12 @@ func (j *Journal) Write(e Entry) error {
 	if e.Conversation != "" {
 		line = line.With("conversation_id", value.NewString(nameOf(e.Conversation, hide)))
 	}
-	if e.Conversation != "" || e.Outcome != Failed { // `check` joins such lines into conversations
-		line = line.With("response", body)
-	} else {
+	// `check` joins lines with a response into conversations, and reads one with a body as the gateway did.
+	if e.HasCallsInText || e.Conversation == "" && e.Outcome == Failed {
 		line = line.With("protocol", value.NewString(e.Codec.Name())).With("body", body)
 		line = line.With("status", value.NewInt(e.Status))
+	} else {
+		line = line.With("response", body)
 	}
 	_, err := j.file.WriteString(line.JSON() + "\n")
 	return err

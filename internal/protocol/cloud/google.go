@@ -105,7 +105,7 @@ func (g *googleAccount) Sign(request *http.Request, _ string, place Place) ([]st
 	}
 	token, err := found.TokenSource.Token()
 	if err != nil {
-		return nil, fmt.Errorf("Google gave no token (%w); %s", err, g.Remedy())
+		return nil, fmt.Errorf("no token came from Google (%w); %s", err, g.Remedy())
 	}
 	token.SetAuthHeader(request)
 	file, _ := value.ParseLenient(string(found.JSON))

@@ -68,7 +68,7 @@ func (Codec) Illustrated(parts []conversation.Part) (illustrated *value.Value, e
 	blocks := wire.EachPart(parts, textBlock, func(part conversation.Part) *value.Value {
 		mediaType, data, isInline := wire.InlineImage(part.Image)
 		if !isInline {
-			err = errors.New("Bedrock fetches no image from a URL; give a file")
+			err = errors.New("an image at a URL is not fetched by Bedrock; give a file")
 		}
 		image := value.NewObject("format", strings.TrimPrefix(mediaType, "image/"), "source", value.NewObject("bytes", data))
 		return value.NewObject("image", image)
