@@ -51,13 +51,22 @@ var separators = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
 // spaces or hyphens between the groups of an id make no difference.
 func Key(text string) string {
 	text = strings.TrimLeft(strings.TrimSpace(Fold(text)), "#")
-	if !strings.ContainsAny(text, digits) || !strings.ContainsAny(text[1:], " -()") && text[0] != '+' {
+	if text == "" || text[0] != '+' && !hasSeparator(text[1:]) || !strings.ContainsAny(text, digits) {
 		return text
 	}
 	if text[0] == '-' {
 		return "-" + separators.Replace(text)
 	}
 	return strings.TrimPrefix(separators.Replace(text), "+")
+}
+
+func hasSeparator(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == ' ' || c == '-' || c == '(' || c == ')' {
+			return true
+		}
+	}
+	return false
 }
 
 // Grouped returns the Key of each id or number that a text writes, whole, in one group or several.
