@@ -68,6 +68,6 @@ func looksLikeIdentifier(text string) bool {
 		strings.ContainsAny(text, digits) &&
 		!strings.ContainsFunc(text, unicode.IsSpace) &&
 		!notIdentifier.MatchString(text) &&
-		!location.MatchString(text) &&
+		!(strings.ContainsAny(text, `/\~.:`) && location.MatchString(text)) &&
 		!words.IsUnspaced(text)
 }
