@@ -133,7 +133,7 @@ func (c Checker) Mode() string {
 func (c Checker) conversation(line Line) (*conversation.Conversation, error) {
 	switch request := line.Request(); {
 	case line.Logged != nil:
-		return line.Logged, nil
+		return line.Logged, line.refusePrompted(c.Mode())
 	case request == nil && c.Suite == nil:
 		return nil, line.Fault(
 			"",

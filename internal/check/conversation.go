@@ -6,6 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
+	"github.com/callpact/callpact/internal/format/logs"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol"
@@ -18,7 +19,7 @@ func (l Line) Transcript(mode, model string) (*transcript.Transcript, error) {
 	t := &transcript.Transcript{Task: value.NewObject("prompt", l.Get("prompt").Str())}
 	if l.Logged != nil {
 		t.Log = l.Text
-		return t, nil
+		return t, l.refusePrompted(mode)
 	}
 	mode, request := cmp.Or(l.Get("mode").Str(), mode), l.Request()
 	codec, err := l.Codec()
@@ -121,4 +122,15 @@ func (l Line) call(mode string, wantsAnswer bool) *conversation.Conversation {
 	}
 	add(l.Value, e)
 	return talk
+}
+
+// refusePrompted keeps a log from passing whose calls stand where they are not read.
+func (l Line) refusePrompted(mode string) error {
+	if mode != suite.Prompted {
+		return nil
+	}
+	if err := logs.RefusePrompted(l.Logged.Events); err != nil {
+		return l.Fault("", "%v", err)
+	}
+	return nil
 }

@@ -291,7 +291,7 @@ func (a *asking) note(t *attempt, fault error) {
 		Conversation:   a.history.name(),
 		Attempt:        t.number,
 		Outcome:        outcome,
-		HasCallsInText: len(t.reply.Calls) > 0 && !t.hasCall,
+		HasCallsInText: a.style.InText() || len(t.reply.Calls) > 0 && !t.hasCall,
 		Hide:           secrets.Redactor(a.policy.Redact),
 	}
 	if err := a.Journal.Write(entry); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/logs"
+	"github.com/callpact/callpact/internal/format/suite"
 )
 
 // chat is one conversation, and its judge.
@@ -76,6 +77,11 @@ func (c *chat) take(request *value.Value) (*value.Value, error) {
 	shown, err := logs.Messages(request.Get("messages"))
 	if err := cmp.Or(err, c.follow()); err != nil {
 		return nil, err
+	}
+	if c.suite.Mode == suite.Prompted {
+		if err := logs.RefusePrompted(shown); err != nil {
+			return nil, err
+		}
 	}
 	var kept *judge.Remembered
 	if c.id != "" {

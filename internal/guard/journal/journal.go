@@ -50,7 +50,7 @@ type Entry struct {
 	// Attempt counts from 1 within one request of a client.
 	Attempt int
 	Outcome string
-	// HasCallsInText says that the reply wrote its calls into its prose.
+	// HasCallsInText says that the reply, or any of its conversation, writes calls into its prose.
 	HasCallsInText bool
 	// Hide has the suite's patterns and the request's credentials.
 	Hide *redact.Redactor
