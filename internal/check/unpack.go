@@ -43,7 +43,8 @@ func packingOf(stream *bufio.Reader) string {
 		return mark
 	}
 	if len(start) > 0 && start[0] < '\t' { // no text starts so, and a pipe is not kept waiting for more
-		if start, _ = stream.Peek(lengthBytes + len(zstdMark)); strings.HasSuffix(string(start), zstdMark) {
+		start, _ = stream.Peek(lengthBytes + len(zstdMark))
+		if strings.HasSuffix(string(start), zstdMark) {
 			return collectorMark
 		}
 	}

@@ -138,7 +138,8 @@ func (a *asking) ask(t *attempt, raw string) error {
 	var sending sync.WaitGroup
 	sending.Go(func() { response, err = a.send(raw, isAsSent) })
 	a.history.read() // while the provider works
-	if sending.Wait(); err != nil {
+	sending.Wait()
+	if err != nil {
 		return err
 	}
 	a.out.begin(response)

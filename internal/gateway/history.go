@@ -41,7 +41,8 @@ func (h *history) try(reply conversation.Event) (answer judge.Answer, err error)
 		})
 		return answer, err
 	}
-	if h.read(); h.fault != nil {
+	h.read()
+	if h.fault != nil {
 		return answer, h.fault
 	}
 	reply.Reply.Offered = h.offered

@@ -130,7 +130,8 @@ func (p *Pattern) needOf(tree *syntax.Regexp) (n need) {
 				continue
 			}
 			n.all = append(n.all, anyOf(run))
-			if run = words; words == nil {
+			run = words
+			if words == nil {
 				n.all = append(n.all, p.needOf(sub))
 				run = []string{""}
 			}
@@ -158,7 +159,8 @@ func (p *Pattern) spellings(tree *syntax.Regexp) (words []string) {
 	case syntax.OpCapture:
 		return p.spellings(tree.Sub[0])
 	case syntax.OpQuest:
-		if words = p.spellings(tree.Sub[0]); words != nil {
+		words = p.spellings(tree.Sub[0])
+		if words != nil {
 			return append(words, "")
 		}
 	case syntax.OpConcat:

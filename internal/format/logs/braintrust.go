@@ -69,7 +69,8 @@ func fromAISDK(input, output *value.Value) (request, messages *value.Value) {
 	if tools := input.Get("tools"); tools.Is(value.Object) { // by name, with schemas that may be zod's own objects
 		input = input.With("tools", value.Map(tools.Kids, func(tool value.Value) *value.Value {
 			schema := member(&tool, "inputSchema", "parameters")
-			if schema = cmp.Or(schema.Get("jsonSchema"), schema); schema.Get("properties") == nil {
+			schema = cmp.Or(schema.Get("jsonSchema"), schema)
+			if schema.Get("properties") == nil {
 				schema = nil
 			}
 			return value.NewObject("name", tool.Key, "description", tool.Get("description"), "parameters", schema)
