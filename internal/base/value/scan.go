@@ -22,8 +22,8 @@ type reading struct {
 // explain says why.
 type scanner struct {
 	reading
-	text       string
-	at, values int
+	text   string
+	values int
 	// pending are the kids of the containers that are still open, and slab is room for those that have closed.
 	pending, slab []Value
 	unescaped     []byte
@@ -43,17 +43,17 @@ func parse(text string, how reading) (*Value, error) {
 		return nil, &SyntaxError{"limit", 0, fmt.Sprintf(tooManyValues, limits.Values)}
 	}
 	s.start(text, how)
+	start := skipSpace(text, 0)
+	end := skipSpace(text, s.value("", start, start, 0))
 	switch {
-	case s.value("", 0):
 	case s.limit != nil:
 		return nil, s.limit
-	default:
+	case end == failed:
 		return nil, explain(text, how.strict)
+	case end < len(text):
+		return nil, &SyntaxError{"trailing", end, "more text follows the JSON value"}
 	}
-	if s.peek(); s.at < len(text) {
-		return nil, &SyntaxError{"trailing", s.at, "more text follows the JSON value"}
-	}
-	return &s.take(0)[0], nil
+	return &s.take(0, end)[0], nil
 }
 
 const tooManyValues = "the JSON holds more than the limit of %d values"
@@ -94,34 +94,23 @@ func (how reading) holdsTooMany(text string) bool {
 func (s *scanner) start(text string, how reading) {
 	s.reading = how
 	s.text = text
-	s.at = 0
 	s.values = 0
 	s.pending = s.pending[:0]
 	s.slab = nil
 	s.limit = nil
-	const smallText = 2 << 10
-	if len(text) <= smallText && how.unread == nil && strings.ContainsAny(text[:min(len(text), 1)], "{[") {
+	const smallText = 8 << 10
+	if opening := byteAt(text, 0); len(text) <= smallText && how.unread == nil && (opening == '{' || opening == '[') {
 		// With room for the most values that it could hold, the text takes one allocation.
 		s.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
 	}
 }
 
-// peek passes over white space, and returns the next byte, or 0 at the end.
-func (s *scanner) peek() byte {
-	for ; s.at < len(s.text); s.at++ {
-		if c := s.text[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
-			return c
-		}
-	}
-	return 0
-}
-
-// take moves the pending values from that index on to where they stay.
-func (s *scanner) take(first int) (kids []Value) {
+// take moves the pending values from that index on to where they stay. The text has been read up to an offset.
+func (s *scanner) take(first, read int) (kids []Value) {
 	const slabValues, bytesPerValue = 128, 48
 	n := len(s.pending) - first
 	if n > len(s.slab) {
-		s.slab = make([]Value, n+min(slabValues, (len(s.text)-s.at)/bytesPerValue))
+		s.slab = make([]Value, n+min(slabValues, (len(s.text)-read)/bytesPerValue))
 	}
 	kids, s.slab = s.slab[:n:n], s.slab[n:]
 	copy(kids, s.pending[first:])
@@ -129,132 +118,128 @@ func (s *scanner) take(first int) (kids []Value) {
 	return kids
 }
 
-func (s *scanner) refuse(format string, limit int) bool {
-	s.limit = &SyntaxError{"limit", s.at, fmt.Sprintf(format, limit)}
-	return false
+func (s *scanner) refuse(at int, format string, limit int) int {
+	s.limit = &SyntaxError{"limit", at, fmt.Sprintf(format, limit)}
+	return failed
 }
 
-// value adds the next value to the pending ones.
-func (s *scanner) value(key string, depth int) (ok bool) {
+// add sets the fields one by one, since a whole Value would first be built apart and then copied.
+func (s *scanner) add(kind Kind, offset int, key, text string, kids []Value) {
+	s.pending = append(s.pending, Value{})
+	v := &s.pending[len(s.pending)-1]
+	v.Kind = kind
+	v.Offset = int32(offset)
+	v.Key = key
+	v.Text = text
+	v.Kids = kids
+}
+
+// value adds a value to the pending ones. A member has a key, and an offset that is its key's.
+func (s *scanner) value(key string, offset, at, depth int) (end int) {
 	s.values++
 	if s.values > limits.Values {
-		return s.refuse(tooManyValues, limits.Values)
+		return s.refuse(at, tooManyValues, limits.Values)
 	}
-	c := s.peek()
-	v := Value{Key: key, Offset: int32(s.at)}
-	switch start := s.at; {
-	case c == '"':
-		v.Kind = String
-		v.Text, ok = s.string(true)
-	case c == '[' && depth == 1 && key == s.repeated && key != "":
-		return s.repeat(key)
-	case c == '[' || c == '{' && (s.unread == nil || !s.unread(key, depth)):
-		return s.container(key, depth)
-	default:
-		ok = s.skip(0)
-		v.Text = s.text[start:s.at]
-		switch c {
-		case '{':
-			v.Kind = Object
-		case 't', 'f':
-			v.Kind = Bool
-		case 'n':
-			v.Text = ""
-		default:
-			v.Kind = Number
-			if ok && s.strict {
-				s.limit, _ = CheckNumber(v.Text, start).(*SyntaxError)
-				ok = s.limit == nil
-			}
+	opening := byteAt(s.text, at)
+	switch {
+	case opening == '"':
+		contents, end := s.string(at)
+		s.add(String, offset, key, contents, nil)
+		return end
+	case opening == '[' && depth == 1 && key == s.repeated && key != "":
+		return s.repeat(key, offset, at)
+	case opening == '[' || opening == '{' && (s.unread == nil || !s.unread(key, depth)):
+		return s.container(key, offset, at, depth)
+	}
+	end = skip(s.text, at, 0)
+	if end == failed {
+		return failed
+	}
+	kind := Number
+	literal := s.text[at:end]
+	switch opening {
+	case '{':
+		kind = Object
+	case 't', 'f':
+		kind = Bool
+	case 'n':
+		kind = Null
+		literal = ""
+	}
+	if kind == Number && s.strict {
+		if err := CheckNumber(literal, at); err != nil {
+			s.limit = err.(*SyntaxError)
+			return failed
 		}
 	}
-	s.pending = append(s.pending, v)
-	return ok
+	s.add(kind, offset, key, literal, nil)
+	return end
 }
 
-func (s *scanner) repeat(key string) bool {
-	if s.last.Key == key && strings.HasPrefix(s.text[s.at:], s.last.Text) {
-		s.at = s.at + len(s.last.Text)
-		s.pending = append(s.pending, s.last)
-		return true
+func (s *scanner) repeat(key string, offset, at int) (end int) {
+	if s.last.Key == key && strings.HasPrefix(s.text[at:], s.last.Text) {
+		s.add(Array, offset, key, s.last.Text, s.last.Kids)
+		return at + len(s.last.Text)
 	}
 	unread := s.unread
 	s.unread = nil // it will serve readings that want all of it
-	ok := s.container(key, 1)
+	end = s.container(key, offset, at, 1)
 	s.unread = unread
-	if ok {
+	if end != failed {
 		s.last = s.pending[len(s.pending)-1]
 	}
-	return ok
+	return end
 }
 
-func (s *scanner) container(key string, depth int) bool {
+func (s *scanner) container(key string, offset, start, depth int) (end int) {
 	if s.strict && depth == limits.Depth || depth == lenientDepth {
-		return s.refuse("nesting is deeper than the limit of %d levels", limits.Depth)
+		return s.refuse(start, "nesting is deeper than the limit of %d levels", limits.Depth)
 	}
-	start := s.at
 	first := len(s.pending)
 	kind := Array
-	closing := s.text[start] + 2 // in ASCII, for both kinds of bracket
-	if closing == '}' {
+	if s.text[start] == '{' {
 		kind = Object
 	}
+	end = s.kids(start, depth+1)
+	if end != failed {
+		s.add(kind, offset, key, s.text[start:end], s.take(first, end))
+	}
+	return end
+}
+
+// kids adds the elements or the members of a container to the pending values.
+func (s *scanner) kids(start, depth int) (end int) {
+	text := s.text
+	closer := closerOf(text[start])
+	at := skipSpace(text, start+1)
+	if byteAt(text, at) == closer {
+		return at + 1
+	}
+	first := len(s.pending)
 	var keys map[string]bool
-	for more, ok := s.open(closing), true; more; {
-		if kind == Array && !s.value("", depth+1) || kind == Object && !s.member(first, depth+1, &keys) {
-			return false
+	for {
+		key := ""
+		offset := at
+		if closer == '}' {
+			if byteAt(text, at) != '"' {
+				return failed
+			}
+			key, at = s.string(at)
+			at = skipColon(text, at)
+			if at == failed || s.strict && isDuplicate(key, s.pending[first:], &keys) {
+				return failed
+			}
 		}
-		more, ok = s.next(closing)
-		if !ok {
-			return false
+		at = skipSpace(text, s.value(key, offset, at, depth))
+		switch byteAt(text, at) {
+		case ',':
+			at = skipSpace(text, at+1)
+		case closer:
+			return at + 1
+		default:
+			return failed
 		}
 	}
-	kids := s.take(first)
-	s.pending = append(s.pending, Value{kind, int32(start), key, s.text[start:s.at], kids})
-	return true
-}
-
-// open passes an opening bracket, and reports whether anything stands before the closing one.
-func (s *scanner) open(closing byte) (more bool) {
-	s.at++
-	more = s.peek() != closing
-	if !more {
-		s.at++
-	}
-	return more
-}
-
-// next passes a comma or the closing bracket.
-func (s *scanner) next(closing byte) (more, ok bool) {
-	c := s.peek()
-	ok = c == ',' || c == closing
-	if ok {
-		s.at++
-	}
-	return c == ',', ok
-}
-
-// key passes a member's name and its colon.
-func (s *scanner) key(wanted bool) (key string, offset int, ok bool) {
-	if s.peek() != '"' {
-		return "", 0, false
-	}
-	offset = s.at
-	key, ok = s.string(wanted)
-	if !ok || s.peek() != ':' {
-		return "", 0, false
-	}
-	s.at++
-	return key, offset, true
-}
-
-func (s *scanner) member(first, depth int, keys *map[string]bool) bool {
-	key, offset, ok := s.key(true)
-	if !ok || s.strict && isDuplicate(key, s.pending[first:], keys) || !s.value(key, depth) {
-		return false
-	}
-	s.pending[len(s.pending)-1].Offset = int32(offset)
-	return true
 }
 
 // isDuplicate searches a few members, and keeps a set of the keys of many.
@@ -275,58 +260,4 @@ func isDuplicate(key string, earlier []Value, keys *map[string]bool) bool {
 		(*keys)[member.Key] = true
 	}
 	return (*keys)[key]
-}
-
-// skip checks the next value, and builds nothing.
-func (s *scanner) skip(depth int) (ok bool) {
-	const deepest = 10_000 // the library's own limit
-	switch c := s.peek(); c {
-	case '"':
-		_, ok = s.string(false)
-		return ok
-	case '{', '[':
-		ok = depth < deepest
-		for more := s.open(c + 2); more && ok; {
-			if c == '{' {
-				_, _, ok = s.key(false)
-			}
-			ok = ok && s.skip(depth+1)
-			if ok {
-				more, ok = s.next(c + 2)
-			}
-		}
-		return ok
-	case 't':
-		return s.word("true")
-	case 'f':
-		return s.word("false")
-	case 'n':
-		return s.word("null")
-	}
-	s.word("-")
-	ok = s.word("0") || s.digits()
-	if ok && s.word(".") {
-		ok = s.digits()
-	}
-	if ok && (s.word("e") || s.word("E")) {
-		_ = s.word("+") || s.word("-")
-		ok = s.digits()
-	}
-	return ok
-}
-
-func (s *scanner) word(word string) (found bool) {
-	found = strings.HasPrefix(s.text[s.at:], word)
-	if found {
-		s.at += len(word)
-	}
-	return found
-}
-
-func (s *scanner) digits() bool {
-	start := s.at
-	for s.at < len(s.text) && s.text[s.at]-'0' <= 9 {
-		s.at++
-	}
-	return s.at > start
 }

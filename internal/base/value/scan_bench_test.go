@@ -30,7 +30,7 @@ func (b *tokenBuilder) parse(text string, strict bool) (*Value, error) {
 	if err := b.build(); err != nil {
 		return nil, err
 	}
-	return &b.take(0)[0], nil
+	return &b.take(0, len(text))[0], nil
 }
 
 func (b *tokenBuilder) build() error {
@@ -88,8 +88,8 @@ func (b *tokenBuilder) nested() (Value, error) {
 		}
 	}
 	_, err = b.decoder.ReadToken()
-	b.at = int(b.decoder.InputOffset())
-	return Value{Kind: kind, Offset: int32(start), Text: b.text[start:b.at], Kids: b.take(first)}, err
+	end := int(b.decoder.InputOffset())
+	return Value{Kind: kind, Offset: int32(start), Text: b.text[start:end], Kids: b.take(first, end)}, err
 }
 
 func (b *tokenBuilder) named() error {

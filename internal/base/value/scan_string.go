@@ -3,8 +3,7 @@ package value
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
-	"strings"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,76 +12,112 @@ import (
 // escapes gives the byte that each letter after a backslash stands for.
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// string passes a string, and returns its contents if they are wanted.
-func (s *scanner) string(wanted bool) (contents string, ok bool) {
-	text, start := s.text, s.at+1
-	end, seen := plainRun(text, start)
-	plain, hasCodes := end, false
-	for end >= len(text) || text[end] != '"' {
-		if end+1 >= len(text) || text[end] != '\\' {
-			return "", false
-		}
-		if escapes[text[end+1]] == 0 {
-			hasCodes = true
-			if !isCodeEscape(text[end:]) {
-				return "", false
-			}
-		}
-		var more uint64
-		end, more = quotingRun(text, end+2)
-		seen |= more
+// string reads the string whose quote is at that offset.
+func (s *scanner) string(at int) (contents string, end int) {
+	end, seen := plainRun(s.text, at+1)
+	if byteAt(s.text, end) != '"' {
+		return s.escapedString(at)
 	}
-	s.at = end + 1
-	contents = text[start:end]
-	switch {
-	case !wanted:
-		return "", true
-	case hasCodes || seen&highBits != 0 && !utf8.ValidString(contents):
-		// Only a lenient read takes bad Unicode, and the replacement character serves it.
-		var err error
-		s.unescaped, err = jsontext.AppendUnquote(s.unescaped[:0], text[start-1:s.at])
-		return string(s.unescaped), err == nil || !s.strict
-	case plain < end:
-		s.unescaped = unescape(s.unescaped, contents)
-		return string(s.unescaped), true
+	contents = s.text[at+1 : end]
+	if seen&highBits != 0 && !utf8.ValidString(contents) {
+		return s.oddString(at)
 	}
-	return contents, true
+	return contents, end + 1
 }
 
-// isCodeEscape reports whether a text that starts with a backslash goes on with u and four hexadecimal digits.
-func isCodeEscape(text string) bool {
-	return len(text) >= 6 && text[1] == 'u' && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
-}
-
-// unescape undoes escapes that are known to be of one letter, in a buffer that it returns.
-func unescape(buffer []byte, text string) []byte {
-	out := slices.Grow(buffer[:0], len(text))[:len(text)]
-	n := 0
-	at := 0
-	for at+9 <= len(text) {
+// escapedString copies eight bytes at a time, and keeps those before the first that needs a look.
+func (s *scanner) escapedString(start int) (contents string, end int) {
+	text := s.text
+	out := s.unescaped[:0]
+	var seen uint64
+	for at := start + 1; ; {
 		word := wordAt(text, at)
-		binary.LittleEndian.PutUint64(out[n:], word)
-		if slashes := bytesOf(word, '\\'); slashes == 0 {
-			n, at = n+8, at+8
-		} else {
-			before := bits.TrailingZeros64(slashes) / 8
-			out[n+before] = escapes[text[at+before+1]]
-			n, at = n+before+1, at+before+2
+		seen |= word
+		out = binary.LittleEndian.AppendUint64(out, word)
+		stops := stopsIn(word)
+		if stops == 0 {
+			at += 8
+			continue
+		}
+		plain := bits.TrailingZeros64(stops) / 8
+		out = out[:len(out)-8+plain]
+		at += plain
+		if byteAt(text, at) != '\\' {
+			end = at
+			break
+		}
+		if letter := escapes[byteAt(text, at+1)]; letter != 0 {
+			out = append(out, letter)
+			at += 2
+			continue
+		}
+		code, isCode := codeAt(text, at)
+		if !isCode || !utf8.ValidRune(code) {
+			return s.oddString(start)
+		}
+		out = utf8.AppendRune(out, code)
+		at += codeLength
+	}
+	s.unescaped = out
+	if byteAt(text, end) != '"' || seen&highBits != 0 && !utf8.Valid(out) {
+		return s.oddString(start)
+	}
+	return string(out), end + 1
+}
+
+// oddString leaves surrogates and bad Unicode to the library. Only a lenient read takes the latter, and the
+// replacement character serves it.
+func (s *scanner) oddString(at int) (contents string, end int) {
+	end = skipString(s.text, at)
+	if end == failed {
+		return "", failed
+	}
+	var err error
+	s.unescaped, err = jsontext.AppendUnquote(s.unescaped[:0], s.text[at:end])
+	if err != nil && s.strict {
+		return "", failed
+	}
+	return string(s.unescaped), end
+}
+
+// skipString checks the string whose quote is at that offset, but for its Unicode.
+func skipString(text string, at int) (end int) {
+	for at, _ = plainRun(text, at+1); byteAt(text, at) == '\\'; at = quotingRun(text, at+2) {
+		if escapes[byteAt(text, at+1)] != 0 {
+			continue
+		}
+		if _, isCode := codeAt(text, at); !isCode {
+			return failed
 		}
 	}
-	for ; at < len(text); n, at = n+1, at+1 {
-		out[n] = text[at]
-		if text[at] == '\\' {
-			at++
-			out[n] = escapes[text[at]]
-		}
+	if byteAt(text, at) != '"' {
+		return failed
 	}
-	return out[:n]
+	return at + 1
+}
+
+const codeLength = len(`\u0000`)
+
+// codeAt reads u and four hexadecimal digits after the backslash at that offset.
+func codeAt(text string, at int) (code rune, isCode bool) {
+	if at+codeLength > len(text) || text[at+1] != 'u' {
+		return 0, false
+	}
+	number, err := strconv.ParseUint(text[at+2:at+codeLength], 16, 16)
+	return rune(number), err == nil
 }
 
 const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
 
-func wordAt(text string, at int) uint64 { return binary.LittleEndian.Uint64([]byte(text[at : at+8])) }
+// wordAt returns eight bytes, which are zero past the text's end.
+func wordAt(text string, at int) uint64 {
+	if at+8 <= len(text) {
+		return binary.LittleEndian.Uint64([]byte(text[at : at+8]))
+	}
+	var last [8]byte
+	copy(last[:], text[at:])
+	return binary.LittleEndian.Uint64(last[:])
+}
 
 // bytesOf sets the high bit of each of a word's bytes that is c.
 func bytesOf(word uint64, c byte) uint64 {
@@ -90,40 +125,39 @@ func bytesOf(word uint64, c byte) uint64 {
 	return ^(word&^highBits + ^uint64(highBits) | word) & highBits
 }
 
-// plainRun returns where the next quote, backslash or control character is, and bytes up to about there, or-ed.
-// It looks at eight at a time.
+// stopsIn sets the high bit of a word's first quote, backslash or control character, and of no byte before it.
+func stopsIn(word uint64) uint64 {
+	// Flipping that bit swaps quote and space, so one comparison finds quotes and control characters.
+	quotes := word ^ (lowBits * 2)
+	slashes := word ^ (lowBits * '\\')
+	return (quotes - lowBits*'!' | (slashes - lowBits)) &^ word & highBits
+}
+
+// plainRun returns where the next quote, backslash or control character is, or the end, and the bytes up to about
+// there, or-ed.
 func plainRun(text string, at int) (end int, seen uint64) {
-	for ; at+8 <= len(text); at += 8 {
+	for ; ; at += 8 {
 		word := wordAt(text, at)
 		seen |= word
-		// Flipping that bit swaps quote and space, so one comparison finds quotes and control characters.
-		quotes, slashes := word^(lowBits*2), word^(lowBits*'\\')
-		if found := (quotes - lowBits*'!' | (slashes - lowBits)) &^ word & highBits; found != 0 {
-			return at + bits.TrailingZeros64(found)/8, seen
+		if stops := stopsIn(word); stops != 0 {
+			return at + bits.TrailingZeros64(stops)/8, seen
 		}
 	}
-	for ; at < len(text) && text[at] != '"' && text[at] != '\\' && text[at] >= ' '; at++ {
-		seen |= uint64(text[at])
-	}
-	return at, seen
 }
 
 // quotingRun is plainRun, but may pass escaped quotes too. JSON inside a string has one every few bytes.
-func quotingRun(text string, at int) (end int, seen uint64) {
-	for ; at+9 <= len(text); at += 8 {
+func quotingRun(text string, at int) (end int) {
+	// carried marks the first byte of a word if the last word ended in a backslash.
+	var carried uint64
+	for ; ; at += 8 {
 		word := wordAt(text, at)
-		slashes, stops := bytesOf(word, '\\'), bytesOf(word, '"')
-		if (slashes<<8^stops)|(word-lowBits*' ')&^word&highBits != 0 {
+		slashes := bytesOf(word, '\\')
+		controls := (word - lowBits*' ') &^ word & highBits
+		if (slashes<<8|carried)^bytesOf(word, '"')|controls != 0 {
 			break
 		}
-		seen |= word
-		if slashes>>63 != 0 {
-			if text[at+8] != '"' {
-				return at + 7, seen
-			}
-			at++
-		}
+		carried = slashes >> 56
 	}
-	end, more := plainRun(text, at)
-	return end, seen | more
+	end, _ = plainRun(text, at-int(carried>>7))
+	return end
 }
