@@ -14,6 +14,9 @@ type encoding struct{ sortMembers, canonicalNumbers bool }
 // JSON returns compact JSON, with members and numbers as they were written. Absent is null.
 func (v *Value) JSON() string { return encoding{}.text(v) }
 
+// AppendJSON appends what JSON returns.
+func (v *Value) AppendJSON(out []byte) []byte { return encoding{}.append(out, v) }
+
 // Sorted returns compact JSON with members in key order.
 func (v *Value) Sorted() string { return encoding{sortMembers: true}.text(v) }
 
@@ -30,7 +33,7 @@ func Hash(text string) string {
 }
 
 // MarshalJSON lets a Value be a field of a struct that is encoded.
-func (v *Value) MarshalJSON() ([]byte, error) { return encoding{}.append(nil, v), nil }
+func (v *Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
 // Quote returns a text as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func Quote(text string) string { return string(appendQuoted(nil, text)) }

@@ -40,6 +40,14 @@ func (c *checker) findings(root *node, v *value.Value) []Finding {
 	return c.report.sorted()
 }
 
+// result is the built-in checker's alone.
+func (c *checker) result(root *node, v *value.Value) Result {
+	if findings := c.findings(root, v); len(findings) > 0 {
+		return Result{Findings: findings}
+	}
+	return Result{Limit: c.exceeded}
+}
+
 // settled reports whether there is no use in looking further.
 func (c *checker) settled(ok bool) bool {
 	return !ok && (c.report == nil || c.report.full() || c.exceeded != "")

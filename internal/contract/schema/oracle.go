@@ -38,6 +38,7 @@ const maxOracleSubschemas = 2000
 // oracle is jsonschema/v5, compiled when it is first asked.
 type oracle struct {
 	once       sync.Once
+	number     uint64
 	source     *compiler
 	compiled   *jsonschema.Schema
 	abstention Abstention
@@ -47,10 +48,27 @@ func (o *oracle) judge(root *node, v *value.Value, patternSteps int) (valid bool
 	o.once.Do(func() {
 		o.compiled, o.abstention = compileOracle(o.source)
 		o.source = nil
+		o.number = oracleCount.Add(1)
 	})
 	if o.abstention != "" {
 		return false, o.abstention
 	}
+	if len(v.Text) > longestQuestion {
+		return o.ask(root, v, patternSteps)
+	}
+	json := v.AppendJSON(make([]byte, 0, longestQuestion))
+	place, known := o.placeFor(json)
+	if known != nil {
+		return known.valid, ""
+	}
+	valid, reason = o.ask(root, v, patternSteps)
+	if reason == "" && len(json) <= longestQuestion {
+		place.Store(&oracleAnswer{oracle: o.number, json: string(json), valid: valid})
+	}
+	return valid, reason
+}
+
+func (o *oracle) ask(root *node, v *value.Value, patternSteps int) (valid bool, reason Abstention) {
 	if !affordable(root, v, patternSteps) {
 		return false, TooCostly
 	}

@@ -84,12 +84,7 @@ func (s *Schema) Check(v *value.Value) Result {
 
 // CheckAlone is Check without the oracle, for a verdict that nobody is shown.
 func (s *Schema) CheckAlone(v *value.Value) Result {
-	var c checker
-	findings := c.findings(s.root, cmp.Or(v, value.NewNull()))
-	if len(findings) == 0 {
-		return Result{Limit: c.exceeded}
-	}
-	return Result{Findings: findings}
+	return new(checker).result(s.root, cmp.Or(v, value.NewNull()))
 }
 
 // CheckExplained is Check, and also names the reason if the oracle abstained.
@@ -101,10 +96,11 @@ func (s *Schema) CheckExplained(v *value.Value) (Result, Abstention) {
 		v = value.NewNull()
 	}
 	var c checker
-	findings := c.findings(s.root, v)
-	if len(findings) == 0 && c.exceeded != "" {
-		return Result{Limit: c.exceeded}, ""
+	alone := c.result(s.root, v)
+	if alone.Limit != "" {
+		return alone, ""
 	}
+	findings := alone.Findings
 	valid, reason := s.oracle.judge(s.root, v, c.patternSteps)
 	if reason == "" && valid != (len(findings) == 0) && !(isStrict(v) && isStrict(s.root.source)) {
 		reason = NotStrictJSON
