@@ -25,7 +25,7 @@ type Verdict struct {
 	Log *judge.Verdict
 
 	failsOnWarning bool
-	applied        map[*contract.Rule]bool
+	applied        *contract.RuleSet
 	hide           *redact.Redactor
 	// files are where `import` finds a conversation of a log, if it takes it.
 	files []string
@@ -94,7 +94,7 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 			Answer:  summarise(judged, line.Model),
 			Place:   item.Place,
 			Log:     judged,
-			applied: judged.Applied,
+			applied: &judged.Applied,
 		}
 		if len(line.Unread) == 0 {
 			v.files = item.files()
@@ -109,7 +109,7 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 			len(answer.Calls),
 		)
 	}
-	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: judged.Applied}}, nil
+	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: &judged.Applied}}, nil
 }
 
 // summarise makes one answer of a conversation.
@@ -169,7 +169,7 @@ func (c Checker) checkCassette(item Item) (verdicts []Verdict, err error) {
 			ID:      value.NewString(fmt.Sprintf("%s#%d", item.Place.File, i+1)),
 			Answer:  answer,
 			Place:   item.Place,
-			applied: judged.Applied,
+			applied: &judged.Applied,
 		})
 	}
 	return verdicts, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/callpact/callpact/internal/base/parallel"
 	"github.com/callpact/callpact/internal/base/redact"
@@ -102,8 +103,9 @@ type judgedItem struct {
 	// verdicts are concealed, unless they are only to be graded.
 	verdicts []Verdict
 	digests  []Digest
-	json     string
-	err      error
+	// json has a line for each verdict, without the last line's end.
+	json string
+	err  error
 }
 
 func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
@@ -115,9 +117,11 @@ func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 	for _, item := range judged {
 		// A bad record costs no other its verdict.
 		c.unread.Add(item.err)
-		c.writeJSON(item.json)
-		for _, v := range item.verdicts {
-			c.take(v)
+		if item.json != "" {
+			c.writeJSON(item.json)
+		}
+		for i := range item.verdicts {
+			c.take(&item.verdicts[i])
 		}
 		for i := range item.digests {
 			c.summary.Add(&item.digests[i])
@@ -145,22 +149,24 @@ func (c *checking) judgeItem(item Item) (judged judgedItem) {
 	if c.answers != nil {
 		return judged
 	}
+	lines := make([]string, 0, 1)
 	for i := range judged.verdicts {
-		shown := judged.verdicts[i].Shown(exit)
-		judged.verdicts[i] = shown
+		v := &judged.verdicts[i]
+		*v = v.Shown(exit)
 		if wantsJSON {
-			judged.json += jsonLine(verdictValue(shown))
+			lines = append(lines, verdictLine(v))
 		}
 		if c.summary != nil {
-			judged.digests = append(judged.digests, shown.Digest())
+			judged.digests = append(judged.digests, v.Digest())
 		}
 	}
+	judged.json += strings.Join(lines, "\n")
 	return judged
 }
 
-func (c *checking) take(v Verdict) {
+func (c *checking) take(v *Verdict) {
 	if c.answers != nil {
-		c.takeGrade(c.answers.Grade(v, c.suite))
+		c.takeGrade(c.answers.Grade(*v, c.suite))
 		return
 	}
 	c.count(v.Fails())
@@ -168,7 +174,7 @@ func (c *checking) take(v Verdict) {
 	// Of a conversation, only what fails is printed.
 	if whole := v.Log == nil || c.All; whole || v.Fails() || v.Warns() {
 		c.printed = true
-		c.print(func(s *terminal.Screen) { printVerdict(s, v, whole) })
+		c.print(func(s *terminal.Screen) { printVerdict(s, *v, whole) })
 	}
 }
 

@@ -28,7 +28,7 @@ type Item struct {
 
 	// records are a conversation's, and parsed is Text if that is done.
 	records logs.Group
-	parsed  *Line
+	parsed  *value.Value
 }
 
 // Reader yields the items of files, folders and standard input, holding only a few at a time.

@@ -43,10 +43,10 @@ func ParseLine(item Item) (Line, error) {
 }
 
 func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error) {
+	l := Line{Value: item.parsed, place: item.Place, text: item.Text}
 	if item.parsed != nil {
-		return *item.parsed, nil
+		return l, nil
 	}
-	l := Line{place: item.Place, text: item.Text}
 	if fault := source.NotUTF8(item.Text); fault != nil {
 		return l, l.errorAt(fault.Offset, "%s", fault.Message())
 	}
@@ -171,22 +171,29 @@ func (l Line) validate() error {
 			}
 		}
 	}
-	for _, record := range append(slices.Clip(l.Get("history").Items()), *l.Value) {
-		if other := misnamedArguments(&record); other != nil && !l.IsExchange() {
-			return l.errorAt(
-				int(other.Offset),
-				"this call has `%s` and no `arguments`, so it would be judged as empty; rename it, or add \"arguments\": {}",
-				other.Key,
-			)
-		}
-		if err := l.validateResult(record.Get("result")); err != nil {
+	history := l.Get("history").Items()
+	for i := range history {
+		if err := l.validateRecord(&history[i]); err != nil {
 			return err
 		}
+	}
+	if err := l.validateRecord(l.Value); err != nil {
+		return err
 	}
 	if mode := l.Get("mode"); mode.Given() && !slices.Contains(suite.Modes, mode.Str()) {
 		return l.Fault("mode", "`mode` is %s%s", mode.Brief(), suggest.HintOrList(mode.Str(), suite.Modes))
 	}
 	return nil
+}
+
+// validateRecord checks the line's own call, or one of its history.
+func (l Line) validateRecord(record *value.Value) error {
+	if other := misnamedArguments(record); other != nil && !l.IsExchange() {
+		const words = "this call has `%s` and no `arguments`, so it would be judged as empty; " +
+			`rename it, or add "arguments": {}`
+		return l.errorAt(int(other.Offset), words, other.Key)
+	}
+	return l.validateResult(record.Get("result"))
 }
 
 // misnamedArguments returns the member that seems to hold a call's arguments under another name, or nil.

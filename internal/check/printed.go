@@ -3,18 +3,18 @@ package check
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/callpact/callpact/internal/base/printable"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/report"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
 
 // These render verdicts and grades that have passed the exit.
 
-func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) + "\n" }
+func jsonLine(v *value.Value) string { return printable.JSON(v.JSON()) }
 
 func unreadValue(err error) *value.Value {
 	return value.NewObject(
@@ -25,26 +25,37 @@ func unreadValue(err error) *value.Value {
 	)
 }
 
-// verdictValue gives a conversation of a log its model, its place and its calls' results too.
-func verdictValue(v Verdict) *value.Value {
-	var model, place *value.Value
-	callValue := report.CallValue
+// verdictLine gives a conversation of a log its model, its place and its calls' results too.
+func verdictLine(v *Verdict) string {
+	w := writers.Get().(*value.Writer)
+	defer writers.Put(w)
+	w.Out = w.Out[:0]
+	w.Open('{')
+	w.Member("id", v.ID)
 	if v.Log != nil {
-		model = value.UnlessZero(v.Model)
-		place = value.NewString(v.Place.String())
-		callValue = func(c judge.Call) *value.Value { return report.CallValue(c).With("result", c.Result.Value()) }
+		w.TextUnlessEmpty("model", v.Model)
+		w.Text("place", v.Place.String())
 	}
-	return value.NewObject(
-		"id", v.ID,
-		"model", model,
-		"place", place,
-		"bucket", v.Bucket,
-		"error", value.UnlessZero(v.Error),
-		"ending", report.EndingValue(v.Ending),
-		"calls", value.Map(v.Calls, callValue),
-		"answer", report.AnswerValue(v.Structured),
-	)
+	w.Text("bucket", v.Bucket)
+	w.TextUnlessEmpty("error", v.Error)
+	w.TextUnlessEmpty("ending", string(v.Ending))
+	w.Key("calls")
+	w.Open('[')
+	for i := range v.Calls {
+		w.Open('{')
+		report.WriteCall(w, &v.Calls[i])
+		if v.Log != nil {
+			w.Member("result", v.Calls[i].Result.Value())
+		}
+		w.Close('}')
+	}
+	w.Close(']')
+	w.Member("answer", report.AnswerValue(v.Structured))
+	w.Close('}')
+	return printable.JSON(string(w.Out))
 }
+
+var writers = sync.Pool{New: func() any { return new(value.Writer) }}
 
 // printVerdict prints all the calls, or only those that fail.
 func printVerdict(s *terminal.Screen, v Verdict, whole bool) {

@@ -121,7 +121,7 @@ func (item *Item) sift() []logs.Piece {
 		return nil // ParseLine says why
 	}
 	if line.isSingle() {
-		item.parsed = &line
+		item.parsed = line.Value
 		return nil
 	}
 	pieces, file := logs.Sift(line.Value), source.File{Text: line.text}
@@ -161,6 +161,9 @@ func (r *Reader) pass(item Item) error {
 	r.file.hasItems = true
 	if item.Exchanges != nil {
 		size = limits.LineBytes
+	}
+	if !r.gatherer.HoldsLines() {
+		return r.emit(item, size)
 	}
 	return r.gatherer.InTurn(parsedFactor*size, func() error { return r.emit(item, size) })
 }

@@ -44,6 +44,8 @@ func (d *destinations) open(con *console.Console, requests *console.Requests, in
 	return nil
 }
 
+const outputBytes = 64 << 10
+
 func (d *destinations) add(con *console.Console, out console.Output) error {
 	isJSON := out.Format.Name == "json"
 	if !isJSON && out.Format.Name != "text" {
@@ -62,7 +64,7 @@ func (d *destinations) add(con *console.Console, out console.Output) error {
 		stream = file
 	}
 	if isJSON {
-		d.lines = append(d.lines, bufio.NewWriter(stream))
+		d.lines = append(d.lines, bufio.NewWriterSize(stream, outputBytes))
 	} else {
 		d.screens = append(d.screens, terminal.New(stream))
 	}
@@ -94,9 +96,10 @@ func (d *destinations) print(lines func(*terminal.Screen)) {
 	}
 }
 
-func (d *destinations) writeJSON(text string) {
+func (d *destinations) writeJSON(line string) {
 	for _, lines := range d.lines {
-		lines.WriteString(text)
+		lines.WriteString(line)
+		lines.WriteByte('\n')
 	}
 }
 

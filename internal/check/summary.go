@@ -142,9 +142,7 @@ func NewSummary(s *suite.Suite, options SummaryOptions) *Summary {
 func (s *Summary) Add(d *Digest) {
 	fails := d.Fails()
 	s.checked.Failing = s.checked.Failing || fails
-	s.checked.Unapplied = slices.DeleteFunc(s.checked.Unapplied, func(rule *contract.Rule) bool {
-		return d.applied[rule]
-	})
+	s.checked.Unapplied = slices.DeleteFunc(s.checked.Unapplied, d.applied.Has)
 	if d.Log != nil {
 		s.ids.add(d.Name())
 	}

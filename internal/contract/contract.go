@@ -38,6 +38,7 @@ type Contract struct {
 	Recorded map[string]*conversation.Tool
 
 	toolByName map[string]*Tool
+	rulesRead  int
 	// env compiles asserts, which may use these names of entities and of `let`.
 	env   *expr.Env
 	names []string

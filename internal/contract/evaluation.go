@@ -35,7 +35,7 @@ type Subject struct {
 	Skip       map[*Rule]bool
 	// Turn is the reply that the call came in, and Applied gains each rule that applies to it. Either may be nil.
 	Turn    *Turn
-	Applied map[*Rule]bool
+	Applied *RuleSet
 }
 
 func (c *Subject) name() string {

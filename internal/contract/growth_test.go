@@ -7,11 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/dev/testkit"
-	"pgregory.net/rapid"
 )
 
 // exchange adds a call and its result.
@@ -52,7 +53,7 @@ func TestWhatRulesKeepGrowsInStepWithAConversation(t *testing.T) {
 			runtime.ReadMemStats(&before)
 			verdict, err := judge.Whole(c, talk, judge.Options{}, nil)
 			runtime.ReadMemStats(&after)
-			if err != nil || verdict.Bucket != judge.Valid || !verdict.Applied[c.Rules[0]] {
+			if err != nil || verdict.Bucket != judge.Valid || !verdict.Applied.Has(c.Rules[0]) {
 				t.Fatalf("%s must apply and hold, and gives %s (error: %v)", rule, verdict.Bucket, err)
 			}
 			return after.TotalAlloc - before.TotalAlloc
@@ -88,7 +89,7 @@ rules: [{name: r, tools: edit, assert: "order == args.want && size(order) == siz
 				t.Fatal(call.Findings)
 			}
 		}
-		if !verdict.Applied[c.Rules[0]] {
+		if !verdict.Applied.Has(c.Rules[0]) {
 			t.Fatal("the rule never applied")
 		}
 	})

@@ -59,8 +59,10 @@ func (r ruleReader) read() *Rule {
 		Wide:    r.isWide,
 		Spot:    r.Spot(r.entry),
 		Meaning: r.entry.Without("message"),
+		number:  r.Contract.rulesRead,
 		kind:    k,
 	}
+	r.Contract.rulesRead++
 	if r.on == onResults {
 		r.rule.Root = ResultRoot
 	}

@@ -82,7 +82,7 @@ func (e *evaluation) noteApplied(row []cell) {
 	}
 	isGiven := func(c cell) bool { return c.value.Given() }
 	if len(row) == 0 || e.rule.kind.absence != absenceSkips || slices.ContainsFunc(row, isGiven) {
-		e.Applied[e.rule] = true
+		e.Applied.Add(e.rule)
 	}
 }
 
@@ -100,6 +100,10 @@ func byPresence(row []cell) (present, absent []string) {
 
 // applies reports whether the guards let the rule apply in some row.
 func (e *evaluation) applies() (found bool) {
+	if len(e.rule.When)+len(e.rule.Unless) == 0 {
+		e.noteApplied(nil)
+		return true
+	}
 	e.rows(nil, func([]cell) { found = true })
 	return found
 }

@@ -48,6 +48,8 @@ type Rule struct {
 	// Meaning is the rule as written, without its message.
 	Meaning *value.Value
 
+	// number is its place among all of the contract's rules.
+	number int
 	kind   *kind
 	inputs []Input
 	// arguments are the places where a suite-wide rule names one.

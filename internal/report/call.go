@@ -12,30 +12,43 @@ import (
 
 // CallValue returns a judged call as `check` and `show` give it in JSON.
 func CallValue(c judge.Call) *value.Value {
-	var tool any = &null
-	if c.Tool != "" {
-		tool = c.Tool
+	var w value.Writer
+	w.Open('{')
+	WriteCall(&w, &c)
+	w.Close('}')
+	call, _ := value.ParseLenient(string(w.Out)) // it has just been written
+	return call
+}
+
+// WriteCall writes the members of CallValue.
+func WriteCall(w *value.Writer, c *judge.Call) {
+	if c.Tool == "" {
+		w.Member("tool", &null)
+	} else {
+		w.Text("tool", c.Tool)
 	}
-	call := value.NewObject(
-		"tool", tool,
-		"arguments", cmp.Or(c.Arguments, &null),
-		"bucket", c.Bucket,
-		"findings", value.Map(c.Findings, FindingValue).Kids,
-		"oracle_abstained", value.UnlessZero(c.Abstained),
-		"undescribed", value.UnlessZero(c.Undescribed),
-	)
+	w.Member("arguments", cmp.Or(c.Arguments, &null))
+	w.Text("bucket", c.Bucket)
+	writeFindings(w, "findings", c.Findings)
+	w.Member("oracle_abstained", value.UnlessZero(c.Abstained))
+	w.Member("undescribed", value.UnlessZero(c.Undescribed))
 	if c.Arguments == nil {
-		call = call.With("raw", value.NewString(value.Shorten(c.Raw, 2000)))
+		w.Text("raw", value.Shorten(c.Raw, 2000))
 	}
 	if d := c.Decision; d != nil {
-		call.Kids = append(call.Kids, value.NewObject(
-			"disposition", d.Disposition,
-			"clause", d.Clause,
-			"reason", d.Reason,
-			"result_findings", value.Map(d.Findings, FindingValue),
-		).Kids...)
+		w.Text("disposition", d.Disposition)
+		w.Text("clause", d.Clause)
+		w.Text("reason", d.Reason)
+		writeFindings(w, "result_findings", d.Findings)
 	}
-	return call
+}
+
+func writeFindings(w *value.Writer, key string, findings []contract.Finding) {
+	list := value.Value{Kind: value.Array}
+	for _, finding := range findings {
+		list.Kids = append(list.Kids, *FindingValue(finding))
+	}
+	w.Member(key, &list)
 }
 
 var null value.Value

@@ -63,7 +63,7 @@ func New(c *contract.Contract, talk *conversation.Conversation, options Options)
 	return &Judge{
 		contract: cmp.Or(c, noContract),
 		options:  options,
-		verdict:  Verdict{Conversation: talk, Bucket: NoCall, Applied: map[*contract.Rule]bool{}},
+		verdict:  Verdict{Conversation: talk, Bucket: NoCall},
 	}
 }
 

@@ -78,7 +78,7 @@ func (j *Judge) judgeReply(
 		Lookups:    j.options.Lookups,
 		Skip:       j.options.Skip,
 		Turn:       turn,
-		Applied:    j.verdict.Applied,
+		Applied:    &j.verdict.Applied,
 	}
 	if len(calls) == 0 {
 		answer.Structured, err = j.judgeStructured(answer.said, reply, setting)

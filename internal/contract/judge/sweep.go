@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -69,7 +68,7 @@ func Sweep(c *contract.Contract, talk *conversation.Conversation, all []Faulted,
 		answer.Trial.Reaction = j.react(&answer, struck)
 		answer.settle()
 		verdict.add(answer)
-		maps.Copy(verdict.Applied, j.verdict.Applied)
+		verdict.Applied.AddAll(&j.verdict.Applied)
 	}
 	return &verdict, nil
 }

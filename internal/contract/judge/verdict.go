@@ -70,7 +70,7 @@ type Verdict struct {
 	// Answers are the replies that are not history.
 	Answers []Answer
 	// Applied holds each rule that applied to some call.
-	Applied map[*contract.Rule]bool
+	Applied contract.RuleSet
 	// Expectation is nil where the case has none.
 	Expectation                          *Outcome
 	InputTokens, OutputTokens, ElapsedMS int

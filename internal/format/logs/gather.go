@@ -72,9 +72,12 @@ func (g *Gatherer) Add(p Piece) error {
 	return nil
 }
 
+// HoldsLines reports whether some lines have yet to come out.
+func (g *Gatherer) HoldsLines() bool { return len(g.queue) > 0 }
+
 // InTurn calls a function once the lines before it have come out. Until then it counts as that many bytes.
 func (g *Gatherer) InTurn(bytes int, turn func() error) error {
-	if len(g.queue) == 0 {
+	if !g.HoldsLines() {
 		return turn()
 	}
 	t := &thread{turn: turn}
