@@ -58,33 +58,47 @@ type Checker struct {
 
 // Check returns an item's verdicts: one for each exchange of a cassette, and one for a line or a conversation.
 // A conversation that could be read only in part has both a verdict and an error.
-func (c Checker) Check(item Item) ([]Verdict, error) {
-	verdicts, err := c.check(item)
+func (c Checker) Check(item Item) ([]Verdict, error) { return c.judge(new(c.read(&item))) }
+
+// readItem is an item with its conversation, or with the reason why it has none. A cassette has neither yet.
+type readItem struct {
+	*Item
+	line Line
+	talk *conversation.Conversation
+	err  error
+}
+
+func (c Checker) read(item *Item) readItem {
+	read := readItem{Item: item}
+	if item.Exchanges != nil {
+		return read
+	}
+	read.line, read.err = ParseLine(*item)
+	if read.err == nil {
+		read.talk, read.err = c.conversation(read.line)
+	}
+	return read
+}
+
+func (c Checker) judge(item *readItem) (verdicts []Verdict, err error) {
+	switch {
+	case item.err != nil:
+		err = item.err
+	case item.Exchanges != nil:
+		verdicts, err = c.checkCassette(*item.Item)
+	default:
+		verdicts, err = c.checkLine(item)
+	}
 	for i := range verdicts {
 		verdicts[i].failsOnWarning = c.FailOnWarning
 	}
-	return verdicts, c.conceal(item, verdicts, err)
+	return verdicts, c.conceal(item.Text, verdicts, err)
 }
 
-func (c Checker) check(item Item) ([]Verdict, error) {
-	if item.Exchanges != nil {
-		return c.checkCassette(item)
-	}
-	line, err := ParseLine(item)
-	if err != nil {
-		return nil, err
-	}
-	talk, err := c.conversation(line)
-	if err != nil {
-		return nil, err
-	}
+func (c Checker) checkLine(item *readItem) ([]Verdict, error) {
+	line := &item.line
 	options := judge.Options{Intent: line.Get("intent"), Sightings: c.Sightings, ErrorsPass: line.Logged != nil}
-	judged, err := judge.Whole(
-		c.Suite.Declared(),
-		talk,
-		options,
-		nil,
-	)
+	judged, err := judge.Whole(c.Suite.Declared(), item.talk, options, nil)
 	if err != nil {
 		return nil, line.Fault("request", "%v", err)
 	}
@@ -101,7 +115,7 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 		}
 		return []Verdict{v}, line.Unread.Err()
 	}
-	answer := judged.Answers[0]
+	answer := &judged.Answers[0]
 	if line.Get("result").Given() && len(answer.Calls) > 1 {
 		return nil, line.Fault(
 			"result",
@@ -109,7 +123,7 @@ func (c Checker) check(item Item) ([]Verdict, error) {
 			len(answer.Calls),
 		)
 	}
-	return []Verdict{{ID: line.ID(), Answer: answer, Place: item.Place, applied: &judged.Applied}}, nil
+	return []Verdict{{ID: line.ID(), Answer: *answer, Place: item.Place, applied: &judged.Applied}}, nil
 }
 
 // summarise makes one answer of a conversation.

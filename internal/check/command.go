@@ -110,7 +110,8 @@ type judgedItem struct {
 
 func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 	judged := make([]judgedItem, len(items))
-	if err := parallel.Each(ctx, c.Jobs, len(items), func(i int) { judged[i] = c.judgeItem(items[i]) }); err != nil {
+	judgeSpan := func(start, end int) { c.judgeItems(items[start:end], judged[start:end]) }
+	if err := parallel.Spans(ctx, c.Jobs, len(items), itemsAtOnce, judgeSpan); err != nil {
 		return err
 	}
 	c.progress.Clear()
@@ -134,20 +135,32 @@ func (c *checking) judgeBatch(ctx context.Context, items []Item) error {
 	return err
 }
 
-func (c *checking) judgeItem(item Item) (judged judgedItem) {
-	exit, wantsJSON := c.console.Exit(), len(c.lines) > 0
-	judged.verdicts, judged.err = Checker{
-		Suite:         c.suite,
-		Sightings:     c.sightings,
-		FailOnWarning: c.FailOnWarning,
-	}.Check(
-		item,
-	)
+const itemsAtOnce = 32
+
+// judgeItems takes all the items through one step before the next, whose code then stays in the processor's cache.
+func (c *checking) judgeItems(items []Item, judged []judgedItem) {
+	checker := Checker{Suite: c.suite, Sightings: c.sightings, FailOnWarning: c.FailOnWarning}
+	var read [itemsAtOnce]readItem
+	for i := range items {
+		read[i] = checker.read(&items[i])
+	}
+	for i := range items {
+		judged[i].verdicts, judged[i].err = checker.judge(&read[i])
+	}
+	for i := range items {
+		c.render(&judged[i])
+	}
+}
+
+// render makes what the outputs need of an item's verdicts.
+func (c *checking) render(judged *judgedItem) {
+	exit := c.console.Exit()
+	wantsJSON := len(c.lines) > 0
 	if judged.verdicts == nil && judged.err != nil && wantsJSON {
 		judged.json = jsonLine(unreadValue(exit.Error(judged.err)))
 	}
 	if c.answers != nil {
-		return judged
+		return
 	}
 	lines := make([]string, 0, 1)
 	for i := range judged.verdicts {
@@ -161,7 +174,6 @@ func (c *checking) judgeItem(item Item) (judged judgedItem) {
 		}
 	}
 	judged.json += strings.Join(lines, "\n")
-	return judged
 }
 
 func (c *checking) take(v *Verdict) {

@@ -8,13 +8,13 @@ import (
 )
 
 // conceal gives an item's verdicts the item's own credentials, for Shown, and takes those out of its error.
-func (c Checker) conceal(item Item, verdicts []Verdict, err error) error {
+func (c Checker) conceal(item string, verdicts []Verdict, err error) error {
 	// A key is echoed in a refusal, or quoted in a fault, so other records are spared the search.
 	refused := slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Error != "" })
 	if !refused && err == nil {
 		return nil
 	}
-	record, _ := value.ParseLenient(item.Text)
+	record, _ := value.ParseLenient(item)
 	hide := redact.New(redact.Credentials(record), nil)
 	for i := range verdicts {
 		verdicts[i].hide = hide

@@ -74,16 +74,13 @@ func (c Checker) conversationOf(item Item) (*conversation.Conversation, error) {
 		}
 		return talk, err
 	}
-	line, err := ParseLine(item)
-	if err != nil {
-		return nil, err
+	read := c.read(&item)
+	if read.err != nil {
+		return nil, read.err
 	}
-	talk, err := c.conversation(line)
-	if err != nil {
-		return nil, err
-	}
-	talk.ID, talk.Place = line.ID(), item.Place
-	return talk, line.Unread.Err()
+	read.talk.ID = read.line.ID()
+	read.talk.Place = item.Place
+	return read.talk, read.line.Unread.Err()
 }
 
 func (c Checker) observe(cassette Item) *transcript.Transcript {

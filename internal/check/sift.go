@@ -75,9 +75,12 @@ func (r *Reader) add(item Item, size int) error {
 func (r *Reader) sift() error {
 	items := r.unsifted.take()
 	pieces := make([][]logs.Piece, len(items))
-	_ = parallel.Each(context.Background(), r.Jobs, len(items), func(i int) {
-		pieces[i] = items[i].sift()
-	}) // that context never ends
+	siftSpan := func(start, end int) {
+		for i := start; i < end; i++ {
+			pieces[i] = items[i].sift()
+		}
+	}
+	_ = parallel.Spans(context.Background(), r.Jobs, len(items), itemsAtOnce, siftSpan) // that context never ends
 	for i, item := range items {
 		r.file.hasRecords = true
 		if pieces[i] == nil && item.Exchanges == nil && r.file.origin == foundJSON && !r.file.isLog &&

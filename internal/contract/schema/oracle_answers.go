@@ -9,7 +9,7 @@ import (
 // ten times as long as the built-in checker. So its latest answers are kept, for as long as the process runs.
 
 const (
-	keptAnswers = 4096
+	keptAnswers = 1 << 14
 	// longestQuestion is in bytes of JSON. A longer value seldom comes twice.
 	longestQuestion = 256
 )
