@@ -26,9 +26,9 @@ type Item struct {
 	Text      string
 	Exchanges []wire.Exchange
 
-	// records are a conversation's, and parsed is Text if that is done.
+	// records are a conversation's, and single is Text, parsed, once that is known to be one call, text or exchange.
 	records logs.Group
-	parsed  *value.Value
+	single  *value.Value
 }
 
 // Reader yields the items of files, folders and standard input, holding only a few at a time.

@@ -36,15 +36,15 @@ func ParseLine(item Item) (Line, error) {
 	switch {
 	case err != nil:
 		return l, err
-	case item.records == nil && l.isSingle():
+	case item.single != nil || item.records == nil && l.isSingle():
 		return l, l.validate()
 	}
 	return l, l.readLog(item)
 }
 
 func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error) {
-	l := Line{Value: item.parsed, place: item.Place, text: item.Text}
-	if item.parsed != nil {
+	l := Line{Value: item.single, place: item.Place, text: item.Text}
+	if item.single != nil {
 		return l, nil
 	}
 	if fault := source.NotUTF8(item.Text); fault != nil {

@@ -124,7 +124,7 @@ func (item *Item) sift() []logs.Piece {
 		return nil // ParseLine says why
 	}
 	if line.isSingle() {
-		item.parsed = line.Value
+		item.single = line.Value
 		return nil
 	}
 	pieces, file := logs.Sift(line.Value), source.File{Text: line.text}

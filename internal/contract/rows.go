@@ -80,10 +80,18 @@ func (e *evaluation) noteApplied(row []cell) {
 	if e.Applied == nil {
 		return
 	}
-	isGiven := func(c cell) bool { return c.value.Given() }
-	if len(row) == 0 || e.rule.kind.absence != absenceSkips || slices.ContainsFunc(row, isGiven) {
+	if len(row) == 0 || e.rule.kind.absence != absenceSkips || countGiven(row) > 0 {
 		e.Applied.Add(e.rule)
 	}
+}
+
+func countGiven(row []cell) (count int) {
+	for i := range row {
+		if row[i].value.Given() {
+			count++
+		}
+	}
+	return count
 }
 
 // byPresence returns the paths of the cells that have a value, and of those that could have one and do not.

@@ -20,7 +20,10 @@ var atLeastOneKind = kind{
 
 func (e *evaluation) atLeastOne() {
 	e.rows(e.rule.Fields, func(row []cell) {
-		if present, absent := byPresence(row); len(present) == 0 && len(absent) > 0 {
+		if countGiven(row) > 0 {
+			return
+		}
+		if _, absent := byPresence(row); len(absent) > 0 {
 			e.broken(absent[0], "give at least one of %s", strings.Join(absent, " or "))
 		}
 	})

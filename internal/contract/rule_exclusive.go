@@ -19,7 +19,8 @@ var exclusiveKind = kind{
 
 func (e *evaluation) exclusive() {
 	e.rows(e.rule.Fields, func(row []cell) {
-		if present, _ := byPresence(row); len(present) > 1 {
+		if countGiven(row) > 1 {
+			present, _ := byPresence(row)
 			e.broken(present[1], "give only one of %s", strings.Join(present, " and "))
 		}
 	})

@@ -33,7 +33,9 @@ type waitingCall struct {
 
 // Add appends events.
 func (c *Conversation) Add(events ...Event) {
-	c.Events = slices.Grow(c.Events, len(events))
+	if c.Events == nil {
+		c.Events = make([]Event, 0, len(events))
+	}
 	for _, e := range events {
 		c.add(e, 0)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/diff"
@@ -65,7 +66,7 @@ func size(run *outcome.Run) string {
 // line returns file:line, or "" for what has no place in the suite.
 func line(spot source.Spot) string {
 	if place := spot.Place(); place.File != "" {
-		return fmt.Sprintf("%s:%d", place.File, place.Line)
+		return place.File + ":" + strconv.Itoa(place.Line)
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ type decimal struct {
 func parseDecimal(literal string) decimal {
 	var d decimal
 	literal, d.negative = strings.CutPrefix(literal, "-")
-	if e := strings.IndexAny(literal, "eE"); e >= 0 {
+	if e := exponentAt(literal); e >= 0 {
 		// Out of range, ParseInt gives the nearest bound, which still orders correctly.
 		d.exponent, _ = strconv.ParseInt(literal[e+1:], 10, 48)
 		literal = literal[:e]
@@ -33,6 +33,16 @@ func parseDecimal(literal string) decimal {
 		return decimal{}
 	}
 	return d
+}
+
+// exponentAt returns where a literal's e or E is, or -1.
+func exponentAt(literal string) int {
+	for i := range len(literal) {
+		if literal[i] == 'e' || literal[i] == 'E' {
+			return i
+		}
+	}
+	return -1
 }
 
 func (d decimal) sign() int {

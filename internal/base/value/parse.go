@@ -71,7 +71,7 @@ func CheckNumber(literal string, offset int) error {
 		message := fmt.Sprintf("a number is longer than the limit of %d characters", limits.NumberLength)
 		return &SyntaxError{"limit", offset, message}
 	}
-	if e := strings.IndexAny(literal, "eE"); e >= 0 {
+	if e := exponentAt(literal); e >= 0 {
 		power, err := strconv.Atoi(literal[e+1:])
 		if err != nil || power > limits.Exponent || power < -limits.Exponent {
 			message := fmt.Sprintf("the exponent of %s is past the limit of ±%d", Shorten(literal, 40), limits.Exponent)

@@ -125,8 +125,12 @@ func (s *scanner) refuse(at int, format string, limit int) int {
 
 // add sets the fields one by one, since a whole Value would first be built apart and then copied.
 func (s *scanner) add(kind Kind, offset int, key, text string, kids []Value) {
-	s.pending = append(s.pending, Value{})
-	v := &s.pending[len(s.pending)-1]
+	n := len(s.pending)
+	if n == cap(s.pending) {
+		s.pending = append(s.pending, Value{})
+	}
+	s.pending = s.pending[:n+1]
+	v := &s.pending[n]
 	v.Kind = kind
 	v.Offset = int32(offset)
 	v.Key = key

@@ -29,10 +29,8 @@ func (s *scanner) string(at int) (contents string, end int) {
 func (s *scanner) escapedString(start int) (contents string, end int) {
 	text := s.text
 	out := s.unescaped[:0]
-	var seen uint64
 	for at := start + 1; ; {
 		word := wordAt(text, at)
-		seen |= word
 		out = binary.LittleEndian.AppendUint64(out, word)
 		stops := stopsIn(word)
 		if stops == 0 {
@@ -49,6 +47,9 @@ func (s *scanner) escapedString(start int) (contents string, end int) {
 		if letter := escapes[byteAt(text, at+1)]; letter != 0 {
 			out = append(out, letter)
 			at += 2
+			if letter == '"' {
+				out, at = appendQuotingRun(out, text, at)
+			}
 			continue
 		}
 		code, isCode := codeAt(text, at)
@@ -59,7 +60,7 @@ func (s *scanner) escapedString(start int) (contents string, end int) {
 		at += codeLength
 	}
 	s.unescaped = out
-	if byteAt(text, end) != '"' || seen&highBits != 0 && !utf8.Valid(out) {
+	if byteAt(text, end) != '"' || !utf8.Valid(out) {
 		return s.oddString(start)
 	}
 	return string(out), end + 1
@@ -105,59 +106,4 @@ func codeAt(text string, at int) (code rune, isCode bool) {
 	}
 	number, err := strconv.ParseUint(text[at+2:at+codeLength], 16, 16)
 	return rune(number), err == nil
-}
-
-const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
-
-// wordAt returns eight bytes, which are zero past the text's end.
-func wordAt(text string, at int) uint64 {
-	if at+8 <= len(text) {
-		return binary.LittleEndian.Uint64([]byte(text[at : at+8]))
-	}
-	var last [8]byte
-	copy(last[:], text[at:])
-	return binary.LittleEndian.Uint64(last[:])
-}
-
-// bytesOf sets the high bit of each of a word's bytes that is c.
-func bytesOf(word uint64, c byte) uint64 {
-	word ^= lowBits * uint64(c)
-	return ^(word&^highBits + ^uint64(highBits) | word) & highBits
-}
-
-// stopsIn sets the high bit of a word's first quote, backslash or control character, and of no byte before it.
-func stopsIn(word uint64) uint64 {
-	// Flipping that bit swaps quote and space, so one comparison finds quotes and control characters.
-	quotes := word ^ (lowBits * 2)
-	slashes := word ^ (lowBits * '\\')
-	return (quotes - lowBits*'!' | (slashes - lowBits)) &^ word & highBits
-}
-
-// plainRun returns where the next quote, backslash or control character is, or the end, and the bytes up to about
-// there, or-ed.
-func plainRun(text string, at int) (end int, seen uint64) {
-	for ; ; at += 8 {
-		word := wordAt(text, at)
-		seen |= word
-		if stops := stopsIn(word); stops != 0 {
-			return at + bits.TrailingZeros64(stops)/8, seen
-		}
-	}
-}
-
-// quotingRun is plainRun, but may pass escaped quotes too. JSON inside a string has one every few bytes.
-func quotingRun(text string, at int) (end int) {
-	// carried marks the first byte of a word if the last word ended in a backslash.
-	var carried uint64
-	for ; ; at += 8 {
-		word := wordAt(text, at)
-		slashes := bytesOf(word, '\\')
-		controls := (word - lowBits*' ') &^ word & highBits
-		if (slashes<<8|carried)^bytesOf(word, '"')|controls != 0 {
-			break
-		}
-		carried = slashes >> 56
-	}
-	end, _ = plainRun(text, at-int(carried>>7))
-	return end
 }

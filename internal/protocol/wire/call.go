@@ -80,10 +80,20 @@ func syntaxFault(subject string, err error) *conversation.Fault {
 const jsonSpace = " \t\r\n"
 
 // TrimSpace trims JSON's white space.
-func TrimSpace(text string) string { return strings.Trim(text, jsonSpace) }
+func TrimSpace(text string) string {
+	if text != "" && text[len(text)-1] > ' ' {
+		return SkipSpace(text)
+	}
+	return strings.Trim(text, jsonSpace)
+}
 
 // SkipSpace is TrimSpace for the start alone.
-func SkipSpace(text string) string { return strings.TrimLeft(text, jsonSpace) }
+func SkipSpace(text string) string {
+	if text != "" && text[0] > ' ' {
+		return text
+	}
+	return strings.TrimLeft(text, jsonSpace)
+}
 
 func newFault(code, message string) *conversation.Fault {
 	return &conversation.Fault{Code: code, Message: message}

@@ -65,9 +65,9 @@ func (s *jsonSplitter) cut(packet Packet, size int, next framing) Packet {
 	return packet
 }
 
-// skip reads past the characters of a set, and reports whether anything follows them.
-func (s *jsonSplitter) skip(pending, set string) bool {
-	s.scanned = len(pending) - len(strings.TrimLeft(pending[s.scanned:], set))
+// skipSpace reads past white space, and reports whether anything follows it.
+func (s *jsonSplitter) skipSpace(pending string) bool {
+	s.scanned = len(pending) - len(SkipSpace(pending[s.scanned:]))
 	return s.scanned < len(pending)
 }
 
@@ -87,7 +87,7 @@ func (s *jsonSplitter) begin(pending string, atEnd bool) Packet {
 		s.start = s.scanned
 	}
 	if !strings.HasPrefix(pending[s.start:], "[") {
-		s.skip(pending, jsonSpace)
+		s.skipSpace(pending)
 		s.start = s.scanned
 	}
 	text := pending[s.start:]
@@ -95,7 +95,7 @@ func (s *jsonSplitter) begin(pending string, atEnd bool) Packet {
 	if isArray {
 		s.scanned = max(s.scanned, s.start+1)
 	}
-	hasMore := s.skip(pending, jsonSpace)
+	hasMore := s.skipSpace(pending)
 	switch {
 	case !hasMore && !atEnd:
 	case !hasMore || pending[s.scanned] != '{':
@@ -118,7 +118,8 @@ func (s *jsonSplitter) splitObject(pending string, atEnd bool) Packet {
 		return Packet{}
 	}
 	s.framing = afterObject
-	if !s.skip(pending, " \t\r") && !atEnd {
+	s.scanned = len(pending) - len(strings.TrimLeft(pending[s.scanned:], " \t\r"))
+	if s.scanned == len(pending) && !atEnd {
 		return Packet{}
 	}
 	var packet Packet
@@ -138,7 +139,7 @@ func (s *jsonSplitter) splitArray(pending string, atEnd bool) Packet {
 		}
 		return s.cut(packet, s.scanned, afterItem)
 	}
-	hasMore := s.skip(pending, jsonSpace)
+	hasMore := s.skipSpace(pending)
 	switch {
 	case !hasMore && !atEnd:
 	case !hasMore:
