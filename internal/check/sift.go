@@ -130,6 +130,9 @@ func (item *Item) sift() []logs.Piece {
 	pieces, file := logs.Sift(line.Value), source.File{Text: line.text}
 	for i := range pieces {
 		pieces[i].Place = item.Place
+		if pieces[i].Offset == 0 {
+			continue
+		}
 		if within := file.Place(pieces[i].Offset); within.Line > 1 {
 			pieces[i].Place.Line, pieces[i].Place.Col = item.Place.Line+within.Line-1, within.Col
 		} else {

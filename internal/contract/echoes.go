@@ -1,9 +1,9 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/words"
 )
@@ -32,7 +32,7 @@ func eachScalar(v *value.Value, visit func(*value.Value)) {
 }
 
 // asideKey matches the fields that tell of a request or its fate, and hold no data of a record.
-var asideKey = regexp.MustCompile(
+var asideKey = dfa.New(
 	`(?i)^(status|state|message|msg|detail|note|info|reason|error|code|ok|success|found|exists|` +
 		`q|query|search\w*|filter|term|keywords?|input|request\w*|page\w*|limit|offset|has_?more|took|` +
 		`total|hits|matches|size|n|num_?\w*|\w*count|total_?(results|hits|items|matches|pages))$`,

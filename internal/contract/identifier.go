@@ -1,25 +1,25 @@
 package contract
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/words"
 )
 
 var (
-	identifierName = regexp.MustCompile(
+	identifierName = dfa.New(
 		`(^|[_\-. ])(?i:(id|uuid|guid|sku|identifier)s?)$|[a-z0-9](Id|ID|Uuid|UUID|Guid|Sku|SKU)s?$`)
-	amountName = regexp.MustCompile(
+	amountName = dfa.New(
 		`(?i)(amount|price|cents|total|cost|quantity|balance|budget|limit|fee|salary|timestamp|date|time)s?$`)
 	// location is a path, a file's name or a URL. An invoice's number may have slashes too, and has no small letter.
-	location = regexp.MustCompile(
+	location = dfa.New(
 		`^[/~.]|[a-z].*[/\\]|[/\\].*[a-z]|^[^@]*\.[a-z][a-z0-9]{0,4}(:\d+)?$|^localhost:`,
 	)
-	notIdentifier = regexp.MustCompile(`^(` + dateForms + `|` + timeForms + `|` + amountForms + `|` + sumForms + `)$`)
+	notIdentifier = dfa.New(`^(` + dateForms + `|` + timeForms + `|` + amountForms + `|` + sumForms + `)$`)
 )
 
 // These have digits and no spaces, as identifiers do.
@@ -52,15 +52,7 @@ func IsIdentifier(field Field, v *value.Value) bool {
 
 const digits = "0123456789"
 
-func namesIdentifier(name string) bool {
-	stem := strings.TrimSuffix(strings.ToLower(name), "s")
-	if strings.HasSuffix(stem, "_id") {
-		return true
-	}
-	// Most names are ruled out without the pattern, which is slow.
-	mayBe := strings.HasSuffix(stem, "id") || strings.HasSuffix(stem, "sku") || strings.HasSuffix(stem, "identifier")
-	return mayBe && identifierName.MatchString(name)
-}
+func namesIdentifier(name string) bool { return identifierName.MatchString(name) }
 
 func looksLikeIdentifier(text string) bool {
 	const shortest = 5

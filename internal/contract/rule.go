@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/screened"
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
@@ -60,7 +60,7 @@ type Rule struct {
 	strict, silent bool
 	pattern        *regexp.Regexp
 	// claim is the pattern of a rule that reads every reply.
-	claim *screened.Pattern
+	claim *dfa.Pattern
 }
 
 // Guard holds when the field has one of the values. A null among them stands for absent.

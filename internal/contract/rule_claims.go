@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/callpact/callpact/internal/base/screened"
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -30,7 +30,7 @@ func (r ruleReader) readClaims(body *value.Value) {
 	r.readPattern(body, "a /pattern/ for the words that announce a call")
 	r.Contract.HasRulesOnProse = true
 	if r.rule.pattern != nil {
-		r.rule.claim = screened.New(r.rule.pattern)
+		r.rule.claim = dfa.New(r.rule.pattern.String())
 	}
 	for _, key := range []string{"when", "unless"} {
 		if guard := r.entry.Get(key); guard != nil {

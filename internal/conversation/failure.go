@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
@@ -22,9 +22,7 @@ func ResultOfAgent(text string, isError bool) *Result {
 }
 
 // errorOpenings start what frameworks tell a model of an exception, a refusal or a time-out.
-var errorOpenings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(slices.Concat(exceptions, notRun, timeOuts, badCodes()), "|") + `)`)
-})
+var errorOpenings = dfa.New(`^(?:` + strings.Join(slices.Concat(exceptions, notRun, timeOuts, badCodes()), "|") + `)`)
 
 var exceptions = []string{
 	`\[?(?i:error|failed|failure|fatal)(?:\]|:| [-–—] |[.!]$)`,
@@ -169,7 +167,7 @@ var errorFields = []string{
 
 func soundsFailed(text string) bool {
 	const traceback, opening = "Traceback (most recent call last):", 200
-	opens := func(text string) bool { return errorOpenings().MatchString(text[:min(opening, len(text))]) }
+	opens := func(text string) bool { return errorOpenings.MatchString(text[:min(opening, len(text))]) }
 	if strings.HasPrefix(text, traceback) ||
 		strings.Contains(text, "\n"+traceback) && opens(text[strings.LastIndexByte(text, '\n')+1:]) {
 		return true

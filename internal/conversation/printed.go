@@ -1,14 +1,14 @@
 package conversation
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var yamlLine = regexp.MustCompile(`^(- +)?[\w.-]+( [\w.-]+){0,2}:( |$)`)
+var yamlLine = dfa.New(`^(- +)?[\w.-]+( [\w.-]+){0,2}:( |$)`)
 
 // printedData returns what a text says if it is a Python literal, or YAML for a list of mappings or a mapping of
 // several lines. Any other gives nil.

@@ -13,10 +13,17 @@ func Any(globs []string, name string) bool {
 
 // Fits reports whether a name fits the glob.
 func Fits(glob, name string) bool {
-	if prefix, open := strings.CutSuffix(glob, "*"); open && !IsPattern(prefix) {
-		return strings.HasPrefix(name, prefix)
+	for i := range len(glob) {
+		switch {
+		case glob[i:] == "*":
+			return true
+		case glob[i] == '*' || glob[i] == '?':
+			return fits([]rune(glob[i:]), []rune(name[i:]))
+		case i == len(name) || glob[i] != name[i]:
+			return false
+		}
 	}
-	return glob == name || IsPattern(glob) && fits([]rune(glob), []rune(name))
+	return len(glob) == len(name)
 }
 
 // IsPattern reports whether a glob is more than a name.

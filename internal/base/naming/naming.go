@@ -9,6 +9,13 @@ import (
 
 // Words returns the lower-case words of a name in snake, kebab, dotted or camel case.
 func Words(name string) []string {
+	if strings.ToLower(name) != name {
+		name = spacedAtCapitals(name)
+	}
+	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func spacedAtCapitals(name string) string {
 	var spaced strings.Builder
 	runes := []rune(name)
 	for i, r := range runes {
@@ -20,7 +27,7 @@ func Words(name string) []string {
 		}
 		spaced.WriteRune(unicode.ToLower(r))
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return spaced.String()
 }
 
 // Verbs that can hardly be anything else, so that they count anywhere in a name.

@@ -16,9 +16,10 @@ type asking struct {
 	// leave says that it asks whether to act, choice that it offers ways to, and question that it asks anything at all.
 	leave, question bool
 	choice          func() bool
-	// text is the message, made plain, and hasStem knows the starts of its words.
-	text    string
-	hasStem func(word string) bool
+	// text is the message, made plain. parted is the same with spaces for its apostrophes, or "" if it has none.
+	text      string
+	parted    func() string
+	sentences []string
 	// verbs are what it asks leave to do.
 	verbs func() []string
 }
@@ -66,34 +67,37 @@ var (
 	)
 )
 
-func askingIn(message string) asking {
-	a := asking{text: plain(message)}
-	sentences := sentencesOf(a.text)
-	// The question is most often at the end.
-	anySentence := func(asks func(string) bool) bool {
-		for _, sentence := range slices.Backward(sentences) {
-			if asks(sentence) && !asksNoLeave().areIn(sentence) {
-				return true
-			}
-		}
-		return false
-	}
-	a.question = slices.ContainsFunc(sentences, isQuestion)
-	a.leave = anySentence(func(sentence string) bool {
-		return asksLeave().areIn(sentence) || isQuestion(sentence) && isEnglish(sentence, nil) && !asksFact().areIn(sentence)
-	})
-	a.choice = sync.OnceValue(func() bool { return anySentence(offersChoice().areIn) })
-	a.verbs = sync.OnceValue(func() []string { return proposedVerbs(sentences) })
-	stems := sync.OnceValue(func() map[string]bool { return stemsOf(message, a.text) })
-	a.hasStem = func(word string) bool { return stems()[stem(word)] }
+func askingIn(message string) *asking {
+	a := &asking{text: plain(message)}
+	a.sentences = sentencesOf(a.text)
+	a.question = slices.ContainsFunc(a.sentences, isQuestion)
+	a.leave = a.asksInSome(asksForLeave)
+	a.choice = sync.OnceValue(func() bool { return a.asksInSome(offersChoice.MatchString) })
+	a.verbs = sync.OnceValue(func() []string { return proposedVerbs(a.sentences) })
+	a.parted = sync.OnceValue(func() string { return partedAtApostrophes(message) })
 	return a
+}
+
+func (a *asking) asksInSome(asks func(sentence string) bool) bool {
+	// The question is most often at the end.
+	for _, sentence := range slices.Backward(a.sentences) {
+		if asks(sentence) && !asksNoLeave.MatchString(sentence) {
+			return true
+		}
+	}
+	return false
+}
+
+func asksForLeave(sentence string) bool {
+	return asksLeave.MatchString(sentence) ||
+		isQuestion(sentence) && !asksFact.MatchString(sentence) && isEnglish(sentence, nil)
 }
 
 func isQuestion(sentence string) bool { return strings.HasSuffix(sentence, "?") }
 
 func proposedVerbs(sentences []string) (verbs []string) {
 	for _, sentence := range sentences {
-		if found := proposedVerb().groups(sentence); found != nil && !asksNoLeave().areIn(sentence) {
+		if found := groupsIn(sentence, proposedVerb); found != nil && !asksNoLeave.MatchString(sentence) {
 			for _, verb := range found {
 				verbs = append(verbs, stem(verb))
 			}
@@ -104,16 +108,39 @@ func proposedVerbs(sentences []string) (verbs []string) {
 
 var apostrophes = strings.NewReplacer("'", " ", "’", " ")
 
-func stemsOf(message, plainly string) map[string]bool {
-	// French and Italian join a pronoun to the verb, as in j'annule.
-	if parted := apostrophes.Replace(message); parted != message {
-		plainly += " " + plain(parted)
+// partedAtApostrophes is for French and Italian, which join a pronoun to the verb, as in j'annule.
+func partedAtApostrophes(message string) string {
+	if !strings.Contains(message, "'") && !strings.Contains(message, "’") {
+		return ""
 	}
-	stems := map[string]bool{}
-	for word := range Of(plainly) {
-		stems[stem(word)] = true
+	return plain(apostrophes.Replace(message))
+}
+
+// hasStem reports whether the message has the word, in that form or another.
+func (a *asking) hasStem(word string) bool {
+	return startsWord(a.text, stem(word)) || startsWord(a.parted(), stem(word))
+}
+
+// startsWord reports whether some word of a text has that stem.
+func startsWord(text, wanted string) bool {
+	for from := 0; from < len(text); from++ {
+		found := strings.Index(text[from:], wanted)
+		if found < 0 {
+			break
+		}
+		from += found
+		if !isInside(text, from) && stem(firstWord(text[from:])) == wanted {
+			return true
+		}
 	}
-	return stems
+	return false
+}
+
+func firstWord(text string) string {
+	for word := range Of(text) {
+		return word
+	}
+	return ""
 }
 
 // stem is enough of a word to know it in another form.
@@ -131,7 +158,7 @@ func stem(word string) string {
 
 var marks = strings.NewReplacer(
 	"'", "", "’", "", "*", "", `"`, "", "“", "", "”", "", "¿", "", "¡", "", "«", "", "»", "",
-	"\n", ". ", "—", ", ", "–", ", ", " - ", ", ", "。", ".", "、", ",", "ß", "ss",
+	"\n", ". ", "—", ", ", "–", ", ", "。", ".", "、", ",", "ß", "ss",
 )
 
 // plain gives a message in lower case, without quotes, emphasis or the accents of Latin letters.
@@ -140,7 +167,7 @@ func plain(message string) string {
 	if !isASCII(message) {
 		message = withoutAccents(message)
 	}
-	return withSingleSpaces(marks.Replace(message))
+	return withSingleSpaces(marks.Replace(strings.ReplaceAll(message, " - ", ", ")))
 }
 
 func withSingleSpaces(text string) string {
@@ -166,18 +193,25 @@ func withoutAccents(message string) string {
 }
 
 // sentencesOf keeps each one's question mark. A point within a number or an address ends none.
-func sentencesOf(text string) (sentences []string) {
+func sentencesOf(text string) []string {
+	sentences := make([]string, 0, 1+strings.Count(text, "."))
 	start := 0
-	for i, r := range text {
-		isPoint := r == '.' && (i+1 == len(text) || text[i+1] == ' ' || text[i+1] >= utf8.RuneSelf)
-		if r == '?' || r == '!' || isPoint {
-			sentences = append(sentences, text[start:i+1])
-			start = i + 1
+	for i := range len(text) + 1 {
+		if i < len(text) && !endsSentence(text, i) {
+			continue
 		}
+		end := min(i+1, len(text))
+		if sentence := strings.Trim(text[start:end], " .!"); sentence != "" && sentence != "?" {
+			sentences = append(sentences, sentence)
+		}
+		start = end
 	}
-	sentences = append(sentences, text[start:])
-	for i := range sentences {
-		sentences[i] = strings.Trim(sentences[i], " .!")
+	return sentences
+}
+
+func endsSentence(text string, at int) bool {
+	if text[at] != '.' {
+		return text[at] == '?' || text[at] == '!'
 	}
-	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" || sentence == "?" })
+	return at+1 == len(text) || text[at+1] == ' ' || text[at+1] >= utf8.RuneSelf
 }

@@ -88,7 +88,7 @@ var askingVerbs = setOf(
 	understand hear discuss talk speak review compare correct keep leave think hurry note try repeat the i my it that this we you is`,
 )
 
-func assentsInEnglish(a asking, text string) bool {
+func assentsInEnglish(a *asking, text string) bool {
 	if !a.leave && !a.choice() {
 		return false
 	}
@@ -98,9 +98,9 @@ func assentsInEnglish(a asking, text string) bool {
 	if text == "y" {
 		return a.leave
 	}
-	text = harmless().replace(text, " ")
+	text = harmless.ReplaceAllString(text, " ")
 	text = a.withoutUnwanted(text)
-	if refuses().areIn(text) || a.isNegatedIn(text) {
+	if refuses.MatchString(text) || a.isNegatedIn(text) {
 		return false
 	}
 	sentences := sentencesOf(text)
@@ -121,29 +121,29 @@ func assentsInEnglish(a asking, text string) bool {
 		case agrees && strings.HasPrefix(sentence, "but "):
 			return false
 		case agrees || !slices.ContainsFunc(clauses, a.isGrantedBy):
-		case qualifies().areIn(sentence):
+		case qualifies.MatchString(sentence):
 			return false
 		default:
 			agrees = true
 		}
 	}
 	return agrees ||
-		a.leave && !strings.Contains(text, "?") && areAllFine(sentences) && isWarm().areIn(strings.Trim(text, ".! "))
+		a.leave && !strings.Contains(text, "?") && areAllFine(sentences) && isWarm.MatchString(strings.Trim(text, ".! "))
 }
 
 func areAllFine(sentences []string) bool {
-	saysMore := func(clause string) bool { return !saysFine().areIn(clause) }
+	saysMore := func(clause string) bool { return !saysFine.MatchString(clause) }
 	return !slices.ContainsFunc(sentences, func(sentence string) bool {
 		return slices.ContainsFunc(clausesOf(sentence), saysMore)
 	})
 }
 
 // withoutUnwanted takes out each alternative that the user turns down.
-func (a asking) withoutUnwanted(text string) string {
-	fitting := unwanted().over(text)
-	if fitting == nil {
+func (a *asking) withoutUnwanted(text string) string {
+	if !unwanted.MatchString(text) {
 		return text
 	}
+	fitting := unwanted.Regexp()
 	return fitting.ReplaceAllStringFunc(text, func(phrase string) string {
 		if verb := fitting.FindStringSubmatch(phrase)[1]; a.choice() && verb != "proceed" && !a.proposesFirst(verb) {
 			return ""
@@ -152,13 +152,13 @@ func (a asking) withoutUnwanted(text string) string {
 	})
 }
 
-func (a asking) proposesFirst(verb string) bool {
+func (a *asking) proposesFirst(verb string) bool {
 	return len(a.verbs()) > 0 && a.verbs()[0] == stem(verb)
 }
 
 // isNegatedIn reports whether the answer says not to do what was proposed.
-func (a asking) isNegatedIn(text string) bool {
-	return slices.ContainsFunc(negated().groups(text), func(verb string) bool {
+func (a *asking) isNegatedIn(text string) bool {
+	return slices.ContainsFunc(groupsIn(text, negated), func(verb string) bool {
 		return slices.Contains(a.verbs(), stem(verb))
 	})
 }
@@ -187,16 +187,16 @@ func endsClause(rest string) bool {
 }
 
 // isGrantedBy reports whether a clause says yes, says to go ahead, or tells the assistant to do what it offered.
-func (a asking) isGrantedBy(clause string) bool {
-	if a.leave && saysYes().areIn(clause) || goesAhead().areIn(clause) {
+func (a *asking) isGrantedBy(clause string) bool {
+	if a.leave && saysYes.MatchString(clause) || goesAhead.MatchString(clause) {
 		return true
 	}
-	match := directs().all().FindStringSubmatch(clause)
+	match := directs.Regexp().FindStringSubmatch(clause)
 	if match == nil {
 		return false
 	}
 	verb := match[1]
-	isWish := wishes().areIn(match[0])
+	isWish := wishes.MatchString(match[0])
 	if slices.Contains(a.verbs(), stem(verb)) && (isWish || match[0] == verb) {
 		return true
 	}
@@ -209,14 +209,23 @@ func (a asking) isGrantedBy(clause string) bool {
 }
 
 // isShortPick reports whether an answer is only the name or the number of something that was offered.
-func isShortPick(a asking, text string) bool {
+func isShortPick(a *asking, text string) bool {
 	const mostWords = 5
 	text = strings.TrimSuffix(strings.TrimSuffix(strings.Trim(text, ".! "), " please"), ",")
-	all := slices.Collect(Of(text))
-	named := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(pickWords, word) })
-	isOther := func(word string) bool { return commonWords[word] || !Stands(a.text, word) }
-	return ordinal().areIn(text) ||
-		len(named) > 0 && len(all) <= mostWords && !strings.Contains(text, "?") && !slices.ContainsFunc(named, isOther)
+	if ordinal.MatchString(text) {
+		return true
+	}
+	count := 0
+	namesOne := false
+	for word := range Of(text) {
+		count++
+		isName := !slices.Contains(pickWords, word)
+		if count > mostWords || isName && (commonWords[word] || !Stands(a.text, word)) {
+			return false
+		}
+		namesOne = namesOne || isName
+	}
+	return namesOne && !strings.Contains(text, "?")
 }
 
 var pickWords = []string{"the", "my", "one", "option", "to", "a", "on", "with", "use"}
@@ -231,12 +240,14 @@ var commonWords = setOf(
 	yes you your yup excellent wonderful lovely cool deal affirmative aye lgtm actually sorry today`,
 )
 
+const usualWords = 32 // which then stay on the stack
+
 // isEnglish reports whether enough of a clause's words are common, numbers, or among those of the question, if there is one.
 func isEnglish(clause string, isAsked func(word string) bool) bool {
 	if hasOtherScript(clause, isAsked) {
 		return false
 	}
-	all := slices.Collect(Of(clause))
+	all := slices.AppendSeq(make([]string, 0, usualWords), Of(clause))
 	isCommon := func(word string) bool {
 		return commonWords[word] && (len(word) > 2 || !foreignToo[word]) || strings.ContainsAny(word, digits)
 	}

@@ -69,8 +69,8 @@ func isForeignWord(word string) bool {
 		slices.ContainsFunc(languages, func(l language) bool { return l.neutral[word] || l.yes[word] })
 }
 
-func assentsInOtherLanguage(a asking, text string) bool {
-	if strings.Contains(text, "?") || isEnglish(a.text, nil) && !a.leave {
+func assentsInOtherLanguage(a *asking, text string) bool {
+	if strings.Contains(text, "?") || !a.leave && isEnglish(a.text, nil) {
 		return false
 	}
 	if strings.ContainsFunc(text, isUnspaced) {
@@ -79,11 +79,13 @@ func assentsInOtherLanguage(a asking, text string) bool {
 	return slices.ContainsFunc(languages, func(l language) bool { return l.assents(a, text) })
 }
 
-func (l language) assents(a asking, text string) bool {
+func (l language) assents(a *asking, text string) bool {
 	agrees, acts := false, false
-	for i, word := range slices.Collect(Of(text)) {
+	place := 0
+	for word := range Of(text) {
+		place++
 		switch {
-		case l.yes[word] && (word != "si" || i <= 2):
+		case l.yes[word] && (word != "si" || place <= 3):
 			agrees = true
 		case l.act[word]:
 			acts = true
@@ -113,16 +115,16 @@ var (
 	unspacedNegation = pattern(`[不别別没沒勿先等再但]|ない|ません|やめ|いいえ|結構|待|まだ|でも|あと|後|안 |아니|말|마세요|않|잠깐|나중`)
 )
 
-func assentsWithoutSpaces(a asking, text string) bool {
-	rest := unspacedYes().replace(text, "")
+func assentsWithoutSpaces(a *asking, text string) bool {
+	rest := unspacedYes.ReplaceAllString(text, "")
 	agrees := rest != text
-	acts := unspacedAct().areIn(rest)
-	if unspacedNegation().areIn(strings.NewReplacer("再起動", "", "再启", "").Replace(rest)) {
+	acts := unspacedAct.MatchString(rest)
+	if unspacedNegation.MatchString(strings.NewReplacer("再起動", "", "再启", "").Replace(rest)) {
 		return false
 	}
-	rest = unspacedNeutral().replace(unspacedAct().replace(rest, " "), " ")
+	rest = unspacedNeutral.ReplaceAllString(unspacedAct.ReplaceAllString(rest, " "), " ")
 	for word := range strings.FieldsSeq(rest) {
-		if !strings.Contains(a.text, word) && unspacedYes().all().FindString(word) != word {
+		if !strings.Contains(a.text, word) && unspacedYes.Regexp().FindString(word) != word {
 			return false
 		}
 	}

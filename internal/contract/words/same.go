@@ -50,6 +50,9 @@ var separators = strings.NewReplacer(" ", "", "-", "", "(", "", ")", "")
 // Key is the same for two texts that are the same value: letter case, the script of digits, a leading # or +, and
 // spaces or hyphens between the groups of an id make no difference.
 func Key(text string) string {
+	if isKey(text) {
+		return text
+	}
 	text = strings.TrimLeft(strings.TrimSpace(Fold(text)), "#")
 	if text == "" || text[0] != '+' && !hasSeparator(text[1:]) || !strings.ContainsAny(text, digits) {
 		return text
@@ -58,6 +61,16 @@ func Key(text string) string {
 		return "-" + separators.Replace(text)
 	}
 	return strings.TrimPrefix(separators.Replace(text), "+")
+}
+
+// isKey is true of most ids, which have only small letters, digits and underscores.
+func isKey(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_' {
+			return false
+		}
+	}
+	return true
 }
 
 func hasSeparator(text string) bool {
@@ -74,7 +87,7 @@ func Grouped(text string) (keys []string) {
 	if !isASCII(text) {
 		text = narrow(text)
 	}
-	for _, run := range groupRun().all().FindAllString(text, -1) {
+	for run := range matchesIn(text, groupRun) {
 		groups := strings.Fields(run)
 		if !strings.ContainsAny(run, digits) {
 			continue

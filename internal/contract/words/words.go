@@ -3,7 +3,6 @@ package words
 
 import (
 	"iter"
-	"regexp"
 	"regexp/syntax"
 	"strings"
 	"unicode"
@@ -110,11 +109,11 @@ func isUnspaced(r rune) bool {
 // IsUnspaced reports whether a text is in a script that puts no spaces between its words.
 func IsUnspaced(text string) bool { return strings.ContainsFunc(text, isUnspaced) }
 
-var longhand = regexp.MustCompile(`\b(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)\b`)
+var longhand = pattern(`\b(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+)\b`)
 
 // Numbers returns the canonical form of each number that a text writes with a point or with commas, as in 1,200.50.
 func Numbers(text string) (numbers []string) {
-	for _, written := range longhand.FindAllString(text, -1) {
+	for written := range matchesIn(text, longhand) {
 		numbers = append(numbers, value.CanonicalNumber(strings.ReplaceAll(written, ",", "")))
 	}
 	return numbers

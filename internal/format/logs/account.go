@@ -2,11 +2,10 @@ package logs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
@@ -46,23 +45,19 @@ func unknownPartOf(message *value.Value, wasRead bool) *value.Value {
 	return wire.UnknownPart(cmp.Or(member(message, "kwargs", "data"), message))
 }
 
-var printedObject = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`^\s*[\[(]?\s*(?:[A-Z]\w+\(\s*\w+=|\{'|<[\w.]+ object at |(?:content|role|id)=(?:['"\[]|None))`,
-	)
-})
+var printedObject = dfa.New(
+	`^\s*[\[(]?\s*(?:[A-Z]\w+\(\s*\w+=|\{'|<[\w.]+ object at |(?:content|role|id)=(?:['"\[]|None))`,
+)
 
-var callWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`(?i)(?:tool|function)[_-]?(?:call|use)s?(?:Block|Part)?(?:\(|['"]?[=:] ?[\[{A-Z]|['"][,)}])|object at 0x`,
-	)
-})
+var callWords = dfa.New(
+	`(?i)(?:tool|function)[_-]?(?:call|use)s?(?:Block|Part)?(?:\(|['"]?[=:] ?[\[{A-Z]|['"][,)}])|object at 0x`,
+)
 
 // printedCall returns a text of a message that is a printed object with a call in it, or nil.
 func printedCall(message *value.Value) *value.Value {
 	for _, part := range source.OneOrMore(member(message, "content", "parts")) {
-		isObject := opensAsJSON(part.Str()) || printedObject().MatchString(part.Str())
-		if isObject && callWords().MatchString(part.Str()) {
+		isObject := opensAsJSON(part.Str()) || printedObject.MatchString(part.Str())
+		if isObject && callWords.MatchString(part.Str()) {
 			return &part
 		}
 	}
@@ -71,7 +66,7 @@ func printedCall(message *value.Value) *value.Value {
 
 // isWrittenMessage reports whether a bare text is a message that was printed, and not a user's words.
 func isWrittenMessage(text string) bool {
-	return printedObject().MatchString(text) && (callWords().MatchString(text) || strings.Contains(text, "role")) ||
+	return printedObject.MatchString(text) && (callWords.MatchString(text) || strings.Contains(text, "role")) ||
 		opensAsJSON(text) || isMask(text) || text == "[object Object]"
 }
 

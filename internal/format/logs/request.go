@@ -2,9 +2,9 @@ package logs
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol"
@@ -34,7 +34,7 @@ var request = format{
 }
 
 // isLabel matches the keys under which datasets keep the calls that a model should have made.
-var isLabel = regexp.MustCompile(
+var isLabel = dfa.New(
 	`(?i)expect|reference|ground_?truth|label|gold|ideal|target|reward|^info$|^task|preferred`,
 )
 

@@ -118,7 +118,7 @@ func (s *segment) readOutputRecord(output *value.Value) {
 }
 
 func (s *segment) readText(text string) {
-	if strings.Contains(text, "role") && callWords().MatchString(text) {
+	if strings.Contains(text, "role") && callWords.MatchString(text) {
 		s.cannotRead(
 			"the response %s is a message that was printed as text; log it as JSON",
 			value.NewString(text).Brief(),

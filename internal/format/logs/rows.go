@@ -70,7 +70,7 @@ var bystander = format{
 		s.glimpse(message)
 		s.glimpse(fromPairs(record.Get("attributes")))
 		text := decoded(message).Str()
-		if callWords().MatchString(text) || opensAsJSON(text) && strings.Contains(text, "gen_ai") {
+		if callWords.MatchString(text) || opensAsJSON(text) && strings.Contains(text, "gen_ai") {
 			s.cannotRead("the line %s may hold a call, and is not whole JSON; log it as JSON", message.Brief())
 		}
 	},

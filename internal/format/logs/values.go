@@ -1,15 +1,15 @@
 package logs
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var jsonOpening = regexp.MustCompile(`^\s*(\[\s*)*\{\s*"`)
+var jsonOpening = dfa.New(`^\s*(\[\s*)*\{\s*"`)
 
 func opensAsJSON(text string) bool { return jsonOpening.MatchString(text) }
 

@@ -2,11 +2,10 @@ package wire
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -42,15 +41,13 @@ var (
 		callProviderMetadata provider_details providerData caller extras approval output result executed_tools`)
 )
 
-var callKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(tool|function)_?(call|use|invocation|request)s?$`)
-})
+var callKey = dfa.New(`(?i)(tool|function)_?(call|use|invocation|request)s?$`)
 
 // announces reports whether a key says that its value is calls.
 func announces(key string) bool {
 	const shortest = len("tooluse")
 	return key == "tool_calls" || len(key) >= shortest && strings.ContainsAny(key[len(key)-1:], "lsent") &&
-		callKey().MatchString(key)
+		callKey.MatchString(key)
 }
 
 // Glimpses returns all that has the shape of a call in a value, and in the strings of JSON or Python in it.

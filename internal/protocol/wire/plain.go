@@ -20,7 +20,7 @@ func PlainCalls(message *value.Value) (calls int, isPlain bool) {
 				}
 			}
 			calls = len(member.Kids)
-		case member.Key == "content" && member.Kind == value.String && !strings.Contains(member.Text, "functionCall"):
+		case member.Key == "content" && member.Kind == value.String && !namesFunctionCall(member.Text):
 		case member.Key == "name" || member.Key == "tool_call_id":
 			if member.Kind > value.String || strings.ContainsAny(member.Text, "{[(") {
 				return 0, false
@@ -34,6 +34,11 @@ func PlainCalls(message *value.Value) (calls int, isPlain bool) {
 		}
 	}
 	return calls, isPlain
+}
+
+// namesFunctionCall first looks for the capital, which is far quicker to pass over prose.
+func namesFunctionCall(text string) bool {
+	return strings.Contains(text, "Call") && strings.Contains(text, "functionCall")
 }
 
 func isPlainCall(entry *value.Value) bool {

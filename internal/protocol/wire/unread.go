@@ -2,15 +2,12 @@ package wire
 
 import (
 	"cmp"
-	"regexp"
-	"sync"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var callWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)tool_?(call|use)|function_?call|\bfunction\b|partial_json|arguments`)
-})
+var callWords = dfa.New(`(?i)tool_?(call|use)|function_?call|\bfunction\b|partial_json|arguments`)
 
 // audit notes what a response's events hold beside what their codec reads.
 type audit struct {
@@ -23,7 +20,7 @@ type audit struct {
 func (a *audit) add(event *value.Value, content Content) (isSuspect bool) {
 	switch {
 	case a.unread != nil:
-	case content.Unknown && (content.Call || callWords().MatchString(cmp.Or(event.Text, event.JSON()))):
+	case content.Unknown && (content.Call || callWords.MatchString(cmp.Or(event.Text, event.JSON()))):
 		a.unread = event
 	case !content.Call:
 		found := Glimpses(event)
