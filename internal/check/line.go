@@ -47,8 +47,10 @@ func parseJSON(item Item, unread func(key string, depth int) bool) (Line, error)
 	if item.single != nil {
 		return l, nil
 	}
-	if fault := source.NotUTF8(item.Text); fault != nil {
-		return l, l.errorAt(fault.Offset, "%s", fault.Message())
+	if item.records == nil { // or else each was checked when it was sifted
+		if fault := source.NotUTF8(item.Text); fault != nil {
+			return l, l.errorAt(fault.Offset, "%s", fault.Message())
+		}
 	}
 	l.text = strings.TrimRight(item.Text, "\r\n")
 	var err error

@@ -67,11 +67,13 @@ func mentions(excerpts []excerpt, v *value.Value) bool {
 	if v.Kind == value.Number {
 		phrase = strings.TrimPrefix(value.CanonicalNumber(v.Text), "-")
 	}
+	if phrase == "" || slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.lately(phrase) }) {
+		return true
+	}
 	folded := words.Fold(phrase)
 	parts := slices.Collect(words.Of(folded))
-	isRecent := func(x excerpt) bool { return x.posted(folded, parts) || x.lately(phrase) }
 	return len(parts) == 0 ||
-		slices.ContainsFunc(excerpts, isRecent) ||
+		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.posted(folded, parts) }) ||
 		slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.splitAll().posted(folded, parts) }) ||
 		strings.ContainsAny(folded, digits) &&
 			slices.ContainsFunc(excerpts, func(x excerpt) bool { return x.spells(phrase) })
@@ -99,11 +101,18 @@ func (x excerpt) posted(phrase string, parts []string) bool {
 func (x excerpt) lately(phrase string) bool {
 	const recent = 32
 	for i := x.count - 1; i >= 0 && i >= max(x.split, x.count-recent); i-- {
-		if holdsExactly(x.sources[i].value(), phrase) && !x.sources[i].call.onlyEchoes(phrase) {
+		if x.sources[i].vouchesFor(phrase) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s saying) vouchesFor(phrase string) bool {
+	if s.call == nil {
+		return words.Stands(s.text, phrase)
+	}
+	return holdsExactly(s.call.Result.Data(), phrase) && !s.call.onlyEchoes(phrase)
 }
 
 func holdsExactly(v *value.Value, phrase string) bool {
@@ -219,6 +228,12 @@ func (l *evidenceList) add(text string, place evidence, position int) {
 
 // addNew is add for a list whose owner knows which texts it has.
 func (l *evidenceList) addNew(text string, place evidence, position int) {
+	if l.texts == nil {
+		const usual = 8
+		l.texts = make([]string, 0, usual)
+		l.places = make([]evidence, 0, usual)
+		l.positions = make([]int, 0, usual)
+	}
 	l.texts = append(l.texts, text)
 	l.places = append(l.places, place)
 	l.positions = append(l.positions, position)

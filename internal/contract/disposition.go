@@ -62,11 +62,16 @@ func (c *Subject) Dispose(result *conversation.Result, faults []Finding) Decisio
 		}
 	case !result.Succeeded() || result.Partial:
 		return decide(contract, failure(result, contract), result.Attempt, Escalate)
+	case contract == &noResultContract:
+		return accepted
 	}
 	return c.judgePayload(contract, result)
 }
 
-var noResultContract ResultContract
+var (
+	noResultContract ResultContract
+	accepted         = Decision{Disposition: Accept, Reason: "the result meets its contract"}
+)
 
 func isOtherVersion(given, declared *value.Value) bool {
 	return given.Given() && declared != nil && !value.Equal(given, declared) && given.Text != declared.Text
@@ -101,7 +106,7 @@ func (c *Subject) judgePayload(contract *ResultContract, result *conversation.Re
 	if structure.Limit != "" {
 		findings = []Finding{{Clause: "schema:limit", Message: structure.Limit, Spot: contract.Spot}}
 	}
-	decision := Decision{Disposition: Accept, Reason: "the result meets its contract"}
+	decision := accepted
 	if len(findings) > 0 {
 		first := findings[0]
 		first.Clause = "schema"

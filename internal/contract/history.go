@@ -80,6 +80,17 @@ type message struct {
 	entry   expr.Converted
 }
 
+// Reserve makes room for a conversation of that many calls and replies.
+func (h *History) Reserve(calls, replies int) {
+	h.calls = make([]*Earlier, 0, calls)
+	if replies > 1 {
+		h.answered = make([]*Earlier, 0, calls)
+		h.results.sources = make([]saying, 0, calls)
+		h.user.sources = make([]saying, 0, replies)
+		h.messages = make([]*message, 0, 2*replies)
+	}
+}
+
 // Say adds a system or user message, or the prose of a reply, which may be empty.
 func (h *History) Say(kind conversation.Kind, text string, turn int) {
 	if kind == conversation.Assistant && strings.TrimSpace(text) == "" {

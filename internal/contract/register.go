@@ -56,10 +56,11 @@ func (r *register) take(v *value.Value, key string, call *Earlier, at within) {
 		return
 	}
 	if name := keyText(v.Get(key)); name != "" {
-		known := r.byKey[words.Key(name)]
+		id := words.Key(name)
+		known := r.byKey[id]
 		if known == nil {
 			known = &record{}
-			r.byKey[words.Key(name)] = known
+			r.byKey[id] = known
 			r.keys.addNew(name, call.evidence(), call.position)
 		}
 		if !at.onlyRefers(v, key) {
@@ -87,23 +88,31 @@ func (at within) onlyRefers(object *value.Value, key string) bool {
 		isBare := strings.EqualFold(member.Key, "id") && !value.Equal(member, object.Get(key))
 		if isInOwner && at.entity.Get(member.Key) == nil || isInOwner && isBare ||
 			isBare && at.rank(key) < 0 && strings.HasSuffix(at.name, "s") ||
-			len(naming.Words(key)) > 1 && at.rank(member.Key) > at.rank(key) {
+			at.isMoreAbout(member.Key, key) {
 			return true
 		}
 	}
 	return false
 }
 
+// isMoreAbout reports whether the name of the place is about the thing that an id's field names, and less about the
+// entity.
+func (at within) isMoreAbout(field, key string) bool {
+	rank := at.rank(field)
+	return rank >= 0 && len(naming.Words(key)) > 1 && rank > at.rank(key)
+}
+
 // rank is where the name of the place has the thing that an id's field names, or -1. What it is about comes last.
 func (at within) rank(field string) int {
-	thing, names := naming.Words(field), naming.Words(at.name)
+	thing := naming.Words(field)
+	if len(thing) < 2 || !strings.Contains(strings.ToLower(at.name), thing[len(thing)-2]) {
+		return -1
+	}
+	names := naming.Words(at.name)
 	if cut := slices.IndexFunc(names, func(word string) bool {
 		return word == "by" || word == "for" || word == "of"
 	}); cut > 0 {
 		names = names[:cut]
-	}
-	if len(thing) < 2 {
-		return -1
 	}
 	return slices.IndexFunc(names, func(word string) bool {
 		return strings.TrimSuffix(word, "s") == thing[len(thing)-2]

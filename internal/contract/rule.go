@@ -85,7 +85,9 @@ type Target struct {
 }
 
 // Sources returns the sources of a `from`, of which any one will do.
-func (t Target) Sources() []Target { return append([]Target{{Tool: t.Tool, Field: t.Field}}, t.Or...) }
+func (t Target) Sources() []Target {
+	return slices.Concat([]Target{{Tool: t.Tool, Field: t.Field}}, t.Or)
+}
 
 // Reads reports whether the rule's verdict depends on an input.
 func (r *Rule) Reads(input Input) bool {

@@ -120,10 +120,11 @@ func (e *evaluation) from() {
 // eachOffer gives take what the target's sources offer in a call's result. lacks is given each source whose path is
 // missing.
 func (t *Target) eachOffer(call *Earlier, take func(*value.Value), lacks func(Target)) {
-	for _, source := range t.Sources() {
-		if source.Tool == call.Tool && !source.Offers(call.Result.Data(), take) && lacks != nil {
-			lacks(source)
-		}
+	if t.Tool == call.Tool && !t.Offers(call.Result.Data(), take) && lacks != nil {
+		lacks(*t)
+	}
+	for i := range t.Or {
+		t.Or[i].eachOffer(call, take, lacks)
 	}
 }
 

@@ -47,10 +47,13 @@ func peersCalled(rule *Rule, act Act) []Circumstance {
 
 // keyOf is the same for two calls whose arguments agree in those fields.
 func keyOf(arguments *value.Value, fields []Field) string {
-	return "(" + strings.Join(
-		namesOf(fields, func(field Field) string { return sameAs(gather(arguments, field)) }),
-		",",
-	) + ")"
+	const usualBytes = 64 // which then stay on the stack
+	key := append(make([]byte, 0, usualBytes), '(')
+	for _, field := range fields {
+		key = append(key, sameAs(gather(arguments, field))...)
+		key = append(key, ',')
+	}
+	return string(key)
 }
 
 // sameAs is every rule's idea of the same value: 7 is "7", and texts go by words.Key.

@@ -83,8 +83,8 @@ func (r *Result) Succeeded() bool { return r != nil && r.Status == "ok" && r.Err
 
 // ResultOfText reads what a tool said in words or JSON, as MCP servers and agents give it.
 func ResultOfText(text string, isError bool) *Result {
-	payload, err := value.Parse(text)
-	if err != nil {
+	payload := value.TryParse(text)
+	if payload == nil {
 		payload = value.NewString(text)
 	}
 	result := &Result{Status: "ok", Payload: payload, Attempt: 1, literal: printedData(payload.Str())}

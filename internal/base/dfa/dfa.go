@@ -38,7 +38,7 @@ func (p *Pattern) MatchString(text string) bool {
 		if next == nil {
 			next = a.step(at, r)
 		}
-		if next.isLast {
+		if next == matched || next == hopeless || next == unknown {
 			return next == matched || next == unknown && p.Regexp().MatchString(text)
 		}
 		at = next
@@ -72,8 +72,6 @@ func (p *Pattern) FindAllStringSubmatch(text string) [][]string {
 
 // state is all that matters of the text so far.
 type state struct {
-	// isLast marks matched, hopeless and unknown, which end the search.
-	isLast       bool
 	matchesAtEnd bool
 	// previous stands for the last character, as far as ^ and \b can tell. It is edge at the start.
 	previous rune
@@ -83,11 +81,12 @@ type state struct {
 	onASCII [utf8.RuneSelf]atomic.Pointer[state]
 }
 
+// These end the search.
 var (
-	matched  = &state{isLast: true}
-	hopeless = &state{isLast: true}
+	matched  = new(state)
+	hopeless = new(state)
 	// unknown leaves the text to Go's engine, since the automaton may grow no further.
-	unknown = &state{isLast: true}
+	unknown = new(state)
 )
 
 // edge stands for what is before a text, and after it.

@@ -26,6 +26,12 @@ func (e *SyntaxError) Error() string { return e.Message }
 // a limit. Its error is a *SyntaxError. The result shares the text's memory.
 func Parse(text string) (*Value, error) { return parse(text, reading{strict: true}) }
 
+// TryParse is Parse for a text that may well be no JSON. It then gives nil, and spends nothing on the reason.
+func TryParse(text string) *Value {
+	v, _ := parse(text, reading{strict: true, unexplained: true})
+	return v
+}
+
 // ParseLenient reads a server's envelope, where a model's mistake may be embedded. It lets through
 // what Parse refuses in well-formed JSON; pass a part's Text to Parse to judge that part.
 func ParseLenient(text string) (*Value, error) { return ParseAround(text, nil) }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -12,9 +13,9 @@ import (
 
 // reading is how a text is to be read.
 type reading struct {
-	strict   bool
-	unread   func(key string, depth int) bool
-	repeated string
+	strict, unexplained bool
+	unread              func(key string, depth int) bool
+	repeated            string
 }
 
 // scanner builds values straight from a text, since parsing is most of what callpact does. BenchmarkParse shows it
@@ -48,6 +49,8 @@ func parse(text string, how reading) (*Value, error) {
 	switch {
 	case s.limit != nil:
 		return nil, s.limit
+	case end == failed && how.unexplained:
+		return nil, errUnexplained
 	case end == failed:
 		return nil, explain(text, how.strict)
 	case end < len(text):
@@ -55,6 +58,8 @@ func parse(text string, how reading) (*Value, error) {
 	}
 	return &s.take(0, end)[0], nil
 }
+
+var errUnexplained = errors.New("not JSON")
 
 const tooManyValues = "the JSON holds more than the limit of %d values"
 

@@ -45,26 +45,35 @@ type Recaller interface {
 type Bindings struct {
 	scope Scope
 	lets  map[string]*Program
-	names []string
-	known []ref.Val
+	known []binding
+	// room holds the first few of known.
+	room [4]binding
+}
+
+type binding struct {
+	name  string
+	value ref.Val
 }
 
 // Bind returns the bindings with which to evaluate the expression.
-func (p *Program) Bind(scope Scope) *Bindings { return &Bindings{scope: scope, lets: p.env.lets} }
+func (p *Program) Bind(scope Scope) *Bindings {
+	b := &Bindings{scope: scope, lets: p.env.lets}
+	b.known = b.room[:0]
+	return b
+}
 
 // Parent is for CEL.
 func (b *Bindings) Parent() cel.Activation { return nil }
 
 // ResolveName is for CEL.
 func (b *Bindings) ResolveName(name string) (any, bool) {
-	for i, known := range b.names {
-		if known == name {
-			return b.known[i], true
+	for _, known := range b.known {
+		if known.name == name {
+			return known.value, true
 		}
 	}
 	v := b.resolve(name)
-	b.names = append(b.names, name)
-	b.known = append(b.known, v)
+	b.known = append(b.known, binding{name, v})
 	return v, true
 }
 

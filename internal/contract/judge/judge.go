@@ -77,6 +77,7 @@ func Whole(
 	j := New(c, talk, options)
 	j.verdict.Answers = make([]Answer, 0, talk.Turns())
 	j.calls = make([]*followed, 0, talk.Calls())
+	j.history.Reserve(talk.Calls(), talk.Turns())
 	if _, err := j.Advance(); err != nil {
 		return nil, err
 	}

@@ -98,10 +98,11 @@ func (j *Judge) judgeReply(
 
 func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
 	calls := make([]followed, len(e.Calls))
+	turn.Calls = make([]*contract.Earlier, len(e.Calls))
 	for i, call := range e.Calls {
 		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
 		calls[i].answer = len(j.verdict.Answers)
-		turn.Calls = append(turn.Calls, &calls[i].Earlier)
+		turn.Calls[i] = &calls[i].Earlier
 	}
 	return calls
 }

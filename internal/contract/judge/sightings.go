@@ -19,7 +19,9 @@ type Sightings struct {
 	seen     map[string]*contract.Seen
 	// schemas has each tool's latest schema, which the next request nearly always repeats.
 	schemas map[string]string
-	names   int
+	// lastOffer is the list that was taken in last, which the lines of a log share.
+	lastOffer []conversation.Tool
+	names     int
 	// checked is how many names there were when slips was found.
 	checked int
 	slips   error
@@ -43,15 +45,14 @@ func (s *Sightings) Add(answers ...Answer) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	var last []conversation.Tool
 	for i := range answers {
 		offered := answers[i].reply.Offered
-		if len(offered) > 0 && (len(offered) != len(last) || &offered[0] != &last[0]) {
+		if len(offered) > 0 && (len(offered) != len(s.lastOffer) || &offered[0] != &s.lastOffer[0]) {
 			s.addOffer(offered)
-			last = offered
+			s.lastOffer = offered
 		}
-		for _, call := range answers[i].Calls {
-			if call.reachedRules() && s.schemas[call.Tool] == "" && s.names < mostNames {
+		for j := range answers[i].Calls {
+			if call := &answers[i].Calls[j]; call.reachedRules() && s.schemas[call.Tool] == "" && s.names < mostNames {
 				s.addFields(s.tool(call.Tool), "", call.Arguments)
 			}
 		}

@@ -156,26 +156,52 @@ func stem(word string) string {
 	return word
 }
 
-var marks = strings.NewReplacer(
-	"'", "", "’", "", "*", "", `"`, "", "“", "", "”", "", "¿", "", "¡", "", "«", "", "»", "",
-	"\n", ". ", "—", ", ", "–", ", ", "。", ".", "、", ",", "ß", "ss",
-)
-
 // plain gives a message in lower case, without quotes, emphasis or the accents of Latin letters.
 func plain(message string) string {
 	message = strings.ToLower(message)
-	if !isASCII(message) {
+	if !isASCII(message) && strings.ContainsFunc(message, mayHaveAccent) {
 		message = withoutAccents(message)
 	}
-	return withSingleSpaces(marks.Replace(strings.ReplaceAll(message, " - ", ", ")))
+	return withPlainMarks(strings.ReplaceAll(message, " - ", ", "))
 }
 
-func withSingleSpaces(text string) string {
-	isOtherSpace := func(r rune) bool { return r != ' ' && (r < ' ' || r > '~' && unicode.IsSpace(r)) }
-	if !strings.Contains(text, "  ") && !strings.ContainsFunc(text, isOtherSpace) {
-		return strings.TrimSpace(text)
+// mayHaveAccent is false for ASCII, and for the dashes and quotes that models put in English.
+func mayHaveAccent(r rune) bool {
+	return r >= utf8.RuneSelf && (r < '–' || r > '—') && (r < '‘' || r > '”')
+}
+
+func withPlainMarks(message string) string {
+	text := make([]byte, 0, len(message)+len(message)/8)
+	for _, r := range message {
+		switch r {
+		case '\'', '’', '*', '"', '“', '”', '¿', '¡', '«', '»':
+		case '\n':
+			text = withSpace(append(text, '.'))
+		case '—', '–':
+			text = withSpace(append(text, ','))
+		case '。':
+			text = append(text, '.')
+		case '、':
+			text = append(text, ',')
+		case 'ß':
+			text = append(text, "ss"...)
+		default:
+			if (r <= ' ' || r > '~') && unicode.IsSpace(r) {
+				text = withSpace(text)
+			} else {
+				text = utf8.AppendRune(text, r)
+			}
+		}
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return strings.TrimSuffix(string(text), " ")
+}
+
+// withSpace adds a space, but not at the start or after another.
+func withSpace(text []byte) []byte {
+	if len(text) == 0 || text[len(text)-1] == ' ' {
+		return text
+	}
+	return append(text, ' ')
 }
 
 func withoutAccents(message string) string {

@@ -23,7 +23,11 @@ func account(message *value.Value, events []conversation.Event) (problem string)
 			return "is masked; have the instrumentation record its content"
 		}
 		isModels = isModels || e.Kind == conversation.Assistant
-		calls = append(calls, e.Calls...)
+		if calls == nil && len(e.Calls) > 0 {
+			calls = slices.Clip(e.Calls)
+		} else {
+			calls = append(calls, e.Calls...)
+		}
 	}
 	stray := wire.Unaccounted(message, calls)
 	if stray == nil && isModels {

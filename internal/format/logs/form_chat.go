@@ -6,7 +6,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
-	"github.com/callpact/callpact/internal/protocol"
+	"github.com/callpact/callpact/internal/protocol/chat"
 )
 
 func isChat(message *value.Value) bool {
@@ -23,7 +23,7 @@ func readChat(message *value.Value) []conversation.Event {
 	if message.Get("tool_call_id").Str() != "" && message.Get("role").Str() != "tool" {
 		message = message.With("role", value.NewString("tool"))
 	}
-	events := protocol.ByName("openai-chat").Messages([]value.Value{*message})
+	events := []conversation.Event{chat.Message(message)}
 	if entries := message.Get("tool_calls"); events[0].Kind == conversation.Assistant && hasPart(entries, isLooseCall) {
 		var d draft
 		d.callEach(entries.Items())

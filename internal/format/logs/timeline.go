@@ -27,6 +27,7 @@ func newTimeline(requests []*segment) *timeline {
 		} else {
 			t.merge(s, requests)
 		}
+		t.times = slices.Grow(t.times, len(t.talk.Events)-len(t.times))
 		for len(t.times) < len(t.talk.Events) {
 			t.times = append(t.times, s.start)
 		}

@@ -128,19 +128,23 @@ func (Codec) Instructions(*value.Value) string { return "" }
 func (Codec) Messages(items []value.Value) (events []conversation.Event) {
 	events = slices.Grow(events, len(items))
 	for i := range items {
-		item := &items[i]
-		if role := item.Get("role").Str(); role == "tool" || role == "function" {
-			events = append(events, wire.ToolResult(
-				item.Get("tool_call_id").Str(),
-				wire.Member(item, "tool_name", "name").Str(),
-				wire.ResultText(item, "content"),
-				false,
-			))
-		} else {
-			events = append(events, wire.Said(role, textIn(item), Calls(item)))
-		}
+		events = append(events, Message(&items[i]))
 	}
 	return events
+}
+
+// Message reads one item of a request's messages.
+func Message(item *value.Value) conversation.Event {
+	role := item.Get("role").Str()
+	if role != "tool" && role != "function" {
+		return wire.Said(role, textIn(item), Calls(item))
+	}
+	return wire.ToolResult(
+		item.Get("tool_call_id").Str(),
+		wire.Member(item, "tool_name", "name").Str(),
+		wire.ResultText(item, "content"),
+		false,
+	)
 }
 
 func (Codec) Illustrated(parts []conversation.Part) (*value.Value, error) {
