@@ -110,9 +110,8 @@ func (r *gating) play(ctx context.Context, index int) *playback.Played {
 func (r *gating) describe(c *outcome.Case, slot playback.Slot, played *playback.Played) {
 	c.Entry = goldenfile.Of(c.Key, played.Verdict, r.Suite.For(slot.Case).Declared())
 	c.Stdout = r.stdoutOf(c.Key, played)
-	if before := r.Pinned.Find(c.Key); before != nil && r.Suite.HasTests() && !slot.Case.Declared {
-		// What a test expects stands in its marker, which only a run of it shows.
-		c.Expectation, c.Misses = before.Expectation, before.Misses
+	if r.Suite.HasTests() && !slot.Case.Declared {
+		r.keepExpectation(c)
 	}
 	for _, answer := range played.Verdict.Answers {
 		if answer.Trial != nil {
@@ -130,6 +129,14 @@ func (r *gating) describe(c *outcome.Case, slot playback.Slot, played *playback.
 	}
 	if r.options.Accepting {
 		c.Basis = new(r.causes.basisOf(played, slot.Case))
+	}
+}
+
+// keepExpectation leaves a test's as it is pinned. What it expects stands in its marker, which only a run of it shows.
+func (r *gating) keepExpectation(c *outcome.Case) {
+	if before := r.Pinned.Find(c.Key); before != nil {
+		c.Expectation = before.Expectation
+		c.Misses = before.Misses
 	}
 }
 

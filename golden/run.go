@@ -92,7 +92,7 @@ func (r *gating) load(s *playback.Suite, goldens goldens) error {
 
 // findFormerKeys finds the keys under which the golden still has the cases that were renamed.
 func (r *gating) findFormerKeys() {
-	if !r.HasGolden || !slices.ContainsFunc(r.Plan.Slots, playback.Slot.Renamed) {
+	if !r.HasGolden || !r.Plan.HasRenamed {
 		return
 	}
 	byFile := map[string]goldenfile.Key{}
@@ -108,7 +108,10 @@ func (r *gating) findFormerKeys() {
 }
 
 func (r *gating) playAll(ctx context.Context) error {
-	r.slots = slices.DeleteFunc(slices.Clone(r.Plan.Slots), r.passesOver)
+	r.slots = r.Plan.Slots
+	if slices.ContainsFunc(r.slots, r.passesOver) {
+		r.slots = slices.DeleteFunc(slices.Clone(r.slots), r.passesOver)
+	}
 	r.Cases = make([]outcome.Case, len(r.slots))
 	r.asked = make([]asked, len(r.slots))
 	r.asides = make([]*aside, len(r.slots))
@@ -119,7 +122,12 @@ func (r *gating) playAll(ctx context.Context) error {
 		}
 	}
 	starts = append(starts, len(r.slots))
-	return parallel.Each(ctx, r.options.Jobs, len(starts)-1, func(i int) { r.playCase(ctx, starts[i], starts[i+1]) })
+	const casesAtOnce = 16
+	return parallel.Spans(ctx, r.options.Jobs, len(starts)-1, casesAtOnce, func(first, end int) {
+		for i := first; i < end && ctx.Err() == nil; i++ {
+			r.playCase(ctx, starts[i], starts[i+1])
+		}
+	})
 }
 
 // passesOver reports whether a slot is neither played nor missing.
@@ -142,11 +150,14 @@ func (r *gating) addRemoved() {
 	if !r.HasGolden {
 		return
 	}
-	byKey := func(c outcome.Case, key goldenfile.Key) int { return c.Compare(key) }
 	byID := func(c outcome.Case, id string) int { return strings.Compare(c.Case, id) }
+	later := r.Cases // both lists are in order
 	for i := range r.Pinned.Entries {
 		before := &r.Pinned.Entries[i]
-		_, kept := slices.BinarySearchFunc(r.Cases, before.Key, byKey)
+		for len(later) > 0 && later[0].Compare(before.Key) < 0 {
+			later = later[1:]
+		}
+		kept := len(later) > 0 && later[0].Key == before.Key
 		if kept || !suite.Matches(r.options.Cases, before.Case) {
 			continue
 		}

@@ -85,7 +85,7 @@ func ModelInPath(urlPath string) string {
 // AskedFormat reads what a request, in any protocol, asks of a reply's text: under which schema it
 // is, and whether it is JSON.
 func AskedFormat(request *value.Value) (format *conversation.Tool, isJSON bool) {
-	for i := 0; i < len(codecs) && len(request.Members()) > 0; i++ {
+	for i := 0; i < len(codecs) && request != nil; i++ {
 		if asked := codecs[i].Format(request); asked != nil {
 			return asked.Answer()
 		}

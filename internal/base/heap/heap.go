@@ -11,13 +11,17 @@ import (
 // Pace lets the heap grow by a fixed room between collections, or double once that is more. By
 // doubling alone, a small heap that streams records is collected so often that it costs a quarter of the time.
 func Pace() {
-	const room, maxPercent = 36 << 20, 900 // the runtime's first goal is 4 MiB times the percentage
+	const (
+		room = 32 << 20
+		// The runtime's goal is at least this times the percentage.
+		leastLive = 4 << 20
+	)
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(min(max(100*room/(live[0].Value.Uint64()+1), 100), maxPercent)))
+	debug.SetGCPercent(int(max(100*room/max(live[0].Value.Uint64(), leastLive), 100)))
 	// This garbage is found by the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
 }

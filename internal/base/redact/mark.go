@@ -36,7 +36,15 @@ func marksIn(text string, kind *regexp.Regexp) [][]int {
 func Shows(text string) bool { return len(marksIn(text, anyMark)) > 0 }
 
 // MayBeNumbered is false for a text that has no numbered mark. It is much cheaper than a search for one.
-func MayBeNumbered(text string) bool { return strings.Contains(text, "redacted-") }
+func MayBeNumbered(text string) bool {
+	// The hyphen is the rarest of its characters, and so the quickest to find.
+	for before := range strings.SplitSeq(text, "-") {
+		if strings.HasSuffix(before, "redacted") {
+			return true
+		}
+	}
+	return false
+}
 
 func isMark(text string) bool {
 	found := marksIn(text, anyMark)

@@ -133,6 +133,9 @@ func (f *File) Errorf(offset int, format string, args ...any) *Error {
 
 // Conflict returns an error at the first marker that a merge left in the file, if there is one.
 func (f *File) Conflict() *Error {
+	if !strings.Contains(f.Text, "<<<<<<<") && !strings.Contains(f.Text, ">>>>>>>") {
+		return nil
+	}
 	text := "\n" + f.Text
 	for _, marker := range [...]string{"\n<<<<<<<", "\n>>>>>>>"} {
 		if at := strings.Index(text, marker+" "); at >= 0 {

@@ -4,6 +4,7 @@ package goldenfile
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -202,11 +203,15 @@ func (g *Golden) Find(key Key) *Entry {
 	if g == nil {
 		return nil
 	}
-	compare := func(e Entry, key Key) int { return e.Compare(key) }
-	if i, found := slices.BinarySearchFunc(g.Entries, key, compare); found {
+	if i := g.firstFrom(key); i < len(g.Entries) && g.Entries[i].Key == key {
 		return &g.Entries[i]
 	}
 	return nil
+}
+
+// firstFrom returns the index of the first entry that does not come before a key.
+func (g *Golden) firstFrom(key Key) int {
+	return sort.Search(len(g.Entries), func(i int) bool { return g.Entries[i].Compare(key) >= 0 })
 }
 
 // SamplesOf returns the entries of a case. The golden may be nil.
@@ -214,9 +219,7 @@ func (g *Golden) SamplesOf(id string) []Entry {
 	if g == nil {
 		return nil
 	}
-	start, _ := slices.BinarySearchFunc(g.Entries, id, func(e Entry, id string) int {
-		return strings.Compare(e.Case, id)
-	})
+	start := g.firstFrom(Key{Case: id})
 	end := start
 	for end < len(g.Entries) && g.Entries[end].Case == id {
 		end++

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
@@ -80,6 +81,7 @@ func (r *reader) readCaseList(entry *value.Value) {
 	}
 	before := len(r.suite.Cases) + len(*r.Faults)
 	if extension := strings.ToLower(path.Ext(named.Text)); extension == ".jsonl" || extension == ".ndjson" {
+		r.suite.Cases = slices.Grow(r.suite.Cases, strings.Count(list.File.Text, "}\n"))
 		r.Faults.Add(list.File.JSONLines(list.readCase), r.Spot(named))
 	} else {
 		for _, entry := range list.List(list.data()) {

@@ -21,6 +21,8 @@ type Run struct {
 	Slots []Slot
 	// Orphans are the files that belong to no case that the run covers.
 	Orphans []string
+	// HasRenamed says that the plan found a transcript under a case's former id.
+	HasRenamed bool
 
 	// contextCauses remembers the causes of each context, since thousands of transcripts share one.
 	contextCauses sync.Map
@@ -136,6 +138,7 @@ func (r *Run) adoptRenamed() error {
 		}
 		if index, ok := adopted[first]; ok {
 			r.fill(index, sample, file)
+			r.HasRenamed = true
 		} else {
 			left = append(left, file)
 		}

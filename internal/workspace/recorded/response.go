@@ -2,6 +2,7 @@ package recorded
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
@@ -48,11 +49,31 @@ func decode(
 	if context.Suite != nil && c.AnswerSchema() != nil {
 		about.Format = &conversation.Tool{Strict: about.Strict}
 	} else if context.Style != wire.SchemaText {
-		about.Format, wantsJSON = protocol.AskedFormat(context.Request)
+		about.Format, wantsJSON = askedFormat(context.Request)
 	}
 	about.Final = reply.Final(context.Style, wantsJSON || c != nil && c.Answer != nil, offered)
 	about.Error = reply.Error
 	about.Unread = reply.Unread
 	about.Ending = reply.Ending
 	return reply
+}
+
+// asked is what a request asks of a reply's text.
+type asked struct {
+	request *value.Value
+	format  *conversation.Tool
+	isJSON  bool
+}
+
+// lastAsked is that of the latest request, which thousands of transcripts share.
+var lastAsked atomic.Pointer[asked]
+
+func askedFormat(request *value.Value) (format *conversation.Tool, isJSON bool) {
+	last := lastAsked.Load()
+	if last == nil || last.request != request {
+		last = &asked{request: request}
+		last.format, last.isJSON = protocol.AskedFormat(request)
+		lastAsked.Store(last)
+	}
+	return last.format, last.isJSON
 }
