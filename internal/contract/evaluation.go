@@ -8,6 +8,7 @@ import (
 	"github.com/callpact/callpact/internal/base/glob"
 	"github.com/callpact/callpact/internal/base/source"
 	"github.com/callpact/callpact/internal/base/value"
+	"github.com/callpact/callpact/internal/contract/expr"
 	"github.com/callpact/callpact/internal/contract/schema"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -80,6 +81,7 @@ type evaluation struct {
 	// unseen is set once an assert has read an entity that was never seen. looked keeps what live look-ups said.
 	unseen *Finding
 	looked map[[2]string]looked
+	shared *expr.Bindings
 
 	rule     *Rule
 	findings []Finding

@@ -144,25 +144,39 @@ func (h *History) Answer(call *Earlier, result *conversation.Result) {
 
 // Moment is a History as it stood once. A call's result is judged at the moment of the call.
 type Moment struct {
-	history               *History
-	calls, answered       []*Earlier
-	messages              []*message
-	lastUser              *message
-	user, system, results int
+	history  *History
+	lastUser *message
+	// These count what each of the History's lists held.
+	calls, answered, messages int
+	user, system, results     int
 }
 
 // Now returns the present moment.
 func (h *History) Now() Moment {
 	return Moment{
-		h,
-		h.calls,
-		h.answered,
-		h.messages,
-		h.lastUser,
-		len(h.user.sources),
-		len(h.system.sources),
-		len(h.results.sources),
+		history:  h,
+		lastUser: h.lastUser,
+		calls:    len(h.calls),
+		answered: len(h.answered),
+		messages: len(h.messages),
+		user:     len(h.user.sources),
+		system:   len(h.system.sources),
+		results:  len(h.results.sources),
 	}
+}
+
+func (m Moment) earlierCalls() []*Earlier {
+	if m.history == nil {
+		return nil
+	}
+	return m.history.calls[:m.calls]
+}
+
+func (m Moment) earlierMessages() []*message {
+	if m.history == nil {
+		return nil
+	}
+	return m.history.messages[:m.messages]
 }
 
 // The sources of a value, other than a tool.
@@ -186,7 +200,7 @@ func (m Moment) excerpt(source string) excerpt {
 
 // knows reports whether a call, which may be nil, had its result by then.
 func (m Moment) knows(call *Earlier) bool {
-	return call != nil && call.Result != nil && call.position < len(m.answered)
+	return call != nil && call.Result != nil && call.position < m.answered
 }
 
 // entry returns an earlier call as an assert sees it.

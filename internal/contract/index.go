@@ -38,7 +38,7 @@ func ofCalls[V any](m Moment, key indexKey, take func(*Earlier, map[string]V)) m
 	if m.history == nil {
 		return nil
 	}
-	return indexed(&m.history.indexes, key, m.calls, take)
+	return indexed(&m.history.indexes, key, m.earlierCalls(), take)
 }
 
 // ofResults indexes the calls that have a result, as those came. For a result that comes late, the
@@ -47,7 +47,7 @@ func ofResults[V any](m Moment, key indexKey, take func(*Earlier, map[string]V))
 	if m.history == nil {
 		return nil
 	}
-	return indexed(&m.history.indexes, key, m.answered, take)
+	return indexed(&m.history.indexes, key, m.history.answered[:m.answered], take)
 }
 
 // ofSuccesses is ofResults for the calls that succeeded.

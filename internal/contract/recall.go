@@ -33,7 +33,7 @@ func (e *evaluation) Variable(name string) *value.Value {
 
 // History gives an assert the earlier calls.
 func (e *evaluation) History() (any, func(any) *expr.Converted) {
-	return e.Past.calls, func(call any) *expr.Converted { return e.Past.entry(call.(*Earlier)) }
+	return e.Past.earlierCalls(), func(call any) *expr.Converted { return e.Past.entry(call.(*Earlier)) }
 }
 
 // Recall gives an assert what the conversation has shown.
@@ -44,7 +44,7 @@ func (e *evaluation) Recall(name string) (expr.Value, error) {
 	case "last":
 		return expr.Table(lastResults{&e.Past}), nil
 	case "messages":
-		return expr.List(e.Past.messages, func(element any) *expr.Converted {
+		return expr.List(e.Past.earlierMessages(), func(element any) *expr.Converted {
 			m := element.(*message)
 			if m.entry.JSON == nil {
 				m.entry.JSON = value.NewObject("role", m.role, "text", m.text)
@@ -104,7 +104,7 @@ type seenOfKind struct {
 
 func (s seenOfKind) Keys() []string {
 	keys := s.past.register(s.entity).keys
-	return keys.texts[:sort.SearchInts(keys.positions, len(s.past.answered))]
+	return keys.texts[:sort.SearchInts(keys.positions, s.past.answered)]
 }
 
 func (s seenOfKind) Member(key string) expr.Value {

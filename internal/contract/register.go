@@ -134,7 +134,7 @@ func (m Moment) recall(entity *Entity, key string) *standing {
 
 // unseen words that no result has shown the entity of that key.
 func (m Moment) unseen(entity *Entity, key *value.Value) (string, evidence) {
-	hint, place := nearest(keyText(key), m.register(entity).keys.before(len(m.answered)))
+	hint, place := nearest(keyText(key), m.register(entity).keys.before(m.answered))
 	remedy := "; look it up first"
 	if entity.From != nil {
 		remedy = "; look it up with " + strings.Join(entity.From, " or ") + " first"

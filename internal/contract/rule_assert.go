@@ -92,9 +92,10 @@ func (e *evaluation) assert() {
 	}
 	e.unseen = nil
 	program := e.rule.Assert
-	bindings := program.Bind(e)
+	bindings := e.bindings()
 	holds, err := program.HoldsWith(bindings)
 	if e.unseen != nil {
+		e.shared = nil // the next assert must find that out again
 		e.shown(e.unseen.Turn, e.unseen.Path, "%s", e.unseen.Message)
 		return
 	}
@@ -110,6 +111,17 @@ func (e *evaluation) assert() {
 	} else {
 		e.shown(turn, e.firstOperand(), "%s does not hold%s", e.rule.Name, values)
 	}
+}
+
+// bindings lets a call's asserts work each variable out once. Only `catalogs` differs from rule to rule.
+func (e *evaluation) bindings() *expr.Bindings {
+	if len(e.rule.Catalogs) > 0 {
+		return e.rule.Assert.Bind(e)
+	}
+	if e.shared == nil {
+		e.shared = e.rule.Assert.Bind(e)
+	}
+	return e.shared
 }
 
 // neverShown words what an assert last looked for in `seen` or `last` and did not find, if anything.

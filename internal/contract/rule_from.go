@@ -212,9 +212,9 @@ func (e *evaluation) offered(target *Target) (evidenceList, string) {
 		})
 	})[""], &offers{})
 	if e.Past.knows(all.lacking) {
-		return all.before(len(e.Past.answered)), "its result has no " + all.path.String()
+		return all.before(e.Past.answered), "its result has no " + all.path.String()
 	}
-	return all.before(len(e.Past.answered)), "look it up there first"
+	return all.before(e.Past.answered), "look it up there first"
 }
 
 func probeFrom(rule *Rule) (probing Probing) {

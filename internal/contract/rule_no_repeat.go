@@ -70,7 +70,7 @@ func (e *evaluation) repeatedCall() *Earlier {
 	isAlike := func(call *Earlier) bool { return call.Tool == e.name() }
 	// Most calls have no namesake nearby, and are spared the indexes.
 	const few = 16
-	recent := e.Past.calls[since:]
+	recent := e.Past.earlierCalls()[since:]
 	if len(recent) <= few && !slices.ContainsFunc(recent, isAlike) && (e.Turn == nil || len(e.Turn.Calls) < 2) {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (e *evaluation) then() {
 			starts[key] = max(starts[key], call.turnStart)
 		}
 	})
-	if latestTurn[keyOf(e.Arguments, rule.Same)] <= len(e.Past.calls) {
+	if latestTurn[keyOf(e.Arguments, rule.Same)] <= e.Past.calls {
 		e.broken(firstPath(rule.Same), "the conversation ended with no successful call to %s%s; %s needs one after it",
 			strings.Join(rule.Peers, " or "), e.stated(rule.Same), e.name())
 	}

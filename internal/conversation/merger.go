@@ -144,6 +144,9 @@ func (m *Merger) extend(marks []Mark) {
 // PairStrays gives a call the id of its result, where the two differ: some instrumentations log the id of a
 // Responses item in the place of its call_id. The call is found by what that id stood for before, or else by order.
 func (m *Merger) PairStrays(messages []Event) {
+	if !mayHaveStrays(messages) {
+		return
+	}
 	answered := map[string]bool{}
 	called := map[string]bool{}
 	for _, e := range messages {
@@ -169,4 +172,21 @@ func (m *Merger) PairStrays(messages []Event) {
 			calls[i].ID = e.CallID
 		}
 	}
+}
+
+// mayHaveStrays is false where each result has the id of the call in the same place of the reply before it.
+func mayHaveStrays(messages []Event) bool {
+	var due []Call
+	for i := range messages {
+		switch e := &messages[i]; {
+		case e.Kind == Assistant:
+			due = e.Calls
+		case e.CallID == "":
+		case len(due) == 0 || due[0].ID != e.CallID:
+			return true
+		default:
+			due = due[1:]
+		}
+	}
+	return false
 }

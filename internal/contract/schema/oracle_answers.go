@@ -25,15 +25,22 @@ type oracleAnswer struct {
 var (
 	oracleCount atomic.Uint64
 	answerSeed  = maphash.MakeSeed()
-	// oracleAnswers has one place for each hash. A later answer takes that of an earlier one.
+	// oracleAnswers has two places for each hash. Where both are taken, a later answer replaces the first.
 	oracleAnswers [keptAnswers]atomic.Pointer[oracleAnswer]
 )
 
 // placeFor returns the place for an answer about a value, and that answer if it is there.
 func (o *oracle) placeFor(json []byte) (place *atomic.Pointer[oracleAnswer], known *oracleAnswer) {
-	place = &oracleAnswers[(maphash.Bytes(answerSeed, json)+o.number)%keptAnswers]
-	if kept := place.Load(); kept != nil && kept.oracle == o.number && kept.json == string(json) {
-		return place, kept
+	first := (maphash.Bytes(answerSeed, json) + o.number) % keptAnswers
+	place = &oracleAnswers[first]
+	for _, candidate := range [...]*atomic.Pointer[oracleAnswer]{place, &oracleAnswers[first^1]} {
+		kept := candidate.Load()
+		if kept == nil {
+			return candidate, nil
+		}
+		if kept.oracle == o.number && kept.json == string(json) {
+			return candidate, kept
+		}
 	}
 	return place, nil
 }

@@ -33,7 +33,10 @@ type assembler struct {
 }
 
 func usageIn(chunk *value.Value) *value.Value {
-	return cmp.Or(wire.Member(chunk, "usage"), wire.Member(chunk.Get("x_groq"), "usage"))
+	if usage := chunk.Get("usage"); usage.Given() {
+		return usage
+	}
+	return wire.Member(chunk.Get("x_groq"), "usage")
 }
 
 func (a *assembler) Add(chunk *value.Value) {
@@ -48,33 +51,44 @@ func (a *assembler) Add(chunk *value.Value) {
 }
 
 func (a *assembler) Holds(chunk *value.Value) wire.Content {
+	choices := chunk.Get("choices")
 	content := wire.Content{Usage: usageIn(chunk) != nil}
-	isChunk := chunk.Get("choices").Is(value.Array) || chunk.Get("object").Str() == "chat.completion.chunk"
+	isChunk := choices.Is(value.Array) || chunk.Get("object").Str() == "chat.completion.chunk"
 	content.Unknown = !content.Usage && !isChunk
-	for _, choice := range chunk.Get("choices").Items() {
-		delta, message := choice.Get("delta"), choice.Get("message")
-		text := textIn(delta)
-		a.hasDeltaText = a.hasDeltaText || text != ""
-		if !a.hasDeltaText {
-			text = textIn(message)
-		}
-		content.Merge(wire.Content{
-			Text:    text,
-			Call:    HasCalls(delta) || HasCalls(message),
-			Unknown: slices.ContainsFunc(source.OneOrMore(delta.Get("tool_calls")), isGarbled),
-			End:     finishes(&choice),
-			Error:   wire.ErrorIn(&choice) != nil,
-		})
+	for i := range choices.Items() {
+		content.Merge(a.heldIn(&choices.Kids[i]))
+	}
+	return content
+}
+
+func (a *assembler) heldIn(choice *value.Value) wire.Content {
+	content := wire.Content{End: finishes(choice), Error: wire.ErrorIn(choice) != nil}
+	if delta := choice.Get("delta"); delta != nil {
+		content.Text = textIn(delta)
+		content.Call = HasCalls(delta)
+		content.Unknown = slices.ContainsFunc(source.OneOrMore(delta.Get("tool_calls")), isGarbled)
+		a.hasDeltaText = a.hasDeltaText || content.Text != ""
+	}
+	message := choice.Get("message")
+	content.Call = content.Call || HasCalls(message)
+	if !a.hasDeltaText {
+		content.Text = textIn(message)
 	}
 	return content
 }
 
 // HasCalls reports whether a message or a delta has any part of a call.
 func HasCalls(message *value.Value) bool {
-	return slices.ContainsFunc(callEntries(message), func(entry value.Value) bool {
-		name, arguments, _ := entryParts(&entry)
-		return name != "" || arguments != "" || entry.Get("id").Str() != ""
-	})
+	entries := callEntries(message)
+	for i := range entries {
+		if entries[i].Get("id").Str() != "" {
+			return true
+		}
+		if name, arguments, _ := entryParts(&entries[i]); name != "" || arguments != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *assembler) Reply(s wire.Stream) (reply wire.Reply) {

@@ -14,7 +14,7 @@ import (
 // two. So such a string is read again from its source, and stays invalid UTF-8.
 func WrittenString(parent *value.Value, key string) string {
 	member := parent.Get(key)
-	if text := member.Str(); !strings.Contains(text, "\uFFFD") || parent.Text == "" {
+	if text := member.Str(); text == "" || !strings.Contains(text, "\uFFFD") || parent.Text == "" {
 		return text
 	}
 	// A member's offset is that of its key, and the first key is at the object's first quote.
