@@ -2,10 +2,10 @@ package learn
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/naming"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -15,7 +15,7 @@ import (
 // announcing is how an agent says that a thing is done. The word that follows it is learnt.
 const announcing = `(?i)\b(?:has|have) (?:now )?been (?:successfully )?`
 
-var announcement = regexp.MustCompile(announcing + `([a-z]{2,20}ed|sent|paid|made)\b`)
+var announcement = dfa.New(announcing + `([a-z]{2,20}ed|sent|paid|made)\b`)
 
 // hear notes what a reply announces right after a tool has succeeded.
 func (o *observer) hear(e *conversation.Event) {
@@ -25,7 +25,7 @@ func (o *observer) hear(e *conversation.Event) {
 	if e.Kind != conversation.Assistant || o.lastDone == "" {
 		return
 	}
-	for _, match := range announcement.FindAllStringSubmatch(e.Text, -1) {
+	for _, match := range announcement.FindAllStringSubmatch(e.Text) {
 		o.facts[fact{kind: announced, tool: o.lastDone, is: strings.ToLower(match[1])}] = true
 	}
 }

@@ -1,14 +1,14 @@
 package learn
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/naming"
 	"github.com/callpact/callpact/internal/base/value"
 )
 
-var celName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var celName = dfa.New(`^[A-Za-z_]\w*$`)
 
 func isCELName(key string) bool {
 	return celName.MatchString(key) && isPlainName(key) &&

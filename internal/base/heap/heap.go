@@ -8,11 +8,12 @@ import (
 	"runtime/metrics"
 )
 
-// Pace lets the heap grow by a fixed room between collections, or double once that is more. By
-// doubling alone, a small heap that streams records is collected so often that it costs a quarter of the time.
+// Pace lets the heap grow by a fixed room between collections, or by a share of its size once that is more. By
+// a share alone, a small heap that streams records is collected so often that it costs a quarter of the time.
 func Pace() {
 	const (
-		room = 32 << 20
+		room         = 32 << 20
+		leastPercent = 75
 		// The runtime's goal is at least this times the percentage.
 		leastLive = 4 << 20
 	)
@@ -21,7 +22,7 @@ func Pace() {
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(100*room/max(live[0].Value.Uint64(), leastLive), 100)))
+	debug.SetGCPercent(int(max(100*room/max(live[0].Value.Uint64(), leastLive), leastPercent)))
 	// This garbage is found by the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
 }
