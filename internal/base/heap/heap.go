@@ -23,6 +23,7 @@ func Pace() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(int(max(100*room/max(live[0].Value.Uint64(), leastLive), leastPercent)))
-	// This garbage is found by the next collection.
-	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
+	// This garbage is found by the next collection. A cleanup would wait for the end of the sweep, which on one core
+	// comes too late.
+	runtime.SetFinalizer(new(*int), func(**int) { Pace() })
 }
