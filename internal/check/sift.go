@@ -104,7 +104,7 @@ const maxStrays = 1000
 // outline parses as much as sifting needs. A long conversation with an id is placed by that alone.
 func (item *Item) outline() (Line, error) {
 	const long = 2 << 10
-	if len(item.Text) > long && strings.Contains(item.Text, `"messages"`) {
+	if len(item.Text) > long && strings.Contains(item.Text, `messages"`) { // a quote is too common to start a search
 		line, err := parseJSON(*item, func(key string, depth int) bool { return depth == 2 && key == "" })
 		if err == nil && line.Get("id").Given() && line.Get("messages").Is(value.Array) && !line.isSingle() &&
 			logs.IsLine(line.Value) {

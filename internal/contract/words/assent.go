@@ -98,7 +98,7 @@ func assentsInEnglish(a *asking, text string) bool {
 	if text == "y" {
 		return a.leave
 	}
-	text = harmless.ReplaceAllString(text, " ")
+	text = withoutHarmless(text)
 	text = a.withoutUnwanted(text)
 	if refuses.MatchString(text) || a.isNegatedIn(text) {
 		return false
@@ -136,6 +136,16 @@ func areAllFine(sentences []string) bool {
 	return !slices.ContainsFunc(sentences, func(sentence string) bool {
 		return slices.ContainsFunc(clausesOf(sentence), saysMore)
 	})
+}
+
+// withoutHarmless goes from point to point, which no such phrase crosses, so that little is searched slowly.
+func withoutHarmless(text string) string {
+	var rest strings.Builder
+	rest.Grow(len(text))
+	for piece := range strings.SplitAfterSeq(text, ".") {
+		rest.WriteString(harmless.ReplaceAllString(piece, " "))
+	}
+	return rest.String()
 }
 
 // withoutUnwanted takes out each alternative that the user turns down.
