@@ -62,6 +62,14 @@ type ToolUse struct {
 // Tool returns the tool of exactly that name, or nil.
 func (c *Contract) Tool(name string) *Tool { return c.toolByName[name] }
 
+// IsOnOffer reports whether a reply's request has the tool or, if that has none, the contract does. It may be nil.
+func (c *Contract) IsOnOffer(name string, reply *conversation.Reply) bool {
+	if len(reply.Offered) == 0 {
+		return c != nil && c.Tool(name) != nil
+	}
+	return reply.Offers(name)
+}
+
 // ToolNames returns the tools' names in the suite's order.
 func (c *Contract) ToolNames() []string {
 	return namesOf(c.Tools, func(t *Tool) string { return t.Name })

@@ -2,7 +2,11 @@
 // protocol or file it came in. A conversation is derived from those bytes, and never stored in their place.
 package conversation
 
-import "github.com/callpact/callpact/internal/base/value"
+import (
+	"slices"
+
+	"github.com/callpact/callpact/internal/base/value"
+)
 
 // Kind is what an event is.
 type Kind uint8
@@ -29,6 +33,8 @@ type Event struct {
 	Relayed bool
 	// Calls are an assistant's.
 	Calls []Call
+	// Unmade is a call that a logged message has only in its text. It is none of Calls, which are the log's own.
+	Unmade *Call
 	// History marks a reply that is known only because the model was shown it. Rules see its calls,
 	// but they are not judged, and it takes no turn.
 	History bool
@@ -67,6 +73,11 @@ type Reply struct {
 	// Error is the provider's message, where it gave no answer.
 	Error                                string
 	InputTokens, OutputTokens, ElapsedMS int
+}
+
+// Offers reports whether the request had a tool of that name.
+func (r *Reply) Offers(name string) bool {
+	return slices.ContainsFunc(r.Offered, func(tool Tool) bool { return tool.Name == name })
 }
 
 // Tool is a tool as a request offers it. Nil Parameters admit anything.

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"hash/fnv"
 	"io"
 	"slices"
@@ -21,16 +22,22 @@ func Marks(events []Event) []Mark {
 	for i, e := range events {
 		if e.Kind != System {
 			hash.Write([]byte{0xff, byte(e.Kind)})
-			if len(e.Calls) == 0 {
-				io.WriteString(hash, strings.TrimSpace(e.Text))
-			}
-			for _, call := range e.Calls {
-				io.WriteString(hash, call.Content())
-			}
+			e.writeContent(hash)
 		}
 		marks[i] = Mark(hash.Sum64())
 	}
 	return marks
+}
+
+// writeContent gives a message's calls, or else its text. A call that was left in the text is repeated as text.
+func (e *Event) writeContent(hash io.Writer) {
+	if len(e.Calls) == 0 || e.Calls[0].Fault != nil && e.Calls[0].Fault.Code == FaultInText {
+		io.WriteString(hash, strings.TrimSpace(e.Text))
+		return
+	}
+	for _, call := range e.Calls {
+		io.WriteString(hash, call.Content())
+	}
 }
 
 // MarkOfAll returns the mark of a whole list.
@@ -71,5 +78,6 @@ func (e *Event) Join(part Event) {
 	if part.Text != "" {
 		e.Text = strings.TrimSpace(e.Text + "\n" + part.Text)
 	}
+	e.Unmade = cmp.Or(e.Unmade, part.Unmade)
 	e.Calls = append(slices.Clip(e.Calls), part.Calls...)
 }

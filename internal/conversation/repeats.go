@@ -51,6 +51,7 @@ func (c *Conversation) addRepeat(e Event, repeated []*knownCall, isOld bool) {
 	}
 	if !isOld && len(fresh.Calls) == len(e.Calls) {
 		fresh.Text = e.Text
+		fresh.Unmade = e.Unmade
 	}
 	if fresh.Calls != nil || fresh.Text != "" {
 		c.Events = append(c.Events, fresh)

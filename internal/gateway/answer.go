@@ -198,10 +198,7 @@ func replyID(codec wire.Codec, event *value.Value) (id string) {
 }
 
 func (a *asking) offers(name string) bool {
-	if len(a.offered) == 0 {
-		return a.policy.Tool(name) != nil
-	}
-	return slices.ContainsFunc(a.offered, func(tool conversation.Tool) bool { return tool.Name == name })
+	return a.policy.IsOnOffer(name, &conversation.Reply{Offered: a.offered})
 }
 
 // judge gives an attempt its verdicts. An error means that the response must not reach the client.
@@ -297,6 +294,6 @@ func (a *asking) note(t *attempt, fault error) {
 	}
 	if err := a.Journal.Write(entry); err != nil {
 		a.metrics.unlogged.Inc()
-		a.Notice("a line of the log is lost: " + err.Error())
+		a.Notice(err.Error())
 	}
 }

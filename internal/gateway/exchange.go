@@ -36,13 +36,13 @@ type exchange struct {
 
 // The outcomes of a request.
 const (
-	passed    = "passed"
+	passed    = journal.Passed
 	corrected = "corrected"
 	dropped   = "dropped"
-	observed  = "observed"
+	observed  = journal.Observed
 	unjudged  = "unjudged"
 	failed    = journal.Failed
-	refused   = "refused"
+	refused   = journal.Refused
 )
 
 func (g *Gateway) newExchange(w http.ResponseWriter, r *http.Request) *exchange {

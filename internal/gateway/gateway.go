@@ -93,7 +93,7 @@ func (g *Gateway) load() (*suite.Suite, error) {
 func (g *Gateway) noteEdit(fault error) {
 	if fault != nil {
 		g.metrics.reloads.WithLabelValues("broken").Inc()
-		g.Notice("the edit to the suite is not in force, and the last good one is: " + fault.Error())
+		g.Notice(fault.Error())
 		return
 	}
 	g.metrics.reloads.WithLabelValues("loaded").Inc()

@@ -143,6 +143,9 @@ func (h *history) resumed() *value.Value {
 		h.link.reply != previous {
 		request = request.With(traits.PreviousKey, value.NewString(h.link.reply))
 	}
+	if h.link.owed == "" {
+		return request
+	}
 	if owed, err := value.ParseLenient(h.link.owed); err == nil {
 		request = withItems(h.asked.Codec, request, slices.Concat(owed.Kids, itemsOf(h.asked.Codec, request)))
 	}

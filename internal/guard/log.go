@@ -29,7 +29,7 @@ func (c *chat) log(kept *judge.Remembered, calls []judge.Call, observes bool) {
 	codec := protocol.ByName("anthropic")
 	system, _ := conversation.Prompt(past)
 	request := codec.Envelope(wire.Setup{System: system, Tools: c.offered, Style: wire.Tools})
-	entry := journal.Entry{Attempt: 1, Outcome: "passed", Hide: redact.New(nil, c.suite.Redact)}
+	entry := journal.Entry{Attempt: 1, Outcome: journal.Passed, Hide: redact.New(nil, c.suite.Redact)}
 	var answer wire.Answer
 	for i, call := range calls {
 		raw := call.Arguments.JSON()
@@ -38,16 +38,16 @@ func (c *chat) log(kept *judge.Remembered, calls []judge.Call, observes bool) {
 		}
 		answer.Calls = append(answer.Calls, conversation.Call{ID: "new" + strconv.Itoa(i), Tool: call.Tool, Raw: raw})
 		if !call.MayRun() && observes {
-			entry.Outcome = "observed"
+			entry.Outcome = journal.Observed
 		} else if !call.MayRun() {
-			entry.Outcome = "refused"
+			entry.Outcome = journal.Refused
 		}
 	}
 	entry.Exchange = wire.Exchange{Codec: codec, Request: request.Without("model").With("messages", messagesOf(past))}
 	entry.Status = http.StatusOK
 	entry.Body = codec.Render(answer).Plain
 	if err := c.Journal.Write(entry); err != nil {
-		c.notices = append(c.notices, "a line of the log is lost: "+err.Error())
+		c.notices = append(c.notices, err.Error())
 	}
 }
 

@@ -84,7 +84,7 @@ func (s *Server) load() (*suite.Suite, error) {
 
 func (s *Server) noteEdit(fault error) {
 	if fault != nil {
-		s.notices = append(s.notices, "the edit to the suite is not in force, and the last good one is: "+fault.Error())
+		s.notices = append(s.notices, fault.Error())
 	}
 }
 

@@ -18,13 +18,11 @@ func Live(c *contract.Contract, options Options) *Judge {
 
 // Take adds further events, and returns the verdicts on all their calls.
 func (j *Judge) Take(events ...conversation.Event) (calls []Call, err error) {
-	j.verdict.Conversation.Add(events...)
-	answers, err := j.Advance()
-	j.options.Sightings.Add(answers...)
+	answers, err := j.takeAll(events)
 	for _, answer := range answers {
 		calls = append(calls, answer.Calls...)
 	}
-	return calls, cmp.Or(err, j.options.Sightings.Slips())
+	return calls, err
 }
 
 // Recall adds events whose verdicts nobody is shown, so it finds only what decides whether a call was refused.
@@ -32,10 +30,15 @@ func (j *Judge) Recall(events []conversation.Event) error {
 	j.isRecalling = true
 	defer func() { j.isRecalling = false }()
 	j.verdict.Answers = slices.Grow(j.verdict.Answers, len(events)/2)
+	_, err := j.takeAll(events)
+	return err
+}
+
+func (j *Judge) takeAll(events []conversation.Event) ([]Answer, error) {
 	j.verdict.Conversation.Add(events...)
 	answers, err := j.Advance()
 	j.options.Sightings.Add(answers...)
-	return cmp.Or(err, j.options.Sightings.Slips())
+	return answers, cmp.Or(err, j.options.Sightings.Slips())
 }
 
 // TakeLast adds a whole conversation, and returns the verdicts on the calls of its last reply.
@@ -43,7 +46,8 @@ func (j *Judge) Recall(events []conversation.Event) error {
 func (j *Judge) TakeLast(events []conversation.Event) ([]Call, error) {
 	last := LastReply(events)
 	lookups := j.options.Lookups
-	unasked := findingNothing(lookups)
+	// A result that quotes the finding then still reads as a refusal.
+	unasked := answeringAlways(lookups, false)
 	for i, e := range events[:last] {
 		j.options.Lookups = lookups
 		if isSettled(len(e.Calls), events[i+1:]) {
@@ -79,13 +83,13 @@ func isSettled(calls int, after []conversation.Event) bool {
 	return len(after) >= calls && !slices.ContainsFunc(after[:calls], isOpen)
 }
 
-// findingNothing stands in for live catalogs. A result that quotes the finding then still reads as a refusal.
-func findingNothing(lookups map[string]contract.Lookup) map[string]contract.Lookup {
-	unasked := make(map[string]contract.Lookup, len(lookups))
+// answeringAlways stands in for live catalogs that are not to be asked.
+func answeringAlways(lookups map[string]contract.Lookup, found bool) map[string]contract.Lookup {
+	standIns := make(map[string]contract.Lookup, len(lookups))
 	for name := range lookups {
-		unasked[name] = func(*value.Value) (bool, error) { return false, nil }
+		standIns[name] = func(*value.Value) (bool, error) { return found, nil }
 	}
-	return unasked
+	return standIns
 }
 
 // Under returns the judge of the same conversation by another contract. It is the same judge for the same contract.
@@ -96,19 +100,11 @@ func (j *Judge) Under(c *contract.Contract, options Options) (*Judge, error) {
 	}
 	fresh := New(c, j.verdict.Conversation, options)
 	fresh.live = true
-	fresh.options.Lookups = findingAll(options.Lookups)
+	// A call then counts as having run, unless its result says otherwise.
+	fresh.options.Lookups = answeringAlways(options.Lookups, true)
 	_, err := fresh.Advance()
 	fresh.options.Lookups = options.Lookups
 	return fresh, err
-}
-
-// findingAll stands in for live catalogs, so that a call counts as having run unless its result says otherwise.
-func findingAll(lookups map[string]contract.Lookup) map[string]contract.Lookup {
-	found := make(map[string]contract.Lookup, len(lookups))
-	for name := range lookups {
-		found[name] = func(*value.Value) (bool, error) { return true, nil }
-	}
-	return found
 }
 
 // Events returns all that it has been given.

@@ -82,6 +82,7 @@ func (j *Judge) judgeReply(
 	}
 	if len(calls) == 0 {
 		answer.Structured, err = j.judgeStructured(answer.said, reply, setting)
+		answer.Structured = cmp.Or(answer.Structured, judgeUnmade(e.Unmade, answer.said))
 	}
 	for i := 0; i < len(calls) && err == nil; i++ {
 		answer.Calls[i].Call = e.Calls[i]

@@ -85,6 +85,18 @@ func (c *Verdict) Final() (final *Call) {
 	return final
 }
 
+// judgeUnmade fails a reply for the call in its text, if it has one. The finding stands where a structured answer's do.
+func judgeUnmade(call *conversation.Call, said string) *Call {
+	if call == nil {
+		return nil
+	}
+	reply := &Call{Call: conversation.Call{Tool: contract.AnswerName, Raw: said}}
+	reply.Findings = unreadable(call.Fault.Code, call.Fault.Message)
+	reply.Findings[0].Subject = contract.AboutReply
+	reply.settle()
+	return reply
+}
+
 // judgeClaims holds a reply's prose to what has been done. Its findings stand where a structured answer's do.
 func judgeClaims(answer *Answer, setting contract.Subject) {
 	if setting.Turn.Text == "" || !setting.Contract.HasRulesOnProse {

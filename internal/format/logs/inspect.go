@@ -29,7 +29,7 @@ func readSample(sample *value.Value, s *segment) {
 	requests := solversRequests(sample)
 	for _, request := range requests {
 		for _, tool := range Tools(request.Get("tools")) {
-			if !offers(&s.reply, tool.Name) {
+			if !s.reply.Offers(tool.Name) {
 				s.reply.Offered = append(s.reply.Offered, tool)
 			}
 		}

@@ -92,6 +92,7 @@ func segmentsIn(root *value.Value) (segments []*segment) {
 			s.trace, s.span = r.format.locate(r.record)
 		}
 		r.format.read(r.record, s)
+		s.findCallsInText()
 		segments = append(segments, s)
 	}
 	return segments

@@ -189,15 +189,12 @@ func (s *segment) readStream(body string) {
 }
 
 func (s *segment) decode(name string, body *value.Value) {
-	reply := wire.Read(
-		protocol.ByName(name),
-		wire.Tools,
-		http.StatusOK,
-		cmp.Or(body.Text, body.JSON()),
-		true,
-		func(name string) bool { return offers(&s.reply, name) },
-	)
-	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, func(name string) bool { return offers(&s.reply, name) })
+	text := body.Text
+	if text == "" {
+		text = body.JSON()
+	}
+	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, text, true, s.reply.Offers)
+	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, s.reply.Offers)
 	if problem := unreadIn(reply); problem != "" {
 		s.cannotRead("%s; log the response as the provider gave it", problem)
 		return
@@ -218,8 +215,4 @@ func unreadIn(reply wire.Reply) string {
 		return reply.Error
 	}
 	return reply.Unread
-}
-
-func offers(reply *conversation.Reply, name string) bool {
-	return slices.ContainsFunc(reply.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
 }

@@ -99,7 +99,7 @@ func replyBefore(run *segment, requests []*segment) *conversation.Reply {
 	reply := &conversation.Reply{}
 	if i := sort.Search(len(requests), func(i int) bool { return requests[i].start > run.start }); i > 0 {
 		reply.Model = requests[i-1].reply.Model
-		if offers(&requests[i-1].reply, run.tool) {
+		if requests[i-1].reply.Offers(run.tool) {
 			reply.Offered = requests[i-1].reply.Offered
 		}
 	}

@@ -39,8 +39,15 @@ func (j *Journal) Close() error {
 	return j.file.Close()
 }
 
-// Failed is the outcome of a response that was an error, or was cut off.
-const Failed = "failed"
+// What was done about a reply.
+const (
+	Passed  = "passed"
+	Refused = "refused"
+	// Observed is for one that would have been refused.
+	Observed = "observed"
+	// Failed is for a response that was an error, or was cut off.
+	Failed = "failed"
+)
 
 // Entry is one reply, with what was done about it.
 type Entry struct {
@@ -80,8 +87,10 @@ func (j *Journal) Write(e Entry) error {
 	} else {
 		line = line.With("response", body)
 	}
-	_, err := j.file.WriteString(line.JSON() + "\n")
-	return err
+	if _, err := j.file.WriteString(line.JSON() + "\n"); err != nil {
+		return fmt.Errorf("a line of the log is lost: %w", err)
+	}
+	return nil
 }
 
 // nameOf keeps ids apart that hold a secret.

@@ -46,12 +46,30 @@ var openingMarkers = []string{
 // mostCallsInText keeps a model that repeats itself without end from flooding a golden.
 const mostCallsInText = 32
 
-// callsLeftIn returns a faulty entry for each call that a native reply left in its text.
-func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
-	if text == "" {
+// CallsLeftIn is for a reply of which only the text is kept. It gives the calls that Read and Final would leave it.
+func CallsLeftIn(text string, wantsJSON bool, offered func(string) bool) []conversation.Call {
+	calls := callsLeftIn(text, offered)
+	if calls == nil {
 		return nil
 	}
+	reply := Reply{Text: text, Calls: calls}
+	reply.Final(Tools, wantsJSON, offered)
+	return reply.Calls
+}
+
+// marksOfCalls has a part of each marker, and of any JSON call. Most prose has none.
+var marksOfCalls = []string{"{", "<", "[", "=", "✿"}
+
+func hasMarkOfCall(text string) bool {
+	return slices.ContainsFunc(marksOfCalls, func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// callsLeftIn returns a faulty entry for each call that a native reply left in its text.
+func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 	answer := withoutReasoning(text)
+	if !hasMarkOfCall(answer) && pythonCall(answer, offered) == nil {
+		return nil
+	}
 	tools := markedCalls(answer, namingMarkers, func(rest string, _ bool) (string, bool) {
 		name, _ := cutName(rest)
 		return name, name != ""

@@ -1,7 +1,6 @@
 package recorded
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -38,12 +37,7 @@ func decode(
 	mayBeProse bool,
 	about *conversation.Reply,
 ) wire.Reply {
-	offered := func(name string) bool {
-		if len(about.Offered) == 0 {
-			return c != nil && c.Tool(name) != nil
-		}
-		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
-	}
+	offered := func(name string) bool { return c.IsOnOffer(name, about) }
 	reply := wire.Read(context.Codec(), context.Style, response.Status, response.Body, mayBeProse, offered)
 	wantsJSON := false
 	if context.Suite != nil && c.AnswerSchema() != nil {

@@ -1,7 +1,6 @@
 package recorded
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/value"
@@ -44,10 +43,7 @@ func shadowReply(t *transcript.Transcript, index int, c *contract.Contract) conv
 		if tool, isAlias := aliases.Meant(name); isAlias {
 			name = tool.Name
 		}
-		if about.Offered == nil {
-			return c != nil && c.Tool(name) != nil
-		}
-		return slices.ContainsFunc(about.Offered, func(tool conversation.Tool) bool { return tool.Name == name })
+		return c.IsOnOffer(name, about)
 	}
 	mayBeProse := index > 0 || t.Task.Get("turns") != nil
 	reply := wire.Read(context.Codec(), context.Style, turn.Status, turn.Body, mayBeProse, offered)
@@ -82,8 +78,9 @@ func aboutShadow(turn *transcript.Turn, step transcript.Step) *conversation.Repl
 	}
 	if about.Strict && about.Offered != nil { // as they were adapted, with null for what is optional
 		about.Offered = context.Codec().Offered(context.Request)
+		aliases := aliasesOf(context)
 		for i, sent := range about.Offered {
-			if tool, isAlias := aliasesOf(context).Meant(sent.Name); isAlias {
+			if tool, isAlias := aliases.Meant(sent.Name); isAlias {
 				about.Offered[i].Name = tool.Name
 				about.Offered[i].Namespace = tool.Namespace
 			}

@@ -2,6 +2,7 @@
 package watched
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,8 +72,10 @@ func (w *Suite) Current() *suite.Suite {
 		}
 		w.current = fresh
 	}
-	if err == nil || w.fault == nil || err.Error() != w.fault.Error() {
-		w.told(err)
+	if err == nil {
+		w.told(nil)
+	} else if w.fault == nil || err.Error() != w.fault.Error() {
+		w.told(fmt.Errorf("the edit to the suite is not in force, and the last good one is: %w", err))
 	}
 	w.fault = err
 	w.tried = time.Now()
