@@ -29,7 +29,7 @@ func TestAnAnnotationFallsBackToTheCase(t *testing.T) {
 
 func TestAnnotationsFoldLongLists(t *testing.T) {
 	r := reporttest.Crowd(t, 100)
-	wantInOrder(t, rendered(t, "github", r, report.Options{}), "case-00000", "150 more changes")
+	wantInOrder(t, rendered(t, "github", r, report.Options{}), "case-00000", "50 more changes")
 	wantInOrder(t, rendered(t, "github", r, report.Options{All: true}), "case-00099")
 }
 

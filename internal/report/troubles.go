@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/callpact/callpact/internal/base/source"
+	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/gate/outcome"
 	"github.com/callpact/callpact/internal/report/terminal"
 )
@@ -163,9 +165,26 @@ func byKind(troubles []trouble) [][]trouble {
 	return streaks(troubles, func(t trouble) string { return t.kind })
 }
 
+// withoutEchoes leaves out each result that is rejected only because its call is no longer valid, which is said already.
+func withoutEchoes(changes []outcome.Change) (kept []outcome.Change) {
+	for i, c := range changes {
+		if i == 0 || !echoes(c, changes[i-1]) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+func echoes(result, call outcome.Change) bool {
+	isOfCall := result.Key == call.Key && result.Call == call.Call && result.Kind == call.Kind
+	return isOfCall && call.Axis == outcome.BucketAxis && result.Axis == outcome.DispositionAxis &&
+		judge.Fails(call.After.State) && result.After.State == contract.Reject &&
+		len(result.After.Clauses) == 1 && slices.Contains(call.After.Clauses, result.After.Clauses[0])
+}
+
 // changesByKind splits a run's changes into one list for each kind that occurs, regressions first.
 func changesByKind(run *outcome.Run) [][]outcome.Change {
-	return streaks(run.Changes, func(c outcome.Change) string { return c.Kind })
+	return streaks(withoutEchoes(run.Changes), func(c outcome.Change) string { return c.Kind })
 }
 
 // streaks splits a list wherever the key changes.
