@@ -24,12 +24,7 @@ func suiteAt(typed string) (name string, s *suite.Suite, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	name = path.Base(s.Spot.File.Name)
-	if name == suite.FileName {
-		name = filepath.Base(s.Dir)
-	} else {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
+	name = s.OwnName()
 	if workspace.CheckSuiteName(name) != nil {
 		name = strings.ToLower(filename.Name(strings.ToLower(name)))
 	}

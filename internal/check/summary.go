@@ -119,7 +119,7 @@ type modelSummary struct {
 func NewSummary(s *suite.Suite, options SummaryOptions) *Summary {
 	summary := &Summary{
 		SummaryOptions: options,
-		suite:          cmp.Or(s, &suite.Suite{Name: "(no suite)"}),
+		suite:          labelled(s),
 		models:         map[string]*modelSummary{},
 		kept: map[bool]*spending{
 			false: {detailLimit: limits.PassingDetailBytes},
@@ -136,6 +136,16 @@ func NewSummary(s *suite.Suite, options SummaryOptions) *Summary {
 		summary.checked.Unapplied = append(summary.checked.Unapplied, answer.Rules...)
 	}
 	return summary
+}
+
+// labelled returns a suite, which may be nil, under the name that `import` would give it.
+func labelled(s *suite.Suite) *suite.Suite {
+	if s == nil {
+		return &suite.Suite{Name: "(no suite)"}
+	}
+	named := *s
+	named.Name = s.OwnName()
+	return &named
 }
 
 // Add counts a verdict. The order decides the examples, so it must be the input's.

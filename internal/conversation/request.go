@@ -50,6 +50,9 @@ func (r Request) Links() (links Links) {
 	if r.ReplyID != "" {
 		links.Ends = append(links.Ends, MarkOf("response", r.ReplyID))
 	}
+	if seen := beforeRefusals(r.Messages); len(seen) < len(r.Messages) && len(r.Reply) > 0 {
+		links.Ends = append(links.Ends, MarkOfAll(slices.Concat(seen, Joined(r.Reply))))
+	}
 	if len(r.Reply) > 0 {
 		links.Hints = lastReplyMarks(r.Messages)
 		links.Ends = append(links.Ends, lastReplyMarks(slices.Concat(r.Messages, Joined(r.Reply)))...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
+	"github.com/callpact/callpact/internal/conversation"
 )
 
 var nextMoves = map[string]string{
@@ -23,7 +24,7 @@ func (c *Call) Refusal() string {
 	if c.MayRun() {
 		return ""
 	}
-	lines := []string{"Error: " + cmp.Or(c.Tool, "the call") + notRun}
+	lines := []string{"Error: " + cmp.Or(c.Tool, "the call") + conversation.NotRun}
 	for _, finding := range c.Faults() {
 		message := finding.Message
 		if trouble := c.ending.Trouble(); c.Fault != nil && trouble != "" { // the finding's remedy is for the user
@@ -37,15 +38,8 @@ func (c *Call) Refusal() string {
 
 // HeldBack words for the model that a sound call was not run, since another in its reply was refused.
 func (c *Call) HeldBack() string {
-	return "Error: " + c.Tool + notRun + "\nAnother call of the same reply was refused. Call it again if you still need it."
-}
-
-const notRun = " was not run."
-
-// isOwnRefusal reports whether a text is what Refusal wrote.
-func isOwnRefusal(text string) bool {
-	first, _, _ := strings.Cut(text, "\n")
-	return strings.HasSuffix(first, notRun)
+	const why = "\nAnother call of the same reply was refused. Call it again if you still need it."
+	return "Error: " + c.Tool + conversation.NotRun + why
 }
 
 var refusalOpening = sync.OnceValue(func() *regexp.Regexp {

@@ -17,7 +17,7 @@ func (j *Judge) takeResult(e *conversation.Event) {
 		j.history.Answer(&call.Earlier, result)
 	}
 	c := call.judged
-	if c == nil {
+	if c == nil || !result.Succeeded() && e.Text == c.HeldBack() { // the gateway wrote that, and no tool
 		return
 	}
 	c.Result = result
@@ -46,7 +46,7 @@ func (j *Judge) takeOrphan(e *conversation.Event) {
 
 // isInDoubt reports whether a failed call may have had its effect, and its contract does not allow a retry.
 func (j *Judge) isInDoubt(call *followed, result *conversation.Result, text string) bool {
-	if !result.LeavesDoubt() || isOwnRefusal(text) {
+	if !result.LeavesDoubt() || conversation.IsOwnRefusal(text) {
 		return false
 	}
 	if call.Invalid && isRefusal(text, result.Data(), call.judged.Faults()) {

@@ -3,8 +3,10 @@ package suite
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/callpact/callpact/internal/base/glob"
@@ -92,6 +94,14 @@ type Model struct {
 	Samples     int
 	MustPass    bool
 	Spot        source.Spot
+}
+
+// OwnName is Name, unless the suite's file has a name of its own, as rooms.yaml does.
+func (s *Suite) OwnName() string {
+	if file := path.Base(s.Spot.File.Name); file != FileName {
+		return strings.TrimSuffix(file, path.Ext(file))
+	}
+	return s.Name
 }
 
 // Case returns the case with that id, or nil.

@@ -1,0 +1,29 @@
+package conversation
+
+import "strings"
+
+// NotRun ends the first line of what callpact tells a model in the place of a result.
+const NotRun = " was not run."
+
+// IsOwnRefusal reports whether callpact wrote a result.
+func IsOwnRefusal(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.HasSuffix(first, NotRun)
+}
+
+// beforeRefusals returns messages without the attempts at their end that callpact refused. The gateway's client never
+// sees those, so its next request goes on from here.
+func beforeRefusals(messages []Event) []Event {
+	kept := len(messages)
+	for i := kept - 1; i >= 0; i-- {
+		e := &messages[i]
+		switch {
+		case e.Kind == ToolResult && IsOwnRefusal(e.Text):
+		case e.Kind == Assistant && len(e.Calls) > 0 && i+1 < kept:
+			kept = i
+		default:
+			return messages[:kept]
+		}
+	}
+	return messages[:kept]
+}
