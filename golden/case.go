@@ -42,12 +42,12 @@ type sample struct {
 }
 
 // playCase fills in the samples of one case. Many run at once, so it writes only from start to end.
-func (r *gating) playCase(ctx context.Context, start, end int) {
+func (r *gating) playCase(ctx context.Context, ahead *playback.Ahead, start, end int) {
 	var room [1]sample
 	samples := room[:0]
 	pinned := r.Pinned.SamplesOf(r.slots[start].Case.ID)
 	for i := start; i < end; i++ {
-		if played := r.play(ctx, i); played != nil {
+		if played := r.play(ctx, ahead, i); played != nil {
 			samples = append(samples, sample{&r.Cases[i], i, played})
 		} else { // what cannot be played today has not gone
 			isOwn := func(e goldenfile.Entry) bool { return e.Key == r.Cases[i].Key }
@@ -69,7 +69,7 @@ func (r *gating) asideOf(index int) *aside {
 }
 
 // play fills in one sample, and returns nil if it has no verdict.
-func (r *gating) play(ctx context.Context, index int) *playback.Played {
+func (r *gating) play(ctx context.Context, ahead *playback.Ahead, index int) *playback.Played {
 	slot := r.slots[index]
 	c := &r.Cases[index]
 	c.Key = slot.Key()
@@ -78,7 +78,7 @@ func (r *gating) play(ctx context.Context, index int) *playback.Played {
 	if c.Missing {
 		return nil
 	}
-	played, err := replay.PlaySlot(ctx, r.Plan, slot, r.options.Options)
+	played, err := replay.PlayRead(ctx, r.Plan, slot, r.options.Options, ahead.Read)
 	if spoilt := transcript.Spoilt(err); spoilt != nil {
 		c.Missing = true
 		c.Stale = true

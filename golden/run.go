@@ -122,10 +122,11 @@ func (r *gating) playAll(ctx context.Context) error {
 		}
 	}
 	starts = append(starts, len(r.slots))
-	const casesAtOnce = 16
+	const casesAtOnce = 32
 	return parallel.Spans(ctx, r.options.Jobs, len(starts)-1, casesAtOnce, func(first, end int) {
+		ahead := r.Plan.Ahead(r.slots[starts[first]:starts[end]])
 		for i := first; i < end && ctx.Err() == nil; i++ {
-			r.playCase(ctx, starts[i], starts[i+1])
+			r.playCase(ctx, ahead, starts[i], starts[i+1])
 		}
 	})
 }

@@ -78,10 +78,21 @@ func (r *Run) Play(ctx context.Context, caseID string, sample int, options Optio
 
 // PlaySlot is Run.Play for a slot that has its transcript. What it returns is not yet concealed for printing.
 func PlaySlot(ctx context.Context, run *playback.Run, slot playback.Slot, options Options) (*playback.Played, error) {
+	return PlayRead(ctx, run, slot, options, run.Read)
+}
+
+// PlayRead is PlaySlot with a function that stands in for the run's Read.
+func PlayRead(
+	ctx context.Context,
+	run *playback.Run,
+	slot playback.Slot,
+	options Options,
+	read func(playback.Slot) (*playback.Played, error),
+) (*playback.Played, error) {
 	if played := run.Tested(slot.Key()); played != nil && proxy.TestIn(ctx) == nil {
 		return played, nil
 	}
-	played, err := run.Read(slot)
+	played, err := read(slot)
 	if err != nil {
 		return nil, err
 	}

@@ -94,3 +94,25 @@ rules: [{name: r, tools: edit, assert: "order == args.want && size(order) == siz
 		}
 	})
 }
+
+func TestEachAssertOfACallFindsWhatIsItsOwn(t *testing.T) {
+	c := contractOf(t, `catalogs: {sizes: [s], colours: [red, blue]}
+entities: {order: {key: id, from: get}}
+let: {owner: order.owner}
+rules:
+  - {name: plain, tools: edit, assert: "args.id != ''"}
+  - {name: one-size, tools: edit, assert: "size(catalogs.sizes) == 1"}
+  - {name: two-colours, tools: edit, assert: "size(catalogs.colours) == 2"}
+  - {name: first, tools: edit, assert: "owner == 'ann' || true"}
+  - {name: second, tools: edit, assert: "owner == 'bob' || true"}`)
+	talk := &conversation.Conversation{Logged: true}
+	exchange(talk, "edit", value.NewObject("id", "A1"), value.NewObject("ok", true))
+	verdict, _ := judge.Whole(c, talk, judge.Options{}, nil)
+	var broken []string
+	for _, finding := range verdict.Calls()[0].Findings {
+		broken = append(broken, finding.Clause)
+	}
+	if !slices.Equal(broken, []string{"first", "second"}) {
+		t.Errorf("the order was never seen, and these are broken: %v", broken)
+	}
+}

@@ -20,6 +20,9 @@ func disagreement(text string) string {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	_ = decoder.Decode(&want)
+	if strict, _ := Parse(text); !Equal(TryParse(text), strict) {
+		return "TryParse differs from Parse"
+	}
 	for name, read := range map[string]func() (*Value, error){
 		"strict":  func() (*Value, error) { return Parse(text) },
 		"lenient": func() (*Value, error) { return ParseLenient(text) },

@@ -31,9 +31,16 @@ func BenchmarkBuiltIn(b *testing.B) {
 
 func BenchmarkBothCheckers(b *testing.B) {
 	for _, test := range [][2]string{{"valid", typicalCall}, {"invalid", faultyCall}} {
-		b.Run(test[0], func(b *testing.B) {
-			s, call := mustCompile(b, typicalSchema), value.MustParse(test[1])
+		s, call := mustCompile(b, typicalSchema), value.MustParse(test[1])
+		s.Check(call)
+		b.Run(test[0]+"/repeated", func(b *testing.B) {
 			for b.Loop() {
+				s.Check(call)
+			}
+		})
+		b.Run(test[0]+"/new", func(b *testing.B) {
+			for b.Loop() {
+				s.oracle.number = oracleCount.Add(1) // so that none of its answers is known
 				s.Check(call)
 			}
 		})

@@ -64,3 +64,26 @@ func TestARepeatedKeywordIsNoDisagreement(t *testing.T) {
 		t.Errorf("got %+v %q", got, reason)
 	}
 }
+
+func TestAKeptAnswerIsOnlyForItsOwnSchemaAndValue(t *testing.T) {
+	even, odd := mustCompile(t, `{"multipleOf":2}`), mustCompile(t, `{"not":{"multipleOf":2}}`)
+	// There are more answers than places, so some take each other's.
+	for range 2 {
+		for n := range keptAnswers {
+			for s, isValid := range map[*Schema]bool{even: n%2 == 0, odd: n%2 == 1} {
+				if got, reason := s.oracle.judge(s.root, value.NewInt(n), 0); got != isValid || reason != "" {
+					t.Fatalf("for %d the oracle says %v %s", n, got, reason)
+				}
+			}
+		}
+	}
+}
+
+func TestAKeptAnswerStillDisagreesWithAWrongBuiltInChecker(t *testing.T) {
+	s := mustCompile(t, `{"maximum":1}`)
+	s.Check(value.NewInt(2))
+	s.root.numbers = nil
+	if !s.Check(value.NewInt(2)).Disagreement {
+		t.Error("the kept answer hid the disagreement")
+	}
+}

@@ -78,6 +78,7 @@ func Decode(file *source.File, contexts func(hash string) (*Context, error)) (*T
 		CutShort: root.Get("reached_max_turns").True(),
 		Turns:    make([]Turn, len(turns.Kids)),
 	}
+	t.FileBytes = len(file.Text)
 	t.OnlyTurn = root.Get("only_turn").IntOr(0)
 	for _, count := range root.Get("struck").Items() {
 		t.Struck = append(t.Struck, count.IntOr(0))

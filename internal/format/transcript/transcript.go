@@ -54,6 +54,8 @@ type Transcript struct {
 	// Shadow is set for that origin.
 	Shadow *Shadowing
 
+	// FileBytes is the size of the file that it was read from, if any.
+	FileBytes int
 	// Exposed says that its files hold text which its Store hid in reading them.
 	Exposed bool
 	// MayBeNumbered is false where it is known to have no numbered mark of a secret.

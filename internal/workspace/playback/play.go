@@ -1,14 +1,12 @@
 package playback
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/workspace"
-	"github.com/callpact/callpact/internal/workspace/recorded"
 )
 
 // Played is one transcript, replayed.
@@ -27,31 +25,6 @@ type Played struct {
 	Unkept []string
 	// Failure is set where a server or an agent could not do its part.
 	Failure error
-}
-
-// Read judges the transcript in a slot, and finds what makes it stale without running a program.
-// An error means that a file cannot be used.
-func (r *Run) Read(slot Slot) (*Played, error) {
-	t, err := r.Load(slot.File)
-	if err != nil {
-		return nil, err
-	}
-	verdict, err := recorded.Judge(t, r.Suite.Suite, slot.Case)
-	if err != nil {
-		return nil, fmt.Errorf("%s:1:1: %w", r.Store.NameOf(r.Folder, slot.File), err)
-	}
-	recorded.ConcealMessages(verdict, r.Redactor)
-	played := &Played{Transcript: t, Verdict: verdict}
-	switch {
-	case r.IsShadow() || t.Origin == transcript.Shadow:
-		played.Stale, err = r.staleShadow(t, slot.Case)
-	case t.Origin != transcript.Imported:
-		played.Stale = r.For(slot.Case).staleTranscript(t, slot.Case, verdict)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return played, nil
 }
 
 // ReachedMaxTurns reports whether max_turns stopped a case's conversation. A suite that leaves it out asks for one

@@ -2,17 +2,14 @@
 package recorded
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
-	"github.com/callpact/callpact/internal/contract/judge"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/format/logs"
-	"github.com/callpact/callpact/internal/format/suite"
 	"github.com/callpact/callpact/internal/format/transcript"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -174,31 +171,4 @@ func Finish(t *transcript.Transcript, hide *redact.Redactor) {
 		}
 		r.Results()
 	}
-}
-
-// Judge judges a whole transcript. The suite and the case may be nil.
-func Judge(t *transcript.Transcript, s *suite.Suite, c *suite.Case) (*judge.Verdict, error) {
-	c = cmp.Or(c, &suite.Case{})
-	if t.Origin != transcript.Imported {
-		s = s.For(c)
-	}
-	talk, err := NewCaseReader(t, s, c).all()
-	if err != nil {
-		return nil, err
-	}
-	if t.Shadow != nil && t.Shadow.Steps[0].Fault != "" {
-		return judge.Sweep(s.Declared(), talk, trials(t, s.Declared()), judge.Options{Intent: c.Intent})
-	}
-	if t.Shadow != nil { // its replies are not one conversation, so they are held to no expectation
-		return judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, nil)
-	}
-	if c.Later != nil || t.Task.Get("turns") != nil {
-		talk.MarkTurns(userTurns(t, c))
-	}
-	verdict, err := judge.Whole(s.Declared(), talk, judge.Options{Intent: c.Intent}, c.Expect)
-	if err == nil {
-		noteFaults(verdict, t, c)
-		noteUnplayed(verdict, t, c)
-	}
-	return verdict, err
 }
