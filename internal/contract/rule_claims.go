@@ -59,18 +59,14 @@ func (c *Subject) CheckProse(text string) []Finding {
 	return e.findings
 }
 
-// Claimed returns the words of a text that the rule takes for a claim, or "".
-func (r *Rule) Claimed(text string) string {
-	if r.kind.judged != inProse {
-		return ""
-	}
-	return r.claim.FindString(text)
+// IsClaimedIn reports whether a text has words that the rule takes for a claim.
+func (r *Rule) IsClaimedIn(text string) bool {
+	return r.kind.judged == inProse && r.claim.MatchString(text)
 }
 
 func (e *evaluation) claims() {
 	e.noteApplied(nil)
-	claim := e.rule.Claimed(e.root.Text)
-	if claim == "" {
+	if !e.rule.IsClaimedIn(e.root.Text) {
 		return
 	}
 	done := ofSuccesses(e.Past, indexKey{owner: e.rule}, func(call *Earlier, done map[string]bool) {
@@ -79,6 +75,7 @@ func (e *evaluation) claims() {
 	if done[""] {
 		return
 	}
+	claim := e.rule.pattern.FindString(e.root.Text)
 	tools := e.name()
 	if e.rule.Wide {
 		tools = cmp.Or(strings.Join(e.rule.Tools, " or "), "any tool")

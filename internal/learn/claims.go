@@ -66,7 +66,7 @@ func (r *Rule) takeClaims(v *judge.Verdict, conceal func(string) string) {
 	tool, claimed := r.Tools[0], false
 	var breaches []Exception
 	for turn, answer := range v.Answers {
-		if r.parsed.Claimed(answer.Text) == "" {
+		if !r.parsed.IsClaimedIn(answer.Text) {
 			continue
 		}
 		claimed = true

@@ -46,14 +46,6 @@ func (p *Pattern) MatchString(text string) bool {
 	return at.matchesAtEnd
 }
 
-// FindString returns the first match, or "".
-func (p *Pattern) FindString(text string) string {
-	if !p.MatchString(text) {
-		return ""
-	}
-	return p.Regexp().FindString(text)
-}
-
 // ReplaceAllString is the expression's.
 func (p *Pattern) ReplaceAllString(text, replacement string) string {
 	if !p.MatchString(text) {
