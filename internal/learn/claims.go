@@ -61,11 +61,22 @@ func (p *proposal) claims() {
 	}
 }
 
-// takeClaims is take for a rule on prose. Its evidence is kept under its first tool.
-func (r *Rule) takeClaims(v *judge.Verdict, conceal func(string) string) {
+// announcingReplies returns the indexes of the few answers that may hold a claim.
+func announcingReplies(v *judge.Verdict) (turns []int) {
+	for turn := range v.Answers {
+		if announcement.MatchString(v.Answers[turn].Text) {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+// takeClaims is take for a rule on prose, given those answers. Its evidence is kept under its first tool.
+func (r *Rule) takeClaims(v *judge.Verdict, announced []int, conceal func(string) string) {
 	tool, claimed := r.Tools[0], false
 	var breaches []Exception
-	for turn, answer := range v.Answers {
+	for _, turn := range announced {
+		answer := &v.Answers[turn]
 		if !r.parsed.IsClaimedIn(answer.Text) {
 			continue
 		}

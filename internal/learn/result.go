@@ -125,7 +125,7 @@ func (r *reading) imply(data *value.Value) {
 		before := r.trails[id.text].objects[id.field]
 		fits := r.asksOnlyForOne()
 		if before != nil {
-			fits = slices.Equal(sortedKeys(before.Value), sortedKeys(data))
+			fits = haveSameKeys(before.Value, data)
 		}
 		if fits && r.Arguments.Get(id.field) != nil && !r.showed[id.text] {
 			r.sight(id.field, id.text, data, "implied")
@@ -141,7 +141,11 @@ func (r *reading) exists(key string, object *value.Value) {
 	}
 }
 
-func sortedKeys(object *value.Value) []string { return slices.Sorted(slices.Values(object.Keys())) }
+func haveSameKeys(a, b *value.Value) bool {
+	sameKey := func(a, b value.Value) bool { return a.Key == b.Key }
+	return len(a.Members()) == len(b.Members()) &&
+		(slices.EqualFunc(a.Members(), b.Members(), sameKey) || slices.EqualFunc(a.SortedMembers(), b.SortedMembers(), sameKey))
+}
 
 // sight takes in an object.
 func (r *reading) sight(key, id string, now *value.Value, how string) {

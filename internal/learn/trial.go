@@ -53,10 +53,15 @@ func (p *proposal) try(conversations Source, hide *redact.Redactor) error {
 			}
 		}
 		verdict, _ := judge.Whole(candidates, talk, judge.Options{}, nil) // only a schema can fail
+		announced := announcingReplies(verdict)
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, r := range p.rules {
-			r.take(verdict, exit.Text)
+			if r.parsed.ReadsProse() {
+				r.takeClaims(verdict, announced, exit.Text)
+			} else {
+				r.take(verdict, exit.Text)
+			}
 		}
 	})
 }
@@ -91,10 +96,6 @@ func (p *proposal) contract() (*contract.Contract, error) {
 
 // take counts one conversation's calls for the rule and against it. conceal redacts a finding.
 func (r *Rule) take(v *judge.Verdict, conceal func(string) string) {
-	if r.parsed.ReadsProse() {
-		r.takeClaims(v, conceal)
-		return
-	}
 	var applied []string
 	breaches := map[string][]Exception{}
 	toolsRan := hasResults(v.Conversation)

@@ -83,12 +83,18 @@ func (s *scanner) oddString(at int) (contents string, end int) {
 
 // skipString checks the string whose quote is at that offset, but for its Unicode.
 func skipString(text string, at int) (end int) {
-	for at, _ = plainRun(text, at+1); byteAt(text, at) == '\\'; at = quotingRun(text, at+2) {
-		if escapes[byteAt(text, at+1)] != 0 {
-			continue
-		}
-		if _, isCode := codeAt(text, at); !isCode {
-			return failed
+	at, _ = plainRun(text, at+1)
+	for byteAt(text, at) == '\\' {
+		switch letter := byteAt(text, at+1); {
+		case letter == '"':
+			at = quotingRun(text, at+2)
+		case escapes[letter] != 0:
+			at, _ = plainRun(text, at+2)
+		default:
+			if _, isCode := codeAt(text, at); !isCode {
+				return failed
+			}
+			at, _ = plainRun(text, at+codeLength)
 		}
 	}
 	if byteAt(text, at) != '"' {
