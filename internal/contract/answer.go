@@ -36,6 +36,7 @@ func (c *Contract) WithTools(tools []*Tool) Contract {
 	narrowed.toolByName = nil
 	for _, tool := range tools {
 		narrowed.AddTool(tool)
+		narrowed.HasRulesOnProse = narrowed.HasRulesOnProse || slices.ContainsFunc(tool.Rules, (*Rule).ReadsProse)
 	}
 	return narrowed
 }
