@@ -6,7 +6,7 @@ import (
 )
 
 // Models, samples and the turns of a log give a tool the same few arguments again and again, and the library takes
-// ten times as long as the built-in checker. So its latest answers are kept, for as long as the process runs.
+// many times as long as the built-in checker. So its latest answers are kept, for as long as the process runs.
 
 const (
 	keptAnswers = 1 << 14
