@@ -56,7 +56,7 @@ func (m Message) print(s *terminal.Screen) { s.Block("  "+m.Role+"| ", m.Text) }
 
 func (t Turn) print(s *terminal.Screen, number int) {
 	t.Logged.print(s)
-	if t.Opening != nil {
+	if t.Opening != nil && *t.Opening != t.Logged {
 		t.Opening.print(s)
 	}
 	s.Line("  %s", terminal.Faint.Sprintf("turn %d", number))

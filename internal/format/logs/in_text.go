@@ -2,6 +2,7 @@ package logs
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,10 @@ func (s *segment) findCallsInText() {
 			if e.Kind != conversation.Assistant || isCalling(events, i) {
 				continue
 			}
-			mayCall := func(name string) bool { return s.mayCall(name, e.Text) }
+			mayCall := s.reply.Offers
+			if s.isPromptedCall(e.Text) {
+				mayCall = func(string) bool { return true }
+			}
 			if calls := wire.CallsLeftIn(e.Text, s.wantsJSON, mayCall); calls != nil {
 				e.Unmade = &calls[0]
 			}
@@ -31,13 +35,15 @@ func isCalling(events []conversation.Event, at int) bool {
 	return slices.ContainsFunc(events[max(0, at-1):min(at+2, len(events))], hasCalls)
 }
 
-// mayCall reports whether a name in a text is that of a tool. An agent that asks for calls in the text offers none in
-// its requests, so there the keys of such a call decide.
-func (s *segment) mayCall(name, text string) bool {
+// promptedCall starts a line or a sentence, which one that is quoted, or is part of a program, does not.
+var promptedCall = regexp.MustCompile(`(?m)(^|[^"]:|[.!]) *\[?\{\s*"tool"\s*:\s*"[^"]+"\s*,\s*"arguments"\s*:\s*\{`)
+
+// isPromptedCall is for an agent that asks for calls in the text. Its requests offer no tools, so the form decides.
+func (s *segment) isPromptedCall(text string) bool {
 	if len(s.reply.Offered) > 0 || s.wantsJSON {
-		return s.reply.Offers(name)
+		return false
 	}
-	return strings.Contains(text, `"tool"`) && strings.Contains(text, `"arguments"`)
+	return strings.Contains(text, `"tool"`) && promptedCall.MatchString(text)
 }
 
 // RefusePrompted is for a suite in prompted mode. Messages are read for native calls alone, so it is an error if the

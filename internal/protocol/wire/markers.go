@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,15 +47,28 @@ var openingMarkers = []string{
 // mostCallsInText keeps a model that repeats itself without end from flooding a golden.
 const mostCallsInText = 32
 
-// CallsLeftIn is for a reply of which only the text is kept. It gives the calls that Read and Final would leave it.
+// CallsLeftIn is for a reply of which only the text is kept. It gives the calls that Read and Final would leave it,
+// unless they are examples.
 func CallsLeftIn(text string, wantsJSON bool, offered func(string) bool) []conversation.Call {
 	calls := callsLeftIn(text, offered)
-	if calls == nil {
+	if calls == nil || areExamples(calls, text, offered) {
 		return nil
 	}
 	reply := Reply{Text: text, Calls: calls}
 	reply.Final(Tools, wantsJSON, offered)
 	return reply.Calls
+}
+
+var fencedCode = regexp.MustCompile("(?s)```.*?```")
+
+// areExamples reports whether calls are of no tool on offer, and stand only in blocks of code that prose explains.
+func areExamples(calls []conversation.Call, text string, offered func(string) bool) bool {
+	if slices.ContainsFunc(calls, func(call conversation.Call) bool { return offered(call.Tool) }) {
+		return false
+	}
+	prose := TrimSpace(fencedCode.ReplaceAllString(withoutReasoning(text), ""))
+	isMarker := func(marker string) bool { return strings.HasPrefix(prose, marker) }
+	return prose != "" && !slices.ContainsFunc(openingMarkers, isMarker) && callsLeftIn(prose, offered) == nil
 }
 
 // marksOfCalls has a part of each marker, and of any JSON call. Most prose has none.
