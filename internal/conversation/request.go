@@ -51,7 +51,9 @@ func (r Request) Links() (links Links) {
 		links.Ends = append(links.Ends, MarkOf("response", r.ReplyID))
 	}
 	if seen := beforeRefusals(r.Messages); len(seen) < len(r.Messages) && len(r.Reply) > 0 {
-		links.Ends = append(links.Ends, MarkOfAll(slices.Concat(seen, Joined(r.Reply))))
+		reply := Joined(r.Reply)
+		givenUp := []Event{{Kind: Assistant, Text: GivenUp(reply[0].Text)}}
+		links.Ends = append(links.Ends, MarkOfAll(slices.Concat(seen, reply)), MarkOfAll(slices.Concat(seen, givenUp)))
 	}
 	if len(r.Reply) > 0 {
 		links.Hints = lastReplyMarks(r.Messages)

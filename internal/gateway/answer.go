@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/callpact/callpact/internal/base/limits"
@@ -251,12 +250,9 @@ func (a *asking) refusalItems(t *attempt) []*value.Value {
 	return t.Codec.Continue(t.reply, outcomes)
 }
 
-// lastWords are for a client whose model would only make calls that are refused.
-const lastWords = "I could not do that."
-
 // drop ends the response in prose, without the calls of its last attempt.
 func (a *asking) drop(t *attempt) error {
-	text := strings.TrimPrefix(a.out.unsentProse(t)+"\n\n"+lastWords, "\n\n")
+	text := conversation.GivenUp(a.out.unsentProse(t))
 	answer := wire.Answer{Model: a.Model, Text: text, Number: rand.IntN(math.MaxInt32) + 1}
 	rendering := a.Codec.Render(answer)
 	if err := a.out.withhold(); err != nil {
@@ -289,7 +285,7 @@ func (a *asking) note(t *attempt, fault error) {
 		Conversation:   a.history.name(),
 		Attempt:        t.number,
 		Outcome:        outcome,
-		HasCallsInText: a.style.InText() || len(t.reply.Calls) > 0 && !t.hasCall,
+		HasCallsInText: a.style.InText() || len(a.offered) == 0 && len(t.reply.Calls) > 0 && !t.hasCall,
 		Hide:           secrets.Redactor(a.policy.Redact),
 	}
 	if err := a.Journal.Write(entry); err != nil {

@@ -89,6 +89,10 @@ func TestTheLogHasEachAttemptOnceAndNoSecret(t *testing.T) {
 					for _, call := range verdicts[0].Calls {
 						buckets = append(buckets, call.Bucket)
 					}
+					// Some protocols' responses are read as messages, where a call in the text fails the reply.
+					if reply := verdicts[0].Structured; reply != nil {
+						buckets = append(buckets, reply.Bucket)
+					}
 				}
 				return nil
 			}}
