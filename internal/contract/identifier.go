@@ -60,6 +60,6 @@ func looksLikeIdentifier(text string) bool {
 		strings.ContainsAny(text, digits) &&
 		!strings.ContainsFunc(text, unicode.IsSpace) &&
 		!notIdentifier.MatchString(text) &&
-		!(strings.ContainsAny(text, `/\~.:`) && location.MatchString(text)) &&
+		!location.MatchString(text) &&
 		!words.IsUnspaced(text)
 }

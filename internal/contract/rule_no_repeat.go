@@ -125,7 +125,7 @@ func (n *news) take(call *Earlier) {
 	content := contentOf(call.Tool, call.Arguments)
 	asked := conversation.MarkOf(content)
 	payload := cmp.Or(call.Result.Payload, value.NewNull())
-	answered := conversation.MarkOf(content, cmp.Or(payload.Text, payload.JSON()))
+	answered := conversation.MarkOf(content, payload.TextOrJSON())
 	if !n.known[answered] {
 		n.last = max(n.last, call.number)
 		if n.known[asked] || isUnderWay(call) {
@@ -149,6 +149,6 @@ var (
 func isUnderWay(call *Earlier) bool {
 	const short = 300
 	payload := cmp.Or(call.Result.Payload, value.NewNull())
-	text := cmp.Or(payload.Text, payload.JSON())
+	text := payload.TextOrJSON()
 	return pollingTool.MatchString(call.Tool) || len(text) <= short && underWay.MatchString(text)
 }

@@ -1,7 +1,6 @@
 package conversation
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (c Call) Detached() Call {
 	c.Raw = strings.Clone(c.Raw)
 	c.Source = nil
 	if c.Arguments != nil {
-		c.Arguments, _ = value.ParseLenient(strings.Clone(cmp.Or(c.Arguments.Text, c.Arguments.JSON())))
+		c.Arguments, _ = value.ParseLenient(strings.Clone(c.Arguments.TextOrJSON()))
 	}
 	return c
 }

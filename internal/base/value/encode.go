@@ -14,6 +14,14 @@ type encoding struct{ sortMembers, canonicalNumbers bool }
 // JSON returns compact JSON, with members and numbers as they were written. Absent is null.
 func (v *Value) JSON() string { return encoding{}.text(v) }
 
+// TextOrJSON returns Text, and encodes only a value that has none.
+func (v *Value) TextOrJSON() string {
+	if v.Text != "" {
+		return v.Text
+	}
+	return v.JSON()
+}
+
 // AppendJSON appends what JSON returns.
 func (v *Value) AppendJSON(out []byte) []byte { return encoding{}.append(out, v) }
 

@@ -2,10 +2,9 @@ package logs
 
 import (
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/conversation"
 	"github.com/callpact/callpact/internal/protocol/wire"
 )
@@ -36,14 +35,14 @@ func isCalling(events []conversation.Event, at int) bool {
 }
 
 // promptedCall starts a line or a sentence, which one that is quoted, or is part of a program, does not.
-var promptedCall = regexp.MustCompile(`(?m)(^|[^"]:|[.!]) *\[?\{\s*"tool"\s*:\s*"[^"]+"\s*,\s*"arguments"\s*:\s*\{`)
+var promptedCall = dfa.New(`(?m)(^|[^"]:|[.!]) *\[?\{\s*"tool"\s*:\s*"[^"]+"\s*,\s*"arguments"\s*:\s*\{`)
 
 // isPromptedCall is for an agent that asks for calls in the text. Its requests offer no tools, so the form decides.
 func (s *segment) isPromptedCall(text string) bool {
 	if len(s.reply.Offered) > 0 || s.wantsJSON {
 		return false
 	}
-	return strings.Contains(text, `"tool"`) && promptedCall.MatchString(text)
+	return promptedCall.MatchString(text)
 }
 
 // RefusePrompted is for a suite in prompted mode. Messages are read for native calls alone, so it is an error if the

@@ -71,7 +71,7 @@ func isStreamEvent(event *value.Value) bool {
 func (s *segment) readOutputList(list *value.Value) {
 	switch first := list.At(0); {
 	case isStreamEvent(first):
-		s.readStream(cmp.Or(list.Text, list.JSON()))
+		s.readStream(list.TextOrJSON())
 	case formOf(first) != nil:
 		s.outputs = s.messages(list)
 	case first.Get("message") != nil, first.Get("text") != nil && first.Get("type").Str() == "Generation",
@@ -189,11 +189,7 @@ func (s *segment) readStream(body string) {
 }
 
 func (s *segment) decode(name string, body *value.Value) {
-	text := body.Text
-	if text == "" {
-		text = body.JSON()
-	}
-	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, text, true, s.reply.Offers)
+	reply := wire.Read(protocol.ByName(name), wire.Tools, http.StatusOK, body.TextOrJSON(), true, s.reply.Offers)
 	s.reply.Final = reply.Final(wire.Tools, s.wantsJSON, s.reply.Offers)
 	if problem := unreadIn(reply); problem != "" {
 		s.cannotRead("%s; log the response as the provider gave it", problem)

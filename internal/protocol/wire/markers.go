@@ -2,10 +2,10 @@ package wire
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/conversation"
 )
@@ -59,7 +59,7 @@ func CallsLeftIn(text string, wantsJSON bool, offered func(string) bool) []conve
 	return reply.Calls
 }
 
-var fencedCode = regexp.MustCompile("(?s)```.*?```")
+var fencedCode = dfa.New("(?s)```.*?```")
 
 // areExamples reports whether calls are of no tool on offer, and stand only in blocks of code that prose explains.
 func areExamples(calls []conversation.Call, text string, offered func(string) bool) bool {

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"cmp"
-
 	"github.com/callpact/callpact/internal/base/dfa"
 	"github.com/callpact/callpact/internal/base/value"
 )
@@ -20,7 +18,7 @@ type audit struct {
 func (a *audit) add(event *value.Value, content Content) (isSuspect bool) {
 	switch {
 	case a.unread != nil:
-	case content.Unknown && (content.Call || callWords.MatchString(cmp.Or(event.Text, event.JSON()))):
+	case content.Unknown && (content.Call || callWords.MatchString(event.TextOrJSON())):
 		a.unread = event
 	case !content.Call:
 		found := Glimpses(event)
