@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/callpact/callpact/internal/base/limits"
 )
 
@@ -18,109 +16,95 @@ type reading struct {
 	repeated            string
 }
 
-// scanner builds values straight from a text, since parsing is most of what callpact does. BenchmarkParse shows it
-// 1.6 to 1.8 times as fast as building them from jsontext's tokens. It only knows that a text is not JSON;
-// explain says why.
+// scanner notes where a text's values are, so that they can then be built in one allocation. Parsing is most of what
+// callpact does, and BenchmarkParse sets this beside building values from jsontext's tokens. It only knows that a text
+// is not JSON; explain says why.
 type scanner struct {
 	reading
-	text   string
-	values int
-	// pending are the kids of the containers that are still open, and slab is room for those that have closed.
-	pending, slab []Value
-	unescaped     []byte
-	limit         *SyntaxError
-	// last is the repeated member of an earlier record.
-	last Value
+	text string
+	// tokens has one for each value, with a container before its kids.
+	tokens []token
+	// unescaped holds the strings that differ from how they are written.
+	unescaped []byte
+	limit     *SyntaxError
+	// last is the repeated member of an earlier record, and isDue says that this record's is to take its place.
+	last  Value
+	isDue bool
 }
+
+// token is a value that is still to be built.
+type token struct {
+	kind Kind
+	// isLast marks a repeated member that is the same as the scanner's last.
+	isLast       bool
+	offset, kids int32
+	key, text    span
+}
+
+// span is a part of the text or, past its length, of the unescaped strings.
+type span struct{ start, end int32 }
+
+func spanOf(start, end int) span { return span{int32(start), int32(end)} }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 func parse(text string, how reading) (*Value, error) {
-	s := scanners.Get().(*scanner)
-	if len(text) < 1<<20 { // a large text's buffers are not kept
-		defer scanners.Put(s)
-	}
 	if how.holdsTooMany(text) {
 		return nil, &SyntaxError{"limit", 0, fmt.Sprintf(tooManyValues, limits.Values)}
 	}
+	s := scanners.Get().(*scanner)
 	s.start(text, how)
-	start := skipSpace(text, 0)
-	end := skipSpace(text, s.value("", start, start, 0))
-	switch {
-	case s.limit != nil:
-		return nil, s.limit
-	case end == failed && how.unexplained:
-		return nil, errUnexplained
-	case end == failed:
-		return nil, explain(text, how.strict)
-	case end < len(text):
-		return nil, &SyntaxError{"trailing", end, "more text follows the JSON value"}
+	v, err := s.whole()
+	s.text = ""
+	if len(text) < 1<<20 { // a large text's buffers are not kept
+		scanners.Put(s)
 	}
-	return &s.take(0, end)[0], nil
-}
-
-var errUnexplained = errors.New("not JSON")
-
-const tooManyValues = "the JSON holds more than the limit of %d values"
-
-// holdsTooMany counts a large text's values without building them, which would take far more memory than the text.
-func (how reading) holdsTooMany(text string) bool {
-	if len(text) < limits.Values ||
-		strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{") < limits.Values {
-		return false
-	}
-	decoder := jsontext.NewDecoder(
-		strings.NewReader(text),
-		jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true),
-	)
-	for values := 0; values <= limits.Values; values++ {
-		key, err := "", error(nil)
-		for kind := decoder.PeekKind(); err == nil && (kind == '}' || kind == ']'); kind = decoder.PeekKind() {
-			_, err = decoder.ReadToken()
-		}
-		if kind, _ := decoder.StackIndex(decoder.StackDepth()); kind == '{' {
-			name, _ := decoder.ReadToken()
-			key = name.String()
-		}
-		if decoder.PeekKind() == '{' && how.unread != nil && how.unread(key, decoder.StackDepth()) {
-			err = decoder.SkipValue()
-		} else {
-			_, err = decoder.ReadToken()
-		}
-		if err != nil {
-			return false
-		}
-	}
-	return true
+	return v, err
 }
 
 // start readies a scanner from the pool, which keeps its buffers.
 func (s *scanner) start(text string, how reading) {
 	s.reading = how
 	s.text = text
-	s.values = 0
-	s.pending = s.pending[:0]
-	s.slab = nil
+	s.tokens = s.tokens[:0]
+	s.unescaped = s.unescaped[:0]
 	s.limit = nil
-	const smallText = 8 << 10
-	if opening := byteAt(text, 0); len(text) <= smallText && how.unread == nil && (opening == '{' || opening == '[') {
-		// With room for the most values that it could hold, the text takes one allocation.
-		s.slab = make([]Value, 1+strings.Count(text, ",")+strings.Count(text, "{")+strings.Count(text, "["))
-	}
+	s.isDue = false
 }
 
-// take moves the pending values from that index on to where they stay. The text has been read up to an offset.
-func (s *scanner) take(first, read int) (kids []Value) {
-	const slabValues, bytesPerValue = 128, 48
-	n := len(s.pending) - first
-	if n > len(s.slab) {
-		s.slab = make([]Value, n+min(slabValues, (len(s.text)-read)/bytesPerValue))
+func (s *scanner) whole() (*Value, error) {
+	start := skipSpace(s.text, 0)
+	end := skipSpace(s.text, s.value(span{}, start, start, 0))
+	if end == failed {
+		return nil, s.fault()
 	}
-	kids, s.slab = s.slab[:n:n], s.slab[n:]
-	copy(kids, s.pending[first:])
-	s.pending = s.pending[:first]
-	return kids
+	root, hasDuplicate := s.build()
+	switch {
+	case hasDuplicate:
+		return nil, s.fault()
+	case end < len(s.text):
+		return nil, &SyntaxError{"trailing", end, "more text follows the JSON value"}
+	case s.isDue:
+		s.last = *root.Get(s.repeated)
+	}
+	return root, nil
+}
+
+var errUnexplained = errors.New("not JSON")
+
+// fault returns the first thing that is wrong with the text.
+func (s *scanner) fault() error {
+	switch {
+	case s.unexplained:
+		return errUnexplained
+	case s.limit == nil:
+		return explain(s.text, s.strict)
+	}
+	// Duplicates are found only as values are built.
+	if earlier := explain(s.text[:s.limit.Offset], s.strict); earlier.Code == "duplicate_key" {
+		return earlier
+	}
+	return s.limit
 }
 
 func (s *scanner) refuse(at int, format string, limit int) int {
@@ -128,145 +112,119 @@ func (s *scanner) refuse(at int, format string, limit int) int {
 	return failed
 }
 
-// add sets the fields one by one, since a whole Value would first be built apart and then copied.
-func (s *scanner) add(kind Kind, offset int, key, text string, kids []Value) {
-	n := len(s.pending)
-	if n == cap(s.pending) {
-		s.pending = append(s.pending, Value{})
-	}
-	s.pending = s.pending[:n+1]
-	v := &s.pending[n]
-	v.Kind = kind
-	v.Offset = int32(offset)
-	v.Key = key
-	v.Text = text
-	v.Kids = kids
+func (s *scanner) add(kind Kind, offset int, key, text span) {
+	s.tokens = append(s.tokens, token{kind: kind, offset: int32(offset), key: key, text: text})
 }
 
-// value adds a value to the pending ones. A member has a key, and an offset that is its key's.
-func (s *scanner) value(key string, offset, at, depth int) (end int) {
-	s.values++
-	if s.values > limits.Values {
-		return s.refuse(at, tooManyValues, limits.Values)
+// keyIn returns a key before the values are built.
+func (s *scanner) keyIn(key span) string {
+	if past := int32(len(s.text)); key.end > past {
+		return string(s.unescaped[key.start-past : key.end-past])
 	}
+	return s.text[key.start:key.end]
+}
+
+// value adds a value's tokens. A member has a key, and an offset that is its key's.
+func (s *scanner) value(key span, offset, at, depth int) (end int) {
 	opening := byteAt(s.text, at)
 	switch {
 	case opening == '"':
 		contents, end := s.string(at)
-		s.add(String, offset, key, contents, nil)
+		s.add(String, offset, key, contents)
 		return end
-	case opening == '[' && depth == 1 && key == s.repeated && key != "":
+	case opening == '[' && depth == 1 && s.repeated != "" && s.keyIn(key) == s.repeated:
 		return s.repeat(key, offset, at)
-	case opening == '[' || opening == '{' && (s.unread == nil || !s.unread(key, depth)):
+	case opening == '[' || opening == '{' && (s.unread == nil || !s.unread(s.keyIn(key), depth)):
 		return s.container(key, offset, at, depth)
 	}
 	end = skip(s.text, at, 0)
 	if end == failed {
 		return failed
 	}
-	kind := Number
-	literal := s.text[at:end]
 	switch opening {
 	case '{':
-		kind = Object
+		s.add(Object, offset, key, spanOf(at, end))
 	case 't', 'f':
-		kind = Bool
+		s.add(Bool, offset, key, spanOf(at, end))
 	case 'n':
-		kind = Null
-		literal = ""
+		s.add(Null, offset, key, span{})
+	default:
+		return s.number(key, offset, at, end)
 	}
-	if kind == Number && s.strict {
-		if err := CheckNumber(literal, at); err != nil {
+	return end
+}
+
+func (s *scanner) number(key span, offset, start, end int) int {
+	if s.strict {
+		if err := CheckNumber(s.text[start:end], start); err != nil {
 			s.limit = err.(*SyntaxError)
 			return failed
 		}
 	}
-	s.add(kind, offset, key, literal, nil)
+	s.add(Number, offset, key, spanOf(start, end))
 	return end
 }
 
-func (s *scanner) repeat(key string, offset, at int) (end int) {
-	if s.last.Key == key && strings.HasPrefix(s.text[at:], s.last.Text) {
-		s.add(Array, offset, key, s.last.Text, s.last.Kids)
-		return at + len(s.last.Text)
+func (s *scanner) repeat(key span, offset, at int) (end int) {
+	if s.last.Kind == Array && strings.HasPrefix(s.text[at:], s.last.Text) {
+		end = at + len(s.last.Text)
+		s.add(Array, offset, key, spanOf(at, end))
+		s.tokens[len(s.tokens)-1].isLast = true
+		return end
 	}
+	s.isDue = true
 	unread := s.unread
 	s.unread = nil // it will serve readings that want all of it
 	end = s.container(key, offset, at, 1)
 	s.unread = unread
-	if end != failed {
-		s.last = s.pending[len(s.pending)-1]
-	}
 	return end
 }
 
-func (s *scanner) container(key string, offset, start, depth int) (end int) {
+func (s *scanner) container(key span, offset, start, depth int) (end int) {
 	if s.strict && depth == limits.Depth || depth == lenientDepth {
 		return s.refuse(start, "nesting is deeper than the limit of %d levels", limits.Depth)
 	}
-	first := len(s.pending)
 	kind := Array
 	if s.text[start] == '{' {
 		kind = Object
 	}
-	end = s.kids(start, depth+1)
-	if end != failed {
-		s.add(kind, offset, key, s.text[start:end], s.take(first, end))
-	}
+	own := len(s.tokens)
+	s.add(kind, offset, key, span{})
+	count, end := s.kids(start, depth+1)
+	s.tokens[own].kids = count
+	s.tokens[own].text = spanOf(start, end)
 	return end
 }
 
-// kids adds the elements or the members of a container to the pending values.
-func (s *scanner) kids(start, depth int) (end int) {
+// kids adds the elements or the members of a container.
+func (s *scanner) kids(start, depth int) (count int32, end int) {
 	text := s.text
 	closer := closerOf(text[start])
 	at := skipSpace(text, start+1)
 	if byteAt(text, at) == closer {
-		return at + 1
+		return 0, at + 1
 	}
-	first := len(s.pending)
-	var keys map[string]bool
-	for {
-		key := ""
+	for count = 1; ; count++ {
+		var key span
 		offset := at
 		if closer == '}' {
 			if byteAt(text, at) != '"' {
-				return failed
+				return 0, failed
 			}
 			key, at = s.string(at)
 			at = skipColon(text, at)
-			if at == failed || s.strict && isDuplicate(key, s.pending[first:], &keys) {
-				return failed
-			}
+		}
+		if len(s.tokens) == limits.Values && at != failed {
+			return 0, s.refuse(at, tooManyValues, limits.Values)
 		}
 		at = skipSpace(text, s.value(key, offset, at, depth))
 		switch byteAt(text, at) {
 		case ',':
 			at = skipSpace(text, at+1)
 		case closer:
-			return at + 1
+			return count, at + 1
 		default:
-			return failed
+			return 0, failed
 		}
 	}
-}
-
-// isDuplicate searches a few members, and keeps a set of the keys of many.
-func isDuplicate(key string, earlier []Value, keys *map[string]bool) bool {
-	const few = 32
-	if len(earlier) < few {
-		for i := range earlier {
-			if earlier[i].Key == key {
-				return true
-			}
-		}
-		return false
-	}
-	if *keys == nil {
-		*keys = map[string]bool{}
-	}
-	for _, member := range earlier[len(*keys):] {
-		(*keys)[member.Key] = true
-	}
-	return (*keys)[key]
 }

@@ -13,95 +13,99 @@ import (
 	"github.com/callpact/callpact/internal/dev/testkit"
 )
 
-// tokenBuilder is what would take the scanner's place: it builds the same values from the library's tokens.
-// It has the scanner's savings, which are slabs, reused buffers and strings that share the text's memory,
-// and it checks no limits.
-type tokenBuilder struct {
+// libraryScanner is what would take the scanner's place: it notes the same tokens from the library's. It builds
+// its values as the scanner does, and checks no limits.
+type libraryScanner struct {
 	scanner
 	decoder jsontext.Decoder
 	input   bytes.Buffer
 }
 
-func (b *tokenBuilder) parse(text string, strict bool) (*Value, error) {
-	b.start(text, reading{strict: strict})
-	b.input.Reset()
-	b.input.WriteString(text)
-	b.decoder.Reset(&b.input, jsontext.AllowDuplicateNames(!strict), jsontext.AllowInvalidUTF8(!strict))
-	if err := b.build(); err != nil {
+func (l *libraryScanner) parse(text string, strict bool) (*Value, error) {
+	l.start(text, reading{})
+	l.input.Reset()
+	l.input.WriteString(text)
+	l.decoder.Reset(&l.input, jsontext.AllowDuplicateNames(!strict), jsontext.AllowInvalidUTF8(!strict))
+	if err := l.element(); err != nil {
 		return nil, err
 	}
-	return &b.take(0, len(text))[0], nil
+	root, _ := l.build()
+	return root, nil
 }
 
-func (b *tokenBuilder) build() error {
-	read := b.scalar
-	if kind := b.decoder.PeekKind(); kind == '{' || kind == '[' {
-		read = b.nested
+func (l *libraryScanner) element() error {
+	if kind := l.decoder.PeekKind(); kind == '{' || kind == '[' {
+		return l.nested()
 	}
-	v, err := read()
-	b.pending = append(b.pending, v)
+	t, err := l.scalar()
+	l.tokens = append(l.tokens, t)
 	return err
 }
 
-func (b *tokenBuilder) scalar() (Value, error) {
-	raw, err := b.decoder.ReadValue()
+func (l *libraryScanner) scalar() (token, error) {
+	raw, err := l.decoder.ReadValue()
 	if err != nil {
-		return Value{}, err
+		return token{}, err
 	}
-	end := int(b.decoder.InputOffset())
-	v := Value{Kind: Number, Offset: int32(end - len(raw)), Text: b.text[end-len(raw) : end]}
+	end := int(l.decoder.InputOffset())
+	start := end - len(raw)
+	t := token{kind: Number, offset: int32(start), text: spanOf(start, end)}
 	switch raw[0] {
 	case '"':
-		v.Kind = String
-		v.Text = v.Text[1 : len(v.Text)-1]
-		if strings.IndexByte(v.Text, '\\') >= 0 {
-			b.unescaped, err = jsontext.AppendUnquote(b.unescaped[:0], raw)
-			v.Text = string(b.unescaped)
+		t.kind = String
+		t.text = spanOf(start+1, end-1)
+		if bytes.IndexByte(raw, '\\') >= 0 {
+			unescaped, err := jsontext.AppendUnquote(l.unescaped, raw)
+			t.text = l.keep(unescaped)
+			return t, err
 		}
 	case 't', 'f':
-		v.Kind = Bool
+		t.kind = Bool
 	case 'n':
-		v.Kind = Null
-		v.Text = ""
+		t.kind = Null
+		t.text = span{}
 	}
-	return v, err
+	return t, nil
 }
 
-func (b *tokenBuilder) nested() (Value, error) {
-	opening, err := b.decoder.ReadToken()
-	if err != nil {
-		return Value{}, err
-	}
-	start := int(b.decoder.InputOffset()) - 1
-	first := len(b.pending)
-	kind := Array
-	closing := jsontext.Kind(']')
-	kid := b.build
-	if opening.Kind() == '{' {
-		kind = Object
-		closing = '}'
-		kid = b.named
-	}
-	for b.decoder.PeekKind() != closing {
-		if err := kid(); err != nil {
-			return Value{}, err
-		}
-	}
-	_, err = b.decoder.ReadToken()
-	end := int(b.decoder.InputOffset())
-	return Value{Kind: kind, Offset: int32(start), Text: b.text[start:end], Kids: b.take(first, end)}, err
-}
-
-func (b *tokenBuilder) named() error {
-	key, err := b.scalar()
+func (l *libraryScanner) nested() error {
+	opening, err := l.decoder.ReadToken()
 	if err != nil {
 		return err
 	}
-	err = b.build()
-	member := &b.pending[len(b.pending)-1]
-	member.Key = key.Text
-	member.Offset = key.Offset
+	start := int(l.decoder.InputOffset()) - 1
+	kind := Array
+	closing := jsontext.Kind(']')
+	kid := l.element
+	if opening.Kind() == '{' {
+		kind = Object
+		closing = '}'
+		kid = l.member
+	}
+	own := len(l.tokens)
+	l.add(kind, start, span{}, span{})
+	for ; l.decoder.PeekKind() != closing; l.tokens[own].kids++ {
+		if err := kid(); err != nil {
+			return err
+		}
+	}
+	_, err = l.decoder.ReadToken()
+	l.tokens[own].text = spanOf(start, int(l.decoder.InputOffset()))
 	return err
+}
+
+func (l *libraryScanner) member() error {
+	key, err := l.scalar()
+	if err != nil {
+		return err
+	}
+	own := len(l.tokens)
+	if err := l.element(); err != nil {
+		return err
+	}
+	l.tokens[own].key = key.text
+	l.tokens[own].offset = key.offset
+	return nil
 }
 
 func textsOf(b *testing.B, pattern ...string) (texts []string) {
@@ -137,7 +141,7 @@ func BenchmarkParse(b *testing.B) {
 }
 
 func compareParsers(b *testing.B, texts []string, strict bool) {
-	library := new(tokenBuilder)
+	library := new(libraryScanner)
 	size := 0
 	for _, text := range texts {
 		size += len(text)

@@ -13,22 +13,21 @@ import (
 var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // string reads the string whose quote is at that offset.
-func (s *scanner) string(at int) (contents string, end int) {
+func (s *scanner) string(at int) (contents span, end int) {
 	end, seen := plainRun(s.text, at+1)
 	if byteAt(s.text, end) != '"' {
 		return s.escapedString(at)
 	}
-	contents = s.text[at+1 : end]
-	if seen&highBits != 0 && !utf8.ValidString(contents) {
+	if seen&highBits != 0 && !utf8.ValidString(s.text[at+1:end]) {
 		return s.oddString(at)
 	}
-	return contents, end + 1
+	return spanOf(at+1, end), end + 1
 }
 
 // escapedString copies eight bytes at a time, and keeps those before the first that needs a look.
-func (s *scanner) escapedString(start int) (contents string, end int) {
+func (s *scanner) escapedString(start int) (contents span, end int) {
 	text := s.text
-	out := s.unescaped[:0]
+	out := s.unescaped
 	for at := start + 1; ; {
 		word := wordAt(text, at)
 		out = binary.LittleEndian.AppendUint64(out, word)
@@ -59,26 +58,31 @@ func (s *scanner) escapedString(start int) (contents string, end int) {
 		out = utf8.AppendRune(out, code)
 		at += codeLength
 	}
-	s.unescaped = out
-	if byteAt(text, end) != '"' || !utf8.Valid(out) {
+	if byteAt(text, end) != '"' || !utf8.Valid(out[len(s.unescaped):]) {
 		return s.oddString(start)
 	}
-	return string(out), end + 1
+	return s.keep(out), end + 1
+}
+
+// keep takes the unescaped strings with one more after them, and returns that one's span.
+func (s *scanner) keep(unescaped []byte) span {
+	added := spanOf(len(s.text)+len(s.unescaped), len(s.text)+len(unescaped))
+	s.unescaped = unescaped
+	return added
 }
 
 // oddString leaves surrogates and bad Unicode to the library. Only a lenient read takes the latter, and the
 // replacement character serves it.
-func (s *scanner) oddString(at int) (contents string, end int) {
+func (s *scanner) oddString(at int) (contents span, end int) {
 	end = skipString(s.text, at)
 	if end == failed {
-		return "", failed
+		return span{}, failed
 	}
-	var err error
-	s.unescaped, err = jsontext.AppendUnquote(s.unescaped[:0], s.text[at:end])
+	out, err := jsontext.AppendUnquote(s.unescaped, s.text[at:end])
 	if err != nil && s.strict {
-		return "", failed
+		return span{}, failed
 	}
-	return string(s.unescaped), end
+	return s.keep(out), end
 }
 
 // skipString checks the string whose quote is at that offset, but for its Unicode.
