@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -14,27 +15,45 @@ const (
 	mostOtherSteps = 20_000
 )
 
+// row is where a state's steps start in the table, or else one of the constants before start.
+type row uint32
+
+const (
+	unmade row = iota
+	matched
+	hopeless
+	// unknown leaves the text to Go's engine, since the automaton may grow no further.
+	unknown
+	start
+)
+
 // automaton makes each state and each step when a text first needs it.
 type automaton struct {
-	start *state
-	// onOthers has the next state for each otherStep.
+	columns
+	// table has the next row for each state and column. A longer copy replaces one that is full.
+	table atomic.Pointer[[]atomic.Uint32]
+	// onOthers has the next row for each otherStep.
 	onOthers sync.Map
 
 	// mutex guards the rest.
-	mutex      sync.Mutex
-	program    *syntax.Prog
-	isAnchored bool
-	states     map[string]*state
+	mutex sync.Mutex
+	walker
+	states     []state
+	rows       map[string]row
 	otherSteps int
-	// visited has, for each instruction, the last of the walks that came by it.
-	visited []int
-	walks   int
-	waiting []*syntax.Inst
+}
+
+// state is all that matters of the text so far.
+type state struct {
+	// previous stands for the last character, as far as ^ and \b can tell. It is edge at the start.
+	previous rune
+	// threads are the instructions that the matches under way have come to.
+	threads []uint32
 }
 
 // otherStep is a step by a character outside ASCII.
 type otherStep struct {
-	from *state
+	from row
 	by   rune
 }
 
@@ -47,30 +66,54 @@ func newAutomaton(expression string) *automaton {
 	if err != nil {
 		panic(err)
 	}
-	a := &automaton{
-		program:    program,
-		isAnchored: program.StartCond()&syntax.EmptyBeginText != 0,
-		states:     map[string]*state{},
-		visited:    make([]int, len(program.Inst)),
-	}
-	a.start = a.stateOf(edge, nil)
+	a := &automaton{columns: columnsOf(program), walker: newWalker(program), rows: map[string]row{}}
+	a.table.Store(new([]atomic.Uint32))
+	a.rowOf(state{previous: edge})
 	return a
 }
 
-// step returns the state after a character, and keeps it for the next text.
-func (a *automaton) step(from *state, by rune) *state {
-	if by >= utf8.RuneSelf {
-		if known, isKnown := a.onOthers.Load(otherStep{from, by}); isKnown {
-			return known.(*state)
+// run takes the steps that have been made, as long as the text is ASCII, and returns what is left of it.
+func (a *automaton) run(at row, text string) (_ row, rest string) {
+	table := *a.table.Load()
+	for i := range len(text) {
+		c := text[i]
+		if c >= utf8.RuneSelf {
+			return at, text[i:]
 		}
+		next := row(table[at+row(a.ofASCII[c])].Load())
+		if next == unmade {
+			return at, text[i:]
+		}
+		at = next
+		if at < start {
+			break
+		}
+	}
+	return at, ""
+}
+
+// step returns the row after a character or the edge, and keeps it for the next text.
+func (a *automaton) step(from row, by rune) row {
+	if by >= utf8.RuneSelf {
+		return a.stepByOther(from, by)
+	}
+	place := from + a.columnOf(by)
+	if known := row((*a.table.Load())[place].Load()); known != unmade {
+		return known
 	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if by < utf8.RuneSelf {
-		next := a.after(from, by)
-		from.onASCII[by].Store(next)
-		return next
+	next := a.after(from, by)
+	(*a.table.Load())[place].Store(uint32(next))
+	return next
+}
+
+func (a *automaton) stepByOther(from row, by rune) row {
+	if known, isKnown := a.onOthers.Load(otherStep{from, by}); isKnown {
+		return known.(row)
 	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	if a.otherSteps == mostOtherSteps {
 		return unknown
 	}
@@ -80,68 +123,43 @@ func (a *automaton) step(from *state, by rune) *state {
 	return next
 }
 
-func (a *automaton) after(from *state, by rune) *state {
-	if a.walk(from, by) {
+func (a *automaton) after(from row, by rune) row {
+	threads, isMatch := a.walk(a.states[(from-start)/a.width], by)
+	switch {
+	case isMatch:
 		return matched
-	}
-	threads := make([]uint32, 0, 32)
-	for _, instruction := range a.waiting {
-		if instruction.MatchRune(by) {
-			threads = append(threads, instruction.Out)
-		}
-	}
-	if len(threads) == 0 && a.isAnchored {
+	case by == edge || len(threads) == 0 && a.isAnchored:
 		return hopeless
 	}
-	slices.Sort(threads)
-	return a.stateOf(standInFor(by), slices.Compact(threads))
+	return a.rowOf(state{standInFor(by), threads})
 }
 
-func (a *automaton) stateOf(previous rune, threads []uint32) *state {
-	key := append(make([]byte, 0, 128), byte(previous))
-	for _, thread := range threads {
+func (a *automaton) rowOf(s state) row {
+	key := append(make([]byte, 0, 128), byte(s.previous))
+	for _, thread := range s.threads {
 		key = binary.LittleEndian.AppendUint32(key, thread)
 	}
-	if known := a.states[string(key)]; known != nil {
+	if known := a.rows[string(key)]; known != unmade {
 		return known
 	}
 	if len(a.states) == mostStates {
 		return unknown
 	}
-	fresh := &state{previous: previous, threads: slices.Clone(threads)}
-	fresh.matchesAtEnd = a.walk(fresh, edge)
-	a.states[string(key)] = fresh
+	fresh := start + row(len(a.states))*a.width
+	a.states = append(a.states, state{s.previous, slices.Clone(s.threads)})
+	a.rows[string(key)] = fresh
+	a.makeRoom(fresh + a.width)
 	return fresh
 }
 
-// walk takes a state's threads, and a new one, as far as they get without the next character. It reports whether
-// one is a match, and leaves the others in waiting.
-func (a *automaton) walk(from *state, next rune) (isMatch bool) {
-	a.walks++
-	a.waiting = a.waiting[:0]
-	place := syntax.EmptyOpContext(from.previous, next)
-	reaches := func(thread uint32) bool { return a.reachesMatch(thread, place) }
-	return reaches(uint32(a.program.Start)) || slices.ContainsFunc(from.threads, reaches)
-}
-
-func (a *automaton) reachesMatch(at uint32, place syntax.EmptyOp) bool {
-	if a.visited[at] == a.walks {
-		return false
+func (a *automaton) makeRoom(length row) {
+	table := *a.table.Load()
+	if int(length) <= len(table) {
+		return
 	}
-	a.visited[at] = a.walks
-	instruction := &a.program.Inst[at]
-	switch instruction.Op {
-	case syntax.InstMatch:
-		return true
-	case syntax.InstFail:
-		return false
-	case syntax.InstAlt, syntax.InstAltMatch:
-		return a.reachesMatch(instruction.Out, place) || a.reachesMatch(instruction.Arg, place)
-	case syntax.InstEmptyWidth:
-		return syntax.EmptyOp(instruction.Arg)&^place == 0 && a.reachesMatch(instruction.Out, place)
-	case syntax.InstCapture, syntax.InstNop:
-		return a.reachesMatch(instruction.Out, place)
+	longer := make([]atomic.Uint32, 2*length)
+	for i := range table {
+		longer[i].Store(table[i].Load())
 	}
-	a.waiting = append(a.waiting, instruction)
-	return false
+	a.table.Store(&longer)
 }

@@ -5,9 +5,7 @@ package dfa
 
 import (
 	"regexp"
-	"regexp/syntax"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -29,21 +27,20 @@ func New(expression string) *Pattern {
 // MatchString gives the same answer as the expression's own.
 func (p *Pattern) MatchString(text string) bool {
 	a := p.automaton()
-	at := a.start
-	for _, r := range text {
-		var next *state
-		if r < utf8.RuneSelf {
-			next = at.onASCII[r].Load()
+	at := start
+	for rest := text; at >= start; {
+		at, rest = a.run(at, rest)
+		if at < start {
+			break
 		}
-		if next == nil {
-			next = a.step(at, r)
+		next, size := utf8.DecodeRuneInString(rest)
+		if size == 0 {
+			next = edge
 		}
-		if next == matched || next == hopeless || next == unknown {
-			return next == matched || next == unknown && p.Regexp().MatchString(text)
-		}
-		at = next
+		at = a.step(at, next)
+		rest = rest[size:]
 	}
-	return at.matchesAtEnd
+	return at == matched || at == unknown && p.Regexp().MatchString(text)
 }
 
 // ReplaceAllString is the expression's.
@@ -60,36 +57,4 @@ func (p *Pattern) FindAllStringSubmatch(text string) [][]string {
 		return nil
 	}
 	return p.Regexp().FindAllStringSubmatch(text, -1)
-}
-
-// state is all that matters of the text so far.
-type state struct {
-	matchesAtEnd bool
-	// previous stands for the last character, as far as ^ and \b can tell. It is edge at the start.
-	previous rune
-	// threads are the instructions that the matches under way have come to.
-	threads []uint32
-	// onASCII has the next state for each character that has come here before.
-	onASCII [utf8.RuneSelf]atomic.Pointer[state]
-}
-
-// These end the search.
-var (
-	matched  = new(state)
-	hopeless = new(state)
-	// unknown leaves the text to Go's engine, since the automaton may grow no further.
-	unknown = new(state)
-)
-
-// edge stands for what is before a text, and after it.
-const edge = -1
-
-func standInFor(r rune) rune {
-	switch {
-	case r == '\n':
-		return r
-	case syntax.IsWordChar(r):
-		return 'a'
-	}
-	return ' '
 }
