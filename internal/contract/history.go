@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/callpact/callpact/internal/base/slab"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/expr"
 	"github.com/callpact/callpact/internal/conversation"
@@ -22,6 +23,7 @@ type History struct {
 	lastUser, asked       *message
 	user, system, results corpus
 	indexes               indexes
+	room                  slab.Slab[message]
 }
 
 // Earlier is a call in a History. Its Result is nil until one has come.
@@ -80,14 +82,18 @@ type message struct {
 	entry   expr.Converted
 }
 
-// Reserve makes room for a conversation of that many calls and replies.
-func (h *History) Reserve(calls, replies int) {
-	h.calls = make([]*Earlier, 0, calls)
-	if replies > 1 {
-		h.answered = make([]*Earlier, 0, calls)
-		h.results.sources = make([]saying, 0, calls)
-		h.user.sources = make([]saying, 0, replies)
-		h.messages = make([]*message, 0, 2*replies)
+// Emptied returns a history with nothing in it, which has this one's room. Nothing of this one may be used after that.
+func (h *History) Emptied() History {
+	clear(h.indexes)
+	return History{
+		calls:    slab.Emptied(h.calls),
+		answered: slab.Emptied(h.answered),
+		messages: slab.Emptied(h.messages),
+		user:     corpus{sources: slab.Emptied(h.user.sources)},
+		system:   corpus{sources: slab.Emptied(h.system.sources)},
+		results:  corpus{sources: slab.Emptied(h.results.sources)},
+		indexes:  h.indexes,
+		room:     h.room.Emptied(),
 	}
 }
 
@@ -97,7 +103,7 @@ func (h *History) Say(kind conversation.Kind, text string, turn int) {
 		h.asked = nil
 		return
 	}
-	m := &message{text: text, turn: turn, calls: len(h.calls)}
+	m := h.room.New(message{text: text, turn: turn, calls: len(h.calls)})
 	switch kind {
 	case conversation.System:
 		m.role = "system"
@@ -224,7 +230,14 @@ type Turn struct {
 
 	valid   []*Earlier
 	indexes indexes
+	// first is room for the start of valid.
+	first [1]*Earlier
 }
 
 // Admit notes that one of the turn's calls is valid, so that it counts against the limits of those after it.
-func (t *Turn) Admit(call *Earlier) { t.valid = append(t.valid, call) }
+func (t *Turn) Admit(call *Earlier) {
+	if t.valid == nil {
+		t.valid = t.first[:0]
+	}
+	t.valid = append(t.valid, call)
+}

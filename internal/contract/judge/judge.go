@@ -45,6 +45,7 @@ type Judge struct {
 	live bool
 	// isRecalling is set while it takes events whose verdicts matter only as history.
 	isRecalling bool
+	room        room
 }
 
 // followed is a call whose result may still come.
@@ -60,11 +61,15 @@ var noContract = &contract.Contract{Formats: true}
 
 // New returns the judge of a conversation. Without a contract, it applies the schemas that the requests offer.
 func New(c *contract.Contract, talk *conversation.Conversation, options Options) *Judge {
-	return &Judge{
-		contract: cmp.Or(c, noContract),
-		options:  options,
-		verdict:  Verdict{Conversation: talk, Bucket: NoCall},
-	}
+	j := new(Judge)
+	j.begin(c, talk, options)
+	return j
+}
+
+func (j *Judge) begin(c *contract.Contract, talk *conversation.Conversation, options Options) {
+	j.contract = cmp.Or(c, noContract)
+	j.options = options
+	j.verdict = Verdict{Conversation: talk, Bucket: NoCall}
 }
 
 // Whole judges a conversation that has ended. The expectation may be nil.
@@ -74,10 +79,10 @@ func Whole(
 	options Options,
 	expected *contract.Expectation,
 ) (*Verdict, error) {
-	j := New(c, talk, options)
+	j := idleJudges.Get().(*Judge)
+	defer j.retire()
+	j.begin(c, talk, options)
 	j.verdict.Answers = make([]Answer, 0, talk.Turns())
-	j.calls = make([]*followed, 0, talk.Calls())
-	j.history.Reserve(talk.Calls(), talk.Turns())
 	if _, err := j.Advance(); err != nil {
 		return nil, err
 	}
@@ -86,7 +91,7 @@ func Whole(
 	if expected != nil {
 		j.verdict.Expectation = expect(expected, &j.verdict)
 	}
-	return new(j.verdict), nil // a copy, which does not keep the indexes alive
+	return new(j.verdict), nil // a copy, since the judge is used again
 }
 
 // Advance judges the events that were added since it was last called, and returns the answers among them.

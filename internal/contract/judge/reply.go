@@ -17,7 +17,7 @@ var (
 )
 
 func (j *Judge) takeReply(e *conversation.Event) error {
-	turn := turnOf(e)
+	turn := j.turnOf(e)
 	past := j.history.Now()
 	calls := j.follow(e, turn)
 	if e.History {
@@ -30,8 +30,8 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	return err
 }
 
-func turnOf(e *conversation.Event) *contract.Turn {
-	turn := &contract.Turn{Number: e.Turn, Text: prose(e)}
+func (j *Judge) turnOf(e *conversation.Event) *contract.Turn {
+	turn := j.room.turns.New(contract.Turn{Number: e.Turn, Text: prose(e)})
 	if e.History {
 		turn.Number = 0
 	}
@@ -41,7 +41,7 @@ func turnOf(e *conversation.Event) *contract.Turn {
 // Try judges a reply as the next one, and does not add it.
 func (j *Judge) Try(e conversation.Event) (Answer, error) {
 	e.Turn = j.verdict.Conversation.Turns() + 1
-	turn := turnOf(&e)
+	turn := j.turnOf(&e)
 	answer, err := j.judgeReply(&e, j.callsOf(&e, turn), turn, j.history.Now())
 	if err != nil {
 		return answer, err
@@ -98,8 +98,8 @@ func (j *Judge) judgeReply(
 }
 
 func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
-	calls := make([]followed, len(e.Calls))
-	turn.Calls = make([]*contract.Earlier, len(e.Calls))
+	calls := j.room.followed.Take(len(e.Calls))
+	turn.Calls = j.room.earlier.Take(len(e.Calls))
 	for i, call := range e.Calls {
 		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
 		calls[i].answer = len(j.verdict.Answers)
