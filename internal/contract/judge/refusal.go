@@ -81,6 +81,9 @@ func quotes(text, message string) bool {
 	if strings.Contains(text, message) {
 		return true
 	}
+	if !strings.Contains(text, "[redacted") {
+		return false
+	}
 	parts := redaction().Split(text, -1)
 	start, end := 0, 0
 	for i := 1; i < len(parts); i++ {

@@ -158,21 +158,40 @@ func stem(word string) string {
 
 // plain gives a message in lower case, without quotes, emphasis or the accents of Latin letters.
 func plain(message string) string {
-	message = strings.ToLower(message)
-	if !isASCII(message) && strings.ContainsFunc(message, mayHaveAccent) {
-		message = withoutAccents(message)
+	if hasAccents(message) {
+		message = withoutAccents(strings.ToLower(message))
 	}
 	return withPlainMarks(strings.ReplaceAll(message, " - ", ", "))
 }
 
-// mayHaveAccent is false for ASCII, and for the dashes and quotes that models put in English.
-func mayHaveAccent(r rune) bool {
-	return r >= utf8.RuneSelf && (r < '–' || r > '—') && (r < '‘' || r > '”')
+// hasAccents is false for ASCII, and for the dashes and quotes that models put in English.
+func hasAccents(message string) bool {
+	for _, r := range message {
+		if r >= utf8.RuneSelf && (r < '–' || r > '—') && (r < '‘' || r > '”') {
+			return true
+		}
+	}
+	return false
 }
 
+// kept gives the lower case of each printed ASCII character that a plain text keeps, and 0 for the others.
+var kept = func() (lower [utf8.RuneSelf]byte) {
+	for r := '!'; r <= '~'; r++ {
+		if !strings.ContainsRune(`'*"`, r) {
+			lower[r] = byte(unicode.ToLower(r))
+		}
+	}
+	return lower
+}()
+
+// withPlainMarks also puts ASCII in lower case.
 func withPlainMarks(message string) string {
 	text := make([]byte, 0, len(message)+len(message)/8)
 	for _, r := range message {
+		if r < utf8.RuneSelf && kept[r] != 0 {
+			text = append(text, kept[r])
+			continue
+		}
 		switch r {
 		case '\'', '’', '*', '"', '“', '”', '¿', '¡', '«', '»':
 		case '\n':
