@@ -24,20 +24,25 @@ const (
 // Event is one thing that happened.
 type Event struct {
 	Kind Kind
+	// Relayed marks a user or system message that a model wrote. See IsRelayed.
+	Relayed bool
+	// History marks a reply that is known only because the model was shown it. Rules see its calls,
+	// but they are not judged, and it takes no turn.
+	History bool
+	// IsError is the protocol's own flag on a result.
+	IsError bool
+	// Unflagged marks a Result whose giver may have missed a failure, so that it goes by its looks, as Text does.
+	Unflagged bool
+
 	// Turn is the reply, counted from 1, that the event is or that it came before. Add sets it.
 	Turn int
 	// Text is a message's prose, or what a tool said.
 	Text string
 
-	// Relayed marks a user or system message that a model wrote. See IsRelayed.
-	Relayed bool
 	// Calls are an assistant's.
 	Calls []Call
 	// Unmade is a call that a logged message has only in its text. It is none of Calls, which are the log's own.
 	Unmade *Call
-	// History marks a reply that is known only because the model was shown it. Rules see its calls,
-	// but they are not judged, and it takes no turn.
-	History bool
 	// UserTurn is the turn of a case's user, counted from 0, that a reply belongs to. MarkTurns sets it.
 	UserTurn int
 	// Reply says more of an assistant's message. It may be nil.
@@ -47,11 +52,8 @@ type Event struct {
 	// looks for that by CallID and Tool, and leaves it 0 if there is none.
 	Call         int
 	CallID, Tool string
-	// Result is nil where only Text is known, and IsError, which is the protocol's own flag.
-	Result  *Result
-	IsError bool
-	// Unflagged marks a Result whose giver may have missed a failure, so that it goes by its looks, as Text does.
-	Unflagged bool
+	// Result is nil where only Text and IsError are known.
+	Result *Result
 }
 
 // Reply is what is known of a reply beside its words and calls.

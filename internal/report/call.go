@@ -44,11 +44,7 @@ func WriteCall(w *value.Writer, c *judge.Call) {
 }
 
 func writeFindings(w *value.Writer, key string, findings []contract.Finding) {
-	list := value.Value{Kind: value.Array}
-	for _, finding := range findings {
-		list.Kids = append(list.Kids, *FindingValue(finding))
-	}
-	w.Member(key, &list)
+	w.Member(key, value.Map(findings, FindingValue))
 }
 
 var null value.Value

@@ -133,6 +133,7 @@ func (s *Store) readContext(hash string) (*Context, error) {
 	c = c.withoutCredentials()
 	c.hidden(h)
 	c.exposed = h.found
+	c.asked = askedIn(c.Request)
 	return c, nil
 }
 

@@ -122,6 +122,8 @@ type Context struct {
 	Request *value.Value
 
 	exposed, mayBeNumbered bool
+	// asked is set in a context that was read from a store, which thousands of transcripts may share.
+	asked *asked
 }
 
 // Codec returns the context's protocol.
