@@ -42,7 +42,7 @@ func (s *segment) isPromptedCall(text string) bool {
 	if len(s.reply.Offered) > 0 || s.wantsJSON {
 		return false
 	}
-	return promptedCall.MatchString(text)
+	return promptedCall.MatchString(text) || wire.HasStep(text)
 }
 
 // RefusePrompted is for a suite in prompted mode. Messages are read for native calls alone, so it is an error if the

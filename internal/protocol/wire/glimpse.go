@@ -45,9 +45,7 @@ var callKey = dfa.New(`(?i)(tool|function)_?(call|use|invocation|request)s?$`)
 
 // announces reports whether a key says that its value is calls.
 func announces(key string) bool {
-	const shortest = len("tooluse")
-	return key == "tool_calls" || len(key) >= shortest && strings.ContainsAny(key[len(key)-1:], "lsent") &&
-		callKey.MatchString(key)
+	return callKey.MatchString(key)
 }
 
 // Glimpses returns all that has the shape of a call in a value, and in the strings of JSON or Python in it.

@@ -81,7 +81,7 @@ func hasMarkOfCall(text string) bool {
 // callsLeftIn returns a faulty entry for each call that a native reply left in its text.
 func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 	answer := withoutReasoning(text)
-	if !hasMarkOfCall(answer) && pythonCall(answer, offered) == nil {
+	if !hasMarkOfCall(answer) && !mayHaveStep(answer) && pythonCall(answer, offered) == nil {
 		return nil
 	}
 	tools := markedCalls(answer, namingMarkers, func(rest string, _ bool) (string, bool) {
@@ -95,6 +95,9 @@ func callsLeftIn(text string, offered func(string) bool) []conversation.Call {
 		if bare := jsonCalls(answer, tools != nil, offered); len(bare) >= len(tools) {
 			tools = bare
 		}
+	}
+	if tools == nil {
+		tools = stepCalls(answer, offered)
 	}
 	if tools == nil {
 		tools = pythonCall(answer, offered)
@@ -165,7 +168,7 @@ func jsonCalls(text string, marked bool, offered func(string) bool) (tools []str
 	alone := opensContainer(whole) && new(Nesting).Feed(whole) == len(whole)
 	for candidate := range objectsIn(text) {
 		if !strings.Contains(candidate, "name") && !strings.Contains(candidate, "tool") &&
-			!strings.Contains(candidate, "function") {
+			!strings.Contains(candidate, "function") && !strings.Contains(candidate, "action_input") {
 			continue
 		}
 		object, err := value.ParseLenient(candidate)
@@ -199,6 +202,9 @@ func jsonCall(object *value.Value) (tool string, onlyACall bool) {
 		if inner := object.Get(wrapper); inner.Is(value.Object) {
 			object = inner
 		}
+	}
+	if action := object.Get("action").Str(); object.Get("action_input") != nil && namesTool(action) {
+		return action, false
 	}
 	if object.Get("description") != nil && object.Get("arguments") == nil {
 		return "", false // a tool's definition
