@@ -247,7 +247,8 @@ var commonWords = setOf(
 	ive just k know let lets like looks make many me much my need no not now of oh ok okay on one or our perfect please proceed
 	right same see she should so sounds still sure than thank thanks that thats the their them then there these they this those
 	to too ugh um understand up us use very want was we well were what when which who why will with works would y yea yeah yep
-	yes you your yup excellent wonderful lovely cool deal affirmative aye lgtm actually sorry today`,
+	yes you your yup excellent wonderful lovely cool deal affirmative aye lgtm actually sorry today
+	exactly gladly indeed naturally obviously totally`,
 )
 
 const usualWords = 32 // which then stay on the stack

@@ -9,11 +9,11 @@ func TestAssent(t *testing.T) {
 	for want, messages := range map[bool][]string{
 		true: {
 			"Yes", "y", "**Yes**, please.", "OK", "No problem, go ahead.", "Yes, I no longer need it.", "Sounds good!", "Yes, can you do it today?",
-			"I confirm.", "Yes, cancel it. I don't need it anymore.",
+			"I confirm.", "Yes, cancel it. I don't need it anymore.", "Yes, obviously. Cancel it already.", "Yes, exactly.",
 		},
 		false: {
 			"No, don't go ahead", "Don’t proceed.", "I'm not sure", "Yesterday", "Can you confirm the price?", "Yes... actually, no.", "Okay, don't cancel it.",
-			"Wait", "Okay, what would it cost?", "That is not correct", "Tell me the fee before I confirm.", "Absolutely not", "Make sure it is blue", "",
+			"Wait", "Okay, what would it cost?", "That is not correct", "Tell me the fee before I confirm.", "Absolutely not", "Obviously not", "Not exactly", "Make sure it is blue", "",
 		},
 	} {
 		for _, message := range messages {
