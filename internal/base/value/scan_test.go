@@ -100,3 +100,18 @@ func FuzzScanner(f *testing.F) {
 		}
 	})
 }
+
+func TestOfTwoFaultsTheFirstIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"a":1,"a":2,"b":1e99999}`:               "duplicate_key",
+		`{"b":1e99999,"a":1,"a":2}`:               "limit",
+		`{"a":1,"a":` + strings.Repeat("[", 200):  "duplicate_key",
+		`{"a":1,"\u0061":2} and more`:             "duplicate_key",
+		`{"a":1,"a":2,`:                           "duplicate_key",
+		`{"a":{"b":1},"c":{"b":1}} {"a":1,"a":2}`: "trailing",
+	} {
+		if _, err := Parse(text); err == nil || err.(*SyntaxError).Code != want {
+			t.Errorf("%.40s gave %v, want %s", text, err, want)
+		}
+	}
+}
