@@ -2,7 +2,9 @@ package contract_test
 
 import (
 	"reflect"
+	"runtime"
 	"testing"
+	"weak"
 
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract/judge"
@@ -54,4 +56,20 @@ tools:
 			t.Fatalf("a refund out of the blue should break all rules but `unique`: %v", findings)
 		}
 	}
+}
+
+// The gateway keeps a judge for long, and counts only the bytes of what it has added.
+func TestAJudgeKeepsNothingOfAReplyThatWasOnlyTried(t *testing.T) {
+	j := judge.New(contractOf(t, "rules: [{after: get}]"), &conversation.Conversation{Logged: true}, judge.Options{})
+	arguments := value.NewObject("order_id", "W10000")
+	tried := weak.Make(arguments)
+	reply := conversation.Event{Kind: conversation.Assistant, Calls: []conversation.Call{{Tool: "refund", Arguments: arguments}}}
+	if answer, err := j.Try(reply); err != nil || answer.Bucket != judge.SemanticViolation {
+		t.Fatalf("the reply is %s: %v", answer.Bucket, err)
+	}
+	runtime.GC()
+	if tried.Value() != nil {
+		t.Error("its arguments are still in memory")
+	}
+	runtime.KeepAlive(j)
 }

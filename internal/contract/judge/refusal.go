@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/callpact/callpact/internal/base/redact"
 	"github.com/callpact/callpact/internal/base/value"
 	"github.com/callpact/callpact/internal/contract"
 	"github.com/callpact/callpact/internal/conversation"
@@ -81,7 +82,7 @@ func quotes(text, message string) bool {
 	if strings.Contains(text, message) {
 		return true
 	}
-	if !strings.Contains(text, "[redacted") {
+	if !redact.Shows(text) {
 		return false
 	}
 	parts := redaction().Split(text, -1)

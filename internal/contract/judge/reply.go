@@ -17,7 +17,7 @@ var (
 )
 
 func (j *Judge) takeReply(e *conversation.Event) error {
-	turn := j.turnOf(e)
+	turn := j.room.turnOf(e)
 	past := j.history.Now()
 	calls := j.follow(e, turn)
 	if e.History {
@@ -30,8 +30,8 @@ func (j *Judge) takeReply(e *conversation.Event) error {
 	return err
 }
 
-func (j *Judge) turnOf(e *conversation.Event) *contract.Turn {
-	turn := j.room.turns.New(contract.Turn{Number: e.Turn, Text: prose(e)})
+func (r *room) turnOf(e *conversation.Event) *contract.Turn {
+	turn := r.turns.New(contract.Turn{Number: e.Turn, Text: prose(e)})
 	if e.History {
 		turn.Number = 0
 	}
@@ -41,8 +41,10 @@ func (j *Judge) turnOf(e *conversation.Event) *contract.Turn {
 // Try judges a reply as the next one, and does not add it.
 func (j *Judge) Try(e conversation.Event) (Answer, error) {
 	e.Turn = j.verdict.Conversation.Turns() + 1
-	turn := j.turnOf(&e)
-	answer, err := j.judgeReply(&e, j.callsOf(&e, turn), turn, j.history.Now())
+	var apart room // the judge's own would keep the reply in memory
+	turn := apart.turnOf(&e)
+	calls := apart.callsOf(&e, turn, len(j.verdict.Answers))
+	answer, err := j.judgeReply(&e, calls, turn, j.history.Now())
 	if err != nil {
 		return answer, err
 	}
@@ -97,12 +99,13 @@ func (j *Judge) judgeReply(
 	return answer, err
 }
 
-func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
-	calls := j.room.followed.Take(len(e.Calls))
-	turn.Calls = j.room.earlier.Take(len(e.Calls))
+// callsOf returns the calls of a reply, whose answer will have that index.
+func (r *room) callsOf(e *conversation.Event, turn *contract.Turn, answer int) []followed {
+	calls := r.followed.Take(len(e.Calls))
+	turn.Calls = r.earlier.Take(len(e.Calls))
 	for i, call := range e.Calls {
 		calls[i].Earlier = contract.Earlier{Tool: call.Tool, Arguments: call.Arguments, Turn: turn.Number}
-		calls[i].answer = len(j.verdict.Answers)
+		calls[i].answer = answer
 		turn.Calls[i] = &calls[i].Earlier
 	}
 	return calls
@@ -110,7 +113,7 @@ func (j *Judge) callsOf(e *conversation.Event, turn *contract.Turn) []followed {
 
 // follow makes a reply history for what comes after it, and returns its calls.
 func (j *Judge) follow(e *conversation.Event, turn *contract.Turn) []followed {
-	calls := j.callsOf(e, turn)
+	calls := j.room.callsOf(e, turn, len(j.verdict.Answers))
 	readable := make([]*contract.Earlier, 0, len(calls))
 	for i, call := range e.Calls {
 		j.calls = append(j.calls, &calls[i])
