@@ -18,7 +18,7 @@ var (
 )
 
 // noTools are what a model writes for a step that calls none.
-var noTools = []string{"", "none", "n/a", "final answer", "print"}
+var noTools = []string{"", "none", "n/a", "final answer"}
 
 func namesTool(name string) bool { return !slices.Contains(noTools, strings.ToLower(name)) }
 
